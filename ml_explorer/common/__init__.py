@@ -1,0 +1,1 @@
+"""What every layer may use: text, limits, progress and array types."""

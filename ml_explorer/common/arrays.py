@@ -1,0 +1,25 @@
+"""Names for the array types in use."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+EPSILON = float(np.finfo(np.float64).eps)
+NO_ROWS: Ints = np.empty(0, np.intp)
+
+
+def spread(count: int, most: int) -> Ints:
+    """At most `most` evenly spaced positions out of `count`, in order."""
+    taken = min(count, most)
+    return np.arange(taken) * count // max(taken, 1)
+
+
+def positions_in(ordered: Ints, wanted: Ints) -> tuple[Ints, Mask]:
+    """Where each wanted value stands in a sorted array, and whether it is there at all."""
+    if not len(ordered):
+        return np.zeros(len(wanted), np.intp), np.zeros(len(wanted), bool)
+    places = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
+    return places, ordered[places] == wanted

@@ -1,0 +1,1 @@
+"""The document (a Scene) and what follows from it (a Solution)."""

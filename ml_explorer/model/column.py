@@ -1,0 +1,110 @@
+"""A column whose edited versions share one array, so that undo costs only the rows that changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+
+from ml_explorer.common.arrays import Floats, Ints
+
+Kind = Literal["number", "date", "text"]
+
+
+@dataclass(frozen=True, eq=False)
+class _Change:
+    rows: Ints
+    value: float
+    relative: bool
+
+
+class Sheet:
+    """Unedited columns that lie side by side in one 2-D array, which is never written to."""
+
+    def __init__(self, cells: Floats) -> None:
+        self.cells = cells
+        # Only the newest edited version of each column is kept whole.
+        self.newest: dict[int, tuple[tuple[_Change, ...], Floats]] = {}
+
+    @cached_property
+    def may_have_gaps(self) -> list[bool]:
+        with np.errstate(all="ignore"):
+            return list((~np.isfinite(np.ones(len(self.cells)) @ self.cells)).tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Values are float64 and NaN where missing: days since 1970 for dates, places in `labels` for text."""
+
+    name: str
+    sheet: Sheet
+    place: int = 0
+    kind: Kind = "number"
+    labels: Sequence[str] = ()
+    identifier: bool = False
+    changes: tuple[_Change, ...] = ()
+    added: int = 0
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        values: Floats,
+        kind: Kind = "number",
+        labels: Sequence[str] = (),
+        identifier: bool = False,
+    ) -> Self:
+        return cls(name, Sheet(np.asarray(values, np.float64)[:, None]), 0, kind, labels, identifier)
+
+    def __len__(self) -> int:
+        return len(self.sheet.cells) + self.added
+
+    @property
+    def values(self) -> Floats:
+        """Not to be written to."""
+        original = self.sheet.cells[:, self.place]
+        if not self.changes:
+            return original
+        done, values = self.sheet.newest.get(self.place, ((), original))
+        if done == self.changes:
+            return values
+        if done != self.changes[: len(done)]:
+            done, values = (), original
+        values = np.concatenate([values, np.full(len(self) - len(values), np.nan)])
+        for change in self.changes[len(done) :]:
+            values[change.rows] = values[change.rows] + change.value if change.relative else change.value
+        self.sheet.newest[self.place] = self.changes, values
+        return values
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        suspect = bool(self.changes) or self.sheet.may_have_gaps[self.place]
+        return suspect and not np.isfinite(self.values).all()
+
+    def shifted(self, rows: Ints, by: float) -> Self:
+        return replace(self, changes=(*self.changes, _Change(rows, by, relative=True)))
+
+    def assigned(self, rows: Ints, value: float) -> Self:
+        return replace(self, changes=(*self.changes, _Change(rows, value, relative=False)))
+
+    def extended(self, value: float) -> Self:
+        return replace(self, added=self.added + 1).assigned(np.array([len(self)]), value)
+
+    def text(self, row: int) -> str:
+        """The cell at full precision; empty where it is missing."""
+        value = float(self.values[row])
+        if not np.isfinite(value):
+            return ""
+        if self.kind == "text":
+            return self.labels[int(value)]
+        if self.kind == "date":
+            return date_text(value)
+        return repr(value).removesuffix(".0")
+
+
+def date_text(days: float) -> str:
+    if abs(days) > 1e7:
+        return repr(days)
+    moment = np.datetime64(round(days * 86_400), "s")
+    return str(moment).replace("T", " ").removesuffix(" 00:00:00")

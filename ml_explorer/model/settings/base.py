@@ -1,0 +1,26 @@
+"""Frozen settings, and the one checked way to change them from outside input."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+import msgspec
+from msgspec import Meta
+
+from ml_explorer.common.text import InputError
+
+# Bounds on both sides also keep out NaN and infinity.
+Finite = Annotated[float, Meta(ge=-1e300, le=1e300)]
+Index = Annotated[int, Meta(ge=0, le=2**31)]
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    def but(self, **changes: Any) -> Self:
+        """A changed copy, unchecked: for values that the program itself made."""
+        return msgspec.structs.replace(self, **changes)
+
+    def patched(self, changes: Mapping[str, Any]) -> Self:
+        """A changed copy, checked for keys, types and ranges: for values from files and users."""
+        try:
+            return msgspec.convert({**msgspec.to_builtins(self), **changes}, type(self))
+        except msgspec.ValidationError as error:
+            raise InputError("A setting is not valid: {why}", why=str(error).replace("$.", "")) from None
