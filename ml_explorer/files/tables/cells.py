@@ -1,0 +1,123 @@
+"""What each cell is by itself. Cells of all columns go through together, so width costs nothing."""
+
+from enum import IntEnum
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ml_explorer.common.arrays import Floats, Mask
+from ml_explorer.files.tables import spellings
+
+Forms = NDArray[np.uint8]
+
+
+class Form(IntEnum):
+    PLAIN = 0  # a number whatever the decimal mark
+    POINT = 1  # a number only with a decimal point
+    COMMA = 2  # a number only with a decimal comma
+    POINT_OR_GROUP = 3  # 1.234, held as the smaller reading
+    COMMA_OR_GROUP = 4  # 1,234, likewise
+    DATE = 5
+    WORD = 6
+    TOTAL = 7  # a word that labels totals or averages
+    COMMENT = 8  # a word that starts as comments do
+    MISSING = 9  # "NA" and error cells
+    EMPTY = 10
+
+
+# Comparing with an IntEnum would widen the whole array to int64 first.
+PLAIN, POINT, COMMA, POINT_OR_GROUP, COMMA_OR_GROUP, DATE, WORD, TOTAL, COMMENT, MISSING, EMPTY = map(
+    int, Form
+)
+
+
+def is_number(forms: Forms) -> Mask:
+    return forms < DATE
+
+
+def is_word(forms: Forms) -> Mask:
+    return (forms >= WORD) & (forms <= COMMENT)
+
+
+def matches(cells: pl.Series, pattern: str) -> Mask:
+    return cells.str.contains(pattern).fill_null(False).to_numpy()
+
+
+def plain(cells: pl.Series) -> pl.Series:
+    return cells.str.replace_many(spellings.PLAIN_CHARACTERS).str.strip_chars()
+
+
+def read_cells(cells: pl.Series, unmarked: Mask | None = None) -> tuple[Floats, Forms]:
+    """Values (NaN for all but numbers) and forms.
+
+    Bare numbers under `unmarked` count as PLAIN, which saves looking for their decimal mark.
+    """
+    values = _floats(cells)
+    forms = np.zeros(len(cells), np.uint8)
+    bare = np.isfinite(values)
+    marked = np.flatnonzero(bare if unmarked is None else bare & ~unmarked)
+    if len(marked):
+        forms[marked] = _mark_forms(cells.gather(marked), ".", POINT, POINT_OR_GROUP)
+    if bare.all():
+        return values, forms
+    values[~bare], forms[~bare] = np.nan, EMPTY
+    rest = np.flatnonzero(~bare & cells.is_not_null().to_numpy())
+    for read in (_read_short_numbers, _read_dressed_numbers):
+        if len(rest):
+            values[rest], forms[rest] = read(cells.gather(rest))
+            rest = rest[~np.isfinite(values[rest])]
+    if len(rest):
+        values[rest], forms[rest] = np.nan, _word_forms(plain(cells.gather(rest)))
+    return values, forms
+
+
+def _floats(cells: pl.Series) -> Floats:
+    return cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
+
+
+def _mark_forms(numbers: pl.Series, mark: str, certain: int, doubtful: int) -> Forms:
+    forms: Forms = numbers.str.contains(mark, literal=True).to_numpy() * np.uint8(certain)
+    if forms.any():
+        forms[(forms != PLAIN) & matches(numbers, spellings.ONE_GROUP)] = doubtful
+    return forms
+
+
+def _read_short_numbers(cells: pl.Series) -> tuple[Floats, Forms]:
+    """A quicker way for the commonest cases: padding and decimal commas."""
+    cells = cells.str.strip_chars()
+    forms = _mark_forms(cells, ".", POINT, POINT_OR_GROUP) + _mark_forms(cells, ",", COMMA, COMMA_OR_GROUP)
+    return _floats(cells.str.replace(",", ".", literal=True)), forms
+
+
+def _read_dressed_numbers(cells: pl.Series) -> tuple[Floats, Forms]:
+    values, forms = np.full(len(cells), np.nan), np.zeros(len(cells), np.uint8)
+    cells = plain(cells)
+    found = np.flatnonzero(matches(cells, spellings.DRESSED_NUMBER))
+    if not len(found):
+        return values, forms
+    cells = cells.gather(found)
+    digits = cells.str.strip_chars(spellings.DRESS)
+    point, comma = matches(digits, spellings.WITH_POINT), matches(digits, spellings.WITH_COMMA)
+    has_point, has_comma = matches(digits, r"\."), matches(digits, ",")
+    comma = comma & ~(point & has_comma & matches(cells, spellings.POINT_CURRENCY))
+    by_comma = comma & (~point | has_comma)
+    common = {" ": "", "'": "", "d": "e", "D": "e"}
+    sizes = _floats(digits.str.replace_many({**common, ",": ""}))
+    if by_comma.any():
+        sizes = np.where(by_comma, _floats(digits.str.replace_many({**common, ".": "", ",": "."})), sizes)
+    sizes[~(point | comma)] = np.nan
+    values[found] = np.where(matches(cells, spellings.NEGATIVE), -sizes, sizes)
+    one_group = matches(digits, spellings.ONE_GROUP)
+    forms[found] = np.select(
+        [~has_point & ~has_comma, comma & one_group & has_comma, one_group & has_point, by_comma],
+        [PLAIN, COMMA_OR_GROUP, POINT_OR_GROUP, COMMA],
+        POINT,
+    )
+    return values, forms
+
+
+def _word_forms(cells: pl.Series) -> Forms:
+    patterns = ("^$", spellings.NO_NUMBER, spellings.DATE, spellings.COMMENT, spellings.TOTAL)
+    found = [matches(cells, pattern) for pattern in patterns]
+    return np.select(found, [EMPTY, MISSING, DATE, COMMENT, TOTAL], WORD).astype(np.uint8)

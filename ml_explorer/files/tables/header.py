@@ -1,0 +1,262 @@
+"""Where the table starts and which row names its columns."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ml_explorer.common import limits
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.text import InputError, Message
+from ml_explorer.files.tables.cells import COMMENT, DATE, EMPTY, MISSING, is_number, is_word, read_cells
+from ml_explorer.files.tables.grid import BLOCK_CELLS, Grid, quoted_row
+from ml_explorer.files.tables.options import Ambiguous
+from ml_explorer.files.tables.splitting import is_spaces
+
+_UNIT = re.compile(
+    r"[(\[（].*[)\]）]|(?:[kcmµμn]?(?:[mgsVAWNJlL]|Pa|Hz)|°?[CFK]|h|min|ft|lb|[%$€£元]|USD|EUR)[²³23]?(?:/\w+)?"
+)
+_MARKER = re.compile(r"\s*(?:#+|%+|//)(?:\s+(?!of )|$)")
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: int
+    first_line: int
+    header_line: int = 0
+    names: list[str] | None = None
+    notes: list[Message] = field(default_factory=list)
+
+
+class _Head:
+    """The first rows that are not blank, beside what the body of the table looks like."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.rows, self.spaced = grid.head(), is_spaces(grid.separator)
+        owners = np.repeat(np.arange(len(self.rows.counts)), self.rows.counts)
+        self.places = np.unique(owners[(self.rows.cells.str.strip_chars() != "").fill_null(False).to_numpy()])
+        if not len(self.places):
+            raise InputError("The table is empty.")
+        widest = int(self.rows.counts.max())
+        limits.check_table_size(1, widest)
+        self.places = self.places[: 2 * BLOCK_CELLS // widest]
+        block = self.rows.block(widest, self.places)
+        values, forms = read_cells(block.cells)
+        self.values, self.forms = values.reshape(widest, -1).T, forms.reshape(widest, -1).T
+        self.lines, self.counts = block.lines, self.rows.counts[self.places]
+        self.filled = (self.forms != EMPTY).sum(1)
+
+        readable = self.forms <= DATE
+        self.comment = self.forms[:, 0] == COMMENT
+        for row in np.flatnonzero(self.comment & readable.any(1)).tolist():
+            self.comment[row] = bool(_MARKER.match(self.cells(row)[0]))  # "#12" is a label
+        candidates = np.flatnonzero(readable.any(1) & ~self.comment)
+        if not len(candidates):
+            candidates = np.arange(len(self.places))
+        by_width = np.bincount(self.counts[candidates], readable[candidates].sum(1) + 0.5)
+        self.width = len(by_width) - 1 - int(by_width[::-1].argmax())
+        body = candidates[self.counts[candidates] == self.width]
+        self.body = body[len(body) > 1 :]
+        self.typical = float(np.median(self.filled[self.body]))
+
+        numbers, dates, words = is_number(self.forms), self.forms == DATE, is_word(self.forms)
+        of_numbers, of_dates, of_words = (mask[self.body].sum(0) for mask in (numbers, dates, words))
+        self.numeric = (of_numbers > of_dates) & (of_numbers >= of_words)
+        dated = ~self.numeric & (of_dates > of_words)
+        self.measured = int((self.numeric | dated).sum())
+        self.fitting = (numbers & self.numeric | dates & dated).sum(1)
+        self.clashing = (words & (self.numeric | dated) | dates & self.numeric).sum(1)
+
+    def cells(self, row: int) -> list[str]:
+        return self.rows.row(int(self.places[row]))
+
+    def is_wide(self, row: int) -> bool:
+        """Has cells enough to name the columns, which a title has not."""
+        if self.spaced:
+            return bool(
+                self.counts[row] in (self.width, self.width - 1) and self.counts[row] > self.width / 2
+            )
+        corner = self.forms[row, 0] == EMPTY
+        return bool(self.filled[row] + corner > self.typical / 2)
+
+    def is_data(self, row: int) -> bool:
+        if self.comment[row] or (self.spaced and self.counts[row] != self.width):
+            return False
+        if self.clashing[row]:
+            return False
+        gaps = (self.forms[row, self.numeric] >= MISSING).all() and self.is_wide(row) and row > 0
+        return bool(self.fitting[row] or (gaps and self.clashing[row - 1] and self.is_wide(row - 1)))
+
+
+def find_layout(grid: Grid, header_row: int | None) -> Layout:
+    try:
+        head = _Head(grid)
+    except InputError:
+        if header_row and not grid.head().cells.str.strip_chars().str.len_bytes().sum():
+            raise InputError("Line {line} is empty, so it cannot be the header.", line=header_row) from None
+        raise
+    count = len(head.lines)
+    start = next((row for row in range(count) if head.is_data(row)), count)
+    notes: list[Message] = []
+    header: int | None
+    if header_row:
+        if head.lines[0] != header_row:
+            raise InputError("Line {line} is empty, so it cannot be the header.", line=header_row)
+        header = 0
+    elif header_row == 0:
+        header = None
+        start = next((row for row in range(start) if head.fitting[row] and not head.comment[row]), start)
+    else:
+        header = _find_header(head, start, notes)
+    if header is None:
+        start = start if start < count else 0
+        return Layout(_width(head, start, 0), int(head.lines[start]), notes=_skipped(head, start) + notes)
+
+    names = _names(head, header)
+    after = int(head.lines[header]) + 1 + sum(name.count("\n") for name in names if grid.separator)
+    if _lacks_corner(head, header, names):
+        names = ["", *names]
+    width = _width(head, header + 1, len(names))
+    names = (names + [""] * width)[:width]
+    return Layout(width, after, int(head.lines[header]), names, _skipped(head, header) + notes)
+
+
+def _find_header(head: _Head, start: int, notes: list[Message]) -> int | None:
+    count = len(head.lines)
+    if not head.measured:
+        return 0
+    above = [row for row in range(start) if not head.comment[row] and head.is_wide(row)]
+    worded = [row for row in above if head.clashing[row] > head.fitting[row]]
+    if worded:
+        return _best_header(head, worded)
+    if (late := _header_below_settings(head, start)) is not None:
+        return late
+    if start and head.comment[start - 1] and _is_commented_header(head, start - 1):
+        return start - 1
+    row = above[0] if above else start
+    if row >= count - 1:
+        return row if above else None
+    verdict = _numbers_are_names(head, row)
+    line = int(head.lines[row])
+    if verdict is None:
+        raise Ambiguous(
+            "Line {line} (“{text}”) could be the column names or a row of data. Give the header row "
+            "(--header-row {line}, or 0 for none).",
+            option="header_row",
+            choices=(line, 0),
+            line=line,
+            text=quoted_row(head.cells(row)),
+        )
+    if verdict:
+        notes.append(Message("Line {line} holds numbers, but was taken as the column names.", line=line))
+    return row if verdict else None
+
+
+def _best_header(head: _Head, rows: list[int]) -> int:
+    """The fullest row of words, and of equals the last, unless that one gives units."""
+
+    def merit(row: int) -> tuple[bool, int, int, int]:
+        cells = [cell.strip() for cell in head.cells(row) if cell.strip()]
+        units = row - 1 in rows and sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells) / 2
+        return (
+            not units,
+            int(head.clashing[row] + head.fitting[row]),
+            -abs(len(cells) - round(head.typical)),
+            row,
+        )
+
+    # Beyond a first row of data, words are strays; but "name, value" settings may precede the header.
+    return max(rows, key=merit)
+
+
+def _header_below_settings(head: _Head, start: int) -> int | None:
+    """A header under lines such as "Year,2024", which look like data themselves."""
+    count = len(head.lines)
+    for row in range(start + 1, min(count - 1, start + 40)):
+        if head.clashing[row] == head.measured and head.is_wide(row) and not head.comment[row]:
+            set_apart = (
+                head.lines[row] - head.lines[row - 1] > 1 or head.filled[start:row].max() < head.typical
+            )
+            labelled = is_word(head.forms[start:row, 0]).all()
+            return row if labelled and (set_apart or head.measured > 1) and head.is_data(row + 1) else None
+    return None
+
+
+def _is_commented_header(head: _Head, row: int) -> bool:
+    names = [name for name in _names(head, row) if name.strip()]
+    labelled = any(name.endswith(":") or ": " in name for name in names)
+    return not labelled and not head.fitting[row] and head.typical <= len(names) <= head.width
+
+
+def _numbers_are_names(head: _Head, row: int) -> bool | None:
+    """Whether a first row with numbers is a header, as in "town,2019,2020". None if nothing tells."""
+    columns = np.flatnonzero(head.numeric & is_number(head.forms[row]))
+    first = head.values[row, columns]
+    below = head.values[head.body[head.body > row]][:, columns]
+    worded, corner = bool(head.clashing[row]), head.forms[row, 0] == EMPTY and head.forms[row + 1, 0] != EMPTY
+    if not len(first) or not len(below):
+        return worded
+    steps = np.diff(np.clip(first, -1e300, 1e300))
+    even = len(first) > 1 and steps[0] != 0 and bool((steps == steps[0]).all())
+    years = bool(_are_years(first).all() and ((steps > 0).all() or (steps < 0).all()))
+    if years and _are_years(below).mean(0).min() < 0.5:
+        if len(first) > 1 or worded:
+            return True
+        near = (np.abs(below - first) < 500).any()
+        return False if near else None if is_word(head.forms[row]).any() else False
+    counting = bool((first == np.arange(len(first))).all())
+    whole_below = (below == np.floor(below)).all(0)
+    if worded:
+        return True if years or counting or (even and len(first) > 2) else None
+    if counting and corner:
+        return True
+    if counting and len(first) > 1 and not whole_below.any():
+        return True if len(first) > 2 else None
+    if even and len(first) > 2 and not whole_below.any() and (first == np.floor(first)).all():
+        outside = ((below < first) | np.isnan(below)).all(0) | ((below > first) | np.isnan(below)).all(0)
+        return None if outside.all() and len(below) > 4 else False
+    return None if years and len(first) > 1 and even and abs(steps[0]) == 1 else False
+
+
+def _are_years(values: Floats) -> Floats:
+    return np.asarray((values >= 1800) & (values <= 2100) & (values == np.floor(values)), np.float64)
+
+
+def _names(head: _Head, row: int) -> list[str]:
+    names = head.cells(row)
+    if head.comment[row] and (marker := _MARKER.match(names[0])):
+        rest = names[0][marker.end() :]
+        if rest and names[0].lstrip()[0] != "%":
+            names[0] = rest
+        elif not rest and head.spaced and len(names) > head.width:
+            del names[0]
+    return names
+
+
+def _lacks_corner(head: _Head, header: int, names: list[str]) -> bool:
+    """R and pandas write no name, not even an empty one, above their row names."""
+    body = head.body[head.body > header]
+    if len(names) != head.width - 1 or not len(body) or (head.forms[body, head.width - 1] == EMPTY).all():
+        return False
+    first = head.values[body, 0]
+    return not head.numeric[0] or bool((first == np.floor(first)).all() and len(set(first)) == len(first))
+
+
+def _width(head: _Head, start: int, named: int) -> int:
+    if head.spaced:
+        return head.width
+    # Without a header, rows that leave off their empty last cells must not make the full ones misfits.
+    common = np.flatnonzero(np.bincount(head.counts[start:], minlength=1) > len(head.counts) / 4)
+    return max(head.width, named, 0 if named else int(common.max(initial=0)))
+
+
+def _skipped(head: _Head, count: int) -> list[Message]:
+    if not count:
+        return []
+    return [
+        Message(
+            "Lines skipped above the table: {count:,}, starting with “{text}”.",
+            count=count,
+            text=quoted_row(head.cells(0)),
+        )
+    ]

@@ -1,0 +1,45 @@
+"""Text columns as codes and labels."""
+
+from collections.abc import Iterator, Sequence
+from typing import overload
+
+import numpy as np
+import polars as pl
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.files.tables.spellings import NO_LABEL
+
+_FEW = 1000
+
+
+class Labels(Sequence[str]):
+    """Many labels, which become Python strings only when asked for."""
+
+    def __init__(self, texts: pl.Series) -> None:
+        self._texts = texts
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[str]: ...
+    def __getitem__(self, index: int | slice) -> str | Sequence[str]:
+        return Labels(self._texts[index]) if isinstance(index, slice) else str(self._texts[int(index)])
+
+
+def encode(cells: pl.Series) -> tuple[Floats, pl.Series]:
+    """Codes (NaN for gaps), and the labels in order of appearance."""
+    cells = cells.str.strip_chars().alias("label")
+    labels = cells.drop_nulls().unique(maintain_order=True)
+    labels = labels.filter(~labels.str.contains(NO_LABEL))
+    coded = cells.to_frame().join(labels.to_frame().with_row_index(), "label", "left", maintain_order="left")
+    return coded["index"].cast(pl.Float64).to_numpy().astype(np.float64, copy=False), labels
+
+
+def as_sequence(labels: pl.Series) -> Sequence[str]:
+    return tuple(labels.to_list()) if len(labels) <= _FEW else Labels(labels)

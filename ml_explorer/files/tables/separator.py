@@ -1,0 +1,49 @@
+"""The separator is the one that lets most of the digits read as numbers or dates."""
+
+import re
+
+import numpy as np
+
+from ml_explorer.files.tables.cells import DATE, MISSING, is_word, read_cells
+from ml_explorer.files.tables.splitting import is_spaces, split_rows
+
+# Ties go to the earlier. Spaces also occur inside cells, so they need a clear lead.
+_WEIGHTS = {"\t": 1.0, ";": 1.0, "|": 1.0, ",": 1.0, "，": 0.9, "；": 0.9, " ": 0.8, "  ": 0.8}
+_COMMENT = re.compile(r"\s*(?:#|%|//)\s")
+
+
+def choose_separator(head: str, pasted: bool) -> str:
+    if pasted and "\t" in head:
+        return "\t"
+    lines = [line for line in head.split("\n") if line.strip() and not _COMMENT.match(line)]
+    sample = "\n".join(lines) + "\n"
+    scores = {mark: weight * _score(sample, mark) for mark, weight in _WEIGHTS.items() if mark in sample}
+    if absent := next((mark for mark in "\t;|" if mark not in sample), None):
+        # One column. Cells from a spreadsheet would have tabs if there were more.
+        scores[absent] = (1.01 if pasted else 0.9) * _score(sample, absent, least_width=1)
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else next((mark for mark in "\t;," if mark in sample), ",")
+
+
+def _score(sample: str, separator: str, least_width: int = 2) -> float:
+    rows = split_rows(sample, separator, 1)
+    if not len(rows.cells):
+        return 0.0
+    forms = read_cells(rows.cells)[1]
+    owners = np.repeat(np.arange(len(rows.counts)), rows.counts)
+    digits = rows.cells.str.count_matches(r"\d").to_numpy()
+    read = np.bincount(owners, digits * (forms <= DATE), len(rows.counts))
+    by_width = np.bincount(rows.counts, read)
+    width = int(by_width.argmax())
+    if width < least_width or not by_width[width]:
+        return 0.0
+    # Spreadsheets may leave off a row's trailing empty cells, but spaces cannot mark any.
+    score = float(by_width[width] if is_spaces(separator) else by_width[least_width:].sum())
+    first = int(np.argmax((rows.counts == width) & (read > 0)))
+    named = np.bincount(owners, is_word(forms) | (forms == MISSING), len(rows.counts))
+    # A header that does not split like the rows below it speaks against the separator.
+    if first and named[first - 1] and rows.counts[first - 1] != width:
+        score *= 0.6 if rows.counts[first - 1] > 1 else 0.3
+    if width == 1 and first and re.search(r"[,;]\S", rows.row(first - 1)[0]):
+        score *= 0.3
+    return score

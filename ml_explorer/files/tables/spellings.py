@@ -1,0 +1,94 @@
+"""How people write numbers, gaps and dates. The patterns suit both `re` and polars."""
+
+import math
+import re
+
+# Not NFKC, which would turn 10² into 102.
+PLAIN_CHARACTERS = {
+    **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
+    **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966) for digit in range(10)},
+    **dict.fromkeys("−‐‑‒–—﹣", "-"),
+    **dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " "),
+    **dict.fromkeys("\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff", ""),
+    "’": "'",
+    "\u066b": ".",
+}
+
+_SIGNS = "$€£¥￥￡₹₩₽₺₪₫฿元円"
+_CODES = "USD|EUR|GBP|CNY|RMB|JPY|CHF|TWD|NTD|HKD|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr|zł|Kč"
+_DOLLARS = "US|NT|HK|CA|AU|NZ|R|A|C|S"
+_UNIT = rf"(?:[{_SIGNS}%]|(?:{_DOLLARS})\$|CN¥|{_CODES})"
+_DIGITS = r"[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.]?(?:[eEdD][+-]?[0-9]+)?"
+_AMOUNT = rf"(?:{_UNIT} *{_DIGITS}|{_DIGITS}(?: *{_UNIT})?)"
+_SIGNED = (
+    rf"[+-]? *{_AMOUNT}|{_UNIT} *[+-] *{_DIGITS}|{_AMOUNT} *-"
+    rf"|\( *{_AMOUNT} *\)|{_UNIT} *\( *{_DIGITS} *\)|\( *{_DIGITS} *\) *{_UNIT}"
+)
+# Digits with a sign, a currency or the quoting that keeps a spreadsheet from changing them.
+DRESSED_NUMBER = rf"""^(?:'?(?:{_SIGNED})|=?"(?:{_SIGNED})"|'(?:{_SIGNED})')$"""
+DRESS = "".join(sorted(set(_SIGNS + _CODES + _DOLLARS + "%+-() '\"=") - {"|"}))
+NEGATIVE = r"^[^0-9]*[-(]|-[^0-9]*$"
+
+
+def _undressed(decimal: str, group: str) -> str:
+    grouped = "|".join(rf"[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{3}})+" for mark in (group, " ", "'"))
+    lakhs = r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if group == "," else ""
+    return rf"^(?:(?:[0-9]+|{grouped}{lakhs})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eEdD][+-]?[0-9]+)?$"
+
+
+WITH_POINT = _undressed(".", ",")
+WITH_COMMA = _undressed(",", ".")
+ONE_GROUP = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+# These currencies go with a decimal point, so the comma of $1,234 groups.
+POINT_CURRENCY = r"^[^0-9R]*[$£¥￥￡₹₩]|[元円]"
+
+_ERROR_CELL = r"#n/?a|#nv|#[\w/ ¡¿]+[!?]|#{2,}|err:[0-9]+"
+NO_LABEL = rf"(?i)^(?:|na|n/a|nan|null|<na>|{_ERROR_CELL})$"
+NO_NUMBER = (
+    rf"(?i)^(?:n/?a|n\.a\.?|n\.?d\.?|nat|null|none|nil|missing|<na>|\\n|[{_SIGNS}]? *-+ *[{_SIGNS}]?|[?.…/]+"
+    rf"|[+-]?(?:nan|inf|infinity|∞)|无|無|缺失|{_ERROR_CELL})$"
+)
+COMMENT = r"^(?:#|%|//)"
+TOTAL = (
+    r"(?i)^(?:(?:.* |sub-?)?totals?|totals?[ (].*|sum|summe|gesamt|insgesamt|totale|totaal|somme|suma|итого"
+    r"|averages?|avg|mean|median|min|max|minimum|maximum|count|std|sd|std\.? ?dev|mittelwert|moyenne"
+    r"|.*[合总總小共] *[计計]|[总總]和|平均[值数數]?|均值|最[大小]值) *[:.]?$"
+)
+
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = rf"(?:{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+_YEAR = "(?:[0-9]{4}|[0-9]{2})"
+_SMALL = "[0-9]{1,2}"
+_DAY = (
+    rf"[0-9]{{4}}[-/.年] ?{_SMALL}[-/.月] ?{_SMALL}日?|[0-9]{{4}}[-/年]{_SMALL}月?"
+    rf"|{_SMALL}[-/]{_SMALL}[-/]{_YEAR}|{_SMALL}\. ?{_SMALL}\. ?[0-9]{{4}}|[0-9]{{2}}\.[0-9]{{2}}\.[0-9]{{2}}"
+    rf"|{_SMALL}(?:st|nd|rd|th|\.)?[- /]?{MONTH},?[- /]?{_YEAR}"
+    rf"|{MONTH} {_SMALL}(?:st|nd|rd|th)?,? {_YEAR}|{MONTH}[- ][0-9]{{4}}"
+)
+TIME = (
+    r"(?:t|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}(?:\.[0-9]+)?))?"
+    r" *(?P<half>[ap]m)? *(?:z|utc|gmt|(?P<zone>[+-][0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?"
+)
+DATE = rf"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{_DAY})(?:{TIME})?$"
+
+_TO_PLAIN = str.maketrans(PLAIN_CHARACTERS)
+
+
+def parse_number(text: str) -> float | None:
+    """One typed value. None if it is no finite number, or could be two, as 1,234 could."""
+    text = text.translate(_TO_PLAIN).strip()
+    if not re.match(DRESSED_NUMBER, text):
+        return None
+    digits = text.strip(DRESS)
+    if "," in digits and re.match(ONE_GROUP, digits) and not re.search(POINT_CURRENCY, text):
+        return None
+    if re.match(WITH_POINT, digits):
+        digits = digits.replace(",", "")
+    elif re.match(WITH_COMMA, digits):
+        digits = digits.replace(".", "").replace(",", ".")
+    else:
+        return None
+    value = float(re.sub("[ ']", "", digits).lower().replace("d", "e"))
+    if not math.isfinite(value):
+        return None
+    return -value if re.search(NEGATIVE, text) else value

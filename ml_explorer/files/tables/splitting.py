@@ -1,0 +1,107 @@
+"""Lines of text into cells. Polars does it wherever it can, since it lets go of the GIL."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from ml_explorer.files.tables.grid import BLOCK_CELLS, Block, Rows, quoted_row
+
+_CELL_BETWEEN_SPACES = {" ": r'"(?:[^"]|"")*"|[^ \t\u3000]+', "  ": r"[^ \t]+(?: [^ \t]+)*"}
+_WIDEST_FRAME = 300  # beyond this, a polars column for each costs more than the cells do
+
+
+def is_spaces(separator: str | None) -> bool:
+    return separator in _CELL_BETWEEN_SPACES
+
+
+def split_rows(text: str, separator: str, first_line: int) -> Rows:
+    """`text` holds whole lines, each ending in a line feed."""
+    if '"' in text and not is_spaces(separator):
+        return _split_quoted(text, separator, first_line)
+    lines = pl.Series([text[:-1]]).str.split("\n").explode(empty_as_null=False)
+    if is_spaces(separator):
+        rows = lines.str.extract_all(_CELL_BETWEEN_SPACES[separator])
+    else:
+        rows = lines.str.split(separator)
+    cells = rows.explode(empty_as_null=False)
+    if '"' in text:
+        cells = cells.str.strip_prefix('"').str.strip_suffix('"').str.replace_all('""', '"', literal=True)
+    return Rows(cells, rows.list.len().to_numpy().astype(np.intp), first_line + np.arange(len(rows)))
+
+
+def _split_quoted(text: str, separator: str, first_line: int) -> Rows:
+    lines = [line + "\n" for line in text[:-1].split("\n")]
+    cells: list[str] = []
+    counts, starts = [], []
+    for start, row in _records(lines, separator, padded=f'{separator} "' in text):
+        cells += row
+        counts.append(len(row))
+        starts.append(first_line + start)
+    return Rows(pl.Series(cells, dtype=pl.String), np.array(counts, np.intp), np.array(starts, np.intp))
+
+
+def _records(lines: list[str], separator: str, padded: bool) -> Iterator[tuple[int, list[str]]]:
+    """A quote that never closes properly spoils its own line only, not the rows after it."""
+    mark = re.escape(separator)
+    lenient_cell = re.compile(rf' *"((?:[^"]|"")*)" *{mark}|([^{mark}]*){mark}')
+    start = 0
+    while start < len(lines):
+        base = start
+        rest = map(lines.__getitem__, range(base, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=padded, strict=True)
+        try:
+            for row in reader:
+                yield start, row
+                start = base + reader.line_num
+        except csv.Error:
+            found = lenient_cell.findall(lines[start][:-1] + separator)
+            yield start, [inner.replace('""', '"') or bare for inner, bare in found]
+            start += 1
+
+
+def split_blocks(text: str, separator: str, first_line: int, width: int) -> Iterator[Block]:
+    if block := _split_regular(text, separator, first_line, width):
+        yield block
+        return
+    rows = split_rows(text, separator, first_line)
+    if is_spaces(separator):
+        # With no separator to mark a gap, nothing tells which cell of a short row is absent.
+        unfit = (rows.counts != width) & (rows.counts > 0)
+    else:
+        unfit = np.zeros(len(rows.counts), bool)
+        if (rows.counts > width).any():
+            owners = np.repeat(np.arange(len(unfit)), rows.counts)
+            beyond = np.flatnonzero(np.arange(len(owners)) - rows.starts[owners] >= width)
+            unfit[owners[beyond[(rows.cells.gather(beyond).str.strip_chars() != "").to_numpy()]]] = True
+    left_out, fitting = np.flatnonzero(unfit), np.flatnonzero(~unfit)
+    misfits = tuple(
+        (int(rows.lines[row]), quoted_row(rows.row(row)) if rank < 3 else "")
+        for rank, row in enumerate(left_out.tolist())
+    )
+    step = max(2 * BLOCK_CELLS // width, 1)
+    for start in range(0, max(len(fitting), 1), step):
+        yield replace(rows.block(width, fitting[start : start + step]), misfits=() if start else misfits)
+
+
+def _split_regular(text: str, separator: str, first_line: int, width: int) -> Block | None:
+    """None unless every line is one row of at most `width` cells."""
+    if is_spaces(separator) or not separator.isascii() or width > _WIDEST_FRAME:
+        return None
+    if '"' in text and f'{separator} "' in text:
+        return None
+    # A header of our own fixes the width, whatever the first line holds.
+    data = (separator.join(map("c{}".format, range(width))) + "\n").encode() + text.encode()
+    count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) - 1
+    if count * width > 2 * len(data) + BLOCK_CELLS:
+        return None
+    try:
+        frame = pl.read_csv(data, separator=separator, infer_schema=False, truncate_ragged_lines=False)
+    except pl.exceptions.PolarsError:
+        return None
+    if frame.shape != (count, width):
+        return None
+    return Block(pl.concat(frame.get_columns(), rechunk=False), first_line + np.arange(count))
