@@ -9,7 +9,7 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask
 from ml_explorer.common.text import InputError, Message, listed
-from ml_explorer.model.column import Column
+from ml_explorer.model.column import Column, Sheet
 from ml_explorer.model.settings.recipe import Recipe
 
 
@@ -115,10 +115,10 @@ class Dataset:
         return replace(self, removed=(*self.removed, np.intersect1d(rows, self.rows())))
 
     def compacted(self) -> Self:
-        """The same table with its rows numbered afresh and no trace of edits."""
+        """A copy of the table with its rows numbered afresh and no trace of edits."""
         keep = self.complete()
-        columns = tuple(
-            Column.of(c.name, c.values if keep is None else c.values[keep], c.kind, c.labels, c.identifier)
-            for c in self.columns
-        )
-        return replace(self, columns=columns, removed=())
+        sheet = Sheet(np.empty((len(self), len(self.columns)), order="F"))
+        for place, column in enumerate(self.columns):
+            sheet.cells[:, place] = column.values if keep is None else column.values[keep]
+        columns = (replace(c, sheet=sheet, place=i, changes=(), added=0) for i, c in enumerate(self.columns))
+        return replace(self, columns=tuple(columns), removed=())

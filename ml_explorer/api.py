@@ -1,0 +1,137 @@
+"""The Python interface. It goes through the same `solve` as the window."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ml_explorer.common import limits
+from ml_explorer.common.text import InputError
+from ml_explorer.files import tables
+from ml_explorer.model.components import kept_count
+from ml_explorer.model.dataset import Dataset, name_key
+from ml_explorer.model.defaults import new_scene
+from ml_explorer.model.options import Names, names_in, plain, with_options
+from ml_explorer.model.results import FitResult, PcaResult, fit_result, input_rows, pca_result
+from ml_explorer.model.scene import Scene
+from ml_explorer.model.solution import solve
+
+
+def _with_target(data: Dataset, named: bool, y: Any) -> Dataset:
+    if not isinstance(y, Mapping) and not hasattr(y, "columns") and np.ndim(y) == 1:
+        y = {getattr(y, "name", None) or "y": y}
+    targets = tables.from_memory(y)
+    if len(targets.columns) != 1 or targets.size != data.size:
+        raise InputError("y must be one column with a value for each of X's {rows:,} rows.", rows=data.size)
+    columns = list(data.columns)
+    if not named:
+        columns[-1] = replace(columns[-1], name=f"x{len(columns)}")
+    name, taken = targets.columns[0].name, {name_key(column.name) for column in columns}
+    while name_key(name) in taken:
+        name += "′"
+    return replace(data, columns=(*columns, replace(targets.columns[0], name=name, identifier=False)))
+
+
+def source_of(data: Any, y: Any = None, **reading: Any) -> Scene | Dataset:
+    """A saved scene stays a scene; everything else becomes a dataset."""
+    options = tables.ImportOptions().patched(plain(reading)) if reading else tables.ImportOptions()
+    if isinstance(data, str | os.PathLike):
+        from ml_explorer.files.opening import read_file
+
+        table = read_file(Path(data), options)
+    else:
+        table = data if isinstance(data, Dataset | Scene) else tables.from_memory(data)
+    if y is None:
+        return table
+    named = isinstance(data, Mapping | str | os.PathLike) or hasattr(data, "columns")
+    return _with_target(table.data if isinstance(table, Scene) else table, named, y)
+
+
+def _scene(data: Any, y: Any, options: dict[str, Any]) -> Scene:
+    """Takes the options for reading a table out of `options`."""
+    reading = {key: options.pop(key) for key in tables.ImportOptions.__struct_fields__ if key in options}
+    source = source_of(data, y, **reading)
+    if y is not None and isinstance(source, Dataset):
+        options["target"] = source.names[-1]
+    return source if isinstance(source, Scene) else Scene(source)
+
+
+def load(source: Any, **reading: Any) -> Dataset:
+    """A table from a path, a 2-D array, a mapping of names to columns, or a pandas or polars frame.
+
+    Files take `encoding`, `separator`, `decimal`, `header_row`, `date_order` and `sheet`.
+    """
+    found = source_of(source, **reading)
+    if isinstance(found, Scene):
+        return found.data
+    return found if isinstance(source, str | os.PathLike | Dataset) else found.compacted()
+
+
+def fit(
+    data: Any, y: Any = None, *, method: str = "normal", predict: Any = None, **options: Any
+) -> FitResult:
+    """Fits `data`'s target column, or `y` against `data`'s columns.
+
+    Model: `target`, `features`, `degree`, `products`, `intercept`, `ridge`, `scaling`, `holdout`, `seed`.
+    With `method="descent"`: `alpha`, `iterations`, `variant`, `momentum`, `batch_size`, `start`.
+    """
+    if method not in ("normal", "descent"):
+        raise InputError("The method is “normal” or “descent”, not “{method}”.", method=method)
+    scene = _scene(data, y, options)
+    if not scene.model.target and options.get("iterations") is None:
+        walks = options.get("variant") in ("stochastic", "mini-batch")  # these never settle
+        scene = scene.but(descent={"iterations": 10_000 if walks else limits.ITERATIONS, "stop": "exact"})
+    scene = with_options(scene, **options).but(view={"path": True})
+    if predict is not None:
+        scene = scene.but(view={"predict": tuple(input_rows([predict], scene.model.inputs)[0].tolist())})
+    return fit_result(solve(scene), method)
+
+
+def pca(
+    data: Any,
+    *,
+    columns: Names | None = None,
+    components: int | None = None,
+    variance: float | None = None,
+    standardize: bool | None = None,
+    **reading: Any,
+) -> PcaResult:
+    """All principal components, the first `components`, or enough to explain the share `variance`."""
+    if components is not None and variance is not None:
+        raise InputError("Give either the number of components or a share of the variance, not both.")
+    source = source_of(data, **reading)
+    scene = source if isinstance(source, Scene) else Scene(source)
+    chosen = None if columns is None else names_in(scene, columns)
+    given = plain({"columns": chosen, "components": components, "standardize": standardize})
+    solution = solve(
+        scene.but(pca=scene.pca.patched(given | plain({"variance": variance})).but(variance=variance))
+    )
+    return pca_result(solution, None if components is None and variance is None else kept_count(solution))
+
+
+def explore(
+    data: Any = None, y: Any = None, *, history: Any = None, block: bool | None = None, **options: Any
+) -> Any:
+    """Opens the window and returns it. It blocks until closed, except in IPython or with `block=False`.
+
+    `history` is the θ history of your own descent, one row a step, to be checked. Other options are `fit`'s.
+    """
+    from ml_explorer.files.theta_history import history_from
+    from ml_explorer.model.check import with_student_run
+    from ml_explorer.model.generators import demo_scene
+    from ml_explorer.ui.launch import check_platform
+
+    scene = demo_scene() if data is None else _scene(data, y, options)
+    if not scene.model.target:
+        # The window outlives the call, so it must not share arrays that the caller may change.
+        scene = new_scene(scene.data.compacted() if not isinstance(data, str | os.PathLike) else scene.data)
+    scene = with_options(scene, **options)
+    if history is not None:
+        scene = with_student_run(scene, history_from(history).but(alpha=options.get("alpha")))
+    check_platform()
+    from ml_explorer.ui.app import open_window
+
+    return open_window(scene, block, Path(data) if isinstance(data, str | os.PathLike) else None)

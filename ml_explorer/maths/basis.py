@@ -1,0 +1,175 @@
+"""Well-conditioned stand-ins for powers and products.
+
+In place of xᵏ stands (x − c₀)…(x − cₖ₋₁), with the nodes c taken from the data. These columns span
+the same space as the raw terms, lose nothing on timestamps, and are exactly zero where the data has
+too few distinct values. Raw terms are the same basis with every node at 0, and moving rows is the
+same as moving the nodes the other way, so one change of basis serves for both.
+"""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ml_explorer.common.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Columns run: ones, each variable, powers from 2 up of the first `powered` variables, products."""
+
+    variables: int
+    powered: int = 0
+    degree: int = 1
+    pairs: tuple[tuple[int, int], ...] = ()
+
+    @cached_property
+    def first_product(self) -> int:
+        return 1 + self.variables + self.powered * (self.degree - 1)
+
+    @cached_property
+    def width(self) -> int:
+        return self.first_product + len(self.pairs)
+
+    @cached_property
+    def powers(self) -> Ints:
+        """powers[j, k] is the column of variable j to the power k."""
+        table = np.zeros((self.powered, self.degree + 1), np.intp)
+        table[:, 1] = 1 + np.arange(self.powered)
+        table[:, 2:] = np.arange(1 + self.variables, self.first_product).reshape(table[:, 2:].shape)
+        return table
+
+    @cached_property
+    def factors(self) -> Ints:
+        return np.array(self.pairs, np.intp).reshape(-1, 2)
+
+    def over_factors(self, amounts: NDArray[Any]) -> NDArray[Any]:
+        """For each column, the sum of a per-variable amount over the column's factors."""
+        higher = np.outer(amounts[: self.powered], np.arange(2, self.degree + 1))
+        return np.concatenate([[0], amounts, higher.ravel(), amounts[self.factors].sum(axis=1)])
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """A sparse square matrix M with a full diagonal: new columns = old columns · M."""
+
+    old: Ints
+    new: Ints
+    weights: NDArray[Any]
+
+    def _combine(self, values: NDArray[Any], source: Ints, target: Ints) -> NDArray[Any]:
+        order = np.argsort(target, kind="stable")
+        starts = np.searchsorted(target[order], np.arange(values.shape[-1]))
+        return np.add.reduceat(values[..., source[order]] * self.weights[order], starts, axis=-1)
+
+    def columns(self, old: NDArray[Any]) -> NDArray[Any]:
+        return self._combine(old, self.old, self.new)
+
+    def coefficients(self, of_new: NDArray[Any]) -> NDArray[Any]:
+        """The old columns' coefficients for the same function; works along the last axis."""
+        return self._combine(of_new, self.new, self.old)
+
+    def __abs__(self) -> Self:
+        return replace(self, weights=np.abs(self.weights))
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    layout: Layout
+    exponents: Ints  # each variable is counted in units of 2**exponent, which is exact
+    nodes: NDArray[Any]  # (variables, degree), in those units
+    pair_nodes: NDArray[Any]  # (products, 2)
+
+    @classmethod
+    def suited_to(cls, layout: Layout, sample: Floats) -> Self:
+        """`sample` is (rows, variables), with at least one row."""
+        middle = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2]
+        reach = np.abs(sample / 2 - middle / 2).max(axis=0)
+        exponents = np.frexp(np.where(reach > 0, reach, middle))[1].clip(-1000, 1000).astype(np.intp)
+        if layout.width == 1 + layout.variables and np.abs(exponents).max() < 100:
+            exponents[:] = 0
+        nodes = np.repeat(np.ldexp(middle, -exponents)[:, None], layout.degree, axis=1)
+        if layout.degree > 1:
+            values = np.ldexp(sample, -exponents)[:, : layout.powered]
+            product = np.ones_like(values)
+            for k in range(1, layout.degree):  # Leja's order: each node where the last column peaks
+                product *= values - nodes[: layout.powered, k - 1]
+                nodes[: layout.powered, k] = values[np.abs(product).argmax(axis=0), np.arange(layout.powered)]
+        return cls(layout, exponents, nodes, nodes[layout.factors, 0])
+
+    @cached_property
+    def raw(self) -> Self:
+        return replace(self, nodes=self.nodes * 0, pair_nodes=self.pair_nodes * 0)
+
+    @cached_property
+    def column_exponents(self) -> Ints:
+        return self.layout.over_factors(self.exponents)
+
+    def following(self, shift: Floats) -> Self:
+        """Gives on the old rows what this basis gives on the rows moved by `shift`."""
+        step = np.ldexp(shift, -self.exponents)
+        return replace(
+            self, nodes=self.nodes - step[:, None], pair_nodes=self.pair_nodes - step[self.layout.factors]
+        )
+
+    def exact(self) -> Self:
+        """With rational nodes, so that a change of basis is free of rounding."""
+        rational = np.frompyfunc(Fraction, 1, 1)
+        return replace(self, nodes=rational(self.nodes), pair_nodes=rational(self.pair_nodes))
+
+    def evaluate(self, parts: list[Floats], out: Floats | None = None) -> Floats:
+        """The columns on rows given as 2-D arrays that lie side by side."""
+        layout = self.layout
+        out = np.empty((len(parts[0]), layout.width), order="F") if out is None else out
+        out[:, 0] = 1
+        if layout.width == 1 + layout.variables and not self.exponents.any():
+            first = 0
+            for part in parts:
+                last = first + part.shape[1]
+                np.subtract(part, self.nodes[first:last, 0], out=out[:, 1 + first : 1 + last])
+                first = last
+            return out
+        values = np.empty((len(out), layout.variables), order="F")
+        np.concatenate(parts, axis=1, out=values)
+        values *= np.ldexp(1.0, -self.exponents)
+        np.subtract(values, self.nodes[:, 0], out=out[:, 1 : 1 + layout.variables])
+        for k in range(1, layout.degree):
+            factor = values[:, : layout.powered] - self.nodes[: layout.powered, k]
+            out[:, layout.powers[:, k + 1]] = out[:, layout.powers[:, k]] * factor
+        if layout.pairs:
+            out[:, layout.first_product :] = (values[:, layout.factors] - self.pair_nodes).prod(axis=2)
+        return out
+
+    def change_to(self, other: "Basis") -> Change:
+        layout, kind = self.layout, self.nodes.dtype
+        everything = np.arange(layout.width)
+        linear = everything[1 : 1 + layout.variables]
+        entries = [
+            (everything, everything, np.ones(layout.width, kind)),
+            (0 * linear, linear, self.nodes[:, 0] - other.nodes[:, 0]),
+        ]
+        if layout.degree > 1:
+            mine, theirs = self.nodes[: layout.powered], other.nodes[: layout.powered]
+            weights = np.zeros((layout.powered, layout.degree + 1), kind)
+            weights[:, 0] = 1
+            for k in range(layout.degree):  # (x − c′)·Nᵢ = Nᵢ₊₁ + (cᵢ − c′)·Nᵢ
+                previous, weights = weights[:, : k + 1], np.zeros_like(weights)
+                weights[:, 1 : k + 2] = previous
+                weights[:, : k + 1] += previous * (mine[:, : k + 1] - theirs[:, k, None])
+                if k:
+                    new = np.repeat(layout.powers[:, k + 1], k + 1)
+                    entries.append((layout.powers[:, : k + 1].ravel(), new, weights[:, : k + 1].ravel()))
+        if layout.pairs:
+            products = everything[layout.first_product :]
+            gap = self.pair_nodes - other.pair_nodes
+            offset = self.nodes[layout.factors, 0] - self.pair_nodes
+            constant = gap[:, 0] * gap[:, 1] + gap[:, 0] * offset[:, 1] + gap[:, 1] * offset[:, 0]
+            entries += [
+                (1 + layout.factors[:, 1], products, gap[:, 0]),
+                (1 + layout.factors[:, 0], products, gap[:, 1]),
+                (0 * products, products, constant),
+            ]
+        return Change(*(np.concatenate(field) for field in zip(*entries, strict=True)))

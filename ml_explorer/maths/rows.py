@@ -1,0 +1,57 @@
+"""Rows of a table, walked in blocks that fit the processor's cache."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ml_explorer.common import progress
+from ml_explorer.common.arrays import Floats, Mask, spread
+from ml_explorer.maths.basis import Basis
+
+BLOCK_CELLS = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    parts: list[Floats]  # 2-D arrays that lie side by side, in any memory order
+    keep: Mask | None = None  # None: every row
+
+    @cached_property
+    def count(self) -> int:
+        return len(self.parts[0]) if self.keep is None else int(np.count_nonzero(self.keep))
+
+    def sample(self, most: int) -> Floats:
+        rows = spread(len(self.parts[0]), most)
+        if self.keep is not None:
+            rows = rows[self.keep[rows]]
+            if 4 * len(rows) < most:
+                rows = np.flatnonzero(self.keep)[spread(self.count, most)]
+        return np.hstack([part[rows] for part in self.parts])
+
+    def slices(self, height: int) -> Iterator[slice]:
+        total = len(self.parts[0])
+        for first in range(0, total, height):
+            progress.report(first / total)
+            yield slice(first, min(first + height, total))
+
+    def kept(self, height: int) -> Iterator[Floats]:
+        """The kept rows, as fresh arrays."""
+        for rows in self.slices(height):
+            block = np.hstack([part[rows] for part in self.parts])
+            yield block if self.keep is None else block[self.keep[rows]]
+
+    def blocks(self, basis: Basis) -> Iterator[tuple[slice, Floats]]:
+        """The basis on each block, zero on rows that are not kept. The array is reused."""
+        width = basis.layout.width
+        height = max(min(max(BLOCK_CELLS // width, 4 * width), len(self.parts[0])), 1)
+        widest = max(self.parts, key=lambda part: part.shape[1])
+        # Transposing on the way would cost more than the arithmetic.
+        by_rows = widest.shape[1] > 16 and abs(widest.strides[1]) < abs(widest.strides[0])
+        buffer = np.empty((height, width), order="C" if by_rows else "F")
+        for rows in self.slices(height):
+            block = basis.evaluate([part[rows] for part in self.parts], buffer[: rows.stop - rows.start])
+            if self.keep is not None:
+                block[np.flatnonzero(~self.keep[rows])] = 0
+            yield rows, block

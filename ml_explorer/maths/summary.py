@@ -1,0 +1,113 @@
+"""All that regression and PCA need to know of any number of rows: a small triangular factor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ml_explorer.common.arrays import EPSILON, Floats
+from ml_explorer.common.text import InputError
+from ml_explorer.maths.basis import Basis
+from ml_explorer.maths.rows import BLOCK_CELLS, Rows
+
+# Whitening by a first factor and multiplying out again is sound below this condition number of WᵀW.
+_MOST_FOR_TWO_PASSES = 1e12
+
+
+def lengths(matrix: Floats) -> Floats:
+    """Column norms that neither overflow nor underflow."""
+    result: Floats = np.hypot.reduce(matrix, axis=0, initial=0.0)
+    return result
+
+
+def triangle(matrix: Floats) -> Floats:
+    return np.linalg.qr(matrix, mode="r")
+
+
+def check_range(*arrays: Floats) -> None:
+    """Squares of these have to fit in a float."""
+    if not all((np.abs(array) < 1e150).all() for array in arrays):
+        raise InputError(
+            "The numbers, or their powers, are too large to square (above 10¹⁵⁰). "
+            "Use larger units or a lower degree."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """RᵀR = WᵀW for the basis columns W. Row 0 of R carries the means and the rest is centred."""
+
+    basis: Basis
+    count: int
+    factor: Floats
+
+    def moved(self, shift: Floats) -> Self:
+        """As if `shift` had been added to every row. The factor is no longer triangular."""
+        return replace(self, factor=self.basis.change_to(self.basis.following(shift)).columns(self.factor))
+
+    def input_means(self) -> Floats:
+        offsets = self.factor[0, 1 : 1 + self.basis.layout.variables] / self.factor[0, 0]
+        return np.ldexp(self.basis.nodes[:, 0] + offsets, self.basis.exponents)
+
+
+def combined(summaries: Sequence[Summary]) -> Summary:
+    """Stacks summaries of different rows. Nothing is subtracted, so nothing drifts."""
+    basis, count = summaries[0].basis, sum(summary.count for summary in summaries)
+    factor = np.vstack([summary.factor for summary in summaries])
+    if len(summaries) > 1:
+        factor = triangle(factor)
+    check_range(factor)
+    # A column that varies by no more than its last bit is constant.
+    rounding = 32 * EPSILON * lengths(factor)
+    rounding[1 : 1 + basis.layout.variables] += EPSILON * np.abs(basis.nodes[:, 0]) * count**0.5
+    factor[1:, lengths(factor[1:]) <= rounding] = 0
+    return Summary(basis, count, factor)
+
+
+def summarise(rows: Rows, basis: Basis, condition: float = 1e4) -> Summary:
+    """One pass through WᵀW serves only if its condition number turns out to be below `condition`."""
+    width = basis.layout.width
+    large = rows.count > 2 * width and rows.count * width > BLOCK_CELLS // 2
+    factor = _by_products(rows, basis, condition) if large else None
+    if factor is None:
+        factor = np.empty((0, width))
+        for _rows, block in rows.blocks(basis) if rows.count else ():
+            factor = triangle(np.vstack([factor, triangle(block)]) if len(factor) else block)
+    return Summary(basis, rows.count, factor)
+
+
+def _by_products(rows: Rows, basis: Basis, condition: float) -> Floats | None:
+    width = basis.layout.width
+    gram = np.zeros((width, width))
+    for _rows, block in rows.blocks(basis):
+        gram += block.T @ block
+    if not np.isfinite(gram).all():
+        return None
+    used = np.flatnonzero(gram.diagonal())
+    square = np.ix_(used, used)
+    norms = np.sqrt(gram.diagonal()[used])
+    spectrum = np.linalg.eigvalsh(gram[square] / norms / norms[:, None])
+    if not spectrum[0] * _MOST_FOR_TWO_PASSES > spectrum[-1]:
+        return None
+    factor = np.zeros((len(used), width))
+    factor[:, used] = np.linalg.cholesky(gram[square], upper=True)
+    if spectrum[0] * condition > spectrum[-1]:
+        return factor
+    whiten = np.zeros((width, len(used)))
+    whiten[used] = np.linalg.inv(factor[:, used])
+    again = np.zeros((len(used), len(used)))
+    for _rows, block in rows.blocks(basis):
+        white = block @ whiten
+        again += white.T @ white
+    return np.linalg.cholesky(again, upper=True) @ factor
+
+
+def extremes(rows: Rows, basis: Basis) -> Floats:
+    """Each column's least and greatest value, as two rows."""
+    low, high = np.full(basis.layout.width, np.inf), np.full(basis.layout.width, -np.inf)
+    for span, block in rows.blocks(basis):
+        if rows.keep is not None:
+            block[np.flatnonzero(~rows.keep[span])] = np.nan
+        low, high = np.fmin(low, np.fmin.reduce(block)), np.fmax(high, np.fmax.reduce(block))
+    return np.array([low, high])

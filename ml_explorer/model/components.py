@@ -1,0 +1,69 @@
+"""The parts of a solution that concern PCA."""
+
+from ml_explorer.common.text import InputError, Message, listed
+from ml_explorer.maths.basis import Layout
+from ml_explorer.maths.pca import Components, principal_components
+from ml_explorer.maths.rows import Rows
+from ml_explorer.model.defaults import numeric_names
+from ml_explorer.model.solution import Solution, part
+from ml_explorer.model.summaries import Live, Source
+
+
+@part
+def pca_columns(solution: Solution) -> tuple[str, ...]:
+    scene = solution.scene
+    return scene.pca.columns or solution.recall("numeric", scene.data, lambda: numeric_names(scene.data))
+
+
+def components_of(
+    solution: Solution, slot: str, names: tuple[str, ...], standardize: bool, flipped: tuple[int, ...] = ()
+) -> Components:
+    """PCA of some columns, following a drag. Each caller has its own slot."""
+    scene = solution.scene
+
+    def source() -> Source:
+        if not names:
+            raise InputError("PCA needs at least one numeric column.")
+        rows = Rows(scene.data.parts(names), scene.data.complete(names))
+        if rows.count < 2:
+            raise InputError("PCA needs at least two complete rows; there are {count}.", count=rows.count)
+        return Source.of(names, rows, Layout(len(names)), condition=1e6)
+
+    rows = Live(solution, slot, names, source)
+    found = solution.recall(
+        (slot, "components"), (rows.key, standardize), lambda: principal_components(rows.summary, standardize)
+    )
+    if not found.eigenvalues.any():
+        raise InputError("Every column is constant, so there is no variance to explain.")
+    found = found.with_signs(flipped)
+    if scene.drag and (last := solution.memory.get((slot, "shown"))) and last[0] == names:
+        found = found.following(last[1])
+    solution.memory[slot, "shown"] = names, found.vectors
+    return found
+
+
+@part
+def components(solution: Solution) -> Components:
+    settings = solution.scene.pca
+    return components_of(solution, "pca", pca_columns(solution), settings.standardize, settings.flipped)
+
+
+@part
+def kept_count(solution: Solution) -> int:
+    """K."""
+    settings, found = solution.scene.pca, components(solution)
+    wanted = settings.components if settings.variance is None else found.count_for(settings.variance)
+    return min(wanted, len(found.eigenvalues))
+
+
+@part
+def pca_notices(solution: Solution) -> list[Message]:
+    found, notices = components(solution), []
+    if dropped := len(solution.scene.data) - found.summary.count:
+        notices.append(Message("Rows left out of PCA for a missing value: {count:,}.", count=dropped))
+    if not found.varying.all():
+        constant = [
+            name for name, varies in zip(pca_columns(solution), found.varying, strict=True) if not varies
+        ]
+        notices.append(Message("Left out of PCA because they are constant: {names}.", names=listed(constant)))
+    return notices

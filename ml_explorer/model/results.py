@@ -1,0 +1,174 @@
+"""A solution's figures under their public names, for Python, the command line and the results table."""
+
+import math
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.text import InputError, listed
+from ml_explorer.maths.design import Hypothesis
+from ml_explorer.maths.least_squares import r_squared
+from ml_explorer.model.components import components, pca_columns, pca_notices
+from ml_explorer.model.notices import fit_notices
+from ml_explorer.model.regression import best_fit, bowl, held_out, split
+from ml_explorer.model.runs import run
+from ml_explorer.model.solution import Solution
+from ml_explorer.model.terms import terms_of
+from ml_explorer.model.verdict import verdict
+
+
+def _strict(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list):
+        return [_strict(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@dataclass(frozen=True, eq=False)
+class _Result:
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {f.name: _strict(getattr(self, f.name)) for f in fields(self) if f.repr}
+
+
+@dataclass(frozen=True, eq=False)
+class FitResult(_Result):
+    rows: int
+    dropped_rows: int
+    held_out_rows: int
+    target: str
+    features: list[str]
+    terms: list[str]
+    theta: Floats | None
+    theta_scaled: Floats | None
+    standard_errors: Floats | None
+    cost: float | None
+    penalty: float | None
+    held_out_cost: float | None
+    rmse: float | None
+    r2: float | None
+    rank: int
+    condition_number: float
+    alpha: float | None
+    alpha_limit: float
+    iterations: int | None
+    status: str
+    prediction: float | None
+    notices: list[str]
+    solution: Solution = field(repr=False)
+    hypothesis: Hypothesis | None = field(repr=False)
+
+    def predict(self, inputs: Any) -> Floats:
+        """For rows of the features: an array, one row, a mapping or a frame with their names."""
+        if self.hypothesis is None:
+            raise InputError("Descent diverged, so there is no θ to predict with.")
+        return self.hypothesis(input_rows(inputs, self.solution.scene.model.inputs))
+
+
+def _by_name(table: Any, names: tuple[str, ...]) -> ArrayLike:
+    keys = getattr(table, "names", None) or list(getattr(table, "columns", table))
+    spelled = {str(key).strip().casefold(): key for key in keys}
+    wanted = [spelled.get(name.strip().casefold()) for name in names]
+    if None in wanted:
+        raise InputError("A prediction needs a value for each of {names}.", names=listed(names))
+    return np.column_stack([np.asarray(table[key], np.float64) for key in wanted])
+
+
+def input_rows(inputs: Any, names: tuple[str, ...]) -> Floats:
+    named = hasattr(inputs, "columns") or isinstance(inputs, dict)
+    try:
+        rows = np.asarray(_by_name(inputs, names) if named else inputs, np.float64)
+    except (TypeError, ValueError):
+        rows = np.empty((0, 0))
+    if rows.ndim < 2:
+        rows = rows.reshape((-1, 1) if len(names) == 1 else (1, -1))
+    if rows.shape[1:] != (len(names),):
+        raise InputError("A prediction needs a value for each of {names}.", names=listed(names))
+    return rows
+
+
+@np.errstate(all="ignore")
+def fit_result(solution: Solution, method: str = "normal") -> FitResult:
+    scene, fit, surface = solution.scene, best_fit(solution), bowl(solution)
+    design, path = fit.design, run(solution) if method == "descent" else None
+    notices = [*scene.data.notes, *(notice.message for notice in fit_notices(solution))]
+    hypothesis, theta, scaled, length = fit.hypothesis, fit.theta, fit.scaled, fit.error_length
+    if path:
+        scaled = path.thetas[-1]
+        hypothesis, theta = design.hypothesis(scaled), design.unscale(scaled)
+        length = hypothesis.error_length()
+        if path.status != "converged":
+            notices.append(verdict(solution).message)
+    usable = not path or path.status != "diverged"
+    tested, wanted = held_out(solution), scene.view.predict
+    return FitResult(
+        rows=design.count,
+        dropped_rows=split(solution).dropped,
+        held_out_rows=split(solution).held_out_count,
+        target=scene.model.target,
+        features=list(scene.model.inputs),
+        terms=[term.name for term in terms_of(scene.model)],
+        theta=theta if usable else None,
+        theta_scaled=scaled if usable else None,
+        standard_errors=fit.standard_errors() if not path or path.status == "converged" else None,
+        cost=length * length / (2 * design.count) if usable else None,
+        penalty=float(surface.penalties * scaled @ scaled) / 2 if usable else None,
+        held_out_cost=hypothesis.cost(tested) if usable and tested else None,
+        rmse=length / design.count**0.5 if usable else None,
+        r2=r_squared(design, length) if usable else None,
+        rank=fit.rank,
+        condition_number=math.inf if fit.singular else surface.condition,
+        alpha=path.alpha if path else None,
+        alpha_limit=path.limit if path else surface.alpha_limit,
+        iterations=path.last_step if path else None,
+        status=path.status if path else "exact",
+        prediction=float(hypothesis(input_rows([wanted], scene.model.inputs))[0])
+        if usable and wanted
+        else None,
+        notices=list(map(str, notices)),
+        solution=solution,
+        hypothesis=hypothesis if usable else None,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class PcaResult(_Result):
+    rows: int
+    dropped_rows: int
+    columns: list[str]
+    eigenvalues: Floats
+    explained_ratio: Floats
+    components: Floats
+    mean: Floats
+    scale: Floats
+    notices: list[str]
+    scores: Floats = field(repr=False)  # (rows used, components)
+
+    def reconstruct(self, scores: ArrayLike | None = None) -> Floats:
+        """Rows in the data's own units, from these scores or from the data's own."""
+        return (
+            self.mean + np.asarray(self.scores if scores is None else scores) @ self.components * self.scale
+        )
+
+
+@np.errstate(all="ignore")
+def pca_result(solution: Solution, count: int | None = None) -> PcaResult:
+    data, names, found = solution.scene.data, pca_columns(solution), components(solution)
+    first, keep = slice(count), data.complete(names)
+    scores = found.scores(data.parts(names), first)
+    return PcaResult(
+        rows=found.summary.count,
+        dropped_rows=len(data) - found.summary.count,
+        columns=[name for name, varies in zip(names, found.varying, strict=True) if varies],
+        eigenvalues=found.eigenvalues[first],
+        explained_ratio=found.explained[first],
+        components=found.vectors[first][:, found.varying],
+        mean=found.mean[found.varying],
+        scale=found.scale[found.varying],
+        notices=list(map(str, (*data.notes, *pca_notices(solution)))),
+        scores=scores if keep is None else scores[keep],
+    )

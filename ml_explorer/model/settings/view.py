@@ -1,0 +1,22 @@
+"""What the window shows of a scene."""
+
+from typing import Literal
+
+from ml_explorer.model.settings.base import Finite, Index, Settings
+
+Workspace = Literal["regression", "pca", "matrices"]
+
+
+class View(Settings, frozen=True):
+    workspace: Workspace = "regression"
+    panels: tuple[str, ...] = ("fit", "contour", "cost", "pca")
+    controls: tuple[str, ...] | None = None  # None: the workspace's own
+    x: str = ""  # the input on the fit panel's axis; by default the first
+    residuals: Literal["none", "lines", "squares"] = "lines"
+    best_fit: bool = True  # the exact line, and the minimum in the other panels
+    path: bool = True  # off: no descent; θ stays where the hand puts it
+    line: bool = True  # off: the fit panel shows the points alone
+    pair: tuple[Index, Index] = (0, 1)  # the θⱼ on the contour's axes
+    slice: Index = 1  # the θⱼ of the one-parameter panel
+    log_cost: bool = False
+    predict: tuple[Finite, ...] = ()  # inputs to predict for

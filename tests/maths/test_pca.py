@@ -1,0 +1,78 @@
+import json
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ml_explorer as mx
+
+
+def assert_agrees_with_svd(result, x, standardize):
+    centred = x - x[0]
+    centred -= centred.mean(axis=0)
+    centred /= centred.std(axis=0) if standardize else 1
+    _, values, right = np.linalg.svd(centred, full_matrices=False)
+    count = len(result.eigenvalues)
+    signs = np.sign((right[:count] * result.components).sum(axis=1))[:, None]
+    assert result.eigenvalues == pytest.approx(values[:count] ** 2 / len(x), rel=1e-9)
+    assert np.abs(result.components - signs * right[:count]).max() < 1e-9
+    assert np.abs(result.scores - centred @ result.components.T).max() < 1e-9 * values[0]
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize(
+    ("rows", "columns", "offset"), [(40, 5, 0), (40, 5, 1e9), (30_000, 6, 0), (30_000, 20, 1e9)]
+)
+def test_agrees_with_an_independent_svd(rows, columns, offset, standardize):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(rows, columns)) @ rng.normal(size=(columns, columns)) + offset
+    assert_agrees_with_svd(mx.pca(x, standardize=standardize), x, standardize)
+
+
+def test_many_columns_build_no_square_matrix():
+    x = np.random.default_rng(1).normal(size=(50, 20_000))
+    tracemalloc.start()
+    result = mx.pca(x)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20 * x.nbytes
+    assert len(result.eigenvalues) == 49
+    assert_agrees_with_svd(result, x, True)
+
+
+@pytest.mark.parametrize(("key", "standardize"), [("standardised", True), ("centred_only", False)])
+def test_the_course_figures(reference, key, standardize):
+    expected = json.loads((reference / "course" / "expected.json").read_text())["ex7data1"][key]
+    result = mx.pca(reference / "course" / "ex7data1.csv", standardize=standardize)
+    assert result.eigenvalues == pytest.approx(expected["eigenvalues"], rel=1e-9)
+    assert result.explained_ratio == pytest.approx(expected["explained_ratio"], rel=1e-9)
+    assert result.components[0] == pytest.approx(np.abs(expected["pc1"]), rel=1e-9)
+
+
+@given(st.integers(0, 2**32), st.integers(2, 12), st.integers(1, 8), st.integers(1, 8), st.booleans())
+def test_properties(seed, rows, columns, kept, standardize):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(rows, columns)) @ rng.normal(size=(columns, columns))
+    whole, some = (mx.pca(x, standardize=standardize, components=k) for k in (None, kept))
+    count, size = len(whole.eigenvalues), whole.eigenvalues[0]
+    assert len(some.eigenvalues) == min(kept, count) == min(kept, rows - 1, columns)
+    assert whole.components @ whole.components.T == pytest.approx(np.eye(count), abs=1e-12)
+    assert (np.diff(np.append(whole.eigenvalues, 0)) <= 0).all()
+    assert whole.scores.T @ whole.scores / rows == pytest.approx(np.diag(whole.eigenvalues), abs=1e-11 * size)
+    error = (((some.reconstruct() - x) / some.scale) ** 2).sum() / rows
+    assert error == pytest.approx(whole.eigenvalues[kept:].sum(), abs=1e-11 * size)
+    shuffled = mx.pca(rng.permutation(x), standardize=standardize)
+    assert shuffled.components[0] == pytest.approx(whole.components[0], abs=1e-8)
+
+
+def test_constant_columns_gaps_and_a_full_variance_target():
+    rng = np.random.default_rng(2)
+    a, b = rng.normal(size=(2, 1000))
+    a[5] = np.nan
+    result = mx.pca({"a": a, "flat": np.full(1000, 14.62), "b": b, "twice b": 2 * b}, variance=1)
+    assert (result.columns, result.rows, result.dropped_rows) == (["a", "b", "twice b"], 999, 1)
+    assert result.eigenvalues.sum() == pytest.approx(3)
+    assert result.scores.shape == (999, 2)
+    assert any("“flat”" in notice for notice in result.notices)
