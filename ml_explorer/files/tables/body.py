@@ -60,7 +60,9 @@ class _Body:
         elif not self.numeric[0]:
             commented &= self.numbers < self.numeric.sum()
         lone = (self.filled == 1) & (self.typical > 1) & (self.words == 1)
-        return np.asarray(commented | ((self.numbers == 0) & ((self.words > 1) | lone)))
+        units = np.zeros(len(lone), bool)
+        units[:1] = (self.words[:1] > 0) & (self.numeric.sum() > 1) & ~(self.scan.forms[:1] == DATE).any()
+        return np.asarray(commented | ((self.numbers == 0) & ((self.words > 1) | lone | units)))
 
     def second_table(self, names: list[str] | None, notes: list[Message]) -> int:
         """The row where a table with another header starts, or the number of rows."""
@@ -91,7 +93,8 @@ class _Body:
             worded = is_word(self.scan.forms[row]).any() and self.filled[row] < self.typical
             lone = self.filled[row] == 1 and not self.numbers[row]
             misplaced = self.words[row] and self.words[row] >= self.numbers[row]
-            if not (self.labelled[row] or (worded and (lone or misplaced or row > last_gap))):
+            apart = row > last_gap
+            if not (self.labelled[row] or (misplaced and apart) or (worded and (lone or misplaced or apart))):
                 break
             start = row
         return start if rows and start > rows[0] else len(candidates)
@@ -133,9 +136,12 @@ def _ends_in_bare_total(scan: Scan, rows: Ints, numeric: Mask) -> bool:
     unlabelled = ((scan.forms[rows[-1]] == EMPTY) & (scan.forms[rows[-4:-1]] != EMPTY).all(0)).any()
     if not len(columns) or not (unlabelled or (len(columns) > 1 and len(rows) > 4)):
         return False
+    above = np.zeros(len(scan.lines), bool)
+    above[rows[:-1]] = True
     for column in columns[:50]:
-        stated, parts = scan.values[rows[-1:], column], scan.values[:, column][rows[:-1]]
-        if np.count_nonzero(parts) < 3 or not _close(stated, np.nansum(parts, keepdims=True), 1e-9)[0]:
+        values = scan.values[:, column]
+        parts = above & np.isfinite(values) & (values != 0)
+        if not _close(values[rows[-1:]], values.sum(where=parts, keepdims=True), 1e-9)[0] or parts.sum() < 3:
             return False
     return True
 

@@ -10,6 +10,7 @@ from ml_explorer.common.arrays import Floats, Mask
 from ml_explorer.files.tables import spellings
 
 Forms = NDArray[np.uint8]
+_SHORT_NUMBER = r"^ *[+-]?[0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]+)? *$"
 
 
 class Form(IntEnum):
@@ -45,7 +46,9 @@ def matches(cells: pl.Series, pattern: str) -> Mask:
 
 
 def plain(cells: pl.Series) -> pl.Series:
-    return cells.str.replace_many(spellings.PLAIN_CHARACTERS).str.strip_chars()
+    if cells.str.len_bytes().sum() != cells.str.len_chars().sum():
+        cells = cells.str.replace_many(spellings.PLAIN_CHARACTERS)
+    return cells.str.strip_chars()
 
 
 def read_cells(cells: pl.Series, unmarked: Mask | None = None) -> tuple[Floats, Forms]:
@@ -63,17 +66,27 @@ def read_cells(cells: pl.Series, unmarked: Mask | None = None) -> tuple[Floats, 
         return values, forms
     values[~bare], forms[~bare] = np.nan, EMPTY
     rest = np.flatnonzero(~bare & cells.is_not_null().to_numpy())
-    for read in (_read_short_numbers, _read_dressed_numbers):
-        if len(rest):
-            values[rest], forms[rest] = read(cells.gather(rest))
-            rest = rest[~np.isfinite(values[rest])]
+    short = rest[matches(cells.gather(rest), _SHORT_NUMBER)]
+    if len(short):
+        values[short], forms[short] = _read_short_numbers(cells.gather(short))
+        rest = rest[~np.isfinite(values[rest])]
     if len(rest):
-        values[rest], forms[rest] = np.nan, _word_forms(plain(cells.gather(rest)))
+        texts = plain(cells.gather(rest))
+        values[rest], forms[rest] = _read_dressed_numbers(texts)
+        words = np.flatnonzero(~np.isfinite(values[rest]))
+        if len(words):
+            values[rest[words]], forms[rest[words]] = np.nan, _word_forms(texts.gather(words))
     return values, forms
 
 
 def _floats(cells: pl.Series) -> Floats:
-    return cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
+    if len(cells) < 50_000:
+        return cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
+    # Polars casts a column on one thread, so many cells go as several columns.
+    step = -(-len(cells) // 4)
+    parts = [cells.slice(start, step).to_frame().lazy() for start in range(0, len(cells), step)]
+    casts = pl.collect_all([part.cast(pl.Float64, strict=False) for part in parts], engine="in-memory")
+    return np.concatenate([chunk.to_numpy() for cast in casts for chunk in cast.to_series().get_chunks()])
 
 
 def _mark_forms(numbers: pl.Series, mark: str, certain: int, doubtful: int) -> Forms:
@@ -92,7 +105,6 @@ def _read_short_numbers(cells: pl.Series) -> tuple[Floats, Forms]:
 
 def _read_dressed_numbers(cells: pl.Series) -> tuple[Floats, Forms]:
     values, forms = np.full(len(cells), np.nan), np.zeros(len(cells), np.uint8)
-    cells = plain(cells)
     found = np.flatnonzero(matches(cells, spellings.DRESSED_NUMBER))
     if not len(found):
         return values, forms

@@ -18,6 +18,7 @@ from ml_explorer.files.tables.labels import as_sequence, encode
 from ml_explorer.files.tables.names import default_names, is_identifier, unique_names
 from ml_explorer.files.tables.options import Ambiguous, DateOrder, ImportOptions
 from ml_explorer.files.tables.scan import Scan
+from ml_explorer.files.tables.spellings import NUMBER_WITH_UNIT
 from ml_explorer.model.column import Column, Sheet
 
 _QUOTED_STRAYS = 10
@@ -105,6 +106,14 @@ class _Typing:
         for place, (codes, labels) in coded.items():
             if place not in columns:
                 columns[place] = Column.of(self.names[place], codes, "text", as_sequence(labels))
+                if len(labels) > 2 and cells.matches(labels.head(100), NUMBER_WITH_UNIT).all():
+                    self.findings.notes.append(
+                        Message(
+                            "“{name}” was read as text, since its numbers carry units, as in “{text}”.",
+                            name=self.names[place],
+                            text=quoted(labels[0]),
+                        )
+                    )
         mixed = np.flatnonzero(self.used & ~self.numeric & (5 * self.numbers >= self.present)).tolist()
         if mixed:
             self.findings.notes.append(

@@ -24,11 +24,11 @@ _NUMBER_TYPES = (int, float, np.integer, np.floating, Decimal)
 _TICKS_A_DAY = {"ms": 86_400e3, "us": 86_400e6, "ns": 86_400e9}
 
 
-def is_usable(dtype: pl.DataType) -> bool:
+def _is_usable(dtype: pl.DataType) -> bool:
     return not dtype.is_nested() and dtype not in (pl.Binary, pl.Null)
 
 
-def left_out(names: list[str]) -> list[Message]:
+def _left_out(names: list[str]) -> list[Message]:
     if not names:
         return []
     return [
@@ -40,7 +40,7 @@ def from_frame(frame: pl.DataFrame, name: str, options: ImportOptions = AUTOMATI
     check_shape(*frame.shape)
     header, series = frame.columns, frame.get_columns()
     names = unique_names(header)
-    notes = left_out([cells.name for cells in series if not is_usable(cells.dtype)])
+    notes = _left_out([cells.name for cells in series if not _is_usable(cells.dtype)])
     columns: dict[int, Column] = {}
     texts, objects, numeric = {}, {}, []
     for place, cells in enumerate(series):
@@ -51,7 +51,7 @@ def from_frame(frame: pl.DataFrame, name: str, options: ImportOptions = AUTOMATI
             columns[place] = Column.of(names[place], _floats(cells), "date")
         elif dtype == pl.Object:
             objects[place] = cells.to_numpy()
-        elif is_usable(dtype):
+        elif _is_usable(dtype):
             texts[place] = cells.cast(pl.String)
     numbers = np.empty((frame.height, len(numeric)), order="F")
     for index, place in enumerate(numeric):
@@ -67,7 +67,8 @@ def from_frame(frame: pl.DataFrame, name: str, options: ImportOptions = AUTOMATI
 
 def _floats(cells: pl.Series) -> NDArray[np.float64]:
     if isinstance(cells.dtype, pl.Datetime | pl.Duration):
-        return np.divide(cells.to_physical().cast(pl.Float64).to_numpy(), _TICKS_A_DAY[cells.dtype.time_unit])
+        ticks = cells.to_physical().cast(pl.Float64).to_numpy()
+        return np.asarray(ticks / _TICKS_A_DAY[cells.dtype.time_unit])
     # A decimal is rounded correctly only by way of its digits.
     cells = cells.cast(pl.String) if cells.dtype.is_decimal() else cells.to_physical()
     return cells.cast(pl.Float64).to_numpy()
@@ -85,8 +86,10 @@ def object_columns(
 
 
 def _text(cell: object) -> str | None:
-    if cell is None or isinstance(cell, bytes):
-        return cell and cell.decode(errors="replace")  # type: ignore[return-value]
+    if cell is None:
+        return None
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
     return str(cell).encode(errors="replace").decode()
 
 

@@ -117,6 +117,10 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
     if _lacks_corner(head, header, names):
         names = ["", *names]
     width = _width(head, header + 1, len(names))
+    if (head.forms[head.body, len(names) : width] != EMPTY).any():
+        notes.append(
+            Message("The rows have more cells than line {line} has names.", line=int(head.lines[header]))
+        )
     names = (names + [""] * width)[:width]
     return Layout(width, after, int(head.lines[header]), names, _skipped(head, header) + notes)
 
@@ -137,10 +141,12 @@ def _find_header(head: _Head, start: int, notes: list[Message]) -> int | None:
     if row >= count - 1:
         return row if above else None
     verdict = _numbers_are_names(head, row)
+    if verdict is False and row and not head.spaced and _is_short_header(head, row - 1):
+        row, verdict = row - 1, None
     line = int(head.lines[row])
     if verdict is None:
         raise Ambiguous(
-            "Line {line} (“{text}”) could be the column names or a row of data. Give the header row "
+            "Line {line} (“{text}”) may or may not be the column names. Give the header row "
             "(--header-row {line}, or 0 for none).",
             option="header_row",
             choices=(line, 0),
@@ -153,33 +159,40 @@ def _find_header(head: _Head, start: int, notes: list[Message]) -> int | None:
 
 
 def _best_header(head: _Head, rows: list[int]) -> int:
-    """The fullest row of words, and of equals the last, unless that one gives units."""
+    """The fullest row of words. Of two in succession, the lower gives units, or the upper is a title."""
 
-    def merit(row: int) -> tuple[bool, int, int, int]:
-        cells = [cell.strip() for cell in head.cells(row) if cell.strip()]
-        units = row - 1 in rows and sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells) / 2
-        return (
-            not units,
-            int(head.clashing[row] + head.fitting[row]),
-            -abs(len(cells) - round(head.typical)),
-            row,
-        )
+    def merit(row: int) -> tuple[int, float]:
+        return int(head.clashing[row] + head.fitting[row]), -abs(head.filled[row] - head.typical)
 
-    # Beyond a first row of data, words are strays; but "name, value" settings may precede the header.
-    return max(rows, key=merit)
+    best = max(reversed(rows), key=merit)
+    while best - 1 in rows and head.lines[best] - head.lines[best - 1] == 1:
+        upper, lower = ([cell for cell in head.cells(row) if cell.strip()] for row in (best - 1, best))
+        units = sum(bool(_UNIT.fullmatch(cell.strip())) for cell in lower) > len(lower) / 2
+        prose = head.spaced or upper[0].endswith(":") or (upper[-1][0] == " " and lower[-1][0] != " ")
+        setting = len(upper) == 2 and head.measured == 2
+        if merit(best - 1) < merit(best) or not (units or not (prose or setting)):
+            break
+        best -= 1
+    return best
 
 
 def _header_below_settings(head: _Head, start: int) -> int | None:
     """A header under lines such as "Year,2024", which look like data themselves."""
-    count = len(head.lines)
-    for row in range(start + 1, min(count - 1, start + 40)):
+    for row in range(start + 1, min(len(head.lines) - 1, start + 40)):
         if head.clashing[row] == head.measured and head.is_wide(row) and not head.comment[row]:
-            set_apart = (
-                head.lines[row] - head.lines[row - 1] > 1 or head.filled[start:row].max() < head.typical
-            )
+            narrower = head.filled[start:row].max() < head.typical
+            set_apart = narrower or head.lines[row] - head.lines[row - 1] > 1
             labelled = is_word(head.forms[start:row, 0]).all()
-            return row if labelled and (set_apart or head.measured > 1) and head.is_data(row + 1) else None
+            if labelled and set_apart and head.is_data(row + 1):
+                return row
     return None
+
+
+def _is_short_header(head: _Head, row: int) -> bool:
+    """Too few names for the cells below, as when commas are both separators and decimal marks."""
+    words = int(is_word(head.forms[row]).sum())
+    prose = any(cell.startswith(" ") for cell in head.cells(row))
+    return bool(1 < words == head.counts[row] and not prose and not head.comment[row])
 
 
 def _is_commented_header(head: _Head, row: int) -> bool:

@@ -1,14 +1,18 @@
 """Parquet files, measured by their footer before anything is unpacked."""
 
 import io
-from dataclasses import replace
+import os
+import subprocess
+import sys
+import tempfile
+import time
 from typing import Any, BinaryIO
 
 import polars as pl
 
-from ml_explorer.common import limits
+from ml_explorer.common import limits, progress
 from ml_explorer.common.text import InputError
-from ml_explorer.files.tables.frames import from_frame, is_usable, left_out
+from ml_explorer.files.tables.frames import from_frame
 from ml_explorer.files.tables.options import ImportOptions
 from ml_explorer.files.tables.unpacked import check_unpacked_size
 from ml_explorer.model.dataset import Dataset
@@ -19,28 +23,45 @@ _GROUP_COLUMNS, _GROUP_ROWS = 1, 3
 _CHUNK_METADATA, _UNPACKED_BYTES = 3, 6
 
 
+_UNPACK = """
+import sys, polars as pl
+frame = pl.scan_parquet(sys.stdin.buffer, n_rows=int(sys.argv[1]))
+nested = [name for name, kind in frame.collect_schema().items() if kind.is_nested()]
+frame.with_columns(pl.lit(None).alias(name) for name in nested).collect().write_ipc(sys.stdout.buffer)
+"""
+
+
 def read_parquet(file: BinaryIO, name: str, options: ImportOptions, most_rows: int | None) -> Dataset:
     try:
         _check_size(file)
-        file.seek(0)
-        schema = pl.read_parquet_schema(file)
-        usable = [place for place, dtype in enumerate(schema.values()) if is_usable(dtype)]
-        if not usable:
-            raise InputError("The table has no column of numbers.")
-        file.seek(0)
-        frame = pl.read_parquet(file, columns=usable, n_rows=most_rows)
+        frame = _unpack(file, most_rows or limits.CELLS)
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError, OSError, RecursionError, pl.exceptions.PolarsError):
+    except (ValueError, LookupError, TypeError, AttributeError, OSError, RecursionError):
         raise InputError("The Parquet file is damaged or encrypted.") from None
     # A long text that is stored once may stand in every row.
     check_unpacked_size(
         sum(int(cells.str.len_bytes().cast(pl.Int64).sum()) for cells in frame if cells.dtype == pl.String)
     )
-    data = from_frame(frame, name, options)
-    return replace(
-        data, notes=(*left_out([title for title in schema if not is_usable(schema[title])]), *data.notes)
-    )
+    return from_frame(frame, name, options)
+
+
+def _unpack(file: BinaryIO, most_rows: int) -> pl.DataFrame:
+    """In a process of its own, because one wrong byte can make polars abort the one it runs in."""
+    with tempfile.TemporaryFile() as unpacked:
+        command = [sys.executable, "-P", "-c", _UNPACK, str(most_rows)]
+        os.lseek(file.fileno(), 0, os.SEEK_SET)
+        with subprocess.Popen(command, stdin=file, stdout=unpacked, stderr=subprocess.DEVNULL) as child:
+            try:
+                while child.poll() is None:
+                    progress.report()
+                    time.sleep(0.01)
+            finally:
+                child.kill()
+        if child.returncode:
+            raise ValueError
+        unpacked.seek(0)
+        return pl.read_ipc(unpacked.read())
 
 
 def _check_size(file: BinaryIO) -> None:

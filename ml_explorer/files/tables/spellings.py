@@ -48,6 +48,7 @@ NO_NUMBER = (
     rf"(?i)^(?:n/?a|n\.a\.?|n\.?d\.?|nat|null|none|nil|missing|<na>|\\n|[{_SIGNS}]? *-+ *[{_SIGNS}]?|[?.…/]+"
     rf"|[+-]?(?:nan|inf|infinity|∞)|无|無|缺失|{_ERROR_CELL})$"
 )
+NUMBER_WITH_UNIT = r"^[+-]?[0-9][0-9.,]*(?: [^0-9 ]{1,6}|[a-z]{1,3}|[^ -~]{1,3}|°[CF])$"
 COMMENT = r"^(?:#|%|//)"
 TOTAL = (
     r"(?i)^(?:(?:.* |sub-?)?totals?|totals?[ (].*|sum|summe|gesamt|insgesamt|totale|totaal|somme|suma|итого"

@@ -14,6 +14,8 @@ from ml_explorer.common.text import InputError
 _PIECE = 2 << 20
 _ROOMY = 5_000_000  # cells that a sheet may span however few are filled
 _PREFIX = r"<(?:[\w.-]+:)?"
+_XLS_SHEET_START = bytes.fromhex("0908 1000 0006 1000")
+_XLS_CELLS = (0x000E0203, 0x000A027E, 0x000A00FD, 0x00080205)  # number, short number, text, error
 _ODS_TAG = re.compile(r"<[\w.-]+:(table|table-row|table-cell|covered-table-cell)(\s[^>]*|/)?>")
 _ODS_REPEAT = re.compile(r"number-(?:rows|columns)-repeated\s*=\s*[\"']\+?([0-9]+)")
 
@@ -46,6 +48,24 @@ def check_archive(file: BinaryIO) -> None:
                 _check_ods(_pieces(archive, member))
             elif member.filename.lower().endswith((".xml", ".rels")):
                 _check_xlsx(_pieces(archive, member))
+
+
+def check_xls(file: BinaryIO) -> None:
+    """Finds cell records by their first four bytes, which spares reading the container around them."""
+    file.seek(0)
+    total = 0
+    for sheet in file.read().split(_XLS_SHEET_START)[1:]:
+        progress.report()
+        octets = np.frombuffer(sheet, np.uint8)
+        starts = np.ndarray(max(len(sheet) - 7, 0), "<u4", sheet, strides=(1,))
+        found = np.flatnonzero(np.isin(starts, _XLS_CELLS, kind="sort"))
+        found = found[octets[found + 7] == 0]  # there are 256 columns
+        if len(found):
+            rows = int((octets[found + 4] + 256 * octets[found + 5].astype(int)).max()) + 1
+            columns = int(octets[found + 6].max()) + 1
+            check_extent(rows, columns, len(sheet) // 6)
+            total += rows * columns
+    limits.check_table_size(total, 1)
 
 
 def _pieces(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[str]:

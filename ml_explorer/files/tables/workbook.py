@@ -22,7 +22,7 @@ from python_calamine import (
 from ml_explorer.common import limits
 from ml_explorer.common.text import InputError, listed
 from ml_explorer.files.tables.grid import HEAD_ROWS, Block, Rows
-from ml_explorer.files.tables.unpacked import check_archive
+from ml_explorer.files.tables.unpacked import check_archive, check_xls
 from ml_explorer.model.dataset import name_key
 
 _SLICE_CELLS = 20_000  # cells pass through Python here, so slices are short
@@ -43,8 +43,7 @@ def _refusing_damage() -> Iterator[None]:
 class Workbook:
     def __init__(self, file: BinaryIO, zipped: bool) -> None:
         with _refusing_damage():
-            if zipped:
-                check_archive(file)
+            (check_archive if zipped else check_xls)(file)
             file.seek(0)
             self._book = CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
