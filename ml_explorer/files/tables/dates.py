@@ -3,12 +3,14 @@
 import numpy as np
 import polars as pl
 
+from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats
 from ml_explorer.files.tables import spellings
 from ml_explorer.files.tables.cells import matches, plain
 from ml_explorer.files.tables.options import DateOrder
 
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
+_SLICE = 50_000
 _PARTS = r"^[^0-9]*([0-9]+)(?:[^0-9]+([0-9]+))?(?:[^0-9]+([0-9]+))?"
 
 
@@ -16,7 +18,17 @@ class Dates:
     """The distinct cells of one column, read in each order. NaN where that gives no date."""
 
     def __init__(self, cells: pl.Series) -> None:
-        cells = plain(cells).str.to_lowercase()
+        self.readings: dict[DateOrder, Floats] = {order: np.full(len(cells), np.nan) for order in _ORDERS}
+        self.year_in_doubt = False
+        # The distinct first and last parts of the dates that leave their order open.
+        self._firsts: set[float] = set()
+        self._lasts: set[float] = set()
+        for start in range(0, len(cells), _SLICE):
+            progress.report()
+            self._read(plain(cells.slice(start, _SLICE)).str.to_lowercase(), slice(start, start + _SLICE))
+        self.ordered = bool(self._firsts)
+
+    def _read(self, cells: pl.Series, rows: slice) -> None:
         cells = cells.zip_with(cells.str.contains(spellings.DATE), pl.Series([None], dtype=pl.String))
         time = _time_of_day(cells) if matches(cells, ":").any() else 0.0
         cells = cells.str.replace(spellings.TIME + "$", "")
@@ -30,31 +42,36 @@ class Dates:
             np.where(by_name, named, second),
             np.where(year_first, np.where(np.isnan(third), 1, third), first),
         )
-        self.readings: dict[DateOrder, Floats] = dict.fromkeys(_ORDERS, fixed + time)
-        self.year_in_doubt = False
         open_order = ~year_first & ~by_name & np.isfinite(first)
-        self.ordered = bool(open_order.any())
-        if self.ordered:
-            padded = matches(cells, "^[0-9]{2}[^0-9]")
-            for order, days in (
-                ("dmy", _days(_full_year(third), second, first)),
-                ("mdy", _days(_full_year(third), first, second)),
-                ("ymd", _days(_full_year(np.where(padded, first, np.nan)), second, third)),
-            ):
-                self.readings[order] = np.where(open_order, days, fixed) + time  # type: ignore[index]
-            self._year_last = len(np.unique(third[open_order])) < len(np.unique(first[open_order]))
+        padded = matches(cells, "^[0-9]{2}[^0-9]")
+        parts: dict[DateOrder, tuple[Floats, Floats, Floats]] = {
+            "dmy": (third, second, first),
+            "mdy": (third, first, second),
+            "ymd": (np.where(padded, first, np.nan), second, third),
+        }
+        for order, (year, month, day) in parts.items():
+            days = (
+                np.where(open_order, _days(_full_year(year), month, day), fixed)
+                if open_order.any()
+                else fixed
+            )
+            self.readings[order][rows] = days + time
+        self._firsts.update(np.unique(first[open_order]).tolist())
+        self._lasts.update(np.unique(third[open_order]).tolist())
 
     def orders(self) -> list[DateOrder]:
         """The orders that read the most cells."""
         counts = {order: np.isfinite(days).sum() for order, days in self.readings.items()}
         best = [order for order in _ORDERS if counts[order] == max(counts.values())]
         # In 25/03/24, 26/03/24, … the part that changes least is the year.
-        if self.ordered and len(best) > 1 and "ymd" in best and self._year_last:
+        if len(best) > 1 and "ymd" in best and len(self._lasts) < len(self._firsts):
             best.remove("ymd")
             self.year_in_doubt = True
         return best
 
     def first_disagreement(self, orders: list[DateOrder]) -> int | None:
+        if not self.ordered:
+            return None
         readings = np.nan_to_num([self.readings[order] for order in orders], nan=np.inf)
         differing = np.flatnonzero((readings != readings[0]).any(0))
         return int(differing[0]) if len(differing) else None

@@ -132,10 +132,13 @@ def _find_header(head: _Head, start: int, notes: list[Message]) -> int | None:
     above = [row for row in range(start) if not head.comment[row] and head.is_wide(row)]
     worded = [row for row in above if head.clashing[row] > head.fitting[row]]
     if worded:
-        return _best_header(head, worded)
-    if (late := _header_below_settings(head, start)) is not None:
+        best = _best_header(head, worded)
+        if not _heads_groups(head, best, start):
+            return best
+        above = []
+    elif (late := _header_below_settings(head, start)) is not None:
         return late
-    if start and head.comment[start - 1] and _is_commented_header(head, start - 1):
+    elif start and head.comment[start - 1] and _is_commented_header(head, start - 1):
         return start - 1
     row = above[0] if above else start
     if row >= count - 1:
@@ -166,14 +169,25 @@ def _best_header(head: _Head, rows: list[int]) -> int:
 
     best = max(reversed(rows), key=merit)
     while best - 1 in rows and head.lines[best] - head.lines[best - 1] == 1:
-        upper, lower = ([cell for cell in head.cells(row) if cell.strip()] for row in (best - 1, best))
+        upper, lower = (
+            [cell for cell in head.cells(row) if cell.strip()] or ["?"] for row in (best - 1, best)
+        )
         units = sum(bool(_UNIT.fullmatch(cell.strip())) for cell in lower) > len(lower) / 2
         prose = head.spaced or upper[0].endswith(":") or (upper[-1][0] == " " and lower[-1][0] != " ")
         setting = len(upper) == 2 and head.measured == 2
-        if merit(best - 1) < merit(best) or not (units or not (prose or setting)):
+        if merit(best - 1) < merit(best) or ((prose or setting) and not units):
             break
         best -= 1
     return best
+
+
+def _heads_groups(head: _Head, row: int, start: int) -> bool:
+    """Whether a row of words only spans groups of columns, which the years below it name."""
+    names = [name.strip() for name in head.cells(row)]
+    if start != row + 1 or start >= len(head.lines) - 1 or len(set(names[1:]) - {""}) >= head.typical - 1:
+        return False
+    years = head.values[start, head.numeric]
+    return bool(len(years) > 1 and _are_years(years).all() and _numbers_are_names(head, start))
 
 
 def _header_below_settings(head: _Head, start: int) -> int | None:
@@ -214,7 +228,7 @@ def _numbers_are_names(head: _Head, row: int) -> bool | None:
     years = bool(_are_years(first).all() and ((steps > 0).all() or (steps < 0).all()))
     if years and _are_years(below).mean(0).min() < 0.5:
         if len(first) > 1 or worded:
-            return True
+            return True if worded or np.abs(steps).max() <= 10 else None
         near = (np.abs(below - first) < 500).any()
         return False if near else None if is_word(head.forms[row]).any() else False
     counting = bool((first == np.arange(len(first))).all())

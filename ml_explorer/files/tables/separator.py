@@ -33,7 +33,9 @@ def _score(sample: str, separator: str, least_width: int = 2) -> float:
     owners = np.repeat(np.arange(len(rows.counts)), rows.counts)
     digits = rows.cells.str.count_matches(r"\d").to_numpy()
     read = np.bincount(owners, digits * (forms <= DATE), len(rows.counts))
-    by_width = np.bincount(rows.counts, read)
+    # The first rows may be titles, whose digits say nothing.
+    by_width = np.bincount(rows.counts, read * (np.arange(len(read)) >= min(len(read) // 3, 20)))
+    by_width = by_width if by_width.any() else np.bincount(rows.counts, read)
     width = int(by_width.argmax())
     if width < least_width or not by_width[width]:
         return 0.0
