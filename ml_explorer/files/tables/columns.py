@@ -1,5 +1,6 @@
 """From scanned cells to typed columns, each decided from all of its rows."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NoReturn
 
@@ -106,7 +107,9 @@ class _Typing:
         for place, (codes, labels) in coded.items():
             if place not in columns:
                 columns[place] = Column.of(self.names[place], codes, "text", as_sequence(labels))
-                if len(labels) > 2 and cells.matches(labels.head(100), NUMBER_WITH_UNIT).all():
+                if len(labels) > 2 and all(
+                    re.match(NUMBER_WITH_UNIT, text) for text in labels.head(100).to_list()
+                ):
                     self.findings.notes.append(
                         Message(
                             "“{name}” was read as text, since its numbers carry units, as in “{text}”.",

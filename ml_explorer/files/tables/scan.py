@@ -69,7 +69,8 @@ class Scan:
             if inside.any():
                 cells[inside] = block.at(rows[inside] - start, columns[inside])
             for part, column in zip(parts, whole.tolist(), strict=True):
-                part.append(block.cells.slice(column * height, height).rechunk())
+                # Gathered, since a slice would keep the whole block in memory.
+                part.append(block.cells.gather(column * height + np.arange(height)))
             start += height
             progress.report(_SHARE_OF_WORK + (1 - _SHARE_OF_WORK) * done if len(whole) else None)
         return cells.tolist(), [pl.concat(part) for part in parts]
