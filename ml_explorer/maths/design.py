@@ -4,6 +4,7 @@ Working coefficients β belong to the well-conditioned basis and make the predic
 data's own units; scaled θ is what descent moves and ridge penalises.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -134,6 +135,10 @@ class Hypothesis:
         for rows, block in Rows([*inputs, np.broadcast_to(0.0, (count, 1))]).blocks(basis):
             predictions[rows] = block @ self._weights
         return np.ldexp(predictions + basis.nodes[-1, 0], basis.exponents[-1])
+
+    @np.errstate(all="ignore")
+    def at(self, row: Sequence[float]) -> float:
+        return float(self(np.array([row]))[0])
 
     def error_length(self, summary: Summary | None = None) -> float:
         """‖Xθ − y‖ on the training rows, or on other rows summarised in the same basis."""

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats, Ints, Mask
+from ml_explorer.common.arrays import Floats, Ints, Mask, positions_in
 from ml_explorer.common.text import InputError, Message, listed
 from ml_explorer.model.column import Column, Sheet
 from ml_explorer.model.settings.recipe import Recipe
@@ -78,6 +78,10 @@ class Dataset:
         keep = self.complete(names)
         return np.arange(self.size) if keep is None else np.flatnonzero(keep)
 
+    def place_of(self, row: int) -> int:
+        """How many rows that are not deleted come before this one."""
+        return row - sum(int(np.searchsorted(rows, row)) for rows in self.removed)
+
     def parts(self, names: Sequence[str]) -> list[Floats]:
         """These columns as few 2-D arrays, side by side, without copying or reordering memory."""
         parts: list[Floats] = []
@@ -112,7 +116,8 @@ class Dataset:
         return replace(self, columns=tuple(c.extended(values.get(c.name, np.nan)) for c in self.columns))
 
     def without_rows(self, rows: Ints) -> Self:
-        return replace(self, removed=(*self.removed, np.intersect1d(rows, self.rows())))
+        """`rows` ascend."""
+        return replace(self, removed=(*self.removed, rows[positions_in(self.rows(), rows)[1]]))
 
     def compacted(self) -> Self:
         """A copy of the table with its rows numbered afresh and no trace of edits."""

@@ -8,6 +8,7 @@ from ml_explorer.common.arrays import Floats, spread
 from ml_explorer.maths.descent.variant import rounded_down
 from ml_explorer.model.scene import Scene
 from ml_explorer.model.settings.regression import Pin
+from ml_explorer.model.settings.view import View
 from ml_explorer.model.terms import Term
 
 MOST_PINS = 8
@@ -75,6 +76,11 @@ def pin_scalings(scene: Scene) -> Scene:
     return scene.but(view={"panels": ("contour", "pinned-contour", "cost", "fit")})
 
 
+def clear_pins(scene: Scene) -> Scene:
+    panels = scene.view.panels
+    return scene.but(pins=(), view={"panels": View().panels if "pinned-contour" in panels else panels})
+
+
 def toggle_panel(scene: Scene, name: str) -> Scene:
     panels = scene.view.panels
     return scene.but(
@@ -84,3 +90,9 @@ def toggle_panel(scene: Scene, name: str) -> Scene:
 
 def show_panel(scene: Scene, name: str) -> Scene:
     return scene if name in scene.view.panels else toggle_panel(scene, name)
+
+
+def change_setting(scene: Scene, path: str, value: Any) -> Scene:
+    """`path` is like "descent.alpha"."""
+    group, key = path.split(".")
+    return change_model(scene, **{key: value}) if group == "model" else scene.but(**{group: {key: value}})

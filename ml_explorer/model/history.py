@@ -33,3 +33,11 @@ class History:
 
     def redo(self) -> None:
         self._place = min(self._place + 1, len(self._steps) - 1)
+
+    def rewind_to(self, scene: Scene) -> bool:
+        """Undoes back to this scene, if it is an earlier step."""
+        for place in range(self._place, -1, -1):
+            if self._steps[place][1] == scene:
+                self._place = place
+                return True
+        return False

@@ -39,6 +39,11 @@ class Split:
         return np.arange(self.size) if self.training is None else np.flatnonzero(self.training)
 
     @cached_property
+    def groups(self) -> Ints | None:
+        """1 for a held-out row, else 0."""
+        return None if self.held_out is None else self.held_out.astype(np.intp)
+
+    @cached_property
     def held_out_count(self) -> int:
         return 0 if self.held_out is None else int(np.count_nonzero(self.held_out))
 

@@ -24,7 +24,7 @@ class Solution:
         self.provisional = False  # … and this says that it was
         self.results: dict[Part, Any] = {}
         self.refusals: dict[Part, Message] = {}
-        self.memory: dict[Hashable, tuple[object, Any]] = previous.memory if previous else {}
+        self.memory: dict[Hashable, tuple[Any, Any]] = previous.memory if previous else {}
 
     def recall(self, slot: Hashable, key: object, compute: Callable[[], T]) -> T:
         """Reuses what this or an earlier solution computed in this slot, if it had an equal key."""

@@ -48,8 +48,14 @@ class Run:
         return _first_arrival(self.variant, self.plan, self.last_step, limits.ITERATIONS, CONVERGED)
 
     def index_of(self, step: int | None) -> int:
-        """The place of the last recorded step up to `step`; None is the end."""
-        return len(self.steps) - 1 if step is None else int(np.searchsorted(self.steps, step, "right")) - 1
+        """The place of the last recorded step up to `step`; None is where the run is best shown."""
+        return self.resting if step is None else int(np.searchsorted(self.steps, step, "right")) - 1
+
+    @cached_property
+    def resting(self) -> int:
+        """The end, or for a diverging run the first step at which J has plainly grown."""
+        grown = self.costs > 2 * max(self.costs[0], self.plan.bowl.variation)
+        return int(grown.argmax()) if self.status == "diverged" and grown.any() else len(self.steps) - 1
 
     def every_step(self) -> tuple[Ints, Floats]:
         steps = np.arange(self.last_step + 1)

@@ -1,0 +1,71 @@
+"""Language, theme and text size: preferences, not part of the scene."""
+
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QObject, QTranslator, Signal
+from PySide6.QtWidgets import QWidget
+
+from ml_explorer.common.text import set_language
+from ml_explorer.files.preferences import load_preferences, remember
+from ml_explorer.ui.theme import THEMES, set_look
+
+TEXT_SIZES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.4, 1.6)
+
+
+def system_language() -> str:
+    for name in QLocale.system().uiLanguages():
+        locale = QLocale(name)
+        if locale.language() == QLocale.Language.Chinese:
+            return "zh_TW" if locale.script() == QLocale.Script.TraditionalHanScript else "zh_CN"
+        if locale.language() == QLocale.Language.English:
+            break
+    return "en"
+
+
+class Appearance(QObject):
+    changed = Signal()
+
+    def __init__(self, window: QWidget, language: str = "") -> None:
+        """A language given here holds for this run only."""
+        super().__init__(window)
+        self.preferences = load_preferences()
+        if language:
+            self.preferences = msgspec.structs.replace(self.preferences, language=language)
+        self.projected: tuple[int, int] | None = None  # the size of the screen while presenting
+        self._stock_texts = QTranslator(self)
+        self._apply()
+
+    def _apply(self) -> None:
+        chosen = self.preferences
+        code = chosen.language or system_language()
+        set_language(code)
+        QCoreApplication.removeTranslator(self._stock_texts)
+        if code != "en" and self._stock_texts.load(
+            f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        ):
+            QCoreApplication.installTranslator(self._stock_texts)
+        theme, scale = THEMES[chosen.theme], chosen.text_size
+        if self.projected:
+            # The same share of any screen, so that the back row reads it whatever the resolution.
+            scale *= 1.35 * min(self.projected[0] / 1200, self.projected[1] / 720)
+            theme = replace(
+                theme if chosen.theme == "dark" else THEMES["projector"], weight=THEMES["projector"].weight
+            )
+        set_look(replace(theme, scale=scale))
+
+    def change(self, **changes: Any) -> None:
+        remember(**changes)
+        self.preferences = msgspec.structs.replace(self.preferences, **changes)
+        if changes.keys() & {"language", "theme", "text_size"}:
+            self.project(self.projected)
+
+    def project(self, size: tuple[int, int] | None) -> None:
+        self.projected = size
+        self._apply()
+        self.changed.emit()
+
+    def resize_text(self, by: int) -> None:
+        place = min(range(len(TEXT_SIZES)), key=lambda i: abs(TEXT_SIZES[i] - self.preferences.text_size))
+        self.change(text_size=TEXT_SIZES[min(max(place + by, 0), len(TEXT_SIZES) - 1)])

@@ -1,0 +1,180 @@
+"""Controls bound to one setting of the scene, named by a path such as "descent.alpha"."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSlider, QSpinBox, QWidget
+
+from ml_explorer.common.numbers import short
+from ml_explorer.common.text import _
+from ml_explorer.model.edits import change_setting
+from ml_explorer.model.scene import Scene
+from ml_explorer.model.solution import Solution
+from ml_explorer.ui.store import Store
+from ml_explorer.ui.theme import look
+from ml_explorer.ui.widgets import button, column, label, menu_text, one_line, row, tip
+
+Options = Sequence[tuple[Any, str]]  # value, text
+
+
+class Field(QWidget):
+    def __init__(self, store: Store, title: str, path: str = "") -> None:
+        """`title` is marked with `later`. Without a path, override `read` and `write`."""
+        super().__init__()
+        self.store, self.title, self.path = store, _(title), path
+
+    def read(self, scene: Scene) -> Any:
+        return attrgetter(self.path)(scene)
+
+    def write(self, scene: Scene, value: Any) -> Scene:
+        return change_setting(scene, self.path, value)
+
+    def apply(self, value: Any, merge: bool = False) -> None:
+        self.store.edit(self.title, self.write(self.store.scene, value), merge)
+
+    def show_scene(self, scene: Scene) -> None:
+        """Called at once on every edit, except while points are dragged."""
+
+    def show_solution(self, solution: Solution) -> None:
+        """Called on every frame: keep it quick, and ask only for parts in `solution.results`."""
+
+    def beside_title(self, editor: QWidget) -> None:
+        editor.setAccessibleName(self.title)
+        editor.setFont(look().font())
+        editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        title = label(self.title)
+        if title.sizeHint().width() > look().px(104):
+            self.setLayout(column(title, editor, gap=2))
+        else:
+            title.setMinimumWidth(look().px(72 if len(self.title) > 1 else 14))
+            box = row(title, editor)
+            box.setStretch(1, 1)
+            self.setLayout(box)
+
+
+@dataclass(frozen=True)
+class Control:
+    name: str  # in lessons
+    section: str  # marked with `later`
+    make: Callable[[Store], Field]  # called when it is first shown
+    relevant: Callable[[Scene], bool] = lambda scene: True
+    advanced: bool = False  # behind "More"
+
+
+class Choice(Field):
+    def __init__(self, store: Store, title: str, path: str, options: Callable[[Scene], Options]) -> None:
+        super().__init__(store, title, path)
+        self._options_of = options
+        self._options: Options = ()
+        self.box = QComboBox()
+        self.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.box.setStyleSheet("QComboBox { combobox-popup: 0; }")  # a scrolling list, for 20,000 columns
+        self.box.currentIndexChanged.connect(lambda place: self.apply(self._options[place][0]))
+        self.beside_title(self.box)
+
+    def show_scene(self, scene: Scene) -> None:
+        with QSignalBlocker(self.box):
+            if (options := self._options_of(scene)) != self._options:
+                self._options = options
+                self.box.clear()
+                self.box.addItems([one_line(text) for _value, text in options])
+            values, value = [value for value, _text in options], self.read(scene)
+            self.box.setCurrentIndex(values.index(value) if value in values else -1)
+
+
+def fixed(**titles: str) -> Callable[[Scene], Options]:
+    """Options that never change, as value=later("Title")."""
+    return lambda scene: [(value, _(title)) for value, title in titles.items()]
+
+
+class Toggle(Field):
+    def __init__(self, store: Store, title: str, path: str = "") -> None:
+        super().__init__(store, title, path)
+        self.box = QCheckBox(menu_text(self.title))
+        self.box.setFont(look().font())
+        self.box.setAccessibleName(self.title)
+        self.box.clicked.connect(lambda on: self.apply(on))
+        self.setLayout(row(self.box))
+
+    def show_scene(self, scene: Scene) -> None:
+        self.box.setChecked(self.read(scene))
+
+
+class Count(Field):
+    def __init__(self, store: Store, title: str, path: str, low: int, high: int, step: int = 1) -> None:
+        super().__init__(store, title, path)
+        self.box = QSpinBox()
+        self.box.setRange(low, high)
+        self.box.setSingleStep(step)
+        self.box.setKeyboardTracking(False)
+        self.box.valueChanged.connect(lambda value: self.apply(value, merge=True))
+        self.beside_title(self.box)
+
+    def show_scene(self, scene: Scene) -> None:
+        if self.box.value() != self.read(scene):
+            with QSignalBlocker(self.box):
+                self.box.setValue(self.read(scene))
+
+
+def log_stops(low: float, high: float, each_decade: int = 10) -> list[float]:
+    """Round values, evenly spaced in the logarithm."""
+    first, last = (round(math.log10(end) * each_decade) for end in (low, high))
+    return sorted({float(f"{10 ** (k / each_decade):.2g}") for k in range(first, last + 1)})
+
+
+class Slider(Field):
+    """Runs over a list of stops. One drag is one undo step."""
+
+    def __init__(
+        self,
+        store: Store,
+        title: str,
+        path: str,
+        stops: Sequence[float],
+        text: Callable[[Any], str] = short,
+        bar: QSlider | None = None,
+    ) -> None:
+        super().__init__(store, title, path)
+        self.stops, self._text = stops, text
+        self.bar = bar or QSlider(Qt.Orientation.Horizontal)
+        self.bar.setAccessibleName(self.title)
+        self.bar.setMaximum(len(stops) - 1)
+        self.bar.valueChanged.connect(self._slid)
+        self.bar.sliderReleased.connect(lambda: store.commit(self.title))
+        self.value = label(colour=look().muted)
+        self.heading = row(label(self.title), None, self.value)
+        self.setLayout(column(self.heading, self.bar, gap=0))
+
+    def _slid(self, place: int) -> None:
+        if self.bar.isSliderDown():
+            self.store.preview(self.write(self.store.scene, self.stops[place]))
+        else:
+            self.apply(self.stops[place], merge=True)
+
+    def show_value(self, value: float, stops: Sequence[float] | None = None) -> None:
+        self.value.setText(self._text(value))
+        if not self.bar.isSliderDown():
+            self.stops = stops = stops or self.stops
+            with QSignalBlocker(self.bar):
+                self.bar.setMaximum(len(stops) - 1)
+                self.bar.setValue(
+                    min(range(len(stops)), key=lambda place: abs(stops[place] - min(value, stops[-1])))
+                )
+
+    def show_scene(self, scene: Scene) -> None:
+        self.show_value(self.read(scene))
+
+
+class Command(Field):
+    """A button that makes an edit."""
+
+    def __init__(self, store: Store, title: str, edit: Callable[[Store], Scene], hint: str = "") -> None:
+        super().__init__(store, title)
+        self.button = button(self.title, lambda: store.edit(self.title, edit(store)))
+        self.button.setToolTip(tip(_(hint) if hint else ""))
+        self.button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setLayout(row(self.button))

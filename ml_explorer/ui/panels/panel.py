@@ -1,0 +1,148 @@
+"""What every panel is: a card with a title, a live caption and a body, drawn only from the Solution."""
+
+from typing import ClassVar
+
+from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+
+from ml_explorer.common.text import _
+from ml_explorer.model.scene import Scene
+from ml_explorer.model.solution import Part, Solution
+from ml_explorer.ui.icons import icon_button
+from ml_explorer.ui.store import Store
+from ml_explorer.ui.theme import look
+from ml_explorer.ui.widgets import Caption, Span, button, column, label, row, tip
+
+
+class Panel(QWidget):
+    name: ClassVar[str]  # the Qt object name, and the name in scenes, lessons and --panel
+    title: ClassVar[str]  # marked with `later`
+    needs: ClassVar[tuple[Part, ...]] = ()  # worked out on the worker while the panel is shown
+    extras: ClassVar[tuple[Part, ...]] = ()  # likewise, but it can do without them
+    enlarged = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self.solution = Solution(store.scene)
+        self.ready = False  # `needs` could all be worked out
+        self.setObjectName(self.name)
+        self.setAccessibleName(_(self.title))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.heading, self.caption_line = Caption(13.5, bold=True), Caption(13)
+        self.heading.show_spans([(_(self.title), look().ink)])
+        self._tools = row(
+            icon_button("enlarge", _("Enlarge or restore this panel"), self.enlarged.emit), gap=2
+        )
+        header = row(self.heading, self._tools)
+        header.setStretch(0, 1)
+        self._layout = column(header, self.caption_line, gap=0, margin=8)
+        self._layout.setContentsMargins(*map(look().px, (10, 5, 6, 5)))
+        self.setLayout(self._layout)
+        self.body = QWidget()
+        self._reason = label(colour=look().muted, wrap=True)
+        self._reason.setParent(self)
+        self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._reason.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._reason.hide()
+
+    def set_body(self, body: QWidget) -> None:
+        self.body = body
+        self._layout.addWidget(body, 1)
+
+    def add_tool(self, text: str, hint: str) -> QToolButton:
+        """A small switch in the header; keep it in step with the scene in `refresh`."""
+        tool = button(text, kind="quiet", hint=hint)
+        tool.setFont(look().font(12))
+        tool.setCheckable(True)
+        self._tools.insertWidget(self._tools.count() - 1, tool)
+        return tool
+
+    @property
+    def scene(self) -> Scene:
+        """The scene on show. Edits start from `store.scene`, which may be newer."""
+        return self.solution.scene
+
+    def refresh(self) -> None:
+        """The solution, step, hover or selection changed. Called only when `ready`."""
+        self.body.update()
+
+    def caption(self) -> list[Span]:
+        return []
+
+    def describe(self) -> str:
+        """What the panel shows, for screen readers."""
+        return self.caption_line.text
+
+    def show_reason(self) -> None:
+        """There is nothing to show; the reason is written over the body."""
+        self.body.hide()
+
+    def rest(self) -> None:
+        """It is about to be hidden or moved, so it lets go of what it showed."""
+        self.ready, self.solution = False, Solution(self.store.scene)
+
+    def show_solution(self, solution: Solution) -> None:
+        self.solution = solution
+        problem = solution.problem(self.needs)
+        self.ready = problem is None
+        if problem:
+            self.caption_line.show_spans([])
+            self.show_reason()
+            self._reason.setText(str(problem))
+            self._reason.raise_()
+        else:
+            self.body.show()
+            self.refresh()
+            self.caption_line.show_spans(self.caption())
+        self._reason.setVisible(not self.ready)
+        if not self.store.frozen:
+            self.setAccessibleDescription(str(problem) if problem else self.describe())
+            self.caption_line.setToolTip(tip(self.accessibleDescription()))
+
+    def resizeEvent(self, event: object) -> None:
+        self._reason.setGeometry(self.rect().adjusted(*map(look().px, (70, 30, -30, -30))))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = look()
+        edge, width = theme.rule, 1.0
+        if self.store.spotlight == self.name:
+            edge, width = theme.selection, 3 * theme.scale
+        elif self.hasFocus():
+            edge = theme.accent
+        with QPainter(self) as painter:
+            inner = self.rect().adjusted(*map(theme.px, (5, 5, -5, -5)))
+            if inner.contains(event.rect()):  # the usual case in a drag: no edge to draw
+                painter.fillRect(event.rect(), QColor(theme.paper))
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(edge), width))
+            painter.setBrush(QColor(theme.paper))
+            half = width / 2
+            painter.drawRoundedRect(
+                QRectF(self.rect()).adjusted(half, half, -half, -half), theme.px(7), theme.px(7)
+            )
+
+    def draw_body(self, painter: QPainter) -> None:
+        """For export, with the body's top left corner at the origin."""
+        self.body.render(painter, QPoint())
+
+    def draw_figure(self, painter: QPainter) -> None:
+        """The panel without its buttons and frame."""
+        for line in (self.heading, self.caption_line):
+            line.draw(painter, QRectF(line.x(), line.y(), self.caption_line.width(), line.height()))
+        if self.ready:
+            painter.save()
+            painter.translate(self.body.pos())
+            self.draw_body(painter)
+            painter.restore()
+        else:
+            painter.setFont(self._reason.font())
+            painter.setPen(QColor(look().muted))
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(self._reason.geometry(), flags, self._reason.text())

@@ -1,0 +1,211 @@
+"""A panel whose body is a plot. A subclass says what to frame, what to draw and what can be held."""
+
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QMenu
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.text import _
+from ml_explorer.model.scatter import Bounds
+from ml_explorer.ui.panels.panel import Panel
+from ml_explorer.ui.plot.axis import Ticks
+from ml_explorer.ui.plot.framing import frames, padded
+from ml_explorer.ui.plot.geometry import Lens, Point
+from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.pointer import Pointer
+from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.view import PlotView
+from ml_explorer.ui.store import Store
+from ml_explorer.ui.theme import faded, look
+
+Titles = tuple[tuple[str, Ticks], tuple[str, Ticks]]
+_ARROWS: dict[int, Point] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+class PlotPanel(Panel):
+    has_axes: ClassVar[bool] = True  # without axes and `bounds`, coordinates are pixels from the top left
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.view = PlotView(self._paint, self.has_axes)
+        self.set_body(self.view)
+        self.pointer = Pointer(self)
+        self._subject: object = None
+        self._zoomed = self._exporting = False
+        self._landmark = ""  # the one the keyboard is on
+        self.view.box.sigResized.connect(self._resized)
+
+    def draw(self, sketch: Sketch) -> None:
+        raise NotImplementedError
+
+    def titles(self) -> Titles:
+        return ("", "number"), ("", "number")
+
+    def bounds(self) -> Bounds | None:
+        """What has to be in view. The view follows only when it no longer suits, and never during a drag."""
+        return None
+
+    def equal_scales(self) -> bool:
+        return False
+
+    def subject(self) -> object:
+        """When this changes, the axes mean something else: the zoom is dropped and the view framed anew."""
+        return self.titles(), self.equal_scales()
+
+    def grab(self, at: Point) -> Gesture | None:
+        return None
+
+    def landmarks(self) -> dict[str, Point]:
+        """Things to hold, by name: the keyboard visits them, and lessons point at them."""
+        return {}
+
+    def ghost_at(self, at: Point) -> Floats | None:
+        """The scaled θ that the pointer stands for, which the fit panel previews."""
+        return None
+
+    def double_click(self, at: Point) -> bool:
+        return False
+
+    def fill_menu(self, menu: QMenu, at: Point) -> None:
+        if self.has_axes:
+            menu.addAction(_("Reset zoom"), self.reset_zoom)
+
+    @property
+    def lens(self) -> Lens:
+        return self.view.lens
+
+    def near(self, at: Point, spot: Point, reach: float = 12) -> bool:
+        return self.lens.distance(at, spot) <= look().px(reach * look().weight)
+
+    def refresh(self) -> None:
+        if not self.store.frozen:
+            subject = self.subject()
+            changed, self._subject = subject != self._subject, subject
+            if changed:
+                self.turn_to_new_subject()
+            if not self._zoomed:
+                self._frame(afresh=changed)
+        self.view.redraw()
+
+    def turn_to_new_subject(self) -> None:
+        self._zoomed = False
+        across, up = self.titles()
+        self.view.x_axis.describe(*across)
+        self.view.y_axis.describe(*up)
+
+    def rest(self) -> None:
+        self._subject = None
+        super().rest()
+
+    def _frame(self, afresh: bool) -> None:
+        with np.errstate(all="ignore"):
+            wanted = self.bounds()
+        lens, equal = self.lens, self.equal_scales()
+        if wanted is None or not np.isfinite(wanted).all():
+            if not self.has_axes:
+                self.view.box.invertY(True)
+                self.view.show_bounds((0, lens.width, 0, lens.height))
+        elif afresh or not frames(lens, wanted, equal):
+            self.view.y_axis.make_room(*padded(wanted, lens, equal)[2:], lens.height)
+            self.view.show_bounds(padded(wanted, self.lens, equal))
+
+    def _resized(self) -> None:
+        if self.ready and (not self._zoomed or self.equal_scales()):
+            self._frame(afresh=True)
+
+    def reset_zoom(self) -> None:
+        self._zoomed = False
+        self._resized()
+
+    def _look_at(self, top_left: Point, bottom_right: Point) -> None:
+        if self.has_axes and self.ready:
+            (left, top), (right, bottom) = self.lens.data(top_left), self.lens.data(bottom_right)
+            self._zoomed = True
+            self.view.show_bounds((left, right, bottom, top))
+
+    def zoom(self, factor: float, about: Point) -> None:
+        (x, y), lens = about, self.lens
+        self._look_at(
+            (x - x * factor, y - y * factor), (x + (lens.width - x) * factor, y + (lens.height - y) * factor)
+        )
+
+    def pan(self, across: float, down: float) -> None:
+        self._look_at((across, down), (across + self.lens.width, down + self.lens.height))
+
+    def offer_menu(self, at: Point, where: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self.ready:
+            self.fill_menu(menu, at)
+        menu.addAction(_("Enlarge or restore this panel"), self.enlarged.emit)
+        menu.popup(where)
+
+    def keyboard_spot(self) -> Point | None:
+        spots = self.landmarks()
+        return spots.get(self._landmark) or next(iter(spots.values()), None)
+
+    def next_landmark(self) -> None:
+        names = list(self.landmarks())
+        if names:
+            self._landmark = names[
+                (names.index(self._landmark) + 1) % len(names) if self._landmark in names else 0
+            ]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, lens = event.key(), self.lens
+        if not (self.ready and self.store.up_to_date) or self.store.frozen:
+            event.ignore()
+        elif key in _ARROWS or key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            across, down = _ARROWS.get(key, (0, 0))
+            stride = look().px(1 if event.modifiers() & Qt.KeyboardModifier.AltModifier else 8)
+            if spot := self.keyboard_spot():
+                self.pointer.nudge(spot, (across * stride, down * stride))
+        elif key == Qt.Key.Key_H:
+            self.next_landmark()
+            self.view.redraw()
+        elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
+            spot = self.keyboard_spot()
+            self.zoom(
+                1.25 if key == Qt.Key.Key_Minus else 0.8,
+                lens.pixel(spot) if spot else (lens.width / 2, lens.height / 2),
+            )
+        elif key == Qt.Key.Key_0:
+            self.reset_zoom()
+        else:
+            event.ignore()
+
+    def _paint(self, painter: QPainter) -> None:
+        if not self.ready:
+            return
+        sketch, theme = Sketch(painter, self.lens, self._exporting), look()
+        with np.errstate(all="ignore"):
+            self.draw(sketch)
+            panel, _colon, landmark = self.store.spotlight.partition(":")
+            if panel == self.name and not self.store.frozen and (spot := self.landmarks().get(landmark)):
+                sketch.dots(*spot, faded(theme.selection, 0.8), 15, "ring")
+            if self._landmark and self.hasFocus() and (spot := self.keyboard_spot()):
+                sketch.dots(*spot, theme.accent, 11, "ring")
+        if self.pointer.hint and self.pointer.pixel and not self._exporting:
+            x, y = self.pointer.pixel
+            at = min(max(x, 0), sketch.lens.width), min(max(y, 0), sketch.lens.height)
+            anchor, offset = ((0, 1), (14, -12)) if y > sketch.lens.height / 3 else ((0, 0), (14, 18))
+            sketch.in_pixels.text(
+                at, self.pointer.hint, theme.paper, 11.5, anchor, offset, plate=faded(theme.ink, 0.9)
+            )
+
+    def draw_body(self, painter: QPainter) -> None:
+        self._exporting = True
+        self.view.cache_axes(False)
+        try:
+            self.view.plotItem.scene().render(painter, QRectF(self.view.rect()), QRectF(self.view.rect()))
+        finally:
+            self._exporting = False
+            self.view.cache_axes(True)

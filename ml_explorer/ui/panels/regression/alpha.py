@@ -1,0 +1,100 @@
+"""The learning rate: a logarithmic slider with the divergence limit marked on it."""
+
+import math
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit, QSlider
+
+from ml_explorer.common.numbers import short
+from ml_explorer.common.text import _, later
+from ml_explorer.files.tables import parse_number
+from ml_explorer.model.runs import run
+from ml_explorer.model.scene import Scene
+from ml_explorer.model.solution import Solution
+from ml_explorer.ui.controls.field import Slider, log_stops
+from ml_explorer.ui.store import Store
+from ml_explorer.ui.theme import look
+from ml_explorer.ui.widgets import button, tip
+
+
+class _MarkedBar(QSlider):
+    share: float | None = None  # how far along the limit lies
+    text = ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = look()
+        if self.share is not None:
+            handle, middle = theme.px(16), self.height() / 2
+            x = handle / 2 + self.share * (self.width() - handle)
+            with QPainter(self) as painter:
+                painter.fillRect(
+                    QRectF(x - theme.scale, middle - theme.px(10), 2 * theme.scale, theme.px(20)),
+                    QColor(theme.warning),
+                )
+                painter.fillRect(
+                    QRectF(x, middle + theme.px(3), self.width() - x, theme.px(2)), QColor(theme.warning)
+                )
+                painter.setPen(QColor(theme.warning))
+                painter.setFont(theme.font(11))
+                painter.drawText(
+                    self.rect(), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, self.text
+                )
+        super().paintEvent(event)
+
+
+class AlphaField(Slider):
+    def __init__(self, store: Store) -> None:
+        self._marked = _MarkedBar(Qt.Orientation.Horizontal)
+        self._marked.setStyleSheet(f"QSlider {{ min-height: {look().px(48)}px; }}")
+        super().__init__(
+            store, later("Learning rate α"), "descent.alpha", log_stops(1e-4, 10), bar=self._marked
+        )
+        self.value.hide()
+        self.typed = QLineEdit()
+        self.typed.setFont(look().font())
+        self.typed.setAccessibleName(self.title)
+        self.typed.setToolTip(tip(_("Type α, or clear it to have it chosen from the data")))
+        self.typed.setFixedWidth(look().px(64))
+        self.typed.editingFinished.connect(self._typed)
+        self.auto = button("↺", lambda: self.apply(None), "quiet", _("Choose α from the data"))
+        self.heading.setSpacing(look().px(2))
+        self.heading.addWidget(self.auto)
+        self.heading.addWidget(self.typed)
+        self._shown: tuple[float, float] | None = None
+
+    def _typed(self) -> None:
+        if not self.typed.isModified():
+            return
+        self.typed.setModified(False)
+        text, self._shown = self.typed.text().strip(), None
+        value = parse_number(text) if text else None
+        if text and (value is None or not 0 < value <= 1e300):
+            self.store.said.emit(_("α must be a number above 0, not “{text}”.").format(text=text))
+        else:
+            self.apply(value)
+        if self.store.solution:
+            self.show_solution(self.store.solution)
+
+    def show_scene(self, scene: Scene) -> None:
+        self.auto.setVisible(scene.descent.alpha is not None)
+
+    def show_solution(self, solution: Solution) -> None:
+        path = solution.results.get(run)
+        if path is None or (path.alpha, path.limit) == self._shown:
+            return
+        self._shown, bar = (path.alpha, path.limit), self._marked
+        if not self.typed.isModified() and self.typed.text() != f"{path.alpha:.6g}":
+            self.typed.setText(f"{path.alpha:.6g}")
+            self.typed.setCursorPosition(0)
+        limited = 1e-290 < path.limit < 1e290
+        if not self.store.frozen:
+            # The range moves by half decades, so that it stays put while the limit drifts.
+            top = 10 ** (math.ceil(2 * math.log10(path.limit) + 0.4) / 2) if limited else 10
+            self.show_value(path.alpha, log_stops(top / 10**4.5, top, 40))
+        below = sum(stop <= path.limit for stop in self.stops)
+        share = min(max(below - 0.5, 0) / (len(self.stops) - 1), 1) if limited else None
+        text = _("diverges above {limit}").format(limit=short(path.limit, 5))
+        if (share, text) != (bar.share, bar.text):
+            bar.share, bar.text = share, text
+            bar.update()

@@ -1,0 +1,54 @@
+"""Wording and styles that the regression panels share."""
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.numbers import short
+from ml_explorer.common.text import _
+from ml_explorer.maths.descent import VARIANTS
+from ml_explorer.model.regression import split
+from ml_explorer.model.runs import PinnedRun
+from ml_explorer.model.scene import Scene
+from ml_explorer.model.settings.regression import Model
+from ml_explorer.model.solution import Solution
+from ml_explorer.model.terms import terms_of, theta_symbol
+from ml_explorer.ui.plot.cloud import Styles
+from ml_explorer.ui.theme import look
+
+_MOST_TERMS_WRITTEN = 6
+
+
+def equation(model: Model, theta: Floats, digits: int = 4) -> str:
+    text = ""
+    for term, value in zip(terms_of(model)[:_MOST_TERMS_WRITTEN], theta.tolist(), strict=False):
+        number = (" − " if value < 0 else " + ") + short(abs(value), digits) if text else short(value, digits)
+        text += f"{number}·{term.name}" if term.factors else number
+    return f"h(x) = {text}" + (" + …" if len(theta) > _MOST_TERMS_WRITTEN else "")
+
+
+def theta_title(model: Model, place: int) -> str:
+    """For an axis, which always shows the θ that descent moves."""
+    names = {"theta": theta_symbol(model, place), "term": terms_of(model)[place].name}
+    return ("{theta} ({term})" if model.scaling == "none" else _("{theta} ({term}, scaled)")).format(**names)
+
+
+def row_styles(solution: Solution) -> Styles:
+    groups, theme = split(solution).groups, look()
+    return (
+        Styles([theme.data])
+        if groups is None
+        else Styles([theme.data, theme.serial(1)], ["dot", "diamond"], groups)
+    )
+
+
+def pin_title(scene: Scene, pinned: PinnedRun) -> str:
+    words = [f"α = {short(pinned.run.alpha, 3)}"]
+    if pinned.pin.descent.variant != scene.descent.variant:
+        words.append(_(VARIANTS[pinned.pin.descent.variant].title))
+    if pinned.pin.scaling != scene.model.scaling:
+        words.append(_("unscaled") if pinned.pin.scaling == "none" else _("scaled"))
+    return ", ".join(words)
+
+
+def outcome_text(status: str, steps_needed: int | None) -> str:
+    if status == "diverged":
+        return _("diverges")
+    return _("does not settle") if steps_needed is None else _("{count:,} steps").format(count=steps_needed)

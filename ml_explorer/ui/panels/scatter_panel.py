@@ -1,0 +1,181 @@
+"""A plot of the rows, where they can be hovered, selected and, if the subclass allows, dragged."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMenu
+
+from ml_explorer.common.arrays import NO_ROWS, Ints, positions_in, spread
+from ml_explorer.common.numbers import short
+from ml_explorer.common.text import _
+from ml_explorer.model.scatter import Bounds, Scatter
+from ml_explorer.model.scene import Drag, Grip
+from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.plot.cloud import Cloud, Styles
+from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.store import Store
+from ml_explorer.ui.theme import faded
+from ml_explorer.ui.widgets import one_line
+
+
+def delete_rows(store: Store, rows: Ints) -> None:
+    if len(rows) and not store.frozen:
+        scene = store.scene
+        store.edit(_("Delete points"), scene.but(data=scene.data.without_rows(rows)))
+        store.select(NO_ROWS)
+
+
+class ScatterPanel(PlotPanel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.cloud = Cloud(store, self.view)
+        self._band: tuple[Point, Point] | None = None
+
+    def scatter(self) -> Scatter:
+        raise NotImplementedError
+
+    def column_moves(self, across: float, up: float) -> dict[str, float]:
+        """How far each column moves when a point is dragged this far; nothing if points stay put."""
+        return {}
+
+    def hint_columns(self) -> tuple[str, ...]:
+        """The columns quoted when a row is hovered, after its label."""
+        return ()
+
+    def bounds(self) -> Bounds | None:
+        return self.scatter().positions.bounds
+
+    def turn_to_new_subject(self) -> None:
+        super().turn_to_new_subject()
+        self.cloud.forget()
+
+    def hideEvent(self, event: object) -> None:
+        self.cloud.forget()
+
+    def draw_rows(self, sketch: Sketch, styles: Styles | None = None) -> None:
+        self.cloud.draw(sketch, self.scatter(), styles)
+        if self._band and self.pointer.held and self.store.frozen:
+            sketch.boxes(*self._band, faded(sketch.theme.selection, 0.14), sketch.theme.selection)
+
+    def sample_rows(self, most: int) -> Ints:
+        """Rows in the plot, for marks that would be too many on all of them."""
+        x = self.scatter().positions.x
+        rows = spread(len(x), most if self.scatter().large else len(x))
+        rows = rows[np.isfinite(x[rows])]
+        return rows[spread(len(rows), most)]
+
+    def row_at(self, at: Point) -> int | None:
+        return self.cloud.nearest(self.scatter(), self.lens, at)
+
+    def row_text(self, row: int) -> str:
+        data = self.scene.data
+        labels = [c.text(row) for c in data.columns[:200] if c.kind == "text" or c.identifier][:2]
+        lines = [
+            " · ".join(filter(None, [_("Row {number:,}").format(number=data.place_of(row) + 1), *labels]))
+        ]
+        for column in map(data.column, dict.fromkeys(self.hint_columns())):
+            value = short(column.values[row], 10) if column.kind == "number" else column.text(row)
+            lines.append(f"{column.name} = {value}")
+        return "\n".join(map(one_line, lines))
+
+    def grab(self, at: Point) -> Gesture | None:
+        row = self.row_at(at)
+        return self.grab_space(at) if row is None else self.grab_row(row, at)
+
+    def grab_row(self, row: int, at: Point) -> Gesture:
+        store, alone, grips = self.store, np.array([row]), []
+        selected = bool(positions_in(store.selection, alone)[1][0])
+        moves = self.column_moves(1, 0), self.column_moves(0, 1)  # as they are now, for the whole drag
+
+        def press() -> None:
+            if self.pointer.extends:
+                store.select(np.setxor1d(store.selection, alone))
+            elif not selected:
+                store.select(alone)
+            grips.append(Grip(store.selection))
+            self._landmark = ""
+
+        def move(to: Point) -> None:
+            across, up = to[0] - at[0], to[1] - at[1]
+            by = {
+                name: moves[0].get(name, 0) * across + moves[1].get(name, 0) * up
+                for name in moves[0] | moves[1]
+            }
+            if len(grips[0].rows):
+                store.preview(store.scene.but(drag=Drag(grips[0], tuple(by.items()))))
+
+        def click() -> None:
+            if not self.pointer.extends:
+                store.select(alone)
+
+        if (
+            not any(moves)
+            or self.scene.data is not store.scene.data
+            and self.scene.data.size != store.scene.data.size
+        ):
+            return Gesture(
+                "", self.row_text(row), None, press, click, cursor=Qt.CursorShape.PointingHandCursor, row=row
+            )
+        return Gesture(
+            _("Move points"), self.row_text(row) + "\n" + _("Drag to move"), move, press, click, row=row
+        )
+
+    def grab_space(self, at: Point) -> Gesture:
+        """A rubber band."""
+        store, before = self.store, self.store.selection
+
+        def select(to: Point) -> None:
+            (left, right), (bottom, top) = sorted((at[0], to[0])), sorted((at[1], to[1]))
+            rows = self.scatter().positions.inside((left, right, bottom, top))
+            store.select(np.union1d(before, rows) if self.pointer.extends else rows)
+
+        def move(to: Point) -> None:
+            self._band = at, to
+            self.view.redraw()
+            if self.ready and not self.scatter().large:
+                select(to)
+
+        def press() -> None:
+            self._band = None
+
+        def click() -> None:
+            store.select(before if self.pointer.extends else NO_ROWS)
+
+        return Gesture("", "", move, press, click, select, Qt.CursorShape.ArrowCursor)
+
+    def fill_menu(self, menu: QMenu, at: Point) -> None:
+        row, rows = self.row_at(at), self.store.selection
+        if row is not None and row not in rows:
+            rows = np.array([row])
+        if len(rows):
+            menu.addAction(_("Delete points"), lambda: delete_rows(self.store, rows))
+        super().fill_menu(menu, at)
+
+    def landmarks(self) -> dict[str, Point]:
+        """ "point" is the first selected row, or else the row farthest right."""
+        positions, rows = self.scatter().positions, self.store.selection[:1]
+        if not len(rows) or rows[0] >= len(positions.x) or np.isnan(positions.x[rows[0]]):
+            rows = self.sample_rows(500)
+        if not len(rows):
+            return {}
+        row = rows[np.argmax(positions.x[rows])]
+        return {"point": (float(positions.x[row]), float(positions.y[row]))}
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_N, Qt.Key.Key_P) or not self.ready or self.store.frozen:
+            super().keyPressEvent(event)
+            return
+        rows, selection = np.flatnonzero(np.isfinite(self.scatter().positions.x)), self.store.selection
+        if len(rows):
+            way = 1 if event.key() == Qt.Key.Key_N else -1
+            place = (
+                np.searchsorted(rows, selection[-1 if way > 0 else 0]) + way
+                if len(selection)
+                else min(way, 0)
+            )
+            row = rows[[place % len(rows)]]
+            extends = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self._landmark = "point"
+            self.store.select(np.union1d(selection, row) if extends else row)

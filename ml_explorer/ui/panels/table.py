@@ -1,0 +1,163 @@
+"""The data as an editable table, linked to the plots. Only the cells in view are ever read."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from ml_explorer.common.arrays import Ints, positions_in
+from ml_explorer.common.numbers import short
+from ml_explorer.common.text import InputError, _, later
+from ml_explorer.files.tables import parse_number
+from ml_explorer.model.column import Column
+from ml_explorer.model.scene import Scene
+from ml_explorer.model.solution import Solution, part
+from ml_explorer.ui.panels.panel import Panel
+from ml_explorer.ui.store import Store
+from ml_explorer.ui.table_view import TableView
+from ml_explorer.ui.theme import look, mixed
+from ml_explorer.ui.widgets import Span, one_line, tip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+
+
+@part
+def table_rows(solution: Solution) -> Ints:
+    data = solution.scene.data
+    return solution.recall("table", data, data.rows)
+
+
+def with_cell(column: Column, row: int, text: str) -> Column:
+    """From what the user typed; nothing leaves a gap."""
+    value: float | None = np.nan
+    if text.strip() and column.kind == "text":
+        labels = column.labels if text in column.labels else [*column.labels, text]
+        column, value = replace(column, labels=labels), labels.index(text)
+    elif text.strip() and column.kind == "date":
+        try:
+            value = (np.datetime64(text.strip(), "s") - np.datetime64(0, "s")) / np.timedelta64(1, "D")
+        except ValueError:
+            raise InputError("“{text}” is not a date. Write it as 2024-03-31.", text=text) from None
+    elif text.strip():
+        value = parse_number(text)
+    if value is None:
+        raise InputError("“{text}” is not a number, so the cell keeps its value.", text=text)
+    return column.assigned(np.array([row]), float(value))
+
+
+class DataModel(QAbstractTableModel):
+    def __init__(self, scene: Scene, store: Store | None = None) -> None:
+        """Without a store it is only to look at."""
+        super().__init__()
+        self.scene, self.rows, self._store = (
+            scene,
+            scene.data.rows() if store is None else np.arange(0),
+            store,
+        )
+
+    def show(self, scene: Scene, rows: Ints) -> None:
+        if len(rows) != len(self.rows) or scene.data.names != self.scene.data.names:
+            self.beginResetModel()
+            self.scene, self.rows = scene, rows
+            self.endResetModel()
+        self.scene, self.rows = scene, rows
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.scene.data.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return section + 1 if role == Role.DisplayRole else None
+        name = self.scene.data.columns[section].name
+        return one_line(name) if role == Role.DisplayRole else tip(name) if role == Role.ToolTipRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled
+        return flags | Qt.ItemFlag.ItemIsEditable if self._store else flags
+
+    def cell(self, place: int, column_place: int) -> tuple[str, str | None, bool]:
+        """Its text, its background, and whether it is a number."""
+        row, column, store = int(self.rows[place]), self.scene.data.columns[column_place], self._store
+        text, shade = one_line(column.text(row)), None
+        if column.kind == "number" and text:
+            value = (
+                self.scene.take((column.name,), np.array([row]))[0, 0]
+                if self.scene.drag
+                else column.values[row]
+            )
+            text = text if column.identifier else short(float(value), 6)
+        if store and (row == store.hover or positions_in(store.selection, np.array([row]))[1][0]):
+            shade = mixed(look().paper, look().selection, 0.5 if row == store.hover else 0.3)
+        return text, shade, column.kind == "number"
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
+            text = self.scene.data.columns[index.column()].text(int(self.rows[index.row()]))
+            return tip(text) if role == Role.ToolTipRole else text
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        store, row = self._store, int(self.rows[index.row()])
+        if store is None or store.scene.data is not self.scene.data or str(value) == self.data(index):
+            return False
+        data = store.scene.data
+        try:
+            column = with_cell(data.columns[index.column()], row, str(value))
+        except InputError as error:
+            store.said.emit(str(error))
+            return False
+        store.edit(_("Edit a cell"), store.scene.but(data=data.with_columns(column)))
+        return True
+
+
+class TablePanel(Panel):
+    name, title = "table", later("Data table")
+    needs = (table_rows,)
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.model = DataModel(store.scene, store)
+        self.table = TableView(self.model, self.model.cell)
+        self.table.setAccessibleName(_(self.title))
+        self.table.setMouseTracking(True)
+        self.table.entered.connect(lambda index: store.point_at(int(self.model.rows[index.row()])))
+        self.table.picked.connect(self._picked)
+        self.table.viewport().installEventFilter(self)
+        self.set_body(self.table)
+        self._anchor, self._followed = 0, (store.hover, store.selection)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.store.point_at()
+        return False
+
+    def _picked(self, place: int, keys: Qt.KeyboardModifier) -> None:
+        if not keys & Qt.KeyboardModifier.ShiftModifier:
+            self._anchor = place
+        rows = self.model.rows[min(place, self._anchor) : max(place, self._anchor) + 1]
+        self.store.select(
+            np.setxor1d(self.store.selection, rows) if keys & Qt.KeyboardModifier.ControlModifier else rows
+        )
+
+    def caption(self) -> list[Span]:
+        data = self.scene.data
+        size = _("{rows:,} rows, {columns:,} columns.").format(rows=len(data), columns=len(data.columns))
+        return [(f"{size} " + _("Double-click a cell to change it."), look().muted)]
+
+    def refresh(self) -> None:
+        store, (hover, selection) = self.store, self._followed
+        self.model.show(self.scene, table_rows(self.solution))
+        self._followed = store.hover, store.selection
+        row = store.hover if store.hover != hover else None
+        if row is None and store.selection is not selection and len(store.selection):
+            row = int(store.selection[0])
+        if row is not None and not (self.table.underMouse() or self.table.hasFocus()):
+            first_column = max(self.table.columnAt(0), 0)
+            self.table.scrollTo(self.model.index(self.scene.data.place_of(row), first_column))
+        self.table.viewport().update()

@@ -1,0 +1,1 @@
+"""What plots are made of: a pyqtgraph view, a pen that draws in it, clouds of points and gestures."""

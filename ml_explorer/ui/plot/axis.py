@@ -1,0 +1,79 @@
+"""An axis with few, readable ticks and a plain-text title."""
+
+import html
+import math
+from typing import Literal
+
+import pyqtgraph as pg
+from PySide6.QtGui import QFontMetricsF
+
+from ml_explorer.common.numbers import short, superscript
+from ml_explorer.model.column import date_text
+from ml_explorer.ui.theme import look
+from ml_explorer.ui.widgets import one_line
+
+Ticks = Literal["number", "date", "count", "log", "none"]  # "log": the coordinate is the value's log₁₀
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, side: str) -> None:
+        self.ticks: Ticks = "number"
+        self.title = ""
+        theme = look()
+        super().__init__(side, pen=pg.mkPen(theme.muted), textPen=theme.muted, maxTickLength=theme.px(4))
+        self._metrics = QFontMetricsF(theme.font(11.5))
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickFont=theme.font(11.5), tickTextOffset=theme.px(3), hideOverlappingLabels=False)
+        self.setStyle(autoExpandTextSpace=False, autoReduceTextSpace=False)
+        self.label.setFont(theme.font(12.5))
+        if side == "bottom":
+            self.setHeight(theme.px(42))
+
+    def describe(self, title: str, ticks: Ticks) -> None:
+        if (title, ticks) != (self.title, self.ticks):
+            self.title, self.ticks = title, ticks
+            shown = one_line(title if len(title) <= 40 else title[:39] + "…")
+            self.setLabel(html.escape(shown), color=look().ink)
+            self.picture = None
+
+    def _texts(self, low: float, high: float, step: float) -> list[str]:
+        first = math.ceil(low / step)
+        return self.tickStrings(
+            [step * (first + i) for i in range(min(int((high - low) / step) + 1, 20))], 1, step
+        )
+
+    def _widest(self, low: float, high: float, step: float) -> float:
+        return max(map(self._metrics.horizontalAdvance, self._texts(low, high, step)), default=0)
+
+    def make_room(self, low: float, high: float, length: float) -> None:
+        """Widens the left axis for its numbers, in coarse steps so that the plot rarely moves."""
+        levels, unit = self.tickSpacing(low, high, length), look().px(14)
+        widest = self._widest(low, high, levels[0][0]) if levels else 0
+        width = unit * math.ceil(max(widest, 2 * unit) / unit) + look().px(32)
+        if width != self.fixedWidth:
+            self.setWidth(width)
+
+    def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
+        span = abs(maxVal - minVal)
+        if self.ticks == "none" or not 0 < span < math.inf or size <= 0:
+            return []
+        across = self.orientation == "bottom"
+        least = span * min(look().px(62 if across else 36) / size, 0.45)
+        least = max(least, 1) if self.ticks == "count" or (self.ticks == "log" and span > 2) else least
+        decade = 10.0 ** math.floor(math.log10(least))
+        steps = [decade * factor for factor in (1, 2, 5, 10, 20, 50, 100) if decade * factor >= least]
+        for step in steps:
+            if not across or self._widest(minVal, maxVal, step) * 1.3 < size * step / span:
+                break
+        return [(step, 0)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.ticks == "date":
+            return [date_text(value) for value in values]
+        if self.ticks == "log":
+            if spacing < 1:
+                return [short(10.0 ** min(v, 308), 2 - math.floor(math.log10(spacing))) for v in values]
+            return [short(10.0 ** round(v)) if abs(v) < 4.5 else "10" + superscript(round(v)) for v in values]
+        largest = max(map(abs, values), default=0)
+        digits = min(math.floor(math.log10(max(largest, spacing))) - math.floor(math.log10(spacing)) + 1, 17)
+        return [short(value if abs(value) > spacing / 1000 else 0, digits) for value in values]

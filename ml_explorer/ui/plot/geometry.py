@@ -1,0 +1,104 @@
+"""Pixel geometry that keeps painting quick and safe whatever the numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.model.scatter import Bounds
+
+Point = tuple[float, float]
+_FAR = 1e12  # pixels
+
+
+@dataclass(frozen=True)
+class Lens:
+    """Maps data coordinates to pixels, counted from the plot's top left corner."""
+
+    bounds: Bounds
+    width: float
+    height: float
+
+    @classmethod
+    def of_pixels(cls, width: float, height: float) -> "Lens":
+        return cls((0, width, height, 0), width, height)
+
+    @property
+    def scale(self) -> Point:
+        """Pixels for each unit; negative where the axis points up."""
+        left, right, bottom, top = self.bounds
+        return self.width / (right - left or 1), self.height / (bottom - top or 1)
+
+    def pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
+        """(points, 2)"""
+        across, down = self.scale
+        points = np.empty((max(np.size(x), np.size(y)) if np.size(x) and np.size(y) else 0, 2))
+        with np.errstate(all="ignore"):
+            points[:, 0] = np.subtract(x, self.bounds[0]) * across
+            points[:, 1] = np.subtract(y, self.bounds[3]) * down
+        return np.minimum(np.maximum(points, -_FAR), _FAR)
+
+    def pixel(self, point: Point) -> Point:
+        across, down = self.scale
+        x, y = (float(point[0]) - self.bounds[0]) * across, (float(point[1]) - self.bounds[3]) * down
+        return min(max(x, -_FAR), _FAR), min(max(y, -_FAR), _FAR)
+
+    def data(self, pixel: Point) -> Point:
+        across, down = self.scale
+        return self.bounds[0] + pixel[0] / across, self.bounds[3] + pixel[1] / down
+
+    def distance(self, first: Point, second: Point) -> float:
+        """In pixels."""
+        (ax, ay), (bx, by) = self.pixel(first), self.pixel(second)
+        return float(np.hypot(ax - bx, ay - by))
+
+    def sees(self, pixels: Floats, margin: float = 0) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+        x, y = pixels[:, 0], pixels[:, 1]
+        return (x >= -margin) & (x <= self.width + margin) & (y >= -margin) & (y <= self.height + margin)
+
+
+def clipped(segments: Floats, lens: Lens) -> Floats:
+    """The parts of (count, 4) segments that lie near the view; those with a NaN are dropped."""
+    margin, size = 20, np.array([lens.width, lens.height])
+    if not len(segments) or (segments.min() >= -margin and segments.max() <= size.max() + margin):
+        return segments
+    start, way = segments[:, :2], segments[:, 2:] - segments[:, :2]
+    with np.errstate(all="ignore"):
+        near, far = (-margin - start) / way, (size + margin - start) / way
+        enter = np.maximum(np.minimum(near, far).max(axis=1), 0)[:, None]
+        leave = np.minimum(np.maximum(near, far).min(axis=1), 1)[:, None]
+        visible: Floats = np.hstack([start + enter * way, start + leave * way])[(enter <= leave)[:, 0]]
+    return visible
+
+
+def thinned(points: Floats, cell: float = 2.0) -> Floats:
+    """A polyline as segments, without those that pixels cannot tell from one already drawn."""
+    if len(points) > 32:
+        cells = np.floor(points / cell)
+        moves = np.ones(len(points), bool)
+        moves[1:-1] = (cells[1:-1] != cells[:-2]).any(axis=1)
+        points, cells = points[moves], cells[moves]
+        if len(points) > 32:  # a zig-zag comes back to the same two cells again and again
+            fresh = np.ones(len(points) - 1, bool)
+            fresh[1:] = (cells[2:] != cells[:-2]).any(axis=1)
+            return np.hstack([points[:-1], points[1:]])[fresh]
+    return np.hstack([points[:-1], points[1:]])
+
+
+def straightened(points: Floats, tolerance: float = 0.3) -> Floats:
+    """A smooth curve without the vertices that lie on the line between their neighbours."""
+    while len(points) > 8:
+        before, middle, after = points[:-2:2], points[1:-1:2], points[2::2]
+        chord, side = after - before, middle - before
+        with np.errstate(all="ignore"):
+            squared = (chord * chord).sum(axis=1)
+            along = (chord * side).sum(axis=1)
+            off = (chord[:, 0] * side[:, 1] - chord[:, 1] * side[:, 0]) ** 2
+            idle = (off <= tolerance**2 * squared) & (along >= 0) & (along <= squared) & (squared > 0)
+        if idle.sum() < max(4, len(idle) // 4):
+            break
+        keep = np.ones(len(points), bool)
+        keep[1:-1:2] = ~idle
+        points = points[keep]
+    return points

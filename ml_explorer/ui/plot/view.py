@@ -1,0 +1,83 @@
+"""The pyqtgraph view of a panel: axes, zoom and pan, and one item that the panel draws on."""
+
+from collections.abc import Callable
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsView
+
+from ml_explorer.model.scatter import Bounds
+from ml_explorer.ui.plot.axis import Axis
+from ml_explorer.ui.plot.framing import usable
+from ml_explorer.ui.plot.geometry import Lens, Point
+from ml_explorer.ui.theme import look
+
+
+class _Canvas(QGraphicsItem):
+    def __init__(self, parent: QGraphicsItem, draw: Callable[[QPainter], None]) -> None:
+        super().__init__(parent)
+        self._draw, self._rect = draw, QRectF()
+
+    def resize(self, rect: QRectF) -> None:
+        self.prepareGeometryChange()
+        self._rect = rect
+
+    def boundingRect(self) -> QRectF:
+        return self._rect
+
+    def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
+        painter.setClipRect(self._rect.toRect(), Qt.ClipOperation.IntersectClip)
+        self._draw(painter)
+
+
+class PlotView(pg.PlotWidget):  # type: ignore[misc]
+    def __init__(self, draw: Callable[[QPainter], None], axes: bool) -> None:
+        theme, bottom, left = look(), Axis("bottom"), Axis("left")
+        super().__init__(background=theme.paper, enableMenu=False, axisItems={"bottom": bottom, "left": left})
+        self.x_axis, self.y_axis = bottom, left
+        self.box = self.plotItem.vb
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(0, theme.px(7) * axes, theme.px(12) * axes, 0)
+        if not axes:
+            self.plotItem.hideAxis("bottom")
+            self.plotItem.hideAxis("left")
+        self.box.disableAutoRange()
+        self.box.setMouseEnabled(False, False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAcceptDrops(False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.MinimalViewportUpdate)
+        self.setMinimumSize(40, 40)
+        self._canvas = _Canvas(self.box, draw)
+        self.box.sigResized.connect(self._resized)
+        self.cache_axes(True)
+
+    def _resized(self) -> None:
+        self._canvas.resize(self.box.rect())
+
+    def cache_axes(self, on: bool) -> None:
+        mode = QGraphicsItem.CacheMode.DeviceCoordinateCache if on else QGraphicsItem.CacheMode.NoCache
+        for axis in (self.x_axis, self.y_axis):
+            axis.setCacheMode(mode)
+            axis.label.setCacheMode(mode)
+
+    @property
+    def lens(self) -> Lens:
+        (left, right), (bottom, top) = self.box.state["viewRange"]
+        size = self.box.size()
+        if self.box.yInverted():
+            bottom, top = top, bottom
+        return Lens((left, right, bottom, top), max(size.width(), 1), max(size.height(), 1))
+
+    def pixel_at(self, position: QPointF) -> Point:
+        """From a mouse event's position."""
+        inside = self.box.mapFromScene(self.viewportTransform().inverted()[0].map(position))
+        return inside.x(), inside.y()
+
+    def show_bounds(self, bounds: Bounds) -> None:
+        self.box.setRange(xRange=usable(*bounds[:2]), yRange=usable(*bounds[2:]), padding=0)
+
+    def redraw(self) -> None:
+        # Straight to the widget: through the scene, the paint would wait for another turn of the loop.
+        self.viewport().update(self.mapFromScene(self._canvas.sceneBoundingRect()).boundingRect())

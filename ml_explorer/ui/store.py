@@ -1,0 +1,153 @@
+"""The one door for changes: edits go in, solutions come out."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from ml_explorer.common.arrays import NO_ROWS, Floats, Ints
+from ml_explorer.common.text import _
+from ml_explorer.maths.design import Hypothesis
+from ml_explorer.model.components import components
+from ml_explorer.model.history import History
+from ml_explorer.model.regression import best_fit
+from ml_explorer.model.runs import run
+from ml_explorer.model.scene import Scene
+from ml_explorer.model.solution import Part, Solution, solve
+from ml_explorer.ui.runner import Runner
+
+_PATIENCE = 0.25  # seconds; an outdated solve older than this is given up, a younger one is shown
+
+
+class Store(QObject):
+    edited = Signal()  # `scene` changed; its solution follows
+    solved = Signal()  # `solution` changed
+    looked = Signal()  # the step, hover or selection changed
+    said = Signal(str)  # a passing message for the user
+
+    def __init__(
+        self, scene: Scene, needs: Callable[[Scene], Iterable[Part]], parent: QObject | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.runner = Runner(self)
+        self.needs = needs
+        self.history = History(scene)
+        self.scene = scene  # ahead of the history during a gesture
+        self.solution: Solution | None = None  # behind the scene while a worker solves
+        self.frozen = False  # something in a plot is held, so axes and layout must keep still
+        self.epoch = 0  # grows with the first solution of another document: views then start afresh
+        self._turned = False
+        self.step: int | None = None  # None: the last
+        self._step_before: int | None = None
+        self.hover: int | None = None
+        self.selection: Ints = NO_ROWS
+        self.ghost: Floats | None = None  # a scaled θ under the pointer
+        self.spotlight = ""  # what a lesson points at: a control, a panel or "panel:landmark"
+
+    def edit(self, label: str, scene: Scene, merge: bool = False) -> None:
+        self.frozen = False
+        self.history.push(label, scene.dropped(), merge)
+        self.preview(self.history.scene)
+
+    def preview(self, scene: Scene) -> None:
+        """Shows a scene without making it a step of the history, until `commit` or `revert`."""
+        if scene != self.scene:
+            self.scene = scene
+            self.resolve()
+            self.edited.emit()
+
+    def commit(self, label: str, merge: bool = False) -> None:
+        scene, shown = self.scene, self.solution
+        if scene.drag and shown and shown.scene.drag and components in shown.results:
+            scene = scene.but(pca={"flipped": components(shown).flipped})
+        self.edit(label, scene, merge)
+        self.looked.emit()
+
+    def hold(self) -> None:
+        self.frozen, self.ghost, self._step_before = True, None, self.step
+
+    def revert(self) -> None:
+        if self.frozen:
+            self.frozen, self.step = False, self._step_before
+        self.preview(self.history.scene)
+        self.looked.emit()
+
+    def undo(self) -> None:
+        if self.scene == self.history.scene and not self.frozen:
+            self.history.undo()
+        self.revert()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self.revert()
+
+    def reset(self, history: History, step: int | None = None) -> None:
+        """Turns to another document."""
+        self.history, self.scene, self.frozen, self.step = history, history.scene, False, step
+        self.hover, self.selection, self.ghost = None, NO_ROWS, None
+        self._turned = True
+        self.runner.cancel("solve")
+        self.resolve()
+        self.edited.emit()
+
+    def resolve(self, hurry: bool = True) -> None:
+        scene, previous, needs = self.scene, self.solution, tuple(self.needs(self.scene))
+        busy = self.runner.running.get("solve")
+        if busy and ((busy.age > _PATIENCE and not scene.drag) or not busy.title):
+            self.runner.cancel("solve")
+        title = _("Solving…") if hurry else ""
+        self.runner.submit("solve", lambda: solve(scene, needs, previous, hurry), self.publish, title=title)
+
+    def give_up(self) -> None:
+        """Cancels a slow solve and goes back to the scene on show; Redo brings the edit back."""
+        self.runner.cancel("solve")
+        if self.solution and self.history.rewind_to(self.solution.scene):
+            self.revert()
+        else:  # another document: show it without the panels that take so long
+            self.edit(_("Panels"), self.scene.but(view={"panels": ("table",)}))
+
+    def publish(self, solution: Solution) -> None:
+        before, data = self.solution, solution.scene.data
+        self.solution, self.epoch, self._turned = solution, self.epoch + self._turned, False
+        if before is None or before.scene.data is not data:
+            if len(self.selection) and (data.removed or self.selection[-1] >= data.size):
+                self.selection = np.intersect1d(self.selection, data.rows(), assume_unique=True)
+            if self.hover is not None and self.hover >= data.size:
+                self.hover = None
+        if before is None or before.scene.model != solution.scene.model:
+            self.ghost = None
+        if solution.provisional and solution.scene == self.scene == self.history.scene:
+            self.resolve(hurry=False)
+        self.solved.emit()
+
+    @property
+    def up_to_date(self) -> bool:
+        return self.solution is not None and self.solution.scene == self.scene
+
+    def go_to(self, step: int | None) -> None:
+        if step != self.step:
+            self.step = step
+            self.looked.emit()
+
+    def point_at(self, row: int | None = None, ghost: Floats | None = None) -> None:
+        if row != self.hover or ghost is not None or self.ghost is not None:
+            self.hover, self.ghost = row, ghost
+            self.looked.emit()
+
+    def select(self, rows: Ints) -> None:
+        """`rows` ascend."""
+        if not np.array_equal(rows, self.selection):
+            self.selection = rows
+            self.looked.emit()
+
+    def theta(self, solution: Solution) -> Floats:
+        """The scaled θ at the current step."""
+        path = run(solution)
+        theta: Floats = path.thetas[path.index_of(self.step)]
+        return theta
+
+    def hypothesis(self, solution: Solution) -> Hypothesis:
+        theta = self.theta(solution)
+        return solution.recall(
+            "hypothesis", (run(solution), self.step), lambda: best_fit(solution).design.hypothesis(theta)
+        )

@@ -1,0 +1,190 @@
+"""Colour roles and sizes. One colour means one thing in every panel and formula."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+
+from ml_explorer.common.text import language, later
+
+
+@dataclass(frozen=True)
+class Theme:
+    title: str
+    window: str
+    paper: str  # behind the plots
+    ink: str
+    muted: str
+    rule: str
+    accent: str
+    data: str
+    current: str  # the θ of the current step, and its path
+    best: str
+    residual: str
+    selection: str
+    warning: str
+    bowl: tuple[str, str]  # at the minimum, and far from it
+    series: tuple[str, ...]  # pinned runs and groups of points
+    weight: float = 1.0  # of lines and handles
+    scale: float = 1.0  # of everything
+
+    def px(self, size: float) -> int:
+        return round(size * self.scale)
+
+    def font(self, size: float = 13, bold: bool = False) -> QFont:
+        return _font(max(self.px(size), 1), bold, language())
+
+    def serial(self, place: int) -> str:
+        return self.series[place % len(self.series)]
+
+
+_LIGHT = Theme(
+    later("Light"),
+    window="#f1f3f6",
+    paper="#ffffff",
+    ink="#1b2430",
+    muted="#566170",
+    rule="#d3d9e1",
+    accent="#1d5fbf",
+    data="#2a6aa8",
+    current="#c2410c",
+    best="#04785a",
+    residual="#8e44ad",
+    selection="#e8a200",
+    warning="#b42318",
+    bowl=("#ffffff", "#a9c6e6"),
+    series=(
+        "#0067a8",
+        "#9a6400",
+        "#b03a82",
+        "#00747d",
+        "#5b4bc4",
+        "#56700f",
+        "#8a4a2b",
+        "#4b5563",
+        "#c22f3d",
+        "#111827",
+    ),
+)
+THEMES = {
+    "light": _LIGHT,
+    "dark": Theme(
+        later("Dark"),
+        window="#12161c",
+        paper="#1c222b",
+        ink="#e8ecf1",
+        muted="#a5b0be",
+        rule="#39424f",
+        accent="#7db4ff",
+        data="#6db1ee",
+        current="#ff9558",
+        best="#3fd6a4",
+        residual="#d49bf0",
+        selection="#ffd54a",
+        warning="#ff8f85",
+        bowl=("#1c222b", "#2f4a69"),
+        series=(
+            "#56b4e9",
+            "#f0c245",
+            "#f08fc4",
+            "#4fd1d9",
+            "#a99cff",
+            "#b5d65a",
+            "#d9a183",
+            "#aab4c2",
+            "#ff8791",
+            "#ffffff",
+        ),
+    ),
+    "projector": replace(
+        _LIGHT,
+        title=later("Projector"),
+        window="#ffffff",
+        ink="#000000",
+        muted="#2e3642",
+        rule="#8d97a5",
+        accent="#0b47a1",
+        data="#0d4f91",
+        current="#b33400",
+        best="#00634a",
+        residual="#7b2a9e",
+        weight=1.3,
+    ),
+}
+_current = _LIGHT
+_HAN_FAMILIES = {
+    "zh_CN": ["Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"],
+    "zh_TW": ["Microsoft JhengHei UI", "PingFang TC", "Noto Sans CJK TC"],
+}
+
+
+def look() -> Theme:
+    return _current
+
+
+def set_look(theme: Theme) -> None:
+    global _current
+    _current = theme
+
+
+@cache
+def _font(pixels: int, bold: bool, code: str) -> QFont:
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    if code in _HAN_FAMILIES:  # the same character has different shapes in the two regions
+        font.setFamilies([font.family(), *filter(QFontDatabase.hasFamily, _HAN_FAMILIES[code])])
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
+
+
+def faded(colour: str, opacity: float) -> str:
+    return f"#{round(255 * opacity):02x}{colour[-6:]}"
+
+
+def mixed(first: str, second: str, share: float) -> str:
+    """`share` of the way from the first colour to the second."""
+    channels = ((int(first[i : i + 2], 16), int(second[i : i + 2], 16)) for i in (1, 3, 5))
+    return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in channels)
+
+
+def palette() -> QPalette:
+    theme, role = look(), QPalette.ColorRole
+    colours = QPalette(QColor(theme.paper), QColor(theme.window))
+    for roles, colour in (
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), theme.ink),
+        ((role.Base, role.ToolTipBase, role.HighlightedText), theme.paper),
+        ((role.AlternateBase,), theme.window),
+        ((role.Highlight, role.Accent, role.Link), theme.accent),
+        ((role.PlaceholderText,), theme.muted),
+    ):
+        for each in roles:
+            colours.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        colours.setColor(QPalette.ColorGroup.Disabled, each, QColor(mixed(theme.muted, theme.window, 0.4)))
+    return colours
+
+
+def style_sheet() -> str:
+    t = look()
+    tint, pad = mixed(t.paper, t.accent, 0.12), f"{t.px(4)}px {t.px(10)}px"
+    return f"""
+    QToolButton, QPushButton {{ border: 1px solid {t.rule}; border-radius: {t.px(5)}px; padding: {pad};
+        background: {t.paper}; color: {t.ink}; }}
+    QToolButton[quiet="true"] {{ border-color: transparent; background: transparent; padding: {t.px(3)}px {t.px(5)}px; }}
+    QToolButton:hover, QPushButton:hover {{ background: {tint}; }}
+    QToolButton:checked, QPushButton:checked {{ background: {tint}; border-color: {t.accent}; color: {t.accent}; }}
+    QToolButton[primary="true"], QPushButton:default {{ background: {t.accent}; border-color: {t.accent};
+        color: {t.paper}; }}
+    QToolButton:focus, QPushButton:focus {{ border-color: {t.ink}; }}
+    QToolButton:disabled, QPushButton:disabled {{ background: transparent; border-color: {t.rule};
+        color: {mixed(t.muted, t.window, 0.4)}; }}
+    QToolButton[quiet="true"]:disabled {{ border-color: transparent; }}
+    QToolButton::menu-indicator {{ image: none; }}
+    QSlider {{ min-height: {t.px(20)}px; }}
+    QSlider::groove:horizontal {{ height: {t.px(4)}px; border-radius: {t.px(2)}px; background: {t.rule}; }}
+    QSlider::sub-page:horizontal {{ border-radius: {t.px(2)}px; background: {t.accent}; }}
+    QSlider::handle:horizontal {{ width: {2 * t.px(6) + t.px(4)}px; margin: -{t.px(6)}px 0;
+        border-radius: {t.px(6) + t.px(4) // 2}px; background: {t.accent}; }}
+    QSlider::handle:horizontal:focus {{ background: {t.ink}; }}
+    QCheckBox::indicator {{ width: {t.px(14)}px; height: {t.px(14)}px; }}
+    """

@@ -1,0 +1,62 @@
+"""Play, step and scrub."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QComboBox, QSlider, QWidget
+
+from ml_explorer.common.text import _
+from ml_explorer.ui.icons import icon, icon_button
+from ml_explorer.ui.playback import SPEEDS, Playback
+from ml_explorer.ui.store import Store
+from ml_explorer.ui.theme import look
+from ml_explorer.ui.widgets import Caption, row, tip
+
+
+class Transport(QWidget):
+    def __init__(self, store: Store, playback: Playback) -> None:
+        super().__init__()
+        self._store, self._playback, theme = store, playback, look()
+        self.play = icon_button("play", _("Play or pause"), playback.toggle)
+        self.bar = QSlider(Qt.Orientation.Horizontal)
+        self.bar.setAccessibleName(_("Step"))
+        self.bar.setMinimumWidth(theme.px(40))
+        self.bar.valueChanged.connect(playback.seek)
+        self.counter = Caption(12)
+        self.counter.setFixedWidth(theme.px(112))
+        self.speed = QComboBox()
+        self.speed.setFont(theme.font(12))
+        self.speed.setAccessibleName(_("Speed"))
+        self.speed.setToolTip(tip(_("Speed")))
+        self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
+        self.speed.setCurrentIndex(SPEEDS.index(playback.speed))
+        self.speed.currentIndexChanged.connect(lambda place: setattr(playback, "speed", SPEEDS[place]))
+        buttons = row(
+            icon_button("start", _("First step"), lambda: playback.seek(0)),
+            icon_button("back", _("One step back"), lambda: playback.step_by(-1)),
+            self.play,
+            icon_button("forward", _("One step forward"), lambda: playback.step_by(1)),
+            icon_button("end", _("Last step"), playback.to_end),
+            gap=0,
+        )
+        layout = row(buttons, self.bar, self.counter, self.speed, gap=8)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setMaximumWidth(theme.px(620))
+        store.solved.connect(self.refresh)
+        store.looked.connect(self.refresh)
+        playback.changed.connect(self._show_playing)
+        self._show_playing()
+
+    def _show_playing(self) -> None:
+        self.play.setIcon(icon("pause" if self._playback.playing else "play", look().current))
+
+    def refresh(self) -> None:
+        path, view = self._playback.run, self._store.scene.view
+        if not self._store.frozen:
+            self.setVisible(path is not None and view.line)
+        if path:
+            place = path.index_of(self._store.step)
+            with QSignalBlocker(self.bar):
+                self.bar.setMaximum(len(path.steps) - 1)
+                self.bar.setValue(place)
+            text = _("step {step:,} / {last:,}").format(step=path.steps[place], last=path.last_step)
+            self.counter.show_spans([(text, look().ink)])

@@ -1,0 +1,94 @@
+"""Works a real window with mouse and key events, for tests, benchmarks and pictures."""
+
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+LEFT, NO_BUTTON, NO_KEY = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    def __init__(self, window, size=(1280, 720)):
+        self.window, self.store = window, window.store
+        window.resize(*size)
+        window.show()
+        window.activateWindow()
+        self.settle()
+
+    def settle(self):
+        """Until all work is done and painted."""
+        for _ in range(3):
+            self.store.runner.wait()
+            QApplication.processEvents()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if self.store.runner.running:
+            self.settle()
+
+    @property
+    def scene(self):
+        return self.store.scene
+
+    @property
+    def solution(self):
+        return self.store.solution
+
+    def panel(self, name):
+        return self.window.grid.panels[name]
+
+    def field(self, name):
+        """A sidebar control, opening "More" if need be."""
+        sidebar = self.window.sidebar
+        if name not in sidebar.fields or not sidebar.fields[name].isVisible():
+            sidebar.more.click()
+            self.settle()
+        return sidebar.fields[name]
+
+    def change(self, **changes):
+        self.store.edit("change", self.scene.but(**changes))
+        self.settle()
+
+    def do(self, command):
+        self.window.commands[command].trigger()
+        self.settle()
+
+    def send(self, kind, name, at, button=LEFT, buttons=LEFT, keys=NO_KEY):
+        """One mouse event at a point in the panel's data coordinates, without waiting."""
+        view = self.panel(name).view
+        position = view.viewportTransform().map(view.box.mapViewToScene(QPointF(*map(float, at))))
+        event = QMouseEvent(kind, position, view.viewport().mapToGlobal(position), button, buttons, keys)
+        QApplication.sendEvent(view.viewport(), event)
+
+    def hover(self, name, at):
+        self.send(QEvent.Type.MouseMove, name, at, NO_BUTTON, NO_BUTTON)
+        self.settle()
+
+    def press(self, name, at, keys=NO_KEY):
+        self.send(QEvent.Type.MouseButtonPress, name, at, keys=keys)
+        self.settle()
+
+    def move(self, name, at):
+        self.send(QEvent.Type.MouseMove, name, at, NO_BUTTON)
+        self.settle()
+
+    def release(self, name, at):
+        self.send(QEvent.Type.MouseButtonRelease, name, at, buttons=NO_BUTTON)
+        self.settle()
+
+    def click(self, name, at, keys=NO_KEY):
+        self.press(name, at, keys)
+        self.release(name, at)
+
+    def drag(self, name, start, end, keys=NO_KEY):
+        self.press(name, start, keys)
+        self.move(name, [(a + b) / 2 for a, b in zip(start, end, strict=True)])
+        self.move(name, end)
+        self.release(name, end)
+
+    def key(self, key, keys=NO_KEY):
+        QTest.keyClick(QApplication.focusWidget() or self.window, key, keys)
+        self.settle()
+
+    def shoot(self, path):
+        self.settle()
+        assert self.window.grab().save(str(path))
