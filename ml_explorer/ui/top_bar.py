@@ -1,6 +1,7 @@
 """The row above the panels."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
@@ -33,8 +34,8 @@ class TopBar(QWidget):
         super().__init__()
         self._store, self._actions = store, actions
         self.tabs = {
-            name: button(_(space.title), lambda name=name: switch(name)) for name, space in WORKSPACES.items()
-        }  # type: ignore[misc]
+            name: button(_(space.title), partial(switch, name)) for name, space in WORKSPACES.items()
+        }
         for tab in self.tabs.values():
             tab.setCheckable(True)
             tab.clicked.connect(self.refresh)

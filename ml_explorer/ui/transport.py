@@ -1,7 +1,7 @@
 """Play, step and scrub."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QSlider, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QWidget
 
 from ml_explorer.common.text import _
 from ml_explorer.ui.icons import icon, icon_button
@@ -22,6 +22,7 @@ class Transport(QWidget):
         self.bar.valueChanged.connect(playback.seek)
         self.counter = Caption(12)
         self.counter.setFixedWidth(theme.px(112))
+        self.counter.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.speed = QComboBox()
         self.speed.setFont(theme.font(12))
         self.speed.setAccessibleName(_("Speed"))

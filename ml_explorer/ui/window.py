@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from ml_explorer.common.text import _
 from ml_explorer.model.scene import Scene
@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
         self.store.revert()
         if old := self.takeCentralWidget():
             discard(old)
-        self.setPalette(palette())
+        QApplication.setPalette(palette())
         self.setFont(look().font())
         self.setStyleSheet(style_sheet())
         self.commands = install_actions(self)
@@ -65,8 +65,6 @@ class MainWindow(QMainWindow):
         layout.setStretch(1, 1)
         page = QWidget()
         page.setLayout(layout)
-        page.setAutoFillBackground(True)
-        page.setPalette(palette())
         self.setCentralWidget(page)
         self.top_bar.refresh()
         self.sidebar.show_scene()

@@ -72,7 +72,9 @@ def _arrived(plan: Plan, thetas: Floats, excess: Floats, tolerance: float) -> Ma
     away = thetas[candidates] - bowl.best
     if bowl.rank < len(bowl.best):
         away = away @ bowl.modes[1].T
-    reach = max(bowl.best @ bowl.best, plan.start @ plan.start, 1e-12 * size / (bowl.steepest or 1))
+    reach = max(
+        float(bowl.best @ bowl.best), float(plan.start @ plan.start), 1e-12 * size / (bowl.steepest or 1)
+    )
     near[candidates] = np.einsum("ij,ij->i", away, away) <= (10 * tolerance) ** 2 * reach
     return near
 

@@ -3,10 +3,11 @@
 from ml_explorer.model.scene import Scene
 from ml_explorer.model.solution import Part
 from ml_explorer.ui.panels import matrices, pca, regression
+from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.table import TablePanel
 
 WORKSPACES = {space.name: space for space in (regression.WORKSPACE, pca.WORKSPACE, matrices.WORKSPACE)}
-SHARED_PANELS = (TablePanel,)
+SHARED_PANELS: tuple[type[Panel], ...] = (TablePanel,)
 PANELS = {panel.name: panel for space in WORKSPACES.values() for panel in (*space.panels, *SHARED_PANELS)}
 CONTROLS = {control.name: control for space in WORKSPACES.values() for control in space.controls}
 

@@ -60,7 +60,7 @@ class PlotPanel(Panel):
         """When this changes, the axes mean something else: the zoom is dropped and the view framed anew."""
         return self.titles(), self.equal_scales()
 
-    def grab(self, at: Point) -> Gesture | None:
+    def gesture_at(self, at: Point) -> Gesture | None:
         return None
 
     def landmarks(self) -> dict[str, Point]:
@@ -115,6 +115,7 @@ class PlotPanel(Panel):
                 self.view.show_bounds((0, lens.width, 0, lens.height))
         elif afresh or not frames(lens, wanted, equal):
             self.view.y_axis.make_room(*padded(wanted, lens, equal)[2:], lens.height)
+            self.view.plotItem.layout.activate()
             self.view.show_bounds(padded(wanted, self.lens, equal))
 
     def _resized(self) -> None:

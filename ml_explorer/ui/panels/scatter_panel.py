@@ -80,7 +80,7 @@ class ScatterPanel(PlotPanel):
             lines.append(f"{column.name} = {value}")
         return "\n".join(map(one_line, lines))
 
-    def grab(self, at: Point) -> Gesture | None:
+    def gesture_at(self, at: Point) -> Gesture | None:
         row = self.row_at(at)
         return self.grab_space(at) if row is None else self.grab_row(row, at)
 

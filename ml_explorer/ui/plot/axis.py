@@ -49,7 +49,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         """Widens the left axis for its numbers, in coarse steps so that the plot rarely moves."""
         levels, unit = self.tickSpacing(low, high, length), look().px(14)
         widest = self._widest(low, high, levels[0][0]) if levels else 0
-        width = unit * math.ceil(max(widest, 2 * unit) / unit) + look().px(32)
+        width = unit * math.ceil(max(widest, 2 * unit) / unit) + look().px(29)
         if width != self.fixedWidth:
             self.setWidth(width)
 

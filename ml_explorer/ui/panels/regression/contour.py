@@ -1,5 +1,7 @@
 """The map of J, with the way descent took."""
 
+from typing import ClassVar
+
 import numpy as np
 from PySide6.QtCore import Qt
 
@@ -14,7 +16,7 @@ from ml_explorer.model.regression import best_fit
 from ml_explorer.model.runs import PinnedRun, pinned, run
 from ml_explorer.model.scatter import Bounds, bounds_of
 from ml_explorer.model.settings.regression import Model
-from ml_explorer.model.solution import Solution, part
+from ml_explorer.model.solution import Part, Solution, part
 from ml_explorer.model.terms import term_count, theta_symbol
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.panels.regression.rings import Rings
@@ -58,12 +60,14 @@ def draw_path(sketch: Sketch, points: Floats, colour: str, width: float) -> None
     sketch.curve(points[:, 0], points[:, 1], colour, width)
     first = points[1:41]
     strides = np.hypot(*np.diff(sketch.lens.pixels(*points[:41].T), axis=0).T)
-    sketch.dots(*first[strides > sketch.theme.px(7)].T, colour, width + 0.8)
+    x, y = first[strides > sketch.theme.px(7)].T
+    sketch.dots(x, y, colour, width + 0.8)
 
 
 class ContourPanel(PlotPanel):
     name, title = "contour", later("Cost map")
-    needs, extras = (run, shown_pair), (pinned, student_path)
+    needs: ClassVar[tuple[Part, ...]] = (run, shown_pair)
+    extras: ClassVar[tuple[Part, ...]] = (pinned, student_path)
 
     @property
     def path(self) -> Run:
@@ -117,7 +121,8 @@ class ContourPanel(PlotPanel):
     def draw_comparisons(self, sketch: Sketch) -> list[Key]:
         theme = sketch.theme
         for place, each in enumerate(self.solution.results.get(pinned, ())):
-            sketch.curve(*each.thetas[:, self.pair].T, theme.serial(place), 1.6)
+            x, y = each.thetas[:, self.pair].T
+            sketch.curve(x, y, theme.serial(place), 1.6)
         if (theirs := self.solution.results.get(student_path)) is not None:
             draw_path(sketch, theirs[:, self.pair], theme.ink, 1.6)
             return [(_("your run"), theme.ink, "line")]
@@ -134,7 +139,7 @@ class ContourPanel(PlotPanel):
         if view.path:
             points = path.thetas[:, self.pair]
             if now + 1 < len(points):
-                sketch.curve(*points[now:].T, faded(theme.current, 0.45), 0)
+                sketch.curve(points[now:, 0], points[now:, 1], faded(theme.current, 0.45), 0)
             draw_path(sketch, points[: now + 1], theme.current, 2.2)
             sketch.dots(*start, theme.ink, 8, "ring")
             keys.append((_("start"), theme.ink, "ring"))
@@ -161,7 +166,7 @@ class ContourPanel(PlotPanel):
     def ghost_at(self, at: Point) -> Floats | None:
         return self._with_pair(self.path.plan.bowl.best, at)
 
-    def grab(self, at: Point) -> Gesture | None:
+    def gesture_at(self, at: Point) -> Gesture | None:
         start = self.path.plan.start
         spot = self._spot(start)
         on_it = self.near(at, spot, 14)

@@ -113,7 +113,7 @@ class CostPanel(PlotPanel):
             "step": (float(path.steps[now]), min(float(self.heights(path.costs[now])), self.lens.bounds[3]))
         }
 
-    def grab(self, at: Point) -> Gesture | None:
+    def gesture_at(self, at: Point) -> Gesture | None:
         path = run(self.solution)
 
         def step_at(to: Point) -> int:

@@ -212,14 +212,14 @@ class FitPanel(ScatterPanel):
                 spots[name] = next(free, None) or self._on_line(shares[0])
         return spots
 
-    def grab(self, at: Point) -> Gesture | None:
+    def gesture_at(self, at: Point) -> Gesture | None:
         if self.draw_tool.isChecked():
             row = None if self.scatter().large else self.row_at(at)
             return self._brush(at) if row is None else self.grab_row(row, at)
         # In a dense cloud there is a point everywhere, so there the line comes first.
         if self.scatter().large and self._touches_line(at, 3):
             return self._grab_line(at)
-        return super().grab(at)
+        return super().gesture_at(at)
 
     def grab_space(self, at: Point) -> Gesture:
         return self._grab_line(at) if self._touches_line(at, 8) else super().grab_space(at)
