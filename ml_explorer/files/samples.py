@@ -1,0 +1,88 @@
+"""The tables that come with the program: real ones from assets/datasets, then generated ones."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from ml_explorer.common.assets import ASSETS
+from ml_explorer.common.text import InputError, Message, _, later, listed
+from ml_explorer.files.tables import read_table
+from ml_explorer.model.column import Column
+from ml_explorer.model.dataset import Dataset
+from ml_explorer.model.defaults import new_scene
+from ml_explorer.model.generators import KINDS, generate, usual_recipe
+from ml_explorer.model.scene import Scene
+
+
+@dataclass(frozen=True)
+class RealSample:
+    title: str
+    credit: str
+    feature: str
+    target: str
+    categories: tuple[str, ...] = ()  # columns whose numbers are only names
+    image_shape: tuple[int, int] | None = None
+
+
+REAL_SAMPLES = {
+    "penguins": RealSample(
+        later("Palmer penguins"),
+        later("Data: Gorman, Horst and Hill; Palmer Station LTER. CC0."),
+        "flipper_length_mm",
+        "body_mass_g",
+        ("year",),
+    ),
+    "wine": RealSample(
+        later("Wine"),
+        later("Data: Aeberhard and Forina; UCI repository. CC BY 4.0."),
+        "total_phenols",
+        "flavanoids",
+        ("cultivar",),
+    ),
+    "digits": RealSample(
+        later("Handwritten digits"),
+        later("Data: Alpaydin and Kaynak; UCI repository. CC BY 4.0."),
+        "r1c3",
+        "r8c3",
+        ("digit",),
+        (8, 8),
+    ),
+    "longley": RealSample(
+        later("Longley's economy"), later("Data: Longley (1967). Public domain."), "gnp", "employed"
+    ),
+    "engel": RealSample(
+        later("Engel's households"), later("Data: Engel (1857). Public domain."), "income", "food_spending"
+    ),
+}
+SAMPLE_NAMES = (*REAL_SAMPLES, *KINDS)
+
+
+def _as_text(column: Column) -> Column:
+    values, codes = np.unique(column.values, return_inverse=True)
+    return Column.of(column.name, codes.astype(float), "text", [f"{value:g}" for value in values])
+
+
+@cache
+def _table(name: str) -> Dataset:
+    sample, data = REAL_SAMPLES[name], read_table(ASSETS / "datasets" / f"{name}.csv")
+    data = data.with_columns(*(_as_text(data.column(column)) for column in sample.categories))
+    return replace(data, notes=(), credit=Message(sample.credit), image_shape=sample.image_shape)
+
+
+def sample_title(name: str) -> str:
+    return _(REAL_SAMPLES[name].title if name in REAL_SAMPLES else KINDS[name].title)
+
+
+def sample_scene(name: str) -> Scene:
+    if name in KINDS:
+        return new_scene(generate(usual_recipe(name)))
+    if name not in REAL_SAMPLES:
+        raise InputError(
+            "There is no built-in table “{name}”. Choose from {names}.",
+            name=name,
+            names=listed(SAMPLE_NAMES, len(SAMPLE_NAMES)),
+        )
+    sample = REAL_SAMPLES[name]
+    scene = new_scene(replace(_table(name), name=sample_title(name)))
+    return scene.but(model={"target": sample.target, "features": (sample.feature,)})
