@@ -28,7 +28,10 @@ class Light:
 class MatrixFigure:
     """Positions are in pixels. `size` is a font size at the theme's scale 1, and all else grows with it."""
 
-    def __init__(self, texts: Sequence[Sequence[str]], size: float = 14) -> None:
+    def __init__(
+        self, texts: Sequence[Sequence[str]], size: float = 14, room_for: Sequence[str] = ()
+    ) -> None:
+        """`room_for` is a row that is measured but not drawn, to keep the columns still as the texts change."""
         self.texts, self.size = texts, size
         font = look().font(size)
         metrics, self._em = QFontMetricsF(font), font.pixelSize()
@@ -37,7 +40,7 @@ class MatrixFigure:
                 max(map(metrics.horizontalAdvance, column)) + _CELL_MARGIN * self._em,
                 _NARROWEST_CELL * self._em,
             )
-            for column in zip(*texts, strict=True)
+            for column in zip(*texts, room_for or texts[0], strict=True)
         ]
         self._edges = list(accumulate(widths, initial=_BRACKET * self._em))
         self._pitch = _ROW_PITCH * self._em
@@ -52,13 +55,22 @@ class MatrixFigure:
         top, height = (0, self.height) if row is None else (row * self._pitch, self._pitch)
         return QRectF(corner[0] + left, corner[1] + top, right - left, height)
 
-    def draw(self, sketch: Sketch, corner: Point, colour: str = "", lights: Sequence[Light] = ()) -> None:
+    def draw(
+        self,
+        sketch: Sketch,
+        corner: Point,
+        colour: str = "",
+        lights: Sequence[Light] = (),
+        brackets: bool = True,
+    ) -> None:
         pixels, theme = sketch.in_pixels, sketch.theme
         for light in lights:
             self._draw_light(pixels, corner, light)
         (left, top), serif = corner, 1.1 * _BRACKET * self._em
         heights = [top, top, top + self.height, top + self.height]
-        for x, tip in ((left, left + serif), (left + self.width, left + self.width - serif)):
+        for x, tip in (
+            ((left, left + serif), (left + self.width, left + self.width - serif)) if brackets else ()
+        ):
             pixels.curve([tip, x, x, tip], heights, theme.ink, min(max(self.size / 12, 1.1), 2))
         for row, texts in enumerate(self.texts):
             for column, text in enumerate(texts):
