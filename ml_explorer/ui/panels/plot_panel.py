@@ -39,7 +39,7 @@ class PlotPanel(Panel):
         self.set_body(self.view)
         self.pointer = Pointer(self)
         self._subject: object = None
-        self._zoomed = self._exporting = False
+        self._zoomed = self._exporting = self._making_room = False
         self._landmark = ""  # the one the keyboard is on
         self.view.box.sigResized.connect(self._resized)
 
@@ -66,6 +66,10 @@ class PlotPanel(Panel):
     def landmarks(self) -> dict[str, Point]:
         """Things to hold, by name: the keyboard visits them, and lessons point at them."""
         return {}
+
+    def mark(self, sketch: Sketch, spot: Point, colour: str, radius: float) -> None:
+        """Shows which landmark the keyboard or a lesson is on."""
+        sketch.dots(*spot, colour, radius, "ring")
 
     def ghost_at(self, at: Point) -> Floats | None:
         """The scaled θ that the pointer stands for, which the fit panel previews."""
@@ -114,8 +118,11 @@ class PlotPanel(Panel):
                 self.view.box.invertY(True)
                 self.view.show_bounds((0, lens.width, 0, lens.height))
         elif afresh or not frames(lens, wanted, equal):
-            self.view.y_axis.make_room(*padded(wanted, lens, equal)[2:], lens.height)
-            self.view.plotItem.layout.activate()
+            if not self._making_room:  # it resizes the plot; with equal scales two widths can alternate
+                self._making_room = True
+                self.view.y_axis.make_room(*padded(wanted, lens, equal)[2:], lens.height)
+                self.view.plotItem.layout.activate()
+                self._making_room = False
             self.view.show_bounds(padded(wanted, self.lens, equal))
 
     def _resized(self) -> None:
@@ -191,9 +198,9 @@ class PlotPanel(Panel):
             self.draw(sketch)
             panel, _colon, landmark = self.store.spotlight.partition(":")
             if panel == self.name and not self.store.frozen and (spot := self.landmarks().get(landmark)):
-                sketch.dots(*spot, faded(theme.selection, 0.8), 15, "ring")
+                self.mark(sketch, spot, faded(theme.selection, 0.8), 15)
             if self._landmark and self.hasFocus() and (spot := self.keyboard_spot()):
-                sketch.dots(*spot, theme.accent, 11, "ring")
+                self.mark(sketch, spot, theme.accent, 11)
         if self.pointer.hint and self.pointer.pixel and not self._exporting:
             x, y = self.pointer.pixel
             at = min(max(x, 0), sketch.lens.width), min(max(y, 0), sketch.lens.height)
