@@ -39,6 +39,7 @@ class PlotPanel(Panel):
         self.set_body(self.view)
         self.pointer = Pointer(self)
         self._subject: object = None
+        self._drawn: tuple[object, object] = None, None
         self._zoomed = self._exporting = self._making_room = False
         self._landmark = ""  # the one the keyboard is on
         self.view.box.sigResized.connect(self._resized)
@@ -59,6 +60,10 @@ class PlotPanel(Panel):
     def subject(self) -> object:
         """When this changes, the axes mean something else: the zoom is dropped and the view framed anew."""
         return self.titles(), self.equal_scales()
+
+    def drawn_from(self) -> object:
+        """If given, the plot is not painted again while this, the hover and the selection stay equal."""
+        return None
 
     def gesture_at(self, at: Point) -> Gesture | None:
         return None
@@ -97,7 +102,11 @@ class PlotPanel(Panel):
                 self.turn_to_new_subject()
             if not self._zoomed:
                 self._frame(afresh=changed)
-        self.view.redraw()
+        store, source = self.store, self.drawn_from()
+        drawn = source, store.hover, id(store.selection), store.frozen, store.spotlight, self.lens
+        if source is None or drawn != self._drawn[0]:
+            self.view.redraw()
+        self._drawn = drawn, store.selection  # kept so that its id stays taken
 
     def turn_to_new_subject(self) -> None:
         self._zoomed = False
@@ -106,7 +115,7 @@ class PlotPanel(Panel):
         self.view.y_axis.describe(*up)
 
     def rest(self) -> None:
-        self._subject = None
+        self._subject, self._drawn = None, (None, None)
         super().rest()
 
     def _frame(self, afresh: bool) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 from ml_explorer.common.arrays import NO_ROWS, Ints, positions_in, spread
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
+from ml_explorer.model.dataset import Dataset
 from ml_explorer.model.scatter import Bounds, Scatter
 from ml_explorer.model.scene import Drag, Grip
 from ml_explorer.ui.panels.plot_panel import PlotPanel
@@ -25,6 +26,12 @@ def delete_rows(store: Store, rows: Ints) -> None:
         scene = store.scene
         store.edit(_("Delete points"), scene.but(data=scene.data.without_rows(rows)))
         store.select(NO_ROWS)
+
+
+def row_title(data: Dataset, row: int) -> str:
+    labels = [c.text(row) for c in data.columns[:200] if c.kind == "text" or c.identifier][:2]
+    number = _("Row {number:,}").format(number=data.place_of(row) + 1)
+    return one_line(" · ".join(filter(None, [number, *labels])))
 
 
 class ScatterPanel(PlotPanel):
@@ -71,10 +78,7 @@ class ScatterPanel(PlotPanel):
 
     def row_text(self, row: int) -> str:
         data = self.scene.data
-        labels = [c.text(row) for c in data.columns[:200] if c.kind == "text" or c.identifier][:2]
-        lines = [
-            " · ".join(filter(None, [_("Row {number:,}").format(number=data.place_of(row) + 1), *labels]))
-        ]
+        lines = [row_title(data, row)]
         for column in map(data.column, dict.fromkeys(self.hint_columns())):
             value = short(column.values[row], 10) if column.kind == "number" else column.text(row)
             lines.append(f"{column.name} = {value}")
