@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask
-from ml_explorer.maths.rows import Rows
+from ml_explorer.maths.rows import BLOCK_CELLS, Rows
 from ml_explorer.maths.summary import Summary, check_range, lengths
 
 _TIE = 1e-6  # two standardised columns always have loadings of equal size
@@ -66,6 +66,15 @@ class Components:
         for rows, block in Rows(parts).blocks(basis):
             np.matmul(block, weights, out=scores[rows])
         return scores
+
+    def errors(self, parts: list[Floats], kept: int) -> Floats:
+        """Each of the summarised rows' squared distance from its rebuilt self: what its dropped scores hold."""
+        errors = np.zeros(len(parts[0]))
+        if kept < len(self.vectors):
+            for rows in Rows(parts).slices(max(16 * BLOCK_CELLS // len(self.scale), 1)):
+                dropped = self.scores([part[rows] for part in parts], slice(kept, None))
+                errors[rows] = np.einsum("ij,ij->i", dropped, dropped)
+        return errors
 
     def rebuild(self, scores: Floats, which: list[int] | None = None) -> Floats:
         """Rows in the data's units from scores on these components, by default the first ones."""

@@ -1,5 +1,8 @@
 """The parts of a solution that concern PCA."""
 
+from dataclasses import dataclass
+
+from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError, Message, listed
 from ml_explorer.maths.basis import Layout
 from ml_explorer.maths.pca import Components, principal_components
@@ -7,6 +10,8 @@ from ml_explorer.maths.rows import Rows
 from ml_explorer.model.defaults import numeric_names
 from ml_explorer.model.solution import Solution, part
 from ml_explorer.model.summaries import Live, Source
+
+MOST_MAPPED = 100  # columns in the heat map
 
 
 @part
@@ -35,7 +40,8 @@ def components_of(
     )
     if not found.eigenvalues.any():
         raise InputError("Every column is constant, so there is no variance to explain.")
-    found = found.with_signs(flipped)
+    usual = found  # recalled with its signs too, since it is the key to every row's position
+    found = solution.recall((slot, "signs"), (usual, flipped), lambda: usual.with_signs(flipped))
     if scene.drag and (last := solution.memory.get((slot, "shown"))) and last[0] == names:
         found = found.following(last[1])
     solution.memory[slot, "shown"] = names, found.vectors
@@ -54,6 +60,39 @@ def kept_count(solution: Solution) -> int:
     settings, found = solution.scene.pca, components(solution)
     wanted = settings.components if settings.variance is None else found.count_for(settings.variance)
     return min(wanted, len(found.eigenvalues))
+
+
+@part
+def kept_share(solution: Solution) -> float:
+    """Of the variance, by the first K components."""
+    return min(float(components(solution).explained[: kept_count(solution)].sum()), 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Covariances:
+    names: tuple[str, ...]
+    matrix: Floats
+    total: int  # how many columns or components there are, shown or not
+
+
+def component_name(place: int) -> str:
+    return f"PC{place + 1}"
+
+
+@part
+def covariances(solution: Solution) -> Covariances:
+    """Σ of the first columns, or of the first components' scores."""
+    found, names = components(solution), pca_columns(solution)
+    of_scores = solution.scene.pca.of_scores
+
+    def compute() -> Covariances:
+        if not of_scores:
+            return Covariances(names[:MOST_MAPPED], found.covariance(slice(MOST_MAPPED)), len(names))
+        turned = found.root @ found.vectors[:MOST_MAPPED].T
+        titles = tuple(map(component_name, range(turned.shape[1])))
+        return Covariances(titles, turned.T @ turned, len(found.vectors))
+
+    return solution.recall("covariances", (found, of_scores), compute)
 
 
 @part

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from ml_explorer.model.settings.base import Index, Settings
+from ml_explorer.model.settings.base import Finite, Index, Settings
 
 
 class Pca(Settings, frozen=True):
@@ -15,3 +15,26 @@ class Pca(Settings, frozen=True):
     plane: tuple[Index, Index] = (0, 1)  # the components on the projection's axes
     colour: str = ""  # the column that colours the points
     flipped: tuple[Index, ...] = ()  # signs kept from a drag, so that letting go flips nothing
+
+    # Two columns and the axis u
+    pair: tuple[str, str] = ("", "")  # unless both are usable: the regression's x and y
+    centre: bool = True  # off, and not standardised: the pair is drawn in its raw place
+    angle: Annotated[float, Meta(ge=-360, le=360)] = 100.0  # of u, in degrees
+    snap: bool = False  # u stays on the first eigenvector, whatever `angle` says
+    axis: bool = True  # off: no u, nor anything that depends on it
+    projections: bool = True
+    sigma_u: bool = True
+    ellipse: bool = True
+    eigenvectors: bool = True
+    regression: bool = False  # the least-squares line, with its vertical errors
+
+    # Many columns
+    of_scores: bool = False  # the heat map shows the covariance of the scores, not of the columns
+    arrows: bool = False  # loadings in the projection
+    means: bool = False  # each class's mean in the projection
+
+    # Rebuilding and classifying
+    noise: Annotated[float, Meta(ge=0, le=10)] = 0.0  # 1 is as strong as the average column's spread
+    row: Index = 0  # the row that is rebuilt while none is hovered or selected
+    point: tuple[Finite, Finite] = (0.0, 0.0)  # in the plane, where a new row is made up
+    examples: Annotated[int, Meta(ge=2, le=2**31)] | None = None  # rows the classifier learns from; None: all

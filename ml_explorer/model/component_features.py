@@ -1,0 +1,50 @@
+"""Making the first K components the regression's features."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ml_explorer.common import limits
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.text import InputError
+from ml_explorer.model.column import Column
+from ml_explorer.model.components import component_name, components, kept_count, pca_columns
+from ml_explorer.model.dataset import Dataset
+from ml_explorer.model.edits import change_model
+from ml_explorer.model.scene import Scene
+from ml_explorer.model.settings.view import View
+from ml_explorer.model.solution import solve
+
+
+def _score_column(data: Dataset, place: int, scores: Floats) -> Column:
+    """Under a name that overwrites nothing; the same scores made earlier are used again."""
+    name, attempt = component_name(place), 1
+    while name in data:
+        if np.array_equal(data[name], scores, equal_nan=True):
+            return data.column(name)
+        attempt += 1
+        name = f"{component_name(place)} ({attempt})"
+    return Column.of(name, np.ascontiguousarray(scores))
+
+
+def with_component_features(scene: Scene) -> Scene:
+    """Reads every row. The target is left out of this PCA, or the features would give it away."""
+    data, names = scene.data, pca_columns(solve(scene))
+    inputs = tuple(name for name in names if name != scene.model.target)
+    if not inputs:
+        raise InputError("PCA has no column other than the regression's target.")
+    solution = solve(scene.but(pca={"columns": inputs, "flipped": ()}))
+    count = kept_count(solution)
+    limits.check_table_size(data.size, len(data.columns) + count)
+    with np.errstate(all="ignore"):
+        scores = components(solution).scores(data.parts(inputs), slice(count))
+    scores[~np.isfinite(scores)] = np.nan
+    made = [_score_column(data, place, scores[:, place]) for place in range(count)]
+    scene = scene.but(
+        data=replace(data.with_columns(*made), recipe=None),  # its recipe would not make the new columns
+        pca={"columns": names},
+        view={"x": ""},
+    )
+    if scene.view.controls is None:  # a lesson has chosen its own panels
+        scene = scene.but(view={"workspace": "regression", "panels": View().panels})
+    return change_model(scene, features=tuple(column.name for column in made), products=(), degree=1)
