@@ -24,6 +24,7 @@ class Pointer(QObject):
         self.hint = ""
         self.held: Gesture | None = None
         self.extends = False  # Shift or Ctrl was down at the press
+        self.by_key = False  # the gesture under way comes from the keyboard
         self._pressed: Point = (0, 0)
         self._moved, self._epoch = False, 0
         self._view.viewport().installEventFilter(self)
@@ -119,6 +120,8 @@ class Pointer(QObject):
         start = self._view.lens.pixel(at)
         end = start[0] + by[0], start[1] + by[1]
         self.extends, self._moved = False, by != (0, 0)
+        self.by_key = True
         self._press(start)
         self._drag(end)
         self._release(end, merge=self._moved)
+        self.by_key = False
