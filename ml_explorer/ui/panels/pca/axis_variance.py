@@ -1,0 +1,67 @@
+"""The variance along u against u's angle."""
+
+import numpy as np
+
+from ml_explorer.common.numbers import short, subscript
+from ml_explorer.common.text import _, later
+from ml_explorer.model.pair import axis_angle, axis_error, axis_variance, pair
+from ml_explorer.model.scatter import Bounds
+from ml_explorer.ui.panels.pca.shared import degrees, draw_handle, turn_axis
+from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
+from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.theme import faded, look
+from ml_explorer.ui.widgets import Span
+
+_ANGLES = np.linspace(0, 180, 61)
+
+
+class AxisVariancePanel(PlotPanel):
+    name, title = "axis-variance", later("Variance along the axis")
+    needs = (pair, axis_variance, axis_error)
+
+    def titles(self) -> Titles:
+        return (_("angle of u (degrees)"), "number"), ("uᵀΣu", "number")
+
+    def bounds(self) -> Bounds:
+        return 0, 180, 0, 1.12 * pair(self.solution).eigenvalues[0]
+
+    def _spot(self) -> Point:
+        return axis_angle(self.solution) % 180, axis_variance(self.solution)
+
+    def caption(self) -> list[Span]:
+        angle, variance = self._spot()
+        text = _("uᵀΣu = {value} at {angle}").format(value=short(variance, 3), angle=degrees(angle))
+        first, second = (short(value, 3) for value in pair(self.solution).eigenvalues)
+        return [(text, look().current), (f"    λ₁ = {first}    λ₂ = {second}", look().best)]
+
+    def describe(self) -> str:
+        best = pair(self.solution).best_angle
+        text = _("The variance is greatest at {best} and least at {worst}.").format(
+            best=degrees(best), worst=degrees((best + 90) % 180)
+        )
+        return f"{text}\n{self.caption_line.text}"
+
+    def draw(self, sketch: Sketch) -> None:
+        theme, shown, spot = sketch.theme, pair(self.solution), self._spot()
+        sketch.curve(_ANGLES, shown.variance_along(_ANGLES), theme.data, 2.2)
+        if self.scene.pca.eigenvectors and not shown.round:
+            for place, value in enumerate(shown.eigenvalues.tolist()):
+                at = (shown.best_angle + 90 * place) % 180, value
+                sketch.segments((at[0], 0), at, faded(theme.best, 0.7), 1, dashed=True)
+                sketch.dots(*at, theme.best, 5, "diamond" if place else "star")
+                sketch.text(at, f"λ{subscript(place + 1)}", theme.best, 13, (0.5, 1), (0, -10), bold=True)
+        sketch.segments((spot[0], 0), spot, theme.current, 1.5)
+        draw_handle(sketch, spot, theme.current)
+
+    def landmarks(self) -> dict[str, Point]:
+        return {"u": self._spot()}
+
+    def gesture_at(self, at: Point) -> Gesture:
+        shown, start = pair(self.solution), axis_angle(self.solution)
+
+        def move(to: Point) -> None:  # u keeps to the half turn that it is in
+            turn_axis(self.store, shown, start, 180 * (start // 180) + min(max(to[0], 0), 179.9))
+
+        return Gesture(_("Turn the axis"), _("Drag to turn the axis"), move, click=lambda: move(at))

@@ -1,0 +1,257 @@
+"""The PCA workspace's controls."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ml_explorer.common.text import _, later
+from ml_explorer.model.classifying import classifier
+from ml_explorer.model.component_features import with_component_features
+from ml_explorer.model.components import component_name, components, kept_count
+from ml_explorer.model.defaults import numeric_names
+from ml_explorer.model.pair import axis_angle, pair_names
+from ml_explorer.model.projection import plane
+from ml_explorer.model.scene import Scene
+from ml_explorer.model.solution import Solution
+from ml_explorer.ui.controls.columns import ColumnSet, column_options
+from ml_explorer.ui.controls.field import Choice, Control, Field, Options, Slider, Toggle, fixed, log_stops
+from ml_explorer.ui.controls.generated import GENERATED
+from ml_explorer.ui.panels.pca.shared import degrees
+from ml_explorer.ui.panels.pca.topics import TITLES, topic_panels
+from ml_explorer.ui.store import Store
+from ml_explorer.ui.widgets import button, row, tip
+
+DATA, AXIS, COMPONENTS, SHOW = later("Data"), later("Axis"), later("Components"), later("Show")
+_MOST_LISTED_COMPONENTS = 200
+_UNITS = fixed(raw=later("raw"), centred=later("centred"), standardized=later("standardised"))
+_EXAMPLES = [*range(2, 20), *(int(count) for count in log_stops(20, 10_000))]
+
+
+class Topic(Choice):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, later("Topic"), "", fixed(**TITLES))
+        self.box.setPlaceholderText(_("your own panels"))
+
+    def read(self, scene: Scene) -> str | None:
+        return next((topic for topic in TITLES if topic_panels(scene, topic) == scene.view.panels), None)
+
+    def write(self, scene: Scene, value: str) -> Scene:
+        return scene.but(view={"panels": topic_panels(scene, value)})
+
+
+class Columns(ColumnSet):
+    def everything(self, scene: Scene) -> tuple[str, ...]:
+        return numeric_names(scene.data)
+
+    def read(self, scene: Scene) -> tuple[str, ...]:
+        return scene.pca.columns or self.everything(scene)
+
+    def write(self, scene: Scene, value: tuple[str, ...]) -> Scene:
+        return scene.but(pca={"columns": value, "flipped": ()})
+
+
+class Units(Choice):
+    def read(self, scene: Scene) -> str:
+        return "standardized" if scene.pca.standardize else "centred" if scene.pca.centre else "raw"
+
+    def write(self, scene: Scene, value: str) -> Scene:
+        return scene.but(pca={"standardize": value == "standardized", "centre": value != "raw"})
+
+
+def _with_member(members: tuple[Any, ...], place: int, value: Any) -> tuple[Any, ...]:
+    """Choosing the other axis's value swaps the two."""
+    other = members[place] if members[1 - place] == value else members[1 - place]
+    return (other, value) if place else (value, other)
+
+
+class PairMember(Choice):
+    def __init__(self, store: Store, title: str, place: int) -> None:
+        super().__init__(store, title, "", column_options)
+        self._place = place
+
+    def read(self, scene: Scene) -> str:
+        return (*pair_names(scene), "", "")[self._place]
+
+    def write(self, scene: Scene, value: str) -> Scene:
+        return scene.but(pca={"pair": _with_member((*pair_names(scene), "", ""), self._place, value)})
+
+
+class PlaneMember(Choice):
+    """Only the solution knows how many components there are."""
+
+    def __init__(self, store: Store, title: str, place: int) -> None:
+        super().__init__(store, title, "", self._components)
+        self._place, self._count, self._plane = place, 2, (0, 1)
+
+    def _components(self, scene: Scene) -> Options:
+        return [(place, component_name(place)) for place in range(self._count)]
+
+    def read(self, scene: Scene) -> int:
+        return self._plane[self._place]
+
+    def write(self, scene: Scene, value: int) -> Scene:
+        return scene.but(pca={"plane": _with_member(self._plane, self._place, value)})
+
+    def show_scene(self, scene: Scene) -> None:
+        pass
+
+    def show_solution(self, solution: Solution) -> None:
+        if plane in solution.results:
+            across, up = (*plane(solution), 1)[:2]
+            state = min(len(components(solution).eigenvalues), _MOST_LISTED_COMPONENTS), (across, up)
+            if state != (self._count, self._plane) or not self.box.count():
+                self._count, self._plane = state
+                super().show_scene(solution.scene)
+
+
+class SolvedSlider(Slider):
+    """Its value and range are results, so it follows the solution rather than the scene."""
+
+    def show_scene(self, scene: Scene) -> None:
+        pass
+
+
+class Angle(SolvedSlider):
+    def write(self, scene: Scene, value: float) -> Scene:
+        return scene.but(pca={"angle": float(value), "snap": False})
+
+    def show_solution(self, solution: Solution) -> None:
+        if axis_angle in solution.results:
+            self.show_value(axis_angle(solution) % 180)
+
+
+class Kept(SolvedSlider):
+    def write(self, scene: Scene, value: int) -> Scene:
+        return scene.but(pca={"components": value, "variance": None})
+
+    def show_solution(self, solution: Solution) -> None:
+        if components in solution.results:
+            self.show_value(kept_count(solution), range(1, len(components(solution).eigenvalues) + 1))
+
+
+class Examples(SolvedSlider):
+    def write(self, scene: Scene, value: int) -> Scene:
+        return scene.but(pca={"examples": None if value == self.stops[-1] else value})
+
+    def show_solution(self, solution: Solution) -> None:
+        if classifier in solution.results:
+            model = classifier(solution)
+            self.show_value(
+                len(model.training), [*(n for n in _EXAMPLES if n < model.available), model.available]
+            )
+
+
+class Target(Slider):
+    """Its left end is no target."""
+
+    def __init__(self, store: Store) -> None:
+        stops = [0, *(k / 100 for k in range(50, 101))]
+        super().__init__(
+            store, later("Variance to keep"), "", stops, lambda v: f"{100 * v:g} %" if v else "—"
+        )
+
+    def read(self, scene: Scene) -> float:
+        return scene.pca.variance or 0
+
+    def write(self, scene: Scene, value: float) -> Scene:
+        return scene.but(pca={"variance": value or None})
+
+
+class UseComponents(Field):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, later("Regress on K components"))
+        self.button = button(self.title, self._start)
+        self.button.setToolTip(
+            tip(_("Make the first K components of the other columns the target's features"))
+        )
+        self.setLayout(row(self.button))
+
+    def _start(self) -> None:
+        store, scene, title = self.store, self.store.scene, self.title
+
+        def done(changed: Scene) -> None:
+            if store.scene is scene:  # or it would undo what was done meanwhile
+                store.edit(title, changed)
+
+        store.runner.submit("features", lambda: with_component_features(scene), done, title=_("Solving…"))
+
+
+def _shows(*panels: str) -> Callable[[Scene], bool]:
+    return lambda scene: any(name in scene.view.panels for name in panels)
+
+
+def _switch(
+    name: str, title: str, setting: str, relevant: Callable[[Scene], bool], more: bool = False
+) -> Control:
+    return Control(name, SHOW, lambda store: Toggle(store, title, f"pca.{setting}"), relevant, more)
+
+
+def _colours(scene: Scene) -> Options:
+    return [("", _("none")), *((name, name) for name in scene.data.names)]
+
+
+def _many(scene: Scene) -> bool:
+    return len(scene.data.columns) > 2
+
+
+def _with_u(scene: Scene) -> bool:
+    return scene.pca.axis and "axis" in scene.view.panels
+
+
+def _plane_to_choose(scene: Scene) -> bool:
+    return _many(scene) and _shows("pca", "synthesis")(scene)
+
+
+_PAIR = _shows("axis", "axis-variance")
+_CLASSES = _shows("accuracy", "guesses")
+_USES_K = _shows(
+    "scree", "rebuild", "rebuild-error", "anomalies", "component-pictures", "accuracy", "guesses"
+)
+
+CONTROLS = (
+    Control("topic", DATA, Topic),
+    Control("pca-columns", DATA, lambda s: Columns(s, later("Columns"), ""), _many),
+    Control("pair-x", DATA, lambda s: PairMember(s, "x", 0), _PAIR),
+    Control("pair-y", DATA, lambda s: PairMember(s, "y", 1), _PAIR),
+    Control("units", DATA, lambda s: Units(s, later("Units"), "", _UNITS), _shows("axis")),
+    Control(
+        "standardize",
+        DATA,
+        lambda s: Toggle(s, later("Standardise"), "pca.standardize"),
+        lambda scene: "axis" not in scene.view.panels,
+    ),
+    *GENERATED,
+    Control("angle", AXIS, lambda s: Angle(s, later("Angle of u"), "", range(180), degrees), _PAIR, True),
+    Control("snap", AXIS, lambda s: Toggle(s, later("Snap to the best axis"), "pca.snap"), _PAIR, True),
+    Control("components", COMPONENTS, lambda s: Kept(s, later("Components kept"), "", (1, 2)), _USES_K),
+    Control("variance-target", COMPONENTS, Target, _USES_K, True),
+    Control(
+        "added-noise",
+        COMPONENTS,
+        lambda s: Slider(s, later("Added noise"), "pca.noise", [k / 20 for k in range(41)]),
+        _shows("rebuild", "rebuild-error"),
+    ),
+    Control("examples", COMPONENTS, lambda s: Examples(s, later("Examples"), "", _EXAMPLES), _CLASSES),
+    Control(
+        "use-components",
+        COMPONENTS,
+        UseComponents,
+        lambda scene: _many(scene) and (_USES_K(scene) or scene.view.controls is not None),
+    ),
+    Control(
+        "colour",
+        SHOW,
+        lambda s: Choice(s, later("Colour"), "pca.colour", _colours),
+        lambda scene: _CLASSES(scene) or (_many(scene) and "pca" in scene.view.panels),
+    ),
+    Control("plane-x", SHOW, lambda s: PlaneMember(s, later("Across"), 0), _plane_to_choose),
+    Control("plane-y", SHOW, lambda s: PlaneMember(s, later("Up"), 1), _plane_to_choose),
+    _switch("arrows", later("Loading arrows"), "arrows", _shows("pca")),
+    _switch("class-means", later("Class means"), "means", lambda s: bool(s.pca.colour) and _shows("pca")(s)),
+    _switch("regression-line", later("Regression line"), "regression", _shows("axis")),
+    _switch("ellipse", later("Covariance ellipse"), "ellipse", _shows("axis"), more=True),
+    _switch("eigenvectors", later("Eigenvectors"), "eigenvectors", _PAIR, more=True),
+    _switch("axis-u", later("The axis u"), "axis", _shows("axis"), more=True),
+    _switch("projections", later("Projections"), "projections", _with_u, more=True),
+    _switch("sigma-u", later("The arrow Σu"), "sigma_u", _with_u, more=True),
+    _switch("of-scores", later("Σ of the scores"), "of_scores", _shows("covariance"), more=True),
+)

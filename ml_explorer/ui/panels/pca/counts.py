@@ -1,0 +1,219 @@
+"""Plots against the number of components, in each of which K can be dragged."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from ml_explorer.common.arrays import Floats, spread
+from ml_explorer.common.numbers import percent, short
+from ml_explorer.common.text import _, later
+from ml_explorer.model.classifying import classifier, held_out_accuracy
+from ml_explorer.model.components import component_name, components, kept_count, kept_share
+from ml_explorer.model.rebuilding import denoising, denoising_error, reconstruction_errors
+from ml_explorer.model.scatter import Bounds
+from ml_explorer.ui.panels.pca.shared import draw_handle, preview
+from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
+from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.theme import faded, look
+from ml_explorer.ui.widgets import Span
+
+_MOST_MARKED, _MOST_BARS = 20, 400
+
+
+class CountPanel(PlotPanel):
+    def heights(self) -> Floats:
+        """The curve, for K = 1, 2, …"""
+        raise NotImplementedError
+
+    def top(self) -> float:
+        return 100
+
+    def bounds(self) -> Bounds:
+        return 0.6, len(self.heights()) + 0.4, 0, self.top()
+
+    def subject(self) -> object:
+        return super().subject(), len(self.heights())
+
+    def spot(self) -> Point:
+        heights = self.heights()
+        count = min(kept_count(self.solution), len(heights))
+        return count, float(heights[count - 1])
+
+    def draw_heights(self, sketch: Sketch, heights: Floats, colour: str, dashed: bool = False) -> None:
+        counts = np.arange(1, len(heights) + 1)
+        sketch.curve(counts, heights, colour, 2, dashed)
+        if len(heights) <= _MOST_MARKED and not dashed:
+            sketch.dots(counts, heights, colour, 3.5)
+
+    def draw_count(self, sketch: Sketch) -> None:
+        theme, spot = sketch.theme, self.spot()
+        sketch.segments((spot[0], 0), spot, theme.current, 1.5)
+        draw_handle(sketch, spot, theme.current)
+        below = sketch.lens.pixel(spot)[1] < 0.8 * sketch.lens.height
+        anchor, offset = ((0, 0), (9, 7)) if below else ((0, 1), (9, -7))
+        plate = faded(theme.paper, 0.8)
+        sketch.text(spot, f"K = {spot[0]}", theme.current, 12, anchor, offset, bold=True, plate=plate)
+
+    def landmarks(self) -> dict[str, Point]:
+        return {"k": self.spot()}
+
+    def hint_at(self, count: int) -> str:
+        return _("Drag to choose K")
+
+    def gesture_at(self, at: Point) -> Gesture:
+        most, pointer = len(self.heights()), self.pointer
+
+        def count_at(x: float) -> int:
+            return round(min(max(x, 1), most))
+
+        def move(to: Point) -> None:
+            count = count_at(to[0])
+            if pointer.by_key and to[0] != at[0]:  # a key press is one component, however wide that is
+                count = count_at(at[0] + (1 if to[0] > at[0] else -1))
+            preview(self.store, components=count, variance=None)
+
+        hint, cursor = self.hint_at(count_at(at[0])), Qt.CursorShape.SizeHorCursor
+        return Gesture(_("Components kept"), hint, move, click=lambda: move(at), cursor=cursor)
+
+
+class ScreePanel(CountPanel):
+    name, title = "scree", later("Scree plot")
+    needs = (components, kept_share)
+
+    def titles(self) -> Titles:
+        return (_("component"), "count"), (_("variance (%)"), "number")
+
+    def heights(self) -> Floats:
+        return 100 * np.cumsum(components(self.solution).explained)
+
+    def drawn_from(self) -> object:
+        return components(self.solution), kept_count(self.solution), self.scene.pca.variance
+
+    def caption(self) -> list[Span]:
+        text = _("K = {count:,} of {all:,} keeps {share} of the variance").format(
+            count=kept_count(self.solution),
+            all=len(components(self.solution).eigenvalues),
+            share=percent(kept_share(self.solution)),
+        )
+        return [(text, look().ink)]
+
+    def describe(self) -> str:
+        values = ", ".join(short(value, 6) for value in components(self.solution).eigenvalues[:8])
+        return self.caption_line.text + "\n" + _("The largest eigenvalues: {values}").format(values=values)
+
+    def _target(self) -> Point:
+        """At the right edge; while there is no target it waits at the share that K keeps."""
+        wanted = self.scene.pca.variance or kept_share(self.solution)
+        return self.lens.data((self.lens.width - look().px(9), 0))[0], 100 * wanted
+
+    def draw(self, sketch: Sketch) -> None:
+        theme, shares = sketch.theme, 100 * components(self.solution).explained
+        places, kept = spread(len(shares), _MOST_BARS), kept_count(self.solution)
+        for bars, colour in ((places[places < kept], theme.data), (places[places >= kept], theme.residual)):
+            fill = faded(colour, 0.85 if colour == theme.data else 0.35)
+            sketch.boxes((bars + 0.62, 0), (bars + 1.38, shares[bars]), fill)
+        target, aimed = self._target(), self.scene.pca.variance is not None
+        colour = theme.best if aimed else theme.muted
+        sketch.segments((sketch.lens.bounds[0], target[1]), target, faded(colour, 0.7), 1, dashed=True)
+        sketch.dots(*target, colour, 5.5, "diamond")
+        if aimed:
+            text = _("target {share}").format(share=percent(target[1] / 100))
+            sketch.text(target, text, colour, 12, (1, 0), (-6, 5), bold=True)
+        self.draw_heights(sketch, self.heights(), theme.ink)
+        self.draw_count(sketch)
+        if len(shares) > 1:
+            crowded = shares[len(shares) * 2 // 3] > 12 or target[1] < 50
+            keys = [(_("running total"), theme.ink, "line"), (_("kept"), theme.data, "square")]
+            if not crowded:
+                sketch.legend([*keys, (_("dropped"), faded(theme.residual, 0.45), "square")], True, True)
+
+    def landmarks(self) -> dict[str, Point]:
+        return super().landmarks() | {"target": self._target()}
+
+    def hint_at(self, count: int) -> str:
+        found = components(self.solution)
+        figures = f"λ = {short(found.eigenvalues[count - 1])}, {percent(found.explained[count - 1])}"
+        return f"{component_name(count - 1)}: {figures}\n{super().hint_at(count)}"
+
+    def gesture_at(self, at: Point) -> Gesture:
+        target = self._target()
+        if not self.near(at, target, 10) or self.lens.distance(at, self.spot()) < self.lens.distance(
+            at, target
+        ):
+            return super().gesture_at(at)
+
+        def move(to: Point) -> None:
+            preview(self.store, variance=round(min(max(to[1], 1), 100)) / 100)
+
+        hint = _("Drag to set how much variance to keep")
+        return Gesture(_("Variance to keep"), hint, move, cursor=Qt.CursorShape.SizeVerCursor)
+
+
+class RebuildErrorPanel(CountPanel):
+    name, title = "rebuild-error", later("Reconstruction error")
+    needs = (reconstruction_errors, denoising_error)
+
+    def titles(self) -> Titles:
+        return (_("components kept, K"), "count"), (_("mean squared error"), "number")
+
+    def heights(self) -> Floats:
+        noise = denoising(self.solution)
+        return noise.cleaned_errors if noise else reconstruction_errors(self.solution)
+
+    def top(self) -> float:
+        noise = denoising(self.solution)
+        return 1.1 * max(float(self.heights().max()), noise.noisy_error if noise else 0) or 1
+
+    def caption(self) -> list[Span]:
+        theme, noise, error = look(), denoising(self.solution), short(denoising_error(self.solution))
+        if not noise:
+            return [
+                (_("Error {error}: the sum of the dropped eigenvalues").format(error=error), theme.residual)
+            ]
+        text = _("Error {noisy} with noise, {error} once cleaned").format(
+            noisy=short(noise.noisy_error), error=error
+        )
+        best = _("least at K = {count}").format(count=int(noise.cleaned_errors.argmin()) + 1)
+        return [(text, theme.residual), (f"    {best}", theme.best)]
+
+    def draw(self, sketch: Sketch) -> None:
+        theme, noise = sketch.theme, denoising(self.solution)
+        self.draw_heights(sketch, self.heights(), theme.residual)
+        if noise:
+            (left, right), level = sketch.lens.bounds[:2], noise.noisy_error
+            sketch.segments((left, level), (right, level), theme.muted, 1.5, dashed=True)
+            sketch.text(
+                ((left + right) / 2, level), _("noisy, not cleaned"), theme.muted, 11.5, (0.5, 1), (0, -2)
+            )
+            best = int(noise.cleaned_errors.argmin())
+            sketch.dots(best + 1, noise.cleaned_errors[best], theme.best, 5.5, "star")
+        self.draw_count(sketch)
+
+
+class AccuracyPanel(CountPanel):
+    name, title = "accuracy", later("Accuracy on unseen rows")
+    needs = (classifier, held_out_accuracy)
+
+    def titles(self) -> Titles:
+        return (_("components kept, K"), "count"), (_("right (%)"), "number")
+
+    def heights(self) -> Floats:
+        return 100 * classifier(self.solution).accuracies
+
+    def caption(self) -> list[Span]:
+        model = classifier(self.solution)
+        text = _("{share} of {count:,} unseen rows right, from {examples:,} examples").format(
+            share=percent(held_out_accuracy(self.solution)),
+            count=len(model.held_out),
+            examples=len(model.training),
+        )
+        return [(text, look().ink)]
+
+    def draw(self, sketch: Sketch) -> None:
+        theme, (left, right) = sketch.theme, sketch.lens.bounds[:2]
+        chance = 100 / len(classifier(self.solution).classes.titles)
+        sketch.segments((left, chance), (right, chance), theme.muted, 1, dashed=True)
+        sketch.text((right, chance), _("guessing at random"), theme.muted, 11.5, (1, 1), (-4, -2))
+        self.draw_heights(sketch, self.heights(), theme.data)
+        self.draw_count(sketch)

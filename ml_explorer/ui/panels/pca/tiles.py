@@ -1,0 +1,140 @@
+"""Numbers drawn as tinted pixels, and where such pictures go in a panel."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.model.rebuilding import Pictures
+from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.theme import look, mixed
+
+Pixels = NDArray[np.uint32]
+_LEVELS = 64
+
+
+@lru_cache(16)
+def _ramp(negative: str, zero: str, positive: str, strength: float) -> Pixels:
+    shares = np.linspace(-strength, strength, 2 * _LEVELS + 1).tolist()
+    colours = (mixed(zero, positive if share > 0 else negative, abs(share)) for share in shares)
+    return np.array([QColor(colour).rgb() for colour in colours], np.uint32)
+
+
+def _tinted(shares: Floats, ramp: Pixels) -> Pixels:
+    levels = np.where(np.isnan(shares), 0, shares).clip(-1, 1) * _LEVELS + (_LEVELS + 0.5)
+    return ramp[levels.astype(np.intp)]
+
+
+def signed(shares: Floats, strength: float = 1.0) -> Pixels:
+    """From −1 to 1, in two colours with the paper between them."""
+    theme = look()
+    return _tinted(shares, _ramp(theme.serial(1), theme.paper, theme.serial(0), strength))
+
+
+def inked(rows: Floats, pictures: Pictures) -> Pixels:
+    theme, shares = look(), (rows - pictures.low) / (pictures.high - pictures.low)
+    return _tinted(shares, _ramp(theme.paper, theme.paper, theme.ink, 1.0))
+
+
+def image_of(pixels: Pixels) -> QImage:
+    height, width = pixels.shape
+    return QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGB32).copy()
+
+
+def draw_pixels(sketch: Sketch, pixels: Pixels, box: QRectF) -> None:
+    image = image_of(pixels)
+    if sketch.figure:  # viewers of SVG and PDF would blur so few pixels
+        image = image.scaled(image.size() * max(400 // max(pixels.shape), 1))
+    sketch.painter.drawImage(box.toRect(), image)
+
+
+def outline(sketch: Sketch, box: QRectF, colour: str, width: int = 1) -> None:
+    edge, fill = box.toRect(), QColor(colour)
+    width = width if width == 1 else sketch.theme.px(width)
+    x, y, across, down = (
+        edge.x() - width,
+        edge.y() - width,
+        edge.width() + 2 * width,
+        edge.height() + 2 * width,
+    )
+    for side in ((x, y, across, width), (x, y + down - width, across, width)):
+        sketch.painter.fillRect(*side, fill)
+    for side in ((x, y, width, down), (x + across - width, y, width, down)):
+        sketch.painter.fillRect(*side, fill)
+
+
+def middle(box: QRectF) -> Point:
+    return box.center().x(), box.center().y()
+
+
+@dataclass(frozen=True)
+class Tiles:
+    """Pictures of one size in rows, centred in an area, each with room for a line of text under it."""
+
+    boxes: list[QRectF]
+    shape: tuple[int, int]
+    across: int
+
+    @classmethod
+    def fill(cls, area: QRectF, shape: tuple[int, int], down: int, most: int, below: float) -> "Tiles":
+        """`down` rows if they can be filled, and `most` pictures at most."""
+        gap = look().px(7)
+        height = (area.height() + gap) / down - gap - below
+        height = max(min(height, (area.width() - gap) * shape[0] / shape[1]), 4)
+        width = max(round(height * shape[1] / shape[0]), 2)
+        across = max(min(int((area.width() + gap) / (width + gap)), -(-most // down)), 1)
+        left = round(area.center().x() - (across * (width + gap) - gap) / 2)
+        boxes = [
+            QRectF(
+                left + x * (width + gap), round(area.top() + y * (height + gap + below)), width, int(height)
+            )
+            for y in range(down)
+            for x in range(across)
+        ]
+        return cls(boxes[:most], shape, across)
+
+    @classmethod
+    def gallery(cls, width: float, height: float, shape: tuple[int, int], most: int) -> "Tiles":
+        theme = look()
+        area = QRectF(3, theme.px(4), width - 6, height - theme.px(4))
+        return cls.fill(area, shape, min(max(round(height / theme.px(88)), 1), 4), most, theme.px(15))
+
+    def place_at(self, at: Point) -> int | None:
+        return next((place for place, box in enumerate(self.boxes) if box.contains(*at)), None)
+
+    def draw(self, sketch: Sketch, pixels: Pixels) -> None:
+        """One row of `pixels` to a picture."""
+        for box, each in zip(self.boxes, pixels, strict=False):
+            draw_pixels(sketch, each.reshape(self.shape), box)
+            outline(sketch, box, sketch.theme.rule)
+
+    def name(self, sketch: Sketch, place: int, text: str, colour: str, bold: bool = False) -> None:
+        box = self.boxes[place]
+        under = QRectF(box.left() - 3, box.bottom() + 2, box.width() + 6, sketch.theme.px(16))
+        write(sketch, under, text, colour, 11, bold=bold)
+
+
+def write(
+    sketch: Sketch,
+    box: QRectF,
+    text: str,
+    colour: str,
+    size: float = 12,
+    align: float = 0.5,
+    bold: bool = False,
+) -> None:
+    """One line, cut to its box: several times quicker than `Sketch.text`, for tables. `align` is 0 for left."""
+    painter = sketch.painter
+    painter.setFont(sketch.theme.font(size, bold))
+    painter.setPen(colour)
+    metrics = painter.fontMetrics()
+    if (width := metrics.horizontalAdvance(text)) > box.width():
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+        width = metrics.horizontalAdvance(text)
+    left, baseline = box.left() + (box.width() - width) * align, box.center().y() + metrics.capHeight() / 2
+    painter.drawText(round(left), round(baseline), text)
