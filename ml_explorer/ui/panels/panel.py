@@ -50,6 +50,9 @@ class Panel(QWidget):
 
     def set_body(self, body: QWidget) -> None:
         self.body = body
+        policy = body.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or the title sinks while a reason is shown
+        body.setSizePolicy(policy)
         self._layout.addWidget(body, 1)
 
     def add_tool(self, text: str, hint: str) -> QToolButton:
