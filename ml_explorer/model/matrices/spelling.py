@@ -91,5 +91,9 @@ def spell(equations: tuple[Equation, ...], place: int, row: int, column: int) ->
 
 @part
 def lit_entry(solution: Solution) -> Spelling | None:
-    settings = solution.scene.matrices
-    return spell(working(solution).equations, settings.lit_equation, *settings.lit)
+    """If the chosen result is undefined, the first that is defined stands in."""
+    settings, equations = solution.scene.matrices, working(solution).equations
+    spelled = (
+        spell(equations, place, *settings.lit) for place in (settings.lit_equation, *range(len(equations)))
+    )
+    return next(filter(None, spelled), None)

@@ -104,9 +104,9 @@ def _identities(a: Named) -> Working:
 
 def _undoing(a: Named) -> Working:
     found = inverse(a)
-    if found.problem:
-        return Working((found,), found.problem)
     check = product(a, found.result)
+    if found.problem:
+        return Working((found, check), found.problem)
     remark = Message(
         "det A = {value} is not 0, so A⁻¹ exists, and AA⁻¹ = I.", value=written(exact.det(a.cells))
     )

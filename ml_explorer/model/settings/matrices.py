@@ -35,7 +35,7 @@ def allowed(entry: float) -> bool:
 class Matrices(Settings, frozen=True):
     operation: Operation = "vector"
     a: Grid = ((2.0, -1.0), (1.0, 1.0))  # row by row
-    b: Grid = ((1.0, 0.0), (2.0, -1.0))
+    b: Grid = ((1.0, -1.0), (-1.0, -1.0))
     c: Grid = ((1.0, 3.0), (-2.0, 1.0))
     v: Entries = (1.0, -2.0)
     k: Entry = 1.5

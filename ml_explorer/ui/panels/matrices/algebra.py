@@ -35,7 +35,8 @@ class AlgebraPanel(PlotPanel):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.editor = EntryEditor(store, self)
-        self.view.box.sigResized.connect(self.editor.dismiss)
+        self.view.box.sigResized.connect(self._place_editor)
+        self._typed = 0  # the editor's place among the sheet's cells
         self._laid_out: tuple[object, Sheet] | None = None
         self._room: dict[str, list[str]] = {}
 
@@ -69,6 +70,13 @@ class AlgebraPanel(PlotPanel):
 
     def draw(self, sketch: Sketch) -> None:
         self.sheet.draw(sketch.in_pixels, self.spelling(pointing=not sketch.figure))
+
+    def mark(self, sketch: Sketch, spot: Point, colour: str, radius: float) -> None:
+        """A frame, since a ring would cross the digits."""
+        if cell := self.sheet.cell_at(spot):
+            box = cell[0].box(*cell[1:])
+            left, top, right, bottom = box.left(), box.top(), box.right(), box.bottom()
+            sketch.polygon([left, right, right, left], [top, top, bottom, bottom], "", colour, radius / 4)
 
     def caption(self) -> list[Span]:
         return [(_(TOPICS[self.scene.matrices.operation].title), look().muted)]
@@ -119,7 +127,7 @@ class AlgebraPanel(PlotPanel):
 
     def _changing(self, placed: Placed, row: int, column: int, at: Point) -> Gesture:
         name, start = symbol(placed.matrix, row, column), placed.matrix.cells[row][column]
-        label = _("Change {entry}").format(entry=name)
+        label, place = _("Change {entry}").format(entry=name), self.sheet.cells().index((placed, row, column))
 
         def changed(value: float) -> Scene:
             return set_entries(self.store.scene, placed.matrix.setting, {(row, column): value})
@@ -129,18 +137,22 @@ class AlgebraPanel(PlotPanel):
             self.store.preview(changed(float(start + notches * _NOTCH)))
 
         def type_in() -> None:
-            size, cell = max(placed.figure.size * 0.8, 12), placed.box(row, column)
-            box = QRectF(
-                0, 0, max(cell.width(), look().px(size * 4)), max(cell.height(), look().px(size * 1.8))
-            )
-            box.moveCenter(cell.center() + QPointF(self.view.pos()))
-            box.moveLeft(min(max(box.left(), 0), self.width() - box.width()))
-            self.editor.open(
-                box.toRect(), size, name, float(start), lambda value: self.store.edit(label, changed(value))
-            )
+            self._typed = place
+            self.editor.open(name, float(start), lambda value: self.store.edit(label, changed(value)))
+            self._place_editor()
 
         hint = _("Drag up or down, or click to type")
         return Gesture(label, hint, move, click=type_in, cursor=Qt.CursorShape.SizeVerCursor)
+
+    def _place_editor(self) -> None:
+        if not (self.ready and self.editor.isVisible()):
+            return
+        (placed, row, column), theme = self.sheet.cells()[self._typed], look()
+        size, cell = max(placed.figure.size * 0.6, 12), placed.box(row, column)
+        box = QRectF(0, 0, max(cell.width(), theme.px(56)), max(cell.height(), theme.px(24)))
+        box.moveCenter(cell.center() + QPointF(self.view.pos()))
+        self.editor.setFont(theme.font(size))
+        self.editor.setGeometry(box.toRect())
 
     def fill_menu(self, menu: QMenu, at: Point) -> None:
         cell = self.sheet.cell_at(at)

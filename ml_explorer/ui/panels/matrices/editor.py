@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -29,12 +29,10 @@ class EntryEditor(QLineEdit):
         self.hide()
         store.edited.connect(self.dismiss)
 
-    def open(self, box: QRect, size: float, name: str, value: float, take: Callable[[float], None]) -> None:
+    def open(self, name: str, value: float, take: Callable[[float], None]) -> None:
         self._take = take
         self.setAccessibleName(name)
-        self.setFont(look().font(size))
         self.setText(str(value).removesuffix(".0"))
-        self.setGeometry(box)
         self.show()
         self.raise_()
         self.selectAll()

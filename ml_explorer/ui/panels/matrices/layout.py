@@ -11,7 +11,7 @@ from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.matrix import MatrixFigure
 from ml_explorer.ui.theme import look
 
-LARGEST_SIZE, _SMALLEST_SIZE = 40.0, 5.0
+LARGEST_SIZE, _SMALLEST_SIZE = 52.0, 5.0
 _SIGNS = {"alone": (), "sum": ("+", "="), "scalar": ("·", "="), "product": ("·", "=")}
 # In ems.
 _SIGN_WIDTHS = {"·": 0.8, "→": 2.0}

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from PySide6.QtCore import QPointF, QRectF
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
@@ -16,17 +17,18 @@ from ml_explorer.model.scatter import Bounds
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
-from ml_explorer.ui.plot.sketch import Key, Sketch
+from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.theme import faded, look
 from ml_explorer.ui.widgets import Span
 
+Label = tuple[Floats, str, str]  # place, text, colour
 # Points are columns, so that a matrix times a figure is the moved figure.
 _SQUARE = np.array([[0.0, 1, 1, 0, 0], [0, 0, 1, 1, 0]])
 _LETTER_F = (
     np.array([[25, 42, 42, 68, 68, 42, 42, 78, 78, 25, 25], [14, 14, 42, 42, 57, 57, 71, 71, 86, 86, 14]])
     / 100
 )
-_COMPARED = {"sum": 1, "scalar": 1, "product": 1, "commute": 2, "transpose": 1, "inverse": 1}  # results drawn
+_COMPARED = {"scalar": 1, "product": 1, "commute": 2, "transpose": 1, "inverse": 1}  # results drawn
 _COLUMNS = ("column-1", "column-2")
 _SNAP_PIXELS = 4  # less than an arrow key's stride, so the keyboard can leave a snap
 _CLOSEST_LINES, _MOST_LINES = 9, 80  # pixels apart; each side of the middle
@@ -34,6 +36,28 @@ _CLOSEST_LINES, _MOST_LINES = 9, 80  # pixels apart; each side of the middle
 
 def _point(vector: Floats) -> Point:
     return float(vector[0]), float(vector[1])
+
+
+def _draw_labels(sketch: Sketch, labels: list[Label]) -> None:
+    """Each goes just beyond its point as seen from the origin, or to the nearest free side of it."""
+    theme, lens, size = sketch.theme, sketch.lens, 12.5
+    taken: list[QRectF] = []
+    for at, text, colour in labels:
+        x, y = lens.pixel(_point(at))
+        box = QRectF(0, 0, sketch.measure(text, size, True) + theme.px(8), theme.px(size * 1.7))
+        for turn in (0, 0.8, -0.8, 1.6, -1.6, 2.4, -2.4):
+            angle = math.atan2(-at[1], at[0]) + turn
+            across, down = math.cos(angle), math.sin(angle)
+            reach = theme.px(7) + 1 / max(2 * abs(across) / box.width(), 2 * abs(down) / box.height())
+            box.moveCenter(QPointF(x + reach * across, y + reach * down))
+            if QRectF(0, 0, lens.width, lens.height).contains(box) and not any(map(box.intersects, taken)):
+                middle = box.center().x(), box.center().y()
+                taken.append(
+                    sketch.in_pixels.text(
+                        middle, text, colour, size, bold=True, plate=faded(theme.paper, 0.7)
+                    )
+                )
+                break
 
 
 class PlanePanel(PlotPanel):
@@ -97,29 +121,29 @@ class PlanePanel(PlotPanel):
         area = abs(det(plane_map(self.solution)))
         self._draw_grid(sketch, np.eye(2), faded(theme.rule, 0.45), theme.rule)
         if area:
-            self._draw_grid(sketch, matrix, faded(theme.data, 0.28), faded(theme.data, 0.7))
+            self._draw_grid(sketch, matrix, faded(theme.data, 0.35), faded(theme.data, 0.7))
         else:
             self._draw_remains(sketch, matrix)
-        self._draw_figure(sketch, matrix, theme.data, filled=True)
-        self._draw_figure(sketch, np.eye(2), faded(theme.muted, 0.75), dashed=True, width=1)
-        moved = "A" if self.scene.matrices.progress == 1 else f"{self.scene.matrices.progress:.0%} A"
-        keys: list[Key] = [
-            (_("before"), theme.muted, "dash"),
-            (_("after {name}").format(name=moved), theme.data, "line"),
-        ]
+        self._draw_figure(sketch, np.eye(2), faded(theme.muted, 0.6), dashed=True, strength=0.4)
+        moved = _("after A") if self.scene.matrices.progress == 1 else _("on the way to A")
+        labels: list[Label] = []
         for place, (name, result) in enumerate(self._results()):
             colour = theme.serial((2, 5)[place])
-            self._draw_figure(sketch, result, colour, dashed=bool(place), width=2)
-            keys.append((_("after {name}").format(name=name), colour, "dash" if place else "line"))
-        sketch.legend(keys, bottom=True)
+            self._draw_figure(sketch, result, colour, dashed=bool(place), strength=0.6)
+            labels.append((result.sum(axis=1), name, colour))
+        self._draw_figure(sketch, matrix, theme.data)
+        sketch.legend([(_("before"), theme.muted, "dash"), (moved, theme.data, "line")], bottom=True)
         if area:
-            text = _("area {area}").format(area=written(area, 3))
-            self._draw_label(sketch, matrix.sum(axis=1), text, theme.data)
+            labels.append((matrix.sum(axis=1), _("area {area}").format(area=written(area, 3)), theme.data))
+        arrows = [
+            (matrix[:, 0], _("column 1"), theme.serial(3)),
+            (matrix[:, 1], _("column 2"), theme.serial(1)),
+        ]
         if vector is not None:
-            self._draw_arrow(sketch, matrix @ vector, "Av", theme.serial(4), handle=False)
-            self._draw_arrow(sketch, vector, "v", theme.serial(4), dashed=True)
-        self._draw_arrow(sketch, matrix[:, 0], _("column 1"), theme.serial(3))
-        self._draw_arrow(sketch, matrix[:, 1], _("column 2"), theme.serial(1))
+            arrows += [(vector, "v", theme.serial(4)), (matrix @ vector, "Av", theme.serial(4))]
+        for arrow in reversed(arrows):
+            self._draw_arrow(sketch, *arrow)
+        _draw_labels(sketch, arrows + labels)
 
     def _draw_grid(self, sketch: Sketch, matrix: Floats, colour: str, axis_colour: str) -> None:
         """Where the lines of whole x₁ and whole x₂ go; every fifth, and so on, if they would crowd."""
@@ -156,35 +180,20 @@ class PlanePanel(PlotPanel):
         sketch.in_pixels.text(at, text, colour, 12.5, (0.5, 0), plate=faded(sketch.theme.paper, 0.85))
 
     def _draw_figure(
-        self,
-        sketch: Sketch,
-        matrix: Floats,
-        colour: str,
-        filled: bool = False,
-        dashed: bool = False,
-        width: float = 1.5,
+        self, sketch: Sketch, matrix: Floats, colour: str, dashed: bool = False, strength: float = 1
     ) -> None:
-        for shape, opacity in ((_SQUARE, 0.13), (_LETTER_F, 0.55)):
+        """The unit square and a letter that shows which way round it is."""
+        for shape, opacity in ((_SQUARE, 0.13), (_LETTER_F, 0.7)):
             x, y = matrix @ shape
-            if filled:
-                sketch.polygon(x, y, faded(colour, opacity))
-            sketch.segments((x[:-1], y[:-1]), (x[1:], y[1:]), colour, width, dashed)
+            sketch.polygon(x, y, faded(colour, opacity * strength))
+        x, y = matrix @ _SQUARE
+        sketch.segments((x[:-1], y[:-1]), (x[1:], y[1:]), colour, 1.4, dashed)
 
-    def _draw_arrow(
-        self, sketch: Sketch, tip: Floats, text: str, colour: str, dashed: bool = False, handle: bool = True
-    ) -> None:
-        if handle:
-            sketch.dots(*_point(tip), faded(colour, 0.22), 11)
-        sketch.arrow((0, 0), _point(tip), colour, 2 if dashed else 3, dashed)
-        self._draw_label(sketch, tip, text, colour)
-
-    def _draw_label(self, sketch: Sketch, at: Floats, text: str, colour: str) -> None:
-        """Just beyond the point, as seen from the origin."""
-        angle = math.atan2(-at[1], at[0])
-        x, y = math.cos(angle), math.sin(angle)
-        anchor = (1 - x) / 2, (1 - math.copysign(1, y)) / 2
-        offset = 10 * x, math.copysign(9, y)
-        sketch.text(_point(at), text, colour, 12.5, anchor, offset, True, faded(sketch.theme.paper, 0.7))
+    def _draw_arrow(self, sketch: Sketch, tip: Floats, name: str, colour: str) -> None:
+        cramped = min(sketch.lens.width, sketch.lens.height) < sketch.theme.px(200)
+        if name != "Av":  # the others can be held
+            sketch.dots(*_point(tip), faded(colour, 0.22), 6 if cramped else 11)
+        sketch.arrow((0, 0), _point(tip), colour, 1.5 if cramped else 2.6, dashed=name == "v")
 
     def landmarks(self) -> dict[str, Point]:
         vector = self._vector()

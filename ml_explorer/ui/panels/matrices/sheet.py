@@ -1,6 +1,7 @@
 """A worked operation as a figure: the equations, one entry spelled out, and the verdict."""
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor
 
 from ml_explorer.model.matrices.spelling import Spelling
 from ml_explorer.model.matrices.working import Working
@@ -19,9 +20,9 @@ class Sheet:
 
     def __init__(self, working: Working, width: float, height: float, room: Room, largest: float) -> None:
         theme, self.working = look(), working
-        margin = theme.px(4)
+        margin = theme.px(4) + width / 60
         inner = max(width - 2 * margin, 1)
-        self._prose = min(max(min(width / 36, height / 30) / theme.scale, 11), 18)  # a font size
+        self._prose = min(max(min(width / 36, height / 26) / theme.scale, 11), 20)  # a font size
         line = theme.px(self._prose)
         roomy = height > 24 * line
         gap = line * (1.2 if roomy else 0.25)
@@ -31,8 +32,8 @@ class Sheet:
             0.4 + 0.6 * roomy
         )
         notes = words + arithmetic + verdict + gap * (1 + 0.5 * spelled)
-        page = set_page(working.equations, inner, height - notes - margin, room, largest)
-        top = max(height - notes - page.height - margin, 0) / 2
+        page = set_page(working.equations, inner, height - notes - theme.px(2), room, largest)
+        top = max(height - notes - page.height, 0) / 2
         self.page = page.moved((width - page.width) / 2, top)
         self._words = QRectF(margin, top + page.height + gap, inner, words)
         self._arithmetic = QRectF(margin, self._words.bottom(), inner, arithmetic)
@@ -56,11 +57,15 @@ class Sheet:
             if self._words.height():
                 draw_sentence(sketch, self._words, str(spelling.words), theme.muted, self._prose)
             draw_arithmetic(sketch, self._arithmetic, spelling, 1.6 * self._prose)
-        tones = {True: theme.best, False: theme.residual, None: theme.muted}
-        tone, pad = theme.warning if working.problem else tones[working.equal], theme.px(self._prose)
+        tone, pad = self._tone(), theme.px(self._prose)
         self._tile(sketch, self._verdict, faded(tone, 0.1))
         ink = theme.ink if tone == theme.muted else tone
         draw_sentence(sketch, self._verdict.adjusted(pad, 0, -pad, 0), str(working.verdict), ink, self._prose)
+
+    def _tone(self) -> str:
+        theme = look()
+        tones = {True: theme.best, False: theme.residual, None: theme.muted}
+        return theme.warning if self.working.problem else tones[self.working.equal]
 
     def _lights(self, placed: Placed, spelling: Spelling | None) -> list[Light]:
         theme, equation = look(), self.working.equations[placed.equation]
@@ -80,7 +85,9 @@ class Sheet:
         return [*around.get(equation.kind, ()), Light(theme.selection, row, column)]
 
     def _tile(self, sketch: Sketch, box: QRectF, fill: str) -> None:
-        sketch.boxes((box.left(), box.top()), (box.right(), box.bottom()), fill)
+        sketch.painter.setPen(Qt.PenStyle.NoPen)
+        sketch.painter.setBrush(QColor(fill))
+        sketch.painter.drawRoundedRect(box, sketch.theme.px(5), sketch.theme.px(5))
 
     def _draw_matrix(self, sketch: Sketch, placed: Placed, lights: list[Light]) -> None:
         theme, size = sketch.theme, self.page.size
@@ -101,8 +108,13 @@ class Sheet:
             placed.middle[0] + (sketch.measure(name, name_size, True) - sketch.measure(shape, shape_size)) / 2
         )
         level = placed.corner[1] - 0.75 * theme.px(name_size)
-        at_fault = self.working.equations[placed.equation].problem
-        sketch.text((join, level), name, theme.ink, name_size, (1, 0.5), bold=True)
+        equation = self.working.equations[placed.equation]
+        singular = equation.kind == "inverse" and len(set(equation.operands[0].shape)) == 1
+        at_fault = equation.problem and not singular
+        compared = self.working.equal is not None and placed.matrix in (self.working.compared or ())
+        sketch.text(
+            (join, level), name, self._tone() if compared else theme.ink, name_size, (1, 0.5), bold=True
+        )
         drop = 0, 0.36 * (name_size - shape_size)  # onto the name's baseline
         sketch.text(
             (join, level), shape, theme.warning if at_fault else theme.muted, shape_size, (0, 0.5), drop
