@@ -109,7 +109,7 @@ def test_what_is_undefined_says_why(operation, words):
     solution = solved(operation, a=WIDE)
     assert words in str(working(solution).problem)
     assert (lit_entry(solution) is None) == (operation != "associate")  # BC is still defined
-    assert "from ℝ³ to ℝ²" in str(solution.problem([plane_map]))
+    assert "maps ℝ³ to ℝ²" in str(solution.problem([plane_map]))
 
 
 @pytest.mark.parametrize(

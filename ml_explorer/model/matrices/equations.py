@@ -74,7 +74,8 @@ def product(left: Named, right: Named, name: str = "") -> Equation:
     if left.shape[1] == right.shape[0]:
         return Equation("product", (left, right), Named(name, exact.multiplied(left.cells, right.cells)))
     problem = Message(
-        "{name} is undefined: a row of {left} has length {across}, but a column of {right} has length {down}.",
+        "{name} is undefined: a row of {left} has length {across}, "
+        "but a column of {right} has length {down}.",
         name=name,
         left=left.name,
         right=right.name,

@@ -186,7 +186,7 @@ def plane_map(solution: Solution) -> exact.Exact:
     a, share = named(settings, "a"), exact.decimal(settings.progress)
     if a.shape != (2, 2):
         raise InputError(
-            "A is {shape}: it takes vectors from ℝ{columns} to ℝ{rows}. Make it 2×2 to see it move the plane.",
+            "A is {shape}: it maps ℝ{columns} to ℝ{rows}. Make it 2×2 to see it move the plane.",
             shape=a.shape_text,
             rows=superscript(a.shape[0]),
             columns=superscript(a.shape[1]),

@@ -31,7 +31,7 @@ class MatrixFigure:
     def __init__(
         self, texts: Sequence[Sequence[str]], size: float = 14, room_for: Sequence[str] = ()
     ) -> None:
-        """`room_for` is a row that is measured but not drawn, to keep the columns still as the texts change."""
+        """`room_for` is a row that is measured but not drawn, to keep changing columns still."""
         self.texts, self.size = texts, size
         font = look().font(size)
         metrics, self._em = QFontMetricsF(font), font.pixelSize()
