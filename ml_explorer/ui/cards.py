@@ -22,13 +22,18 @@ _ARROWS: dict[int, tuple[int, int]] = {
 class Card(QAbstractButton):
     def __init__(self, grid: "CardGrid", picture: QImage | None, title: str, text: str) -> None:
         super().__init__(grid.widget())
-        self._grid, self.picture, self.title, self.about = grid, picture, one_line(title), text
+        self._grid, self.picture, self.title = grid, picture, one_line(title)
         self.setAccessibleName(self.title)
-        self.setAccessibleDescription(text)
-        self.setToolTip(tip(f"{self.title}\n{text}"))
+        self.set_text(text)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    def set_text(self, text: str) -> None:
+        self.about = text
+        self.setAccessibleDescription(text)
+        self.setToolTip(tip(f"{self.title}\n{text}"))
+        self.update()
 
     def set_picture(self, picture: QImage) -> None:
         self.picture = picture

@@ -19,7 +19,7 @@ class Pca(Settings, frozen=True):
     # Two columns and the axis u
     pair: tuple[str, str] = ("", "")  # unless both are usable: the regression's x and y
     centre: bool = True  # off, and not standardised: the pair is drawn in its raw place
-    angle: Annotated[float, Meta(ge=-360, le=360)] = 100.0  # of u, in degrees
+    angle: Annotated[float, Meta(ge=-360, le=360)] = 80.0  # of u, in degrees
     snap: bool = False  # u stays on the first eigenvector, whatever `angle` says
     axis: bool = True  # off: no u, nor anything that depends on it
     projections: bool = True

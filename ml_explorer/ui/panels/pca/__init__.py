@@ -1,66 +1,18 @@
 """The PCA workspace."""
 
-from ml_explorer.common.numbers import percent
-from ml_explorer.common.text import Message, later
-from ml_explorer.model.classifying import classifier, classifier_count, held_out_accuracy
-from ml_explorer.model.components import components, kept_count, kept_share
-from ml_explorer.model.pair import angle_to_best, axis_variance, pair
-from ml_explorer.model.solution import Solution
+from ml_explorer.common.text import later
 from ml_explorer.ui.panels.pca.axis import AxisPanel
 from ml_explorer.ui.panels.pca.axis_variance import AxisVariancePanel
 from ml_explorer.ui.panels.pca.controls import CONTROLS
 from ml_explorer.ui.panels.pca.counts import AccuracyPanel, RebuildErrorPanel, ScreePanel
 from ml_explorer.ui.panels.pca.covariance import CovariancePanel
+from ml_explorer.ui.panels.pca.headline import headline
 from ml_explorer.ui.panels.pca.loadings import LoadingsPanel
 from ml_explorer.ui.panels.pca.projection import ProjectionPanel
 from ml_explorer.ui.panels.pca.rebuild import ComponentPicturesPanel, RebuildPanel, SynthesisPanel
 from ml_explorer.ui.panels.pca.row_lists import AnomaliesPanel, GuessesPanel
 from ml_explorer.ui.panels.pca.topics import first_panels
 from ml_explorer.ui.panels.workspace import Workspace
-
-_LINED_UP = 1e-6  # degrees
-
-
-def _axis_headline(solution: Solution) -> Message:
-    shown, apart = pair(solution), angle_to_best(solution)
-    share, best = (
-        percent(v / shown.eigenvalues.sum()) for v in (axis_variance(solution), shown.eigenvalues[0])
-    )
-    if shown.round:
-        return Message("The cloud is round: every direction has the same variance, so no axis is best.")
-    if not solution.scene.pca.axis:
-        return Message("The cloud's longest direction holds {share} of its variance.", share=best)
-    if apart < _LINED_UP:
-        return Message(
-            "u is the first eigenvector: Σu = λ₁u, and no axis keeps more than its {share}.", share=share
-        )
-    if apart > 90 - _LINED_UP:
-        return Message(
-            "u is the second eigenvector: Σu = λ₂u, and no axis keeps less than its {share}.", share=share
-        )
-    return Message("u keeps {share} of the variance. Turn it towards Σu to keep more.", share=share)
-
-
-def _headline(solution: Solution) -> Message | None:
-    if axis_variance in solution.results:
-        return _axis_headline(solution)
-    if held_out_accuracy in solution.results:
-        return Message(
-            "With K = {count}, the nearest class mean gives the right “{name}” for {share} of unseen rows.",
-            count=classifier_count(solution),
-            name=classifier(solution).classes.column,
-            share=percent(held_out_accuracy(solution)),
-        )
-    if components in solution.results:
-        return Message(
-            "K = {count:,} of {all:,} components keeps {share} of the variance in {rows:,} rows.",
-            count=kept_count(solution),
-            all=len(components(solution).eigenvalues),
-            share=percent(kept_share(solution)),
-            rows=components(solution).summary.count,
-        )
-    return solution.refusals.get(components) or solution.refusals.get(pair)
-
 
 _PANELS = (
     AxisPanel,
@@ -77,4 +29,4 @@ _PANELS = (
     AccuracyPanel,
     GuessesPanel,
 )
-WORKSPACE = Workspace("pca", later("PCA"), _PANELS, first_panels, CONTROLS, _headline)
+WORKSPACE = Workspace("pca", later("PCA"), _PANELS, first_panels, CONTROLS, headline)

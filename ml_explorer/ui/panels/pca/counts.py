@@ -12,9 +12,9 @@ from ml_explorer.model.rebuilding import denoising, denoising_error, reconstruct
 from ml_explorer.model.scatter import Bounds
 from ml_explorer.ui.panels.pca.shared import draw_handle, preview
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
-from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.gesture import Gesture
-from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.sketch import Key, Sketch
 from ml_explorer.ui.theme import faded, look
 from ml_explorer.ui.widgets import Span
 
@@ -122,11 +122,20 @@ class ScreePanel(CountPanel):
             sketch.text(target, text, colour, 12, (1, 0), (-6, 5), bold=True)
         self.draw_heights(sketch, self.heights(), theme.ink)
         self.draw_count(sketch)
-        if len(shares) > 1:
-            crowded = shares[len(shares) * 2 // 3] > 12 or target[1] < 50
-            keys = [(_("running total"), theme.ink, "line"), (_("kept"), theme.data, "square")]
-            if not crowded:
-                sketch.legend([*keys, (_("dropped"), faded(theme.residual, 0.45), "square")], True, True)
+        self._draw_legend(sketch, float(shares[len(shares) // 2]), target[1])
+
+    def _draw_legend(self, sketch: Sketch, bars: float, target: float) -> None:
+        """Above the right half's bars, if that leaves room under the curve and the target."""
+        theme, heights, lens = sketch.theme, self.heights(), sketch.lens
+        floor, needed = lens.pixel((0, bars))[1], theme.px(62)
+        covered = (lens.pixel((0, level))[1] for level in (heights[len(heights) // 2], target))
+        if not any(floor - needed < y <= floor + 1 for y in covered) and floor > needed:
+            keys: list[Key] = [
+                (_("running total"), theme.ink, "line"),
+                (_("kept"), theme.data, "square"),
+                (_("dropped"), faded(theme.residual, 0.45), "square"),
+            ]
+            Sketch(sketch.painter, Lens.of_pixels(lens.width, floor), sketch.figure).legend(keys, True, True)
 
     def landmarks(self) -> dict[str, Point]:
         return super().landmarks() | {"target": self._target()}

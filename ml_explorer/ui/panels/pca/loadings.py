@@ -65,7 +65,7 @@ class LoadingsPanel(Panel):
         self.model = LoadingsModel()
         self.table = TableView(self.model, self.model.cell)
         self.table.setAccessibleName(_(self.title))
-        self.table.horizontalHeader().setDefaultSectionSize(look().px(66))
+        self.table.horizontalHeader().setDefaultSectionSize(look().px(76))
         self.table.verticalHeader().setResizeContentsPrecision(200)
         self.table.verticalHeader().setMaximumWidth(look().px(170))
         self.set_body(self.table)

@@ -24,7 +24,7 @@ def draw_profile(sketch: Sketch, solution: Solution, series: list[Series]) -> No
     head, room = px(20), sketch.lens.height - px(22)
     fit = max(int(room / px(14)), 2)
     count = len(names) if len(names) <= fit else fit - 1
-    pitch = min(room / min(len(names), fit), px(40))
+    pitch = min(room / min(len(names), fit), px(56))
     size, figure = 12 if pitch >= px(17) else 10.5, min(px(76), width * 0.17)
     labels = [one_line(name) for name in names[:count]]
     margin = min(max(sketch.measure(label, size) for label in labels) + px(6), width * 0.27)

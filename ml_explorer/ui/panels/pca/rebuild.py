@@ -58,10 +58,8 @@ class RebuildPanel(PlotPanel):
         if noise:
             figures["noisy"] = short(noise.noisy_error, 3)
             text = _("K = {count}: mean error {error}, against {noisy} with noise").format(**figures)
-        return [
-            (text, theme.residual),
-            ("    " + row_title(self.scene.data, int(self.rows(1)[0])), theme.muted),
-        ]
+        which = "" if pictures(self.solution) else row_title(self.scene.data, int(self.rows(1)[0]))
+        return [(text, theme.residual), (f"    {which}".rstrip(), theme.muted)]
 
     def _strips(self, shape: tuple[int, int]) -> Tiles:
         margin = look().px(66)

@@ -1,4 +1,4 @@
-"""Sets of four panels that tell one part of the story."""
+"""Sets of panels that tell one part of the story."""
 
 from ml_explorer.common.text import later
 from ml_explorer.model.defaults import numeric_names
@@ -8,15 +8,15 @@ TITLES = {
     "axis": later("Find the axis"),
     "columns": later("Many columns"),
     "rebuild": later("Rebuild"),
-    "anomalies": later("Noise and anomalies"),
-    "classify": later("Classify and make up"),
+    "anomalies": later("Anomalies"),
+    "classify": later("Classify"),
 }
 
 
 def topic_panels(scene: Scene, topic: str) -> tuple[str, ...]:
     parts = "component-pictures" if scene.data.image_shape else "loadings"
     return {
-        "axis": ("axis", "axis-variance", "covariance", "pca"),
+        "axis": ("axis", "axis-variance", "covariance"),  # of three, the first is twice as tall
         "columns": ("pca", "scree", "covariance", "loadings"),
         "rebuild": ("pca", "scree", parts, "rebuild"),
         "anomalies": ("rebuild", "rebuild-error", "anomalies", "pca"),
