@@ -5,6 +5,7 @@ import math
 from typing import Literal
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
 from ml_explorer.common.numbers import short, superscript
@@ -32,9 +33,21 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def describe(self, title: str, ticks: Ticks) -> None:
         if (title, ticks) != (self.title, self.ticks):
             self.title, self.ticks = title, ticks
-            shown = one_line(title if len(title) <= 40 else title[:39] + "…")
-            self.setLabel(html.escape(shown), color=look().ink)
+            self._fit_title()
             self.picture = None
+
+    def _fit_title(self) -> None:
+        length = self.size().width() if self.orientation == "bottom" else self.size().height()
+        shown = QFontMetricsF(self.label.font()).elidedText(
+            one_line(self.title[:200]), Qt.TextElideMode.ElideRight, length + look().px(16)
+        )
+        if html.escape(shown) != self.labelText:
+            self.setLabel(html.escape(shown), color=look().ink)
+
+    def resizeEvent(self, ev: object = None) -> None:
+        if ev is not None and self.title:
+            self._fit_title()
+        super().resizeEvent(ev)
 
     def _texts(self, low: float, high: float, step: float) -> list[str]:
         first = math.ceil(low / step)

@@ -50,11 +50,12 @@ class Cloud:
             return rasterise(positions, lens, selection, colours, styles.groups, theme.selection, reach)
 
         asked = (positions, lens, styles, id(selection), id(styles.groups), work)
-        if sketch.figure:
-            self._raster = work()
-        elif asked[:-1] != self._asked[:-1]:  # `work` is kept so that those ids stay taken
+        if asked[:-1] != self._asked[:-1]:  # `work` is kept so that those ids stay taken
             self._asked = asked
-            self._store.runner.submit(self, work, self._show)
+            if sketch.figure:
+                self._raster = work()
+            else:
+                self._store.runner.submit(self, work, self._show)
         if raster := self._raster:
             sketch.image(raster.unselected, raster.lens.bounds)
             if raster.selected and not self._store.scene.drag:
@@ -64,6 +65,8 @@ class Cloud:
         theme, positions, selection = sketch.theme, scatter.positions, self._store.selection
         styles = styles or Styles([theme.data])
         radius = 5.0 if positions.count <= 150 else 3.5 if positions.count <= 800 else 2.5
+        if positions.count > 60:  # in a small plot so many full-size dots would merge
+            radius *= min(max(min(sketch.lens.width, sketch.lens.height) / theme.px(220), 0.6), 1)
         selection = selection[: np.searchsorted(selection, len(positions.x))]
         if scatter.large:
             self._density(sketch, scatter, styles)
