@@ -28,7 +28,7 @@ class RealSample:
 REAL_SAMPLES = {
     "penguins": RealSample(
         later("Palmer penguins"),
-        later("Data: Gorman, Horst and Hill; Palmer Station LTER. CC0."),
+        later("Data: Gorman, Horst, Hill; Palmer Station LTER. CC0."),
         "flipper_length_mm",
         "body_mass_g",
         ("year",),

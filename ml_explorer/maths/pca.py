@@ -68,7 +68,7 @@ class Components:
         return scores
 
     def errors(self, parts: list[Floats], kept: int) -> Floats:
-        """Each of the summarised rows' squared distance from its rebuilt self: what its dropped scores hold."""
+        """A summarised row's squared distance from its rebuilt self is what its dropped scores hold."""
         errors = np.zeros(len(parts[0]))
         if kept < len(self.vectors):
             for rows in Rows(parts).slices(max(16 * BLOCK_CELLS // len(self.scale), 1)):

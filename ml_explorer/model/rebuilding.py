@@ -64,7 +64,7 @@ def reconstruction_error(solution: Solution) -> float:
 
 
 def _noise_patterns(solution: Solution) -> Floats:
-    """Standard normal rows. Row i of the table gets pattern i modulo their count, so its noise never changes."""
+    """Standard normal rows. Row i gets pattern i modulo their count, so its noise never changes."""
     width = len(pca_columns(solution))
     shape = min(_MOST_NOISE_ROWS, _MOST_NOISE_CELLS // width), width
     return solution.recall("noise", shape, lambda: np.random.default_rng(0).standard_normal(shape))

@@ -10,7 +10,7 @@ from ml_explorer.ui.theme import look, mixed
 from ml_explorer.ui.widgets import label, one_line, tip
 
 PICTURE_SHAPE = 0.5  # height over width
-_LEAST_WIDTH, _GAP, _PAD, _TITLE_HEIGHT, _TEXT_HEIGHT, _HEADING_HEIGHT = 176, 10, 9, 22, 48, 26
+_LEAST_WIDTH, _GAP, _PAD, _TITLE_HEIGHT, _TEXT_HEIGHT, _HEADING_HEIGHT = 176, 10, 8, 22, 48, 26
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -84,7 +84,7 @@ class Card(QAbstractButton):
         painter.drawText(box, 0, metrics.elidedText(self.title, Qt.TextElideMode.ElideRight, box.width()))
         box = box.adjusted(0, theme.px(_TITLE_HEIGHT - 3), 0, 0)
         painter.setPen(QColor(theme.muted))
-        for small in (11.5, 11, 10, 9):
+        for small in (11, 10, 9):
             painter.setFont(theme.font(small))
             if painter.boundingRect(box, Qt.TextFlag.TextWordWrap, self.about).height() <= box.height():
                 break
@@ -104,7 +104,7 @@ class CardGrid(QScrollArea):
         self.setMinimumSize(look().px(_LEAST_WIDTH + 30), look().px(200))
 
     def sizeHint(self) -> QSize:
-        wanted = QSize(look().px(5 * (_LEAST_WIDTH + _GAP) + 24), look().px(600))
+        wanted = QSize(look().px(5 * (_LEAST_WIDTH + _GAP) + 24), look().px(570))
         return wanted.boundedTo(self.screen().availableSize() - QSize(50, look().px(120)))
 
     def add_heading(self, text: str) -> None:

@@ -93,6 +93,7 @@ class DataGallery(QDialog):
         runner = window.store.runner
         runner.submit("gallery", lambda: [_preview(name) for name in SAMPLE_NAMES], self._show_previews)
         self.finished.connect(lambda: runner.cancel("gallery"))
+        self.resize(self.sizeHint())  # left to itself, a dialog takes two thirds of the screen at most
         show_dialog(self)
         self.grid.cards[0].setFocus()
 

@@ -139,7 +139,7 @@ class AxisPanel(ScatterPanel):
             self._draw_eigenvectors(sketch, shown)
         if settings.axis and not self.glide.moving:
             self._draw_u(sketch, shown)
-        sketch.dots(*shown.mean, theme.ink, 4.5, "cross")
+        sketch.dots(*_point(shown.mean), theme.ink, 4.5, "cross")
         sketch.legend(keys, right=shown.slope < 0)
 
     def _draw_line(self, sketch: Sketch, way: Floats, colour: str, dashed: bool = False) -> None:

@@ -25,7 +25,7 @@ class AxisVariancePanel(PlotPanel):
         return (_("angle of u (degrees)"), "number"), ("uᵀΣu", "number")
 
     def bounds(self) -> Bounds:
-        return 0, 180, 0, 1.12 * pair(self.solution).eigenvalues[0]
+        return 0, 180, 0, 1.15 * pair(self.solution).eigenvalues[0]
 
     def _spot(self) -> Point:
         return axis_angle(self.solution) % 180, axis_variance(self.solution)
@@ -51,7 +51,7 @@ class AxisVariancePanel(PlotPanel):
                 at = (shown.best_angle + 90 * place) % 180, value
                 sketch.segments((at[0], 0), at, faded(theme.best, 0.7), 1, dashed=True)
                 sketch.dots(*at, theme.best, 5, "diamond" if place else "star")
-                sketch.text(at, f"λ{subscript(place + 1)}", theme.best, 13, (0.5, 1), (0, -10), bold=True)
+                sketch.text(at, f"λ{subscript(place + 1)}", theme.best, 13, (0, 1), (7, -4), bold=True)
         sketch.segments((spot[0], 0), spot, theme.current, 1.5)
         draw_handle(sketch, spot, theme.current)
 

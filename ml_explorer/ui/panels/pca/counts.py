@@ -121,15 +121,15 @@ class ScreePanel(CountPanel):
             text = _("target {share}").format(share=percent(target[1] / 100))
             sketch.text(target, text, colour, 12, (1, 0), (-6, 5), bold=True)
         self.draw_heights(sketch, self.heights(), theme.ink)
-        self.draw_count(sketch)
         self._draw_legend(sketch, float(shares[len(shares) // 2]), target[1])
+        self.draw_count(sketch)
 
     def _draw_legend(self, sketch: Sketch, bars: float, target: float) -> None:
         """Above the right half's bars, if that leaves room under the curve and the target."""
         theme, heights, lens = sketch.theme, self.heights(), sketch.lens
         floor, needed = lens.pixel((0, bars))[1], theme.px(62)
         covered = (lens.pixel((0, level))[1] for level in (heights[len(heights) // 2], target))
-        if not any(floor - needed < y <= floor + 1 for y in covered) and floor > needed:
+        if not any(floor - needed < y <= floor + 1 for y in covered) and floor > needed + theme.px(40):
             keys: list[Key] = [
                 (_("running total"), theme.ink, "line"),
                 (_("kept"), theme.data, "square"),

@@ -27,7 +27,7 @@ class HeatTable:
         metrics = QFontMetricsF(look().font(self._size))
         widest = max(map(metrics.horizontalAdvance, self._names))
         self._numbered = (widest + px(4)) * (count + 1) + px(8) > lens.width
-        margin = min(widest + px(8 + 22 * self._numbered), lens.width * 0.3)
+        margin = min(widest + px(8 + 22 * self._numbered), max(lens.width * 0.3, lens.width - count * px(48)))
         across = min((lens.width - margin - 4) / count, max(1.7 * down, widest + px(12)))
         left, top = (lens.width + margin - across * count) / 2, (lens.height + px(18) - down * count) / 2
         self._margin, self._across, self._down = margin, across, down
@@ -39,7 +39,7 @@ class HeatTable:
 
     def cell_at(self, at: Point) -> tuple[int, int] | None:
         row, column = (at[1] - self.box.top()) // self._down, (at[0] - self.box.left()) // self._across
-        return (int(row), int(column)) if 0 <= min(row, column) and max(row, column) < self.count else None
+        return (int(row), int(column)) if min(row, column) >= 0 and max(row, column) < self.count else None
 
     def draw(self, sketch: Sketch, shares: Floats, text_of: Callable[[int, int], str]) -> None:
         """`shares` run from −1 to 1."""
@@ -52,7 +52,8 @@ class HeatTable:
         texts = {(i, j): text_of(i, j) for i in range(self.count) for j in range(self.count)}
         longest = max(texts.values(), key=len)
         for size in _SIZES:
-            if sketch.measure(longest, size) <= self._across - 1 and sketch.theme.px(size + 1) <= self._down:
+            room = self._across * (0.8 if size > 11 else 0.97)
+            if sketch.measure(longest, size) <= room and sketch.theme.px(size + 1) <= self._down:
                 for place, text in texts.items():
                     write(sketch, self.cell(*place).adjusted(-4, 0, 4, 0), text, sketch.theme.ink, size)
                 break

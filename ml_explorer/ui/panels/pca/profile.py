@@ -32,7 +32,7 @@ def draw_profile(sketch: Sketch, solution: Solution, series: list[Series]) -> No
     centre, y = (left + right) / 2, head + (np.arange(count) + 0.5) * pitch
     sketch.segments((left, y), (right, y), theme.rule, 0)
     sketch.segments((centre, head), (centre, head + count * pitch), theme.muted, 0)
-    write(sketch, QRectF(left, 0, right - left, head), _("mean ± 3.5 deviations"), theme.muted, 11)
+    write(sketch, QRectF(left, 0, right - left, head), _("mean ± 3.5 s"), theme.muted, 11)
     deviations = lengths(found.root[:, :count]) * found.scale[:count]
     offsets = np.array([values[:count] for _title, values, _colour, _shape in series]) - found.mean[:count]
     x = centre + np.nan_to_num(offsets / deviations / _REACH).clip(-1, 1) * (deviations > 0) * (

@@ -24,7 +24,7 @@ def group_styles(grouped: Groups) -> Styles:
     theme, count = look(), len(grouped.titles)
     colours = [theme.serial(place) for place in range(count)]
     if grouped.banded:
-        faint, strong = mixed(theme.paper, theme.data, 0.4), mixed(theme.data, theme.ink, 0.6)
+        faint, strong = mixed(theme.paper, theme.data, 0.5), mixed(theme.data, theme.ink, 0.6)
         colours = [mixed(faint, strong, place / (count - 1)) for place in range(count)]
     shapes: list[Shape] = [GROUP_SHAPES[place % len(GROUP_SHAPES)] for place in range(count)]
     return Styles([*colours, *[theme.muted] * grouped.rest], [*shapes, "cross"], grouped.codes)
@@ -60,8 +60,7 @@ class ProjectionPanel(ScatterPanel):
 
     def drawn_from(self) -> object:
         settings, rows = self.scene.pca, (self.scatter().positions, self.scene.drag, groups(self.solution))
-        # The rubber band, like a hint, repaints by itself.
-        return rows, settings.arrows, settings.means, self._point()
+        return rows, settings.arrows, settings.means, self._point(), self._band
 
     def caption(self) -> list[Span]:
         explained, grouped = components(self.solution).explained, groups(self.solution)
@@ -85,16 +84,17 @@ class ProjectionPanel(ScatterPanel):
         grouped = groups(self.solution)
         styles = group_styles(grouped) if grouped else None
         self.draw_rows(sketch, styles)
+        legend = QRectF()
         if grouped and styles:
-            self._draw_legend(sketch, grouped, styles)
+            legend = self._draw_legend(sketch, grouped, styles)
             self._draw_means(sketch, grouped, styles)
-        self._draw_arrows(sketch)
+        self._draw_arrows(sketch, legend)
         if point := self._point():
             sketch.dots(*point, sketch.theme.paper, 10)
             draw_handle(sketch, point, sketch.theme.current)
 
-    def _draw_legend(self, sketch: Sketch, grouped: Groups, styles: Styles) -> None:
-        """In as many columns as the height calls for."""
+    def _draw_legend(self, sketch: Sketch, grouped: Groups, styles: Styles) -> QRectF:
+        """In as many columns as the height calls for. Gives the room it took."""
         titles = [*map(str, grouped.titles), _("other")]
         keys: list[Key] = list(zip(titles, styles.colours, styles.shapes, strict=False))
         theme, width, height = sketch.theme, sketch.lens.width, sketch.lens.height
@@ -108,14 +108,15 @@ class ProjectionPanel(ScatterPanel):
             width -= max(sketch.measure(key[0], 11.5) for key in some) + theme.px(35)
             if width < sketch.lens.width / 3:
                 break
+        return QRectF(width, 0, sketch.lens.width - width, theme.px(17 * down + 6))
 
     def _draw_means(self, sketch: Sketch, grouped: Groups, styles: Styles) -> None:
         if (means := group_means(self.solution)) is not None:
             for (x, y), title, colour in zip(means.tolist(), grouped.titles, styles.colours, strict=False):
                 text, most = one_line(str(title)), sketch.theme.px(90)
-                sketch.text((x, y), f" {text} ", sketch.theme.paper, 13, bold=True, plate=colour, most=most)
+                sketch.text((x, y), text, sketch.theme.paper, 12, bold=True, plate=colour, most=most)
 
-    def _draw_arrows(self, sketch: Sketch) -> None:
+    def _draw_arrows(self, sketch: Sketch, legend: QRectF) -> None:
         """All to one scale, at which the longest just fits; a name that would cover another is moved."""
         arrows, theme, lens = loading_arrows(self.solution), sketch.theme, sketch.lens
         if not arrows:
@@ -123,7 +124,7 @@ class ProjectionPanel(ScatterPanel):
         reach = 0.4 * min(lens.width, lens.height) / lens.scale[0] / float(np.hypot(*arrows[0][1:]))
         for _name, across, up in arrows:
             sketch.arrow((0, 0), (across * reach, up * reach), theme.ink, 1.4)
-        taken: list[QRectF] = []
+        taken = [legend]
         for name, across, up in arrows:
             text, (x, y) = one_line(name)[:24], lens.pixel((across * reach, up * reach))
             width, height = sketch.measure(text, 11) + theme.px(8), theme.px(17)

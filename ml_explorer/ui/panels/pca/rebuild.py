@@ -132,9 +132,9 @@ class ComponentPicturesPanel(PlotPanel):
     def caption(self) -> list[Span]:
         theme = look()
         return [
-            (_("A row is the mean plus some of each"), theme.ink),
-            ("    ■ " + _("adds ink"), theme.serial(0)),
-            ("  ■ " + _("removes ink"), theme.serial(1)),
+            ("■ " + _("adds ink"), theme.serial(0)),
+            ("    ■ " + _("removes ink"), theme.serial(1)),
+            ("    □ " + _("kept"), theme.current),
         ]
 
     def describe(self) -> str:
@@ -190,10 +190,10 @@ class SynthesisPanel(PlotPanel):
             f" {'−' if amount < 0 else '+'} {short(abs(amount), 3)}·{component_name(axis)}"
             for axis, amount in zip(plane(self.solution), self.scene.pca.point, strict=False)
         )
-        advice = _("Drag the large dot among the principal components")
-        return [(_("mean") + "".join(terms), look().current), (f"    {advice}", look().muted)][
-            : 1 if any(self.scene.pca.point) else 2
-        ]
+        advice = _("drag the large dot in the projection")
+        if not any(self.scene.pca.point):
+            return [(_("mean"), look().current), (f"    {advice}", look().muted)]
+        return [(_("mean") + "".join(terms), look().current)]
 
     def describe(self) -> str:
         values = ", ".join(short(value) for value in synthesised(self.solution)[:8])

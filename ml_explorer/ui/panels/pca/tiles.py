@@ -27,7 +27,8 @@ def _ramp(negative: str, zero: str, positive: str, strength: float) -> Pixels:
 
 def _tinted(shares: Floats, ramp: Pixels) -> Pixels:
     levels = np.where(np.isnan(shares), 0, shares).clip(-1, 1) * _LEVELS + (_LEVELS + 0.5)
-    return ramp[levels.astype(np.intp)]
+    pixels: Pixels = ramp[levels.astype(np.intp)]
+    return pixels
 
 
 def signed(shares: Floats, strength: float = 1.0) -> Pixels:
@@ -128,7 +129,7 @@ def write(
     align: float = 0.5,
     bold: bool = False,
 ) -> None:
-    """One line, cut to its box: several times quicker than `Sketch.text`, for tables. `align` is 0 for left."""
+    """One line, cut to its box; quicker than `Sketch.text`. `align` runs from 0 (left) to 1 (right)."""
     painter = sketch.painter
     painter.setFont(sketch.theme.font(size, bold))
     painter.setPen(colour)
