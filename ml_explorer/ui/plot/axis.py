@@ -48,6 +48,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if ev is not None and self.title:
             self._fit_title()
         super().resizeEvent(ev)
+        if self.orientation == "bottom" and self.label:  # pyqtgraph sets it so low that descenders are cut
+            self.label.moveBy(0, -look().px(3))
 
     def _texts(self, low: float, high: float, step: float) -> list[str]:
         first = math.ceil(low / step)
