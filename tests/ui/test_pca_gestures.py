@@ -137,7 +137,7 @@ def test_dragging_the_dot_repaints_the_made_up_digit(topic):
     driver.drag("pca", driver.panel("pca").landmarks()["synthesis"], (3, -20))
     assert driver.scene.pca.point == pytest.approx((3, -20))
     assert driver.panel("synthesis").view.grab().toImage() != before
-    driver.field("examples").bar.setValue(8)
+    driver.field("class-examples").bar.setValue(8)
     driver.settle()
     assert len(classifier(driver.solution).training) == 10
 

@@ -126,8 +126,9 @@ class AxisPanel(ScatterPanel):
         if self.glide.moving:
             sketch = Sketch(sketch.painter, self.glide.lens(), sketch.figure)
         large, keys = self.scatter().large, list[Key]()
-        if large:
+        if large:  # veiled, or the lines would be lost in its dark middle
             self.draw_rows(sketch)
+            sketch.in_pixels.boxes((0, 0), (sketch.lens.width, sketch.lens.height), faded(theme.paper, 0.55))
         if settings.ellipse:
             x, y = (shown.mean + _CIRCLE @ _radii(shown)).T
             sketch.polygon(x, y, "" if large else faded(theme.data, 0.08), theme.ink if large else theme.data)
@@ -179,12 +180,12 @@ class AxisPanel(ScatterPanel):
         sketch.text(_point(tip), text, colour, 12, anchor, offset, bold=True, plate=plate)
 
     def _draw_eigenvectors(self, sketch: Sketch, shown: Pair) -> None:
-        """Each points away from u, so that the names stay apart when u lines up with one."""
-        u = direction(axis_angle(self.solution) if self.scene.pca.axis else 225)
+        """Each is named at the end away from u, clear of the names of u and Σu."""
+        u = direction(axis_angle(self.solution) if self.scene.pca.axis else 260)
         for place, radius in enumerate(_radii(shown)):
             if sketch.lens.distance(_point(shown.mean), _point(shown.mean + radius)) > 4:
                 way = direction(shown.best_angle + 90 * place)
-                side = -1 if way @ u > 0.85 or (not self.scene.pca.axis and way @ u > 0) else 1
+                side = -1 if way @ u > 1e-6 else 1
                 ends = shown.mean - radius, shown.mean + radius
                 sketch.segments(_point(ends[0]), _point(ends[1]), sketch.theme.best, 2)
                 self._name_tip(

@@ -230,7 +230,7 @@ CONTROLS = (
         lambda s: Slider(s, later("Added noise"), "pca.noise", [k / 20 for k in range(41)]),
         _shows("rebuild", "rebuild-error"),
     ),
-    Control("examples", COMPONENTS, lambda s: Examples(s, later("Examples"), "", _EXAMPLES), _CLASSES),
+    Control("class-examples", COMPONENTS, lambda s: Examples(s, later("Examples"), "", _EXAMPLES), _CLASSES),
     Control(
         "use-components",
         COMPONENTS,

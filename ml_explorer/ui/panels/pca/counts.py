@@ -119,7 +119,10 @@ class ScreePanel(CountPanel):
         sketch.dots(*target, colour, 5.5, "diamond")
         if aimed:
             text = _("target {share}").format(share=percent(target[1] / 100))
-            sketch.text(target, text, colour, 12, (1, 0), (-6, 5), bold=True)
+            if sketch.lens.pixel(self.spot())[0] < sketch.lens.width / 2:  # on the side away from K
+                sketch.text(target, text, colour, 12, (1, 0), (-6, 5), bold=True)
+            else:
+                sketch.text((sketch.lens.bounds[0], target[1]), text, colour, 12, (0, 0), (6, 3), bold=True)
         self.draw_heights(sketch, self.heights(), theme.ink)
         self._draw_legend(sketch, float(shares[len(shares) // 2]), target[1])
         self.draw_count(sketch)
@@ -135,7 +138,9 @@ class ScreePanel(CountPanel):
                 (_("kept"), theme.data, "square"),
                 (_("dropped"), faded(theme.residual, 0.45), "square"),
             ]
-            Sketch(sketch.painter, Lens.of_pixels(lens.width, floor), sketch.figure).legend(keys, True, True)
+            marker = lens.pixel(self.spot())[0]
+            right = marker if marker > lens.width - theme.px(125) else lens.width
+            Sketch(sketch.painter, Lens.of_pixels(right, floor), sketch.figure).legend(keys, True, True)
 
     def landmarks(self) -> dict[str, Point]:
         return super().landmarks() | {"target": self._target()}

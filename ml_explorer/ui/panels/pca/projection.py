@@ -131,6 +131,8 @@ class ProjectionPanel(ScatterPanel):
             box = QRectF(
                 x + 2 if across >= 0 else x - width - 2, y - height * (0.5 + 0.4 * np.sign(up)), width, height
             )
+            if box.intersects(legend):
+                box.moveRight(legend.left())
             for step in (0, 1, -1, 2, -2):
                 place = box.translated(0, -step * height * (1 if up >= 0 else -1))
                 if not any(place.intersects(other) for other in taken):

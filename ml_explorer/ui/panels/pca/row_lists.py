@@ -98,7 +98,7 @@ class AnomaliesPanel(RowListPanel):
         return anomalies(self.solution), self.scene.drag
 
     def caption(self) -> list[Span]:
-        text = _("Squared error with K = {count}; the mean row's is {error}").format(
+        text = _("Squared error with K = {count}; the average is {error}").format(
             count=kept_count(self.solution), error=short(reconstruction_error(self.solution), 3)
         )
         return [(text, look().residual)]
