@@ -70,13 +70,27 @@ def load(source: Any, **reading: Any) -> Dataset:
     return found if isinstance(source, str | os.PathLike | Dataset) else found.compacted()
 
 
+def with_history(scene: Scene, history: Any) -> Scene:
+    from ml_explorer.files.theta_history import history_from
+    from ml_explorer.model.check import with_student_run
+
+    return with_student_run(scene, history_from(history))
+
+
 def fit(
-    data: Any, y: Any = None, *, method: str = "normal", predict: Any = None, **options: Any
+    data: Any,
+    y: Any = None,
+    *,
+    method: str = "normal",
+    predict: Any = None,
+    history: Any = None,
+    **options: Any,
 ) -> FitResult:
     """Fits `data`'s target column, or `y` against `data`'s columns.
 
     Model: `target`, `features`, `degree`, `products`, `intercept`, `ridge`, `scaling`, `holdout`, `seed`.
     With `method="descent"`: `alpha`, `iterations`, `variant`, `momentum`, `batch_size`, `start`.
+    `history` is the θ history of your own descent; the verdict on it is added to the notices.
     """
     if method not in ("normal", "descent"):
         raise InputError("The method is “normal” or “descent”, not “{method}”.", method=method)
@@ -87,6 +101,8 @@ def fit(
     scene = with_options(scene, **options).but(view={"path": True})
     if predict is not None:
         scene = scene.but(view={"predict": tuple(input_rows([predict], scene.model.inputs)[0].tolist())})
+    if history is not None:
+        scene = scene.but(check=with_history(scene, history).check)
     return fit_result(solve(scene), method)
 
 
@@ -119,8 +135,6 @@ def explore(
 
     `history` is the θ history of your own descent, one row a step, to be checked. Other options are `fit`'s.
     """
-    from ml_explorer.files.theta_history import history_from
-    from ml_explorer.model.check import with_student_run
     from ml_explorer.model.generators import demo_scene
     from ml_explorer.ui.launch import check_platform
 
@@ -130,7 +144,7 @@ def explore(
         scene = new_scene(scene.data.compacted() if not isinstance(data, str | os.PathLike) else scene.data)
     scene = with_options(scene, **options)
     if history is not None:
-        scene = with_student_run(scene, history_from(history).but(alpha=options.get("alpha")))
+        scene = with_history(scene, history)
     check_platform()
     from ml_explorer.ui.app import open_window
 

@@ -1,5 +1,6 @@
 """Works a real window with mouse and key events, for tests, benchmarks and pictures."""
 
+import msgspec
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
@@ -11,6 +12,7 @@ LEFT, NO_BUTTON, NO_KEY = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt
 class Driver:
     def __init__(self, window, size=(1280, 720)):
         self.window, self.store = window, window.store
+        window.appearance.preferences = msgspec.structs.replace(window.appearance.preferences, animate=False)
         window.resize(*size)
         window.show()
         window.activateWindow()
@@ -87,6 +89,13 @@ class Driver:
 
     def key(self, key, keys=NO_KEY):
         QTest.keyClick(QApplication.focusWidget() or self.window, key, keys)
+        self.settle()
+
+    def present(self, size):
+        """As on a projector of this size."""
+        self.window.appearance.project(size)
+        self.settle()
+        self.window.resize(*size)
         self.settle()
 
     def shoot(self, path):

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ml_explorer.common.arrays import Ints, Mask
+from ml_explorer.common.arrays import Floats, Ints, Mask
 from ml_explorer.common.text import InputError, listed
 from ml_explorer.maths.cost import Bowl
 from ml_explorer.maths.design import Design
@@ -33,6 +33,7 @@ class Split:
     training: Mask | None  # None: every row
     held_out: Mask | None  # None: no row
     dropped: int  # for a gap in a column in use
+    pool: Mask | None = None  # the rows that could be used for training, if some are set aside
 
     @cached_property
     def training_rows(self) -> Ints:
@@ -40,33 +41,39 @@ class Split:
 
     @cached_property
     def groups(self) -> Ints | None:
-        """1 for a held-out row, else 0."""
-        return None if self.held_out is None else self.held_out.astype(np.intp)
+        """0 for a training row, 1 for a held-out row, 2 for a row that waits to be used."""
+        if self.pool is None or self.training is None:
+            return None
+        groups = np.zeros(self.size, np.intp) if self.held_out is None else self.held_out.astype(np.intp)
+        groups[self.pool & ~self.training] = 2
+        return groups
 
     @cached_property
     def held_out_count(self) -> int:
         return 0 if self.held_out is None else int(np.count_nonzero(self.held_out))
 
 
-def split_rows(data: Dataset, names: tuple[str, ...], share: float, seed: int) -> Split:
+def split_rows(data: Dataset, names: tuple[str, ...], share: float, seed: int, examples: int | None) -> Split:
     keep = data.complete(names)
     count = data.size if keep is None else int(np.count_nonzero(keep))
     held = min(round(share * count), count - 1)
-    if held <= 0:
+    if held <= 0 and examples is None:
         return Split(data.size, keep, None, len(data) - count)
-    # A row's lot depends on its number alone, so adding or deleting others reshuffles nothing.
-    lots = np.random.default_rng(seed).random(data.size)
-    if keep is not None:
-        lots[~keep] = np.inf
-    held_out = lots <= np.partition(lots, held - 1)[held - 1]
-    return Split(data.size, np.isfinite(lots) & ~held_out, held_out, len(data) - count)
+    pool, held_out = np.ones(data.size, bool) if keep is None else keep, None
+    if held > 0:
+        # A row's lot depends on its number alone, so adding or deleting others reshuffles nothing.
+        lots = np.where(pool, np.random.default_rng(seed).random(data.size), np.inf)
+        held_out = lots <= np.partition(lots, held - 1)[held - 1]
+        pool = pool & ~held_out
+    training = pool if examples is None else pool & (np.cumsum(pool) <= min(examples, count))
+    return Split(data.size, training, held_out, len(data) - count, pool)
 
 
 @part
 def split(solution: Solution) -> Split:
     data, model = solution.scene.data, solution.scene.model
     check_terms(model)
-    key = (data, (*model.inputs, model.target), model.holdout, model.seed)
+    key = (data, (*model.inputs, model.target), model.holdout, model.seed, model.examples)
     return solution.recall("split", key, lambda: split_rows(*key))
 
 
@@ -136,6 +143,13 @@ def bowl_with_scaling(solution: Solution, scaling: str) -> Bowl:
 @part
 def bowl(solution: Solution) -> Bowl:
     return bowl_with_scaling(solution, solution.scene.model.scaling)
+
+
+@part
+def term_extremes(solution: Solution) -> Floats:
+    """Each term's least and greatest value, as two rows."""
+    design = best_fit(solution).design
+    return np.ldexp(_rows(solution)[0].extremes, design.basis.column_exponents)[:, design.columns]
 
 
 @part

@@ -11,6 +11,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError, listed
 from ml_explorer.maths.design import Hypothesis
 from ml_explorer.maths.least_squares import r_squared
+from ml_explorer.model.check import diagnosis
 from ml_explorer.model.components import components, pca_columns, pca_notices
 from ml_explorer.model.notices import fit_notices
 from ml_explorer.model.regression import best_fit, bowl, held_out, split
@@ -103,6 +104,8 @@ def fit_result(solution: Solution, method: str = "normal") -> FitResult:
         length = hypothesis.error_length()
         if path.status != "converged":
             notices.append(verdict(solution).message)
+    if scene.check.numbers and not solution.problem([diagnosis]):
+        notices += diagnosis(solution).sentences
     usable = not path or path.status != "diverged"
     tested, wanted = held_out(solution), scene.view.predict
     return FitResult(
@@ -127,7 +130,7 @@ def fit_result(solution: Solution, method: str = "normal") -> FitResult:
         iterations=path.last_step if path else None,
         status=path.status if path else "exact",
         prediction=float(hypothesis(input_rows([wanted], scene.model.inputs))[0])
-        if usable and wanted
+        if usable and len(wanted) == len(scene.model.inputs)
         else None,
         notices=list(map(str, notices)),
         solution=solution,

@@ -35,6 +35,18 @@ def ask(parent: QWidget, question: str, *answers: Answer) -> None:
     show_dialog(box)
 
 
+def ask_to_save(
+    parent: QWidget, question: str, save: Callable[[], object], discard: Callable[[], object]
+) -> None:
+    ask(
+        parent,
+        question,
+        (_("Save"), Role.AcceptRole, save),
+        (_("Discard"), Role.DestructiveRole, discard),
+        (_("Cancel"), Role.RejectRole, None),
+    )
+
+
 def choose_file(
     parent: QWidget, title: str, kinds: list[str], then: Callable[[Path], object], near: Path | None = None
 ) -> None:

@@ -15,7 +15,7 @@ from ml_explorer.model.dataset import Dataset
 from ml_explorer.model.defaults import new_scene
 from ml_explorer.model.history import History
 from ml_explorer.model.scene import Scene
-from ml_explorer.ui.dialogs import Role, ask, choose_destination
+from ml_explorer.ui.dialogs import ask_to_save, choose_destination
 from ml_explorer.ui.store import Store
 
 Adjust = Callable[[Scene], Scene]
@@ -55,16 +55,17 @@ class Document(QObject):
 
     def guard(self, then: Callable[[], object]) -> None:
         """Goes on once unsaved edits are saved or given up."""
-        if not self.unsaved:
+        if self.unsaved:
+            question = _("“{name}” has changes that are not saved.").format(name=self.name)
+            ask_to_save(self._window, question, lambda: self.save(then), then)
+        else:
             then()
-            return
-        ask(
-            self._window,
-            _("“{name}” has changes that are not saved.").format(name=self.name),
-            (_("Save"), Role.AcceptRole, lambda: self.save(then)),
-            (_("Discard"), Role.DestructiveRole, then),
-            (_("Cancel"), Role.RejectRole, None),
-        )
+
+    def adopt(self, scene: Scene, source: Path | None = None, saved: bool = True) -> None:
+        self.history, self.source, self._saved = History(scene), source, scene if saved else None
+        self._store.reset(self.history)
+        self.replaced.emit()
+        self.changed.emit()
 
     def replace(
         self,
@@ -73,15 +74,8 @@ class Document(QObject):
         saved: bool = True,
         then: Callable[[], object] | None = None,
     ) -> None:
-        def go() -> None:
-            self.history, self.source, self._saved = History(scene), source, scene if saved else None
-            self._store.reset(self.history)
-            self.replaced.emit()
-            self.changed.emit()
-            if then:
-                then()
-
-        self.guard(go)
+        """Asks about unsaved edits first."""
+        self.guard(lambda: (self.adopt(scene, source, saved), then and then()))
 
     def load(
         self,

@@ -64,8 +64,15 @@ class PanelGrid(QWidget):
     def _arrange(self) -> None:
         """Where the grid has cells to spare, the first panels are twice as tall."""
         self._empty.setGeometry(self.rect())
-        across = math.ceil(math.sqrt(len(self.shown) or 1))
-        down, gap = math.ceil(len(self.shown) / across), look().px(6)
+        count, gap = len(self.shown), look().px(6)
+
+        def room(across: int) -> float:
+            """A plot looks best a little wider than tall; ties go to the fuller grid."""
+            down = math.ceil(count / across)
+            return min(self.width() / across / 1.15, self.height() / down) * (count / (across * down)) ** 0.5
+
+        across = max(range(count, 0, -1), key=room, default=1)
+        down = math.ceil(count / across)
         spare = across * down - len(self.shown)
         cells = [(x, y) for y in range(down) for x in range(across) if not (y == 1 and x < spare)]
         for panel, (x, y) in zip(self.shown, cells, strict=True):

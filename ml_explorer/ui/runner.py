@@ -3,11 +3,11 @@
 import gc
 import time
 from collections.abc import Callable, Hashable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal, Slot
 
 from ml_explorer.common.progress import Cancelled, Progress
 from ml_explorer.common.text import InputError
@@ -25,6 +25,7 @@ class Job:
     progress: Progress = field(default_factory=Progress)
     started: float = 0.0
     outcome: Any = None
+    future: Future[None] | None = None
 
     @property
     def age(self) -> float:
@@ -83,12 +84,18 @@ class Runner(QObject):
         """Until every lane is idle, for callers that have no event loop."""
         while self.running:
             time.sleep(0.0005)
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+            QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
 
     def close(self) -> None:
-        pool, self._pool = self._pool, None
+        """Files that are being written are finished; all other work is given up."""
         for lane in self.running:
-            self.cancel(lane)
+            if not (isinstance(lane, tuple) and lane[0] == "write"):
+                self.cancel(lane)
+        for lane, job in self._waiting.items():
+            if self._pool and (busy := self.running.get(lane)) and busy.future:
+                busy.future.result()
+                self._pool.submit(self._work, job)
+        pool, self._pool, self._waiting = self._pool, None, {}
         if pool:
             pool.shutdown()
         _collector.count(-len(self.running))
@@ -100,7 +107,7 @@ class Runner(QObject):
             job.started = time.monotonic()
             _collector.count(1)
             self.changed.emit()
-            self._pool.submit(self._work, job)
+            job.future = self._pool.submit(self._work, job)
 
     def _work(self, job: Job) -> None:
         try:
@@ -110,6 +117,7 @@ class Runner(QObject):
             job.outcome = error
         self._ended.emit(job)
 
+    @Slot(object)
     def _finish(self, job: Job) -> None:
         if self.running.get(job.lane) is not job:
             return

@@ -137,7 +137,8 @@ class StatusStrip(QWidget):
         solution, theme = self._store.solution, look()
         if solution is None:
             return
-        sentence = WORKSPACES[solution.scene.view.workspace].headline(solution)
+        view = solution.scene.view
+        sentence = WORKSPACES[view.workspace].headline(solution) if view.headline else None
         outcome = verdict(solution).outcome if verdict in solution.results else ""
         colours = {
             "converged": theme.best,

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ml_explorer.common.arrays import NO_ROWS, Floats, Ints
 from ml_explorer.common.text import _
+from ml_explorer.files.staging import Stage
 from ml_explorer.maths.design import Hypothesis
 from ml_explorer.model.components import components
 from ml_explorer.model.history import History
@@ -119,6 +120,10 @@ class Store(QObject):
         if solution.provisional and solution.scene == self.scene == self.history.scene:
             self.resolve(hurry=False)
         self.solved.emit()
+
+    @property
+    def stage(self) -> Stage:
+        return Stage(self.history.scene, self.step, self.selection)
 
     @property
     def up_to_date(self) -> bool:

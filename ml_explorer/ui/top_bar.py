@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from ml_explorer.common.text import _
 from ml_explorer.model.edits import toggle_panel
+from ml_explorer.ui.lessons.course import Course
+from ml_explorer.ui.lessons.navigator import Navigator
 from ml_explorer.ui.panels import SHARED_PANELS, WORKSPACES
 from ml_explorer.ui.playback import Playback
 from ml_explorer.ui.store import Store
@@ -29,7 +31,12 @@ def fill_with_panels(menu: QMenu, store: Store) -> None:
 
 class TopBar(QWidget):
     def __init__(
-        self, store: Store, playback: Playback, actions: Mapping[str, QAction], switch: Callable[[str], None]
+        self,
+        store: Store,
+        playback: Playback,
+        course: Course,
+        actions: Mapping[str, QAction],
+        switch: Callable[[str], None],
     ) -> None:
         super().__init__()
         self._store, self._actions = store, actions
@@ -39,7 +46,7 @@ class TopBar(QWidget):
         for tab in self.tabs.values():
             tab.setCheckable(True)
             tab.clicked.connect(self.refresh)
-        self.lessons = button(_("Lessons"), actions["lessons"].trigger, "primary")
+        self.lessons = button(_("Lessons"), actions["lessons"].trigger)
         self.data = button(_("Data"), actions["gallery"].trigger, hint=_("Sample data, or your own"))
         self.panels = button(_("Panels") + " ▾")
         menu = QMenu(self.panels)
@@ -48,10 +55,11 @@ class TopBar(QWidget):
         self.panels.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.present = button("", actions["present"].trigger)
         self.transport = Transport(store, playback)
+        self.navigator = Navigator(course)
         self._free = QWidget()
         self._free.setLayout(row(self.data, row(*self.tabs.values(), gap=1), self.panels, gap=14))
-        layout = row(self.lessons, self._free, None, self.transport, self.present)
-        layout.setStretch(3, 20)
+        layout = row(self.lessons, self._free, self.navigator, None, self.transport, self.present)
+        layout.setStretch(4, 20)
         self.setLayout(layout)
         store.edited.connect(self.refresh)
 
@@ -59,7 +67,9 @@ class TopBar(QWidget):
         self.present.setText(_("Leave") if presenting else _("Present"))
         self.present.setAccessibleName(self.present.text())
         self._free.setVisible(not in_lesson)
-        self.transport.speed.setVisible(not presenting or in_lesson)
+        self.navigator.setVisible(in_lesson)
+        self.navigator.refresh()
+        self.refresh()
 
     def refresh(self) -> None:
         for name, tab in self.tabs.items():

@@ -1,7 +1,7 @@
 """Play, step and scrub."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QWidget
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtWidgets import QComboBox, QLayout, QSizePolicy, QSlider, QWidget
 
 from ml_explorer.common.text import _
 from ml_explorer.ui.icons import icon, icon_button
@@ -40,12 +40,21 @@ class Transport(QWidget):
         )
         layout = row(buttons, self.bar, self.counter, self.speed, gap=8)
         layout.setStretch(1, 1)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
         self.setMaximumWidth(theme.px(620))
         store.solved.connect(self.refresh)
         store.looked.connect(self.refresh)
         playback.changed.connect(self._show_playing)
         self._show_playing()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(look().px(190), super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: object) -> None:
+        """On a narrow screen the extras give way."""
+        self.counter.setVisible(self.width() > look().px(400))
+        self.speed.setVisible(self.width() > look().px(270))
 
     def _show_playing(self) -> None:
         self.play.setIcon(icon("pause" if self._playback.playing else "play", look().current))

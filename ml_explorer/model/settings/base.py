@@ -20,6 +20,15 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def patched(self, changes: Mapping[str, Any]) -> Self:
         """A changed copy, checked for keys, types and ranges: for values from files and users."""
+        # TOML has no null, so there `false` unsets an optional setting.
+        optional = (
+            {f.name for f in msgspec.structs.fields(self) if f.default is None}
+            if False in changes.values()
+            else ()
+        )
+        changes = {
+            key: None if value is False and key in optional else value for key, value in changes.items()
+        }
         try:
             return msgspec.convert({**msgspec.to_builtins(self), **changes}, type(self))
         except msgspec.ValidationError as error:

@@ -19,6 +19,7 @@ class Model(Settings, frozen=True):
     ridge: Annotated[float, Meta(ge=0, le=1e300)] = 0.0
     scaling: Scaling = "standard"
     holdout: Annotated[float, Meta(ge=0, le=0.9)] = 0.0  # the share of rows kept out of the fit
+    examples: Annotated[int, Meta(ge=1)] | None = None  # learn from only this many of the other rows
     seed: Index = 0  # picks the held-out rows
 
     @property

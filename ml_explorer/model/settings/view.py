@@ -16,6 +16,7 @@ class View(Settings, frozen=True):
     best_fit: bool = True  # the exact line, and the minimum in the other panels
     path: bool = True  # off: no descent; θ stays where the hand puts it
     line: bool = True  # off: the fit panel shows the points alone
+    headline: bool = True  # the sentence under the panels
     pair: tuple[Index, Index] = (0, 1)  # the θⱼ on the contour's axes
     slice: Index = 1  # the θⱼ of the one-parameter panel
     log_cost: bool = False

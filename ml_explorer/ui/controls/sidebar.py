@@ -36,15 +36,17 @@ class Sidebar(QScrollArea):
         self._shown: list[Control] | None = None
         self.more = button("", self.show_scene, "quiet", _("More controls"))
         self.more.setCheckable(True)
+        self.credit = label(size=11, colour=look().muted, wrap=True)
+        self.credit.setMinimumWidth(1)
         self._sheet = _Sheet()
-        self._layout = column(self.more, None, gap=8, margin=7)
+        self._layout = column(self.more, None, self.credit, gap=8, margin=7)
         self._sheet.setLayout(self._layout)
         self.setWidget(self._sheet)
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumWidth(look().px(224))
+        self.setFixedWidth(look().px(236))
         store.edited.connect(self.show_scene)
         store.solved.connect(self._show_solution)
 
@@ -103,6 +105,11 @@ class Sidebar(QScrollArea):
         changed, self._shown = wanted != self._shown, wanted
         if changed:
             self._arrange(wanted, headings=free)
+            self.setVisible(bool(wanted))
+        self.credit.setText(
+            "\n".join(map(str, filter(None, [scene.data.name if free else "", scene.data.credit])))[:400]
+        )
+        self.credit.setVisible(scene.view.workspace != "matrices" and free)
         for control in wanted:
             self.fields[control.name].show_scene(scene)
         if changed:
@@ -110,10 +117,6 @@ class Sidebar(QScrollArea):
         if (lit := self.fields.get(self._store.spotlight)) is not self._sheet.lit or changed:
             self._sheet.lit = lit
             self._sheet.update()
-
-    @property
-    def empty(self) -> bool:
-        return not self._shown
 
     def _show_solution(self) -> None:
         if self._store.solution:

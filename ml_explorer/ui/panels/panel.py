@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
@@ -130,6 +130,13 @@ class Panel(QWidget):
             painter.drawRoundedRect(
                 QRectF(self.rect()).adjusted(half, half, -half, -half), theme.px(7), theme.px(7)
             )
+
+    def look_like(self, other: "Panel") -> None:
+        """Takes over the view state, such as the zoom, of the panel that it is a copy of."""
+
+    def subject_rect(self) -> QRect:
+        """The picture itself, without titles or axes."""
+        return self.body.geometry()
 
     def draw_body(self, painter: QPainter) -> None:
         """For export, with the body's top left corner at the origin."""

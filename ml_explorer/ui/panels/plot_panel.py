@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
@@ -217,6 +217,14 @@ class PlotPanel(Panel):
             sketch.in_pixels.text(
                 at, self.pointer.hint, theme.paper, 11.5, anchor, offset, plate=faded(theme.ink, 0.9)
             )
+
+    def look_like(self, other: Panel) -> None:
+        if isinstance(other, PlotPanel) and other._zoomed and other.ready:
+            self._zoomed, bounds = True, other.lens.bounds
+            self.view.show_bounds(padded(bounds, self.lens, True) if self.equal_scales() else bounds)
+
+    def subject_rect(self) -> QRect:
+        return self.view.box.sceneBoundingRect().toRect().adjusted(6, 0, 0, -6).translated(self.view.pos())
 
     def draw_body(self, painter: QPainter) -> None:
         self._exporting = True

@@ -16,6 +16,10 @@ from ml_explorer.ui.widgets import one_line
 Ticks = Literal["number", "date", "count", "log", "none"]  # "log": the coordinate is the value's log₁₀
 
 
+def _log_digits(spacing: float) -> int:
+    return 1 if spacing >= 0.2 else min(1 - math.floor(math.log10(spacing)), 17)
+
+
 class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         self.ticks: Ticks = "number"
@@ -82,12 +86,29 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
                 break
         return [(step, 0)]
 
+    def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
+        levels: list[tuple[float, list[float]]] = super().tickValues(minVal, maxVal, size)
+        if self.ticks == "log" and levels and levels[0][0] < 1:  # round values, not round logarithms
+            step = levels[0][0]
+            rounded = {float(f"{10.0 ** min(value, 308):.{_log_digits(step)}g}") for value in levels[0][1]}
+            return [
+                (
+                    step,
+                    [
+                        math.log10(value)
+                        for value in rounded
+                        if value > 0 and minVal <= math.log10(value) <= maxVal
+                    ],
+                )
+            ]
+        return levels
+
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.ticks == "date":
             return [date_text(value) for value in values]
         if self.ticks == "log":
             if spacing < 1:
-                return [short(10.0 ** min(v, 308), 2 - math.floor(math.log10(spacing))) for v in values]
+                return [short(10.0 ** min(v, 308), _log_digits(spacing)) for v in values]
             return [short(10.0 ** round(v)) if abs(v) < 4.5 else "10" + superscript(round(v)) for v in values]
         largest = max(map(abs, values), default=0)
         digits = min(math.floor(math.log10(max(largest, spacing))) - math.floor(math.log10(spacing)) + 1, 17)

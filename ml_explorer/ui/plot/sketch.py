@@ -250,6 +250,20 @@ class Sketch:
             self.painter.drawText(QPointF(box.left() + pad, baseline), line)
         return box
 
+    def paragraph(
+        self, box: QRectF, text: str, colour: str = "", size: float = 13, bold: bool = False
+    ) -> float:
+        """Wrapped text from the top of a box in pixels, smaller if it would not fit. Returns its height."""
+        flags = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
+        for share in (1, 0.92, 0.84, 0.76, 0.68):
+            self.painter.setFont(self.theme.font(size * share, bold))
+            height = self.painter.boundingRect(box, flags, text).height()
+            if height <= box.height():
+                break
+        self.painter.setPen(QColor(colour or self.theme.ink))
+        self.painter.drawText(box, flags, text)
+        return float(height)
+
     def legend(self, keys: Sequence[Key], right: bool = False, bottom: bool = False) -> None:
         unit, size = self.theme.scale, 11.5
         keys = keys[: int(self.lens.height * 0.9 / (17 * unit))]
@@ -261,9 +275,7 @@ class Sketch:
         left = self.lens.width - width - 4 * unit if right else 6 * unit
         top = self.lens.height - height - 4 * unit if bottom else 2 * unit
         pixels = self.in_pixels
-        self.painter.fillRect(
-            QRectF(left, top, width, height).toRect(), QColor(faded(self.theme.paper, 0.82))
-        )
+        self.painter.fillRect(QRectF(left, top, width, height).toRect(), QColor(faded(self.theme.paper, 0.6)))
         for place, (text, (_text, colour, symbol)) in enumerate(zip(texts, keys, strict=True)):
             y = top + (17 * place + 10.5) * unit
             if symbol == "line" or symbol == "dash":

@@ -7,10 +7,20 @@ from ml_explorer.model.settings.view import View
 from ml_explorer.model.solution import Solution
 from ml_explorer.model.verdict import verdict
 from ml_explorer.ui.panels.pca.projection import ProjectionPanel
+from ml_explorer.ui.panels.regression.bowl import BowlPanel
+from ml_explorer.ui.panels.regression.check import CheckPanel
 from ml_explorer.ui.panels.regression.contour import ContourPanel, PinnedContourPanel
 from ml_explorer.ui.panels.regression.controls import CONTROLS
 from ml_explorer.ui.panels.regression.cost import CostPanel
+from ml_explorer.ui.panels.regression.curves import DegreePanel, ExamplesPanel
+from ml_explorer.ui.panels.regression.errors import PredictedPanel, ResidualPanel
 from ml_explorer.ui.panels.regression.fit import FitPanel
+from ml_explorer.ui.panels.regression.mathematics import MathematicsPanel
+from ml_explorer.ui.panels.regression.normal import NormalPanel
+from ml_explorer.ui.panels.regression.notation import NotationPanel
+from ml_explorer.ui.panels.regression.race import RacePanel
+from ml_explorer.ui.panels.regression.results import ResultsPanel
+from ml_explorer.ui.panels.regression.slice import SlicePanel
 from ml_explorer.ui.panels.workspace import Workspace
 
 
@@ -23,7 +33,25 @@ def _headline(solution: Solution) -> Message | None:
 WORKSPACE = Workspace(
     "regression",
     later("Regression"),
-    (FitPanel, ContourPanel, CostPanel, ProjectionPanel, PinnedContourPanel),
+    (
+        FitPanel,
+        ContourPanel,
+        CostPanel,
+        ProjectionPanel,
+        BowlPanel,
+        SlicePanel,
+        PinnedContourPanel,
+        MathematicsPanel,
+        NormalPanel,
+        NotationPanel,
+        ResultsPanel,
+        PredictedPanel,
+        ResidualPanel,
+        DegreePanel,
+        ExamplesPanel,
+        RacePanel,
+        CheckPanel,
+    ),
     lambda scene: View().panels,
     CONTROLS,
     _headline,

@@ -20,7 +20,7 @@ from ml_explorer.model.solution import Part, Solution, part
 from ml_explorer.model.terms import term_count, theta_symbol
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.panels.regression.rings import Rings
-from ml_explorer.ui.panels.regression.shared import outcome_text, theta_title
+from ml_explorer.ui.panels.regression.shared import outcome_text, slice_remark, theta_title
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
@@ -100,10 +100,8 @@ class ContourPanel(PlotPanel):
         symbols = [theta_symbol(self.model, place) for place in self.pair]
         theta = path.thetas[path.index_of(self.store.step), self.pair]
         values = ", ".join(f"{symbol} = {short(value)}" for symbol, value in zip(symbols, theta, strict=True))
-        spans = [(f"J({', '.join(symbols)})    ", theme.ink), (values, theme.current)]
-        if len(path.plan.start) > 2:
-            spans = [spans[0], (_("A slice through the minimum; the path is its shadow."), theme.muted)]
-        return spans
+        name = (f"J({', '.join(symbols)})    ", theme.ink)
+        return [name, *(slice_remark(self.model) or [(values, theme.current)])]
 
     def describe(self) -> str:
         path = self.path
@@ -124,7 +122,7 @@ class ContourPanel(PlotPanel):
             x, y = each.thetas[:, self.pair].T
             sketch.curve(x, y, theme.serial(place), 1.6)
         if (theirs := self.solution.results.get(student_path)) is not None:
-            draw_path(sketch, theirs[:, self.pair], theme.ink, 1.6)
+            sketch.curve(theirs[:, self.pair[0]], theirs[:, self.pair[1]], faded(theme.ink, 0.75), 5)
             return [(_("your run"), theme.ink, "line")]
         return []
 

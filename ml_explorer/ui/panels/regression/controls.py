@@ -117,6 +117,18 @@ class StopEarly(Toggle):
         return scene.but(descent={"stop": "converged" if value else "never"})
 
 
+class Examples(Slider):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, later("Training examples"), "model.examples", [1])
+
+    def show_scene(self, scene: Scene) -> None:
+        most = max(len(scene.data) - round(scene.model.holdout * len(scene.data)), 1)
+        stops = sorted(
+            {*range(1, min(most, 30)), *(round(n) for n in log_stops(30, max(most, 30)) if n < most), most}
+        )
+        self.show_value(min(scene.model.examples or most, most), stops)
+
+
 class Predict(Field):
     def __init__(self, store: Store) -> None:
         super().__init__(store, later("Predict for"), "view.predict")
@@ -309,6 +321,7 @@ CONTROLS = (
         lambda scene: scene.model.holdout > 0,
         True,
     ),
+    Control("examples", MODEL, Examples, _shows("examples")),
     Control("predict", MODEL, Predict, advanced=True),
     Control(
         "residuals", SHOW, lambda s: Choice(s, later("Errors"), "view.residuals", _RESIDUALS), _shows("fit")

@@ -156,6 +156,8 @@ class FitPanel(ScatterPanel):
         if style == "none" and not several:
             return []
         rows = self.sample_rows(40 if self.scatter().large else _MOST_RESIDUALS)
+        if (groups := split(self.solution).groups) is not None:
+            rows = rows[groups[rows] < 2]
         cells = scene.take((*scene.model.inputs, scene.model.target), rows)
         x, y, predicted = cells[:, scene.model.inputs.index(x_name(scene))], cells[:, -1], now(cells[:, :-1])
         keys: list[Key] = []
@@ -170,7 +172,7 @@ class FitPanel(ScatterPanel):
             )
         if style != "none":
             name = _("squared errors") if style == "squares" else _("errors")
-            if len(rows) < self.scatter().positions.count:
+            if self.scatter().positions.count > _MOST_RESIDUALS:
                 name = _("errors of {count} rows").format(count=len(rows))
             keys.append((name, theme.residual, "square" if style == "squares" else "line"))
         if several:
@@ -279,10 +281,6 @@ class FitPanel(ScatterPanel):
         if free := not self.draw_tool.isChecked() and self.row_at(at) is None:
             self._add(at)
         return free
-
-    def add_in_the_middle(self) -> None:
-        self._add(self.lens.data((self.lens.width / 2, self.lens.height / 2)))
-        self.store.select(np.array([self.store.scene.data.size - 1]))
 
     def fill_menu(self, menu: QMenu, at: Point) -> None:
         menu.addAction(_("Add a point here"), lambda: self._add(at))

@@ -1,0 +1,34 @@
+"""The command line. Exit status: 0 a result, 1 descent diverged, 2 bad input."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from ml_explorer.cli import commands
+from ml_explorer.cli.arguments import chosen_language, parse
+from ml_explorer.common.text import InputError, _, set_language
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # an old console cannot show θ
+    set_language(chosen_language(words))
+    command, options = parse(words)
+    try:
+        status: int = getattr(commands, command)(options)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"ml-explorer: {error}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("ml-explorer: " + _("There is not enough memory for this."), file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    return status

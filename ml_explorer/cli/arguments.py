@@ -1,0 +1,136 @@
+"""What each command accepts."""
+
+import argparse
+import os
+import re
+from typing import Any, NoReturn
+
+from ml_explorer import __version__
+from ml_explorer.common.text import LANGUAGES, _
+from ml_explorer.files.tables import ImportOptions
+from ml_explorer.maths.descent import VARIANTS
+from ml_explorer.model.settings.regression import Descent, Model
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
+def chosen_language(words: list[str]) -> str:
+    """Needed before the help is written. The window also asks Qt and the preferences."""
+    early = _Parser(prog="ml-explorer", add_help=False, allow_abbrev=False)
+    early.add_argument("--language", choices=LANGUAGES)
+    system = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    usual = (
+        "en" if not system.startswith("zh") else "zh_TW" if re.search("TW|HK|MO|Hant", system) else "zh_CN"
+    )
+    return str(early.parse_known_args(words)[0].language or usual)
+
+
+def _size(text: str) -> tuple[int, int]:
+    width, height = map(int, re.split("[x×]", text.lower()))
+    return width, height
+
+
+def _add_reading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(_("reading the table (decided from the file unless given)")).add_argument
+    add("--encoding", metavar="NAME", help="utf-8, gb18030, cp950, cp1252, utf-16, …")
+    add("--separator", metavar="CHAR", help='",", ";", tab, " "')
+    add("--decimal", choices=(".", ","), metavar=".|,")
+    add("--header-row", type=int, metavar="N", help=_("the line with the names; 0 for none"))
+    add("--date-order", choices=("dmy", "mdy", "ymd"))
+    add("--sheet", metavar="NAME")
+
+
+def _add_model(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(_("model")).add_argument
+    add("--target", metavar="COL", help=_("by default the last numeric column"))
+    add("--features", metavar="A,B", help=_("by default the other numeric columns"))
+    add("--degree", type=int, metavar="N")
+    add("--products", metavar="A*B,C*D")
+    add("--no-intercept", dest="intercept", action="store_false", default=None)
+    add("--ridge", type=float, metavar="L")
+    add("--scaling", choices=("standard", "range", "none"))
+    add("--holdout", type=float, metavar="SHARE", help=_("keep this share of the rows out of the fit"))
+    add("--seed", type=int, metavar="N", help=_("for the held-out rows and the shuffling"))
+    add("--method", choices=("normal", "descent"), default="normal")
+    add("--alpha", type=float, metavar="A", help=_("by default chosen from the data"))
+    add("--iterations", type=int, metavar="N", help=_("by default until converged"))
+    add("--variant", choices=VARIANTS)
+    add("--momentum", type=float, metavar="BETA")
+    add("--batch-size", type=int, metavar="N")
+    add("--check", metavar="HISTORY", help=_("a file of θ from your own descent, to be checked"))
+
+
+def _parser(command: str, summaries: dict[str, str]) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="ml-explorer" + f" {command}" * (command != "window"),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.description = summaries.get(command) or _(
+        "Opens the window. Other commands, each with --help:"
+    ) + "".join(f"\n  {name:9}{summary}" for name, summary in summaries.items())
+    parser._negative_number_matcher = re.compile(r"-\.?\d")  # so that --predict -1,2 is a value
+    add = parser.add_argument
+    add("--version", action="version", version=f"ml-explorer {__version__}")
+    add("--language", choices=LANGUAGES)
+    if command != "lessons":
+        add(
+            "file",
+            metavar="FILE",
+            nargs=None if command in ("fit", "pca") else "?",
+            help=_("a table or a saved scene"),
+        )
+        _add_reading(parser)
+    if command in ("fit", "pca", "lessons"):
+        add("--json", action="store_true")
+    else:
+        add("--lesson", metavar="NAME|FILE")
+    if command == "window":
+        add("--present", action="store_true", help=_("start in full screen"))
+    if command == "fit":
+        add("--predict", metavar="1650,3", help=_("a value for each feature"))
+    if command == "export":
+        add("--out", required=True, metavar="PATH", help="png, svg, pdf, gif, csv, py, m, mlscene")
+        add(
+            "--panel",
+            metavar="NAME",
+            help=_("one panel alone; with csv, cost or contour gives the θ and J history"),
+        )
+        add("--size", type=_size, metavar="WxH")
+        add("--step", type=int, metavar="N", help=_("the lesson's step, for anything but a whole handout"))
+    if command == "pca":
+        add("--columns", metavar="A,B")
+        either = parser.add_mutually_exclusive_group().add_argument
+        either("--components", type=int, metavar="K")
+        either("--variance", type=float, metavar="0.95")
+        add("--no-standardize", dest="standardize", action="store_false", default=None)
+    elif command != "lessons":
+        _add_model(parser)
+    return parser
+
+
+def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
+    summaries = {
+        "fit": _("Fits a linear model and prints it."),
+        "pca": _("Finds the principal components and prints them."),
+        "export": _("Writes a figure, table, script, scene or handout."),
+        "lessons": _("Lists the lessons."),
+    }
+    if words[:1] == ["--language"] and words[2:3] and words[2] in summaries:
+        words = [*words[2:], *words[:2]]
+    command = words.pop(0) if words and words[0] in summaries else "window"
+    return command, _parser(command, summaries).parse_args(words)
+
+
+def _given(options: argparse.Namespace, keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: value for key in keys if (value := getattr(options, key, None)) is not None}
+
+
+def reading_options(options: argparse.Namespace) -> dict[str, Any]:
+    return _given(options, ImportOptions.__struct_fields__)
+
+
+def model_options(options: argparse.Namespace) -> dict[str, Any]:
+    return _given(options, (*Model.__struct_fields__, *Descent.__struct_fields__))

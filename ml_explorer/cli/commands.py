@@ -1,0 +1,158 @@
+"""What each command does. Qt is imported only by those that draw."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ml_explorer import api
+from ml_explorer.cli.arguments import model_options, reading_options
+from ml_explorer.cli.printing import print_json, print_lines, print_table
+from ml_explorer.common.text import InputError, _
+from ml_explorer.files import tables
+from ml_explorer.model import report
+from ml_explorer.model.defaults import new_scene
+from ml_explorer.model.options import with_options
+from ml_explorer.model.runs import run
+from ml_explorer.model.scene import Scene
+from ml_explorer.model.solution import solve
+from ml_explorer.model.verdict import verdict
+
+if TYPE_CHECKING:
+    from ml_explorer.files.staging import Stage
+
+
+def _values(text: str) -> list[float]:
+    values = [tables.parse_number(word) for word in text.replace("，", ",").split(",")]
+    if None in values:
+        raise InputError("--predict takes numbers with commas between them, not “{text}”.", text=text)
+    return [value for value in values if value is not None]
+
+
+def _adjusted(scene: Scene, options: Namespace) -> Scene:
+    scene = with_options(scene, **model_options(options))
+    return api.with_history(scene, Path(options.check)) if options.check else scene
+
+
+def fit(options: Namespace) -> int:
+    predict = None if options.predict is None else _values(options.predict)
+    given = reading_options(options) | model_options(options)
+    result = api.fit(
+        options.file,
+        method=options.method,
+        predict=predict,
+        history=options.check and Path(options.check),
+        **given,
+    )
+    if options.json:
+        print_json(result.to_dict())
+    else:
+        print_lines([_("Target: {name}").format(name=result.target), ""])
+        print_table(report.coefficient_table(result))
+        print_table(report.figure_table(result))
+        print_lines([verdict(result.solution).message] if result.status == "converged" else [])
+        print_lines(result.notices)
+    return int(result.status == "diverged")
+
+
+def pca(options: Namespace) -> int:
+    chosen = {key: getattr(options, key) for key in ("columns", "components", "variance", "standardize")}
+    result = api.pca(options.file, **chosen, **reading_options(options))
+    if options.json:
+        print_json(result.to_dict())
+    else:
+        print_table(report.component_table(result))
+        print_table([[_("rows used"), result.rows], [_("rows dropped"), result.dropped_rows]])
+        print_lines(result.notices)
+    return 0
+
+
+def lessons(options: Namespace) -> int:
+    from ml_explorer.files.lessons import COURSE, built_in
+    from ml_explorer.model.lesson import words
+
+    rows: report.Table = [[each.name, words(each.title), len(each.steps)] for each in map(built_in, COURSE)]
+    if options.json:
+        print_json({"lessons": [dict(zip(("name", "title", "steps"), row, strict=True)) for row in rows]})
+    else:
+        print_table([["", _("Lesson"), _("Steps")], *rows], left=2)
+    return 0
+
+
+def _stage(options: Namespace) -> "Stage":
+    from ml_explorer.files.lessons import find_lesson
+    from ml_explorer.files.staging import Stage, stage_step
+
+    if options.lesson:
+        lesson, step = find_lesson(options.lesson), 1 if options.step is None else options.step
+        if not 1 <= step <= len(lesson.steps):
+            raise InputError("The lesson has steps 1 to {count}.", count=len(lesson.steps))
+        return stage_step(lesson, step - 1).arrival
+    found = api.source_of(options.file, **reading_options(options))
+    if isinstance(found, Scene):
+        return Stage(_adjusted(found, options))
+    # The columns that `fit` would use, drawn against the one the window would open on.
+    scene = new_scene(found)
+    scene = scene.but(model={"target": "", "features": ()}, view={"x": next(iter(scene.model.features), "")})
+    return Stage(_adjusted(scene, options))
+
+
+def export(options: Namespace) -> int:
+    from ml_explorer.files import atomic, scene_file, scripts, spreadsheets
+
+    out = Path(options.out)
+    suffix = out.suffix.lower()
+    if suffix not in (".png", ".svg", ".pdf", ".gif", ".csv", ".py", ".m", scene_file.SUFFIX):
+        raise InputError("“{name}” must end in png, svg, pdf, gif, csv, py, m or mlscene.", name=out.name)
+    if bool(options.file) == bool(options.lesson):
+        raise InputError("Give either a file or --lesson.")
+    atomic.check_not_source(out, Path(options.file or options.lesson))
+    stage = _stage(options)
+    solution = solve(stage.scene)
+    if suffix == ".csv":
+        (spreadsheets.write_history if options.panel in ("cost", "contour") else spreadsheets.write_data)(
+            solution, out
+        )
+    elif suffix in (".py", ".m"):
+        scripts.write_script(solution, out)
+    elif suffix == scene_file.SUFFIX:
+        scene_file.save_scene(stage.scene, out)
+    else:
+        from ml_explorer.ui.launch import check_platform
+
+        check_platform(window=False)
+        from ml_explorer.ui.headless import draw_figure, draw_handout
+
+        if options.lesson and suffix == ".pdf" and options.step is None and not options.panel:
+            draw_handout(options.lesson, out)
+        else:
+            draw_figure(stage, out, options.panel or "", options.size, solution)
+    return int(
+        options.method == "descent" and not solution.problem([run]) and run(solution).status == "diverged"
+    )
+
+
+def window(options: Namespace) -> int:
+    from ml_explorer.files.lessons import find_lesson, is_lesson_file
+    from ml_explorer.model.generators import demo_scene
+    from ml_explorer.ui.launch import check_platform
+
+    file, lesson = options.file and Path(options.file).expanduser(), options.lesson
+    if file and is_lesson_file(file):
+        file, lesson = None, str(file)
+    if file and not file.exists():
+        raise InputError("There is no file or command “{name}”.", name=file)
+    if lesson:
+        find_lesson(lesson)
+    reading = tables.ImportOptions().patched(reading_options(options))
+    scene = demo_scene() if file else _adjusted(demo_scene(), options)
+    check_platform()
+    from ml_explorer.ui import app
+
+    shown = app.new_window(scene, language=options.language or "")
+    if file:
+        shown.document.open(file, reading, lambda scene: _adjusted(scene, options))
+    if lesson:
+        shown.course.open(lesson, on_next_table=bool(file))
+    if options.present:
+        shown.presenter.toggle()
+    return app.run()

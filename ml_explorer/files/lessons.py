@@ -1,0 +1,159 @@
+"""Lesson files: TOML, alone or zipped with its tables as `.mllesson`."""
+
+import re
+import tomllib
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from ml_explorer.common.assets import ASSETS
+from ml_explorer.common.text import InputError, listed
+from ml_explorer.files import scene_file
+from ml_explorer.files.atomic import replacing
+from ml_explorer.model import facts
+from ml_explorer.model.dataset import Dataset
+from ml_explorer.model.defaults import new_scene
+from ml_explorer.model.lesson import Lesson, Patch, Step, Text
+from ml_explorer.model.settings.base import Settings
+
+SUFFIX = ".mllesson"
+VERSION = 1
+COURSE = (
+    *("learning", "tasks", "hypothesis", "cost", "descent", "learning-rate", "matrices", "features"),
+    *("scaling", "polynomial", "normal-equation", "singular", "exercise", "covariance", "pca", "reduction"),
+)
+MOST_STEPS = 200
+_MOST_BYTES = 1 << 24
+_TABLE = re.compile(r"(tables/\d+)/scene\.json")
+
+
+class _File(Settings, frozen=True):
+    title: Text
+    steps: Annotated[list[dict[str, Any]], msgspec.Meta(min_length=1, max_length=MOST_STEPS)]
+    version: int = VERSION
+    summary: Text = ""
+    base: Patch = Patch()
+    own_table: bool = False
+    cover: Annotated[int, msgspec.Meta(ge=1)] = 1
+
+
+def is_lesson_file(path: Path) -> bool:
+    return path.suffix.lower() in (SUFFIX, ".toml")
+
+
+@contextmanager
+def blaming(name: str, step: int, key: str = "") -> Iterator[None]:
+    """Adds the lesson, step and key to a mistake."""
+    try:
+        yield
+    except (InputError, msgspec.ValidationError) as error:
+        why = str(error).replace("$.", "")
+        if key:
+            raise InputError(
+                "“{name}”, step {step}, “{key}”: {why}", name=name, step=step, key=key, why=why
+            ) from None
+        raise InputError("“{name}”, step {step}: {why}", name=name, step=step, why=why) from None
+
+
+def _step(name: str, number: int, table: dict[str, Any]) -> Step:
+    with blaming(name, number):
+        step = msgspec.convert(table, Step)
+    for key, text in step.texts():
+        with blaming(name, number, key):
+            for each in [text] if isinstance(text, str) else text.values():
+                facts.names_in_text(each)
+    for key, conditions in step.conditions():
+        with blaming(name, number, key):
+            facts.names_in_conditions(conditions)
+    if step.question and step.question.answer > len(step.question.choices):
+        with blaming(name, number, "question.answer"):
+            raise InputError("There are only {count} choices.", count=len(step.question.choices))
+    return step
+
+
+def parse_lesson(name: str, content: bytes, tables: dict[str, Dataset] | None = None) -> Lesson:
+    try:
+        table = tomllib.loads(content.decode("utf-8-sig"))
+        if isinstance(table.get("version"), int):
+            scene_file.check_version(table["version"], VERSION)
+        file = msgspec.convert(table, _File)
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            "“{name}” is not a valid lesson: {why}", name=name, why=str(error).replace("$.", "")
+        ) from None
+    steps = tuple(_step(name, number, step) for number, step in enumerate(file.steps, 1))
+    return Lesson(
+        name,
+        file.title,
+        steps,
+        file.summary,
+        file.base,
+        file.own_table,
+        min(file.cover, len(steps)),
+        tables or {},
+    )
+
+
+@cache
+def built_in(name: str) -> Lesson:
+    return parse_lesson(name, (ASSETS / "lessons" / f"{name}.toml").read_bytes())
+
+
+def read_lesson(path: Path) -> Lesson:
+    if path.suffix.lower() == SUFFIX:
+        with scene_file.reading_archive(path) as archive:
+            content = scene_file.read_member(archive, "lesson.toml", _MOST_BYTES)
+            lesson = parse_lesson(path.name, content)
+            for match in filter(None, map(_TABLE.fullmatch, archive.namelist())):
+                lesson.tables[match[1]] = scene_file.read_scene(archive, f"{match[1]}/").data
+            return lesson
+    try:
+        if path.stat().st_size > _MOST_BYTES:
+            raise InputError("“{name}” is larger than a lesson's limit of 16 MB.", name=path.name)
+        return parse_lesson(path.name, path.read_bytes())
+    except OSError as error:
+        raise InputError("“{name}” could not be read: {why}.", name=path, why=error.strerror) from None
+
+
+def find_lesson(name_or_path: str) -> Lesson:
+    if name_or_path in COURSE:
+        return built_in(name_or_path)
+    if not is_lesson_file(Path(name_or_path)):
+        raise InputError(
+            "There is no lesson “{name}”. Choose from {names}, or give a lesson file.",
+            name=name_or_path,
+            names=listed(COURSE, 99),
+        )
+    return read_lesson(Path(name_or_path))
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def save_lesson(lesson: Lesson, path: Path) -> None:
+    import tomli_w
+
+    file = _File(
+        lesson.title,
+        msgspec.to_builtins(lesson.steps),
+        VERSION,
+        lesson.summary,
+        lesson.base,
+        lesson.own_table,
+        lesson.cover,
+    )
+    used = {patch.data for patch in (lesson.base, *lesson.steps)}
+    with replacing(path) as handle, zipfile.ZipFile(handle, "w") as archive:
+        archive.writestr("lesson.toml", tomli_w.dumps(_without_nulls(msgspec.to_builtins(file))))
+        for name in sorted(used & lesson.tables.keys()):
+            scene_file.write_scene(archive, new_scene(lesson.tables[name]), f"{name}/")

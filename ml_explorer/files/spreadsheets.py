@@ -1,0 +1,133 @@
+"""Tables that a spreadsheet opens correctly, and in which users' text stays text."""
+
+import codecs
+import csv
+import io
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from ml_explorer.common import progress
+from ml_explorer.common.arrays import Ints
+from ml_explorer.common.text import _
+from ml_explorer.files.atomic import replacing
+from ml_explorer.model.column import Column
+from ml_explorer.model.components import components, kept_count, pca_columns
+from ml_explorer.model.regression import best_fit, split
+from ml_explorer.model.report import Table
+from ml_explorer.model.runs import run
+from ml_explorer.model.solution import Solution
+from ml_explorer.model.terms import terms_of, theta_symbol
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_SLICE_CELLS = 400_000
+Cells = np.ndarray[tuple[int, ...], np.dtype[np.float64]] | list[str]
+
+
+def inert(text: str) -> str:
+    """A spreadsheet evaluates a cell that starts like a formula, unless an apostrophe comes first."""
+    return "'" + text if text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r")) else text
+
+
+def tab_separated(table: Table) -> str:
+    text = io.StringIO()
+    csv.writer(text, "excel-tab").writerows(
+        [
+            inert(cell) if isinstance(cell, str) else cell if cell is None or math.isfinite(cell) else None
+            for cell in row
+        ]
+        for row in table
+    )
+    return text.getvalue()
+
+
+def _write(path: Path, names: list[str], slices: Iterator[list[Cells]]) -> None:
+    import polars as pl
+
+    header = io.StringIO()
+    csv.writer(header, quoting=csv.QUOTE_ALL).writerow(map(inert, names))
+    with replacing(path) as file:
+        file.write(
+            codecs.BOM_UTF8 + header.getvalue().encode(errors="replace")
+        )  # the mark tells Excel it is UTF-8
+        for columns in slices:
+            series = [
+                pl.Series(str(i), [inert(text) or None for text in cells], pl.String)
+                if isinstance(cells, list)
+                else pl.Series(str(i), np.where(np.isfinite(cells), cells, np.nan), nan_to_null=True)
+                for i, cells in enumerate(columns)
+            ]
+            # Quoted, so that a semicolon locale cannot split a label and find a formula in it.
+            piece = io.BytesIO()
+            pl.DataFrame(series).write_csv(
+                piece, include_header=False, line_terminator="\r\n", quote_style="non_numeric"
+            )
+            file.write(piece.getbuffer())
+
+
+def _slices(count: int, width: int) -> Iterator[slice]:
+    height = max(_SLICE_CELLS // width, 1)
+    for first in range(0, count, height):
+        progress.report(first / count)
+        yield slice(first, first + height)
+
+
+def _cells(column: Column, rows: Ints) -> Cells:
+    return column.values[rows] if column.kind == "number" else [column.text(row) for row in rows.tolist()]
+
+
+@np.errstate(all="ignore")
+def write_data(solution: Solution, path: Path) -> None:
+    """The table, with the exact fit's predictions and residuals and the scores on the kept components."""
+    data, model = solution.scene.data, solution.scene.model
+    fit = None if solution.problem([best_fit]) else best_fit(solution)
+    count = (
+        0
+        if solution.problem([components])
+        else max(kept_count(solution), min(2, len(components(solution).vectors)))
+    )
+    held = split(solution).held_out if fit else None
+    added = [_("predicted {name}").format(name=model.target), _("residual")] if fit else []
+    added += [_("held out")] * (held is not None) + [f"PC{k + 1}" for k in range(count)]
+    rows = data.rows()
+
+    def slices() -> Iterator[list[Cells]]:
+        for span in _slices(len(rows), len(data.columns)):
+            cells = [_cells(column, rows[span]) for column in data.columns]
+            if fit:
+                predicted = fit.hypothesis(data.take(model.inputs, rows[span]))
+                cells += [predicted, data[model.target][rows[span]] - predicted]
+            if held is not None:
+                cells.append(held[rows[span]].astype(np.float64))
+            if count:
+                cells += list(
+                    components(solution)
+                    .scores([data.take(pca_columns(solution), rows[span])], slice(count))
+                    .T
+                )
+            yield cells
+
+    _write(path, data.names + [name + "′" * (name in data) for name in added], slices())
+
+
+@np.errstate(all="ignore")
+def write_history(solution: Solution, path: Path) -> None:
+    """Every step of descent: θ in the data's units, then scaled, then J."""
+    model, descent, design = solution.scene.model, run(solution), best_fit(solution).design
+    names = [f"{theta_symbol(model, place)} {term.name}" for place, term in enumerate(terms_of(model))]
+    scaled = [] if model.scaling == "none" else [f"{name} ({_('scaled')})" for name in names]
+
+    def slices() -> Iterator[list[Cells]]:
+        steps, thetas = descent.every_step()
+        for span in _slices(len(steps), len(names)):
+            part = thetas[span]
+            yield [
+                steps[span].astype(np.float64),
+                *design.unscale(part).T,
+                *part.T[: len(scaled)],
+                descent.plan.bowl.cost(part),
+            ]
+
+    _write(path, [_("iteration"), *names, *scaled, "J"], slices())

@@ -1,0 +1,7 @@
+"""Figures of the matrices workspace."""
+
+from collections.abc import Callable
+
+from ml_explorer.model.solution import Solution
+
+FACTS: dict[str, Callable[[Solution], float | int | str | None]] = {}

@@ -1,0 +1,139 @@
+"""What the menu entries and keys do, where that takes more than one call."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
+
+from ml_explorer.common.arrays import NO_ROWS
+from ml_explorer.common.text import _
+from ml_explorer.files import lessons, scene_file, tables
+from ml_explorer.model.edits import add_point
+from ml_explorer.ui.dialogs import choose_file
+from ml_explorer.ui.panels.panel import Panel
+from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.panels.regression.fit import FitPanel
+
+if TYPE_CHECKING:
+    from ml_explorer.ui.window import MainWindow
+
+
+def _kind(title: str, *suffixes: str) -> str:
+    return f"{title} ({' '.join('*' + suffix for suffix in suffixes)})"
+
+
+def open_file(window: "MainWindow") -> None:
+    kind = _kind(_("Tables, scenes and lessons"), *tables.SUFFIXES, scene_file.SUFFIX, lessons.SUFFIX)
+    choose_file(window, _("Open"), [kind], window.open, window.document.source)
+
+
+def import_file(window: "MainWindow") -> None:
+    choose_file(
+        window,
+        _("Import a table"),
+        [_kind(_("Tables"), *tables.SUFFIXES)],
+        window.document.preview,
+        window.document.source,
+    )
+
+
+def open_lesson(window: "MainWindow") -> None:
+    choose_file(window, _("Open a lesson file…"), [_kind(_("Lessons"), lessons.SUFFIX, ".toml")], window.open)
+
+
+def write_lesson(window: "MainWindow") -> None:
+    from ml_explorer.ui.lessons.editor import LessonEditor
+
+    editor = next(
+        (each for each in window.findChildren(LessonEditor) if each.isVisible()), None
+    ) or LessonEditor(window)
+    editor.raise_()
+
+
+def paste(window: "MainWindow") -> None:
+    window.document.open(QGuiApplication.clipboard().text())
+
+
+def save(window: "MainWindow", ask_where: bool = False) -> None:
+    """In a lesson, what is on show is the lesson's: it becomes the user's own first."""
+    document = window.document
+    if window.course.lesson:
+        scene = window.store.history.scene.but(view={"controls": None})
+        document.guard(
+            lambda: (window.course.leave(), document.adopt(scene, None, saved=False), document.save_as())
+        )
+    else:
+        document.save_as() if ask_where else document.save()
+
+
+def focused_panel(window: "MainWindow") -> Panel | None:
+    """The one with the keyboard, or under the pointer, or else the first."""
+    shown, focus = window.grid.shown, QApplication.focusWidget()
+    focused = (panel for panel in shown if focus and (panel is focus or panel.isAncestorOf(focus)))
+    return (
+        next(focused, None)
+        or next((panel for panel in shown if panel.underMouse()), None)
+        or next(iter(shown), None)
+    )
+
+
+def enlarge(window: "MainWindow") -> None:
+    if panel := focused_panel(window):
+        window.grid.toggle_enlarged(panel.name)
+        panel.setFocus()
+
+
+def next_panel(window: "MainWindow") -> None:
+    shown, now = window.grid.shown, next((panel for panel in window.grid.shown if panel.hasFocus()), None)
+    if shown:
+        shown[(shown.index(now) + 1) % len(shown) if now else 0].setFocus()
+
+
+def reset_zoom(window: "MainWindow") -> None:
+    for panel in window.grid.shown:
+        if isinstance(panel, PlotPanel):
+            panel.reset_zoom()
+
+
+def add_row(window: "MainWindow") -> None:
+    """In the middle of the fit panel, or else at the columns' means."""
+    store, fit = (
+        window.store,
+        next((p for p in window.grid.shown if isinstance(p, FitPanel) and p.ready), None),
+    )
+    middle = (
+        fit.column_moves(*fit.lens.data((fit.lens.width / 2, fit.lens.height / 2)))
+        if fit and store.up_to_date
+        else {}
+    )
+    store.edit(_("Add points"), add_point(store.history.scene, middle))
+    store.select(np.array([store.scene.data.size - 1]))
+
+
+def step(window: "MainWindow", by: int) -> None:
+    """The clicker: through the lesson, or else through the descent."""
+    if window.presenter.blank.isVisible():
+        window.presenter.blank.lift()
+    elif window.course.lesson:
+        window.course.forward() if by > 0 else window.course.back()
+    else:
+        window.playback.step_by(by)
+
+
+def escape(window: "MainWindow") -> None:
+    """Backs out of one thing, the most passing first."""
+    store = window.store
+    if window.presenter.blank.isVisible():
+        window.presenter.blank.lift()
+    elif store.frozen or store.scene != store.history.scene:
+        store.revert()
+    elif window.status.cancel_slow_work():
+        pass
+    elif window.grid.enlarged:
+        window.grid.toggle_enlarged(window.grid.enlarged)
+    elif window.presenter.on:
+        window.presenter.toggle()
+    else:
+        store.select(NO_ROWS)
+        window.status.dismiss()

@@ -1,0 +1,26 @@
+"""Qt aborts without a word of help when a library or the display is missing, so look first."""
+
+import os
+import sys
+from pathlib import Path
+
+from ml_explorer.common.text import InputError
+from ml_explorer.ui import system
+
+
+def check_platform(window: bool = True) -> None:
+    if sys.platform != "linux":
+        return
+    chosen, wayland = os.environ.get("QT_QPA_PLATFORM", ""), os.environ.get("WAYLAND_DISPLAY")
+    on_wayland = bool(wayland and (Path(os.environ.get("XDG_RUNTIME_DIR", "")) / wayland).exists())
+    on_x = window and (chosen == "xcb" or (not on_wayland and (not chosen or chosen.startswith("wayland"))))
+    if missing := system.missing_packages(system.DRAWING | (system.X11 if on_x else {})):
+        raise InputError(
+            "Qt needs system libraries that are not installed. On Debian or Ubuntu, run:\n  {command}",
+            command=system.install_command(missing),
+        )
+    if on_x and not (os.environ.get("DISPLAY") and system.x_server_answers()):
+        raise InputError(
+            "There is no display to open a window on. Start ML Explorer from a desktop session (over ssh, use "
+            "ssh -X). The commands fit, pca and export work without one."
+        )

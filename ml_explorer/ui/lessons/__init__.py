@@ -1,0 +1,1 @@
+"""Following, finding, writing and printing lessons."""

@@ -1,0 +1,215 @@
+"""Where the user is in a lesson. Their own work waits, untouched, in the document."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from ml_explorer.common.text import InputError, _, listed
+from ml_explorer.files.lessons import COURSE, blaming, find_lesson
+from ml_explorer.files.preferences import load_preferences, remember
+from ml_explorer.files.staging import Stage, StagedStep, stage_step
+from ml_explorer.model import facts
+from ml_explorer.model.history import History
+from ml_explorer.model.lesson import Lesson, Step
+from ml_explorer.model.solution import Part, Solution, part
+from ml_explorer.ui.appearance import Appearance
+from ml_explorer.ui.document import Document
+from ml_explorer.ui.formula import typeset
+from ml_explorer.ui.panels import CONTROLS, PANELS
+from ml_explorer.ui.playback import Playback
+from ml_explorer.ui.store import Store
+
+
+def checked_lesson(name_or_path: str) -> Lesson:
+    """A teacher's file is tried step by step now, rather than failing in front of the class."""
+    lesson = find_lesson(name_or_path)
+    for place in range(len(lesson.steps)) if name_or_path not in COURSE else ():
+        check_step(lesson, place)
+    return lesson
+
+
+def check_step(lesson: Lesson, place: int) -> StagedStep:
+    step, staged = lesson.steps[place], stage_step(lesson, place)
+    views = [stage.scene.view for stage in (staged.arrival, staged.solved, staged.revealed) if stage]
+    for key, names, known in (
+        ("view.panels", [name for view in views for name in view.panels], PANELS),
+        ("view.controls", [name for view in views for name in view.controls or ()], CONTROLS),
+        ("point", [step.point.partition(":")[0]] if step.point else [], {**PANELS, **CONTROLS}),
+    ):
+        if unknown := [name for name in names if name not in known]:
+            with blaming(lesson.name, place + 1, key):
+                raise InputError(
+                    "There is no “{name}”. Choose from {names}.", name=unknown[0], names=listed(known, 99)
+                )
+    if step.formula:
+        with blaming(lesson.name, place + 1, "formula"):
+            typeset(step.formula)
+    return staged
+
+
+class Course(QObject):
+    turning = Signal()  # another step is about to be shown
+    turned = Signal()  # to another step, or out of the lesson
+    progressed = Signal()  # the task or the question changed state
+
+    def __init__(self, store: Store, playback: Playback, document: Document, appearance: Appearance) -> None:
+        super().__init__(store)
+        self._store, self._playback, self._document, self._appearance = store, playback, document, appearance
+        self.lesson: Lesson | None = None
+        self.staged: StagedStep | None = None
+        self.place = self._wanted = 0
+        self.own_table = False
+        self.answer: int | None = None  # the choice made, from 1; 0 when revealed without one
+        self.task_done = False
+        self.needs: list[Part] = []
+        self._arriving: Stage | None = None
+        store.solved.connect(self._solved)
+        store.looked.connect(self._check_task)
+        document.replaced.connect(self._document_replaced)
+
+    @property
+    def step(self) -> Step | None:
+        return self.lesson.steps[self.place] if self.lesson else None
+
+    @property
+    def has_own_table(self) -> bool:
+        return self._document.scene.data.recipe is None and len(self._document.scene.data) > 0
+
+    def open(self, name_or_path: str, on_next_table: bool = False) -> None:
+        """`on_next_table`: a table is being opened for it, so begin when that has come."""
+        if on_next_table:
+            self._document.changed.connect(
+                lambda: self.open(name_or_path), Qt.ConnectionType.SingleShotConnection
+            )
+            self.own_table = True
+            return
+        title = _("Opening {name}…").format(name=Path(name_or_path).name)
+        self._store.runner.submit("lesson", lambda: checked_lesson(name_or_path), self.start, title=title)
+
+    def start(self, lesson: Lesson, place: int = 0, own_table: bool | None = None) -> None:
+        self.own_table = self.own_table if own_table is None else own_table
+        own = self._document.scene if self.own_table and self.has_own_table else None
+        place = self._wanted = min(max(place, 0), len(lesson.steps) - 1)
+
+        def work() -> StagedStep:
+            if lesson.steps[place].formula:
+                typeset(lesson.steps[place].formula)
+            return stage_step(lesson, place, own)
+
+        self._store.runner.cancel("lesson")
+        self._store.runner.submit(
+            "lesson", work, lambda staged: self._arrive(lesson, place, staged), title=_("Solving…")
+        )
+
+    def go_to(self, place: int) -> None:
+        if self.lesson:
+            self.start(self.lesson, place)
+
+    def use_own_table(self, on: bool) -> None:
+        if self.lesson:
+            self.start(self.lesson, self.place, on)
+
+    def forward(self) -> None:
+        """A question is revealed before the lesson moves on, and on the projector a task is shown solved."""
+        if self.lesson is None or self.staged is None:
+            return
+        here = self._wanted == self.place
+        if here and self.staged.revealed and self.answer is None:
+            self.choose(0)
+        elif here and self.staged.solved and not self.task_done and self._appearance.projected:
+            self.show_solution()
+        elif self._wanted + 1 < len(self.lesson.steps):
+            self.go_to(self._wanted + 1)
+        elif following := self.following():
+            self.open(following)
+
+    def following(self) -> str | None:
+        name = self.lesson.name if self.lesson else ""
+        return COURSE[COURSE.index(name) + 1] if name in COURSE[:-1] else None
+
+    def back(self) -> None:
+        self.go_to(self._wanted - 1)
+
+    def choose(self, answer: int) -> None:
+        if self.staged and self.staged.revealed and self.answer is None:
+            self.answer = answer
+            self._show(self.staged.revealed)
+
+    def show_solution(self) -> None:
+        if self.staged and self.staged.solved:
+            self.task_done = True
+            self._show(self.staged.solved)
+
+    def leave(self) -> None:
+        self._store.runner.cancel("lesson")
+        if self.lesson:
+            self.lesson, self.staged, self.needs, self._arriving, self._store.spotlight = (
+                None,
+                None,
+                [],
+                None,
+                "",
+            )
+            self._playback.pause()
+            self._store.reset(self._document.history)
+            self.turned.emit()
+
+    def _document_replaced(self) -> None:
+        """A table opened during a lesson is taken up by it, if it can be."""
+        lesson, place = self.lesson, self.place
+        self.leave()
+        if lesson and lesson.own_table:
+            self.start(lesson, place, own_table=True)
+
+    def _arrive(self, lesson: Lesson, place: int, staged: StagedStep) -> None:
+        step = lesson.steps[place]
+        self.turning.emit()
+        self.lesson, self.place, self.staged, self.answer, self.task_done = lesson, place, staged, None, False
+        self.needs = [part(lambda solution: facts.figures(solution, step.fact_names()))]
+        self._store.spotlight = step.point
+        self._show(staged.arrival)
+        self.turned.emit()
+        if lesson.name in COURSE and (seen := load_preferences().steps_seen).get(lesson.name, 0) <= place:
+            self._store.runner.submit(
+                "progress", lambda: remember(steps_seen=seen | {lesson.name: place + 1}), lambda _done: None
+            )
+
+    def _show(self, stage: Stage) -> None:
+        self._playback.pause()
+        self._arriving = stage
+        plays = stage.play and self._appearance.preferences.animate
+        self._store.reset(History(stage.scene), 0 if plays else stage.step)
+
+    def _solved(self) -> None:
+        if self._arriving and self._store.up_to_date:
+            stage, self._arriving = self._arriving, None
+            self._store.select(stage.selection)
+            if stage.play and self._appearance.preferences.animate:
+                self._playback.play()
+            self.progressed.emit()
+        self._check_task()
+
+    def figures(self) -> dict[str, facts.Value] | None:
+        """None until the step's first solution has come."""
+        store = self._store
+        solution: Solution | None = store.solution
+        if self._arriving or not (self.needs and solution and self.needs[0] in solution.results):
+            return None
+        viewed = {
+            "step": store.step,
+            "selected": len(store.selection),
+            "hovering": int(store.hover is not None),
+        }
+        return {**self.needs[0](solution), **viewed}
+
+    def _check_task(self) -> None:
+        step = self.step
+        if (
+            step
+            and step.task
+            and not self.task_done
+            and (values := self.figures())
+            and facts.holds(step.task.goal, values)
+        ):
+            self.task_done = True
+            self.progressed.emit()

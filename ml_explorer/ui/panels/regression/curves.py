@@ -1,0 +1,118 @@
+"""Training and held-out error against the degree, or against the number of examples."""
+
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.numbers import short
+from ml_explorer.common.text import _, later
+from ml_explorer.model.curves import ErrorCurve, error_by_degree, error_by_examples
+from ml_explorer.model.edits import change_model
+from ml_explorer.model.regression import best_fit, held_out
+from ml_explorer.model.scatter import Bounds
+from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
+from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.sketch import Key, Sketch
+from ml_explorer.ui.theme import look
+from ml_explorer.ui.widgets import Span
+
+
+class _CurvePanel(PlotPanel):
+    setting: ClassVar[str]
+    across: ClassVar[str]
+
+    def curve(self) -> ErrorCurve:
+        found: ErrorCurve = self.needs[0](self.solution)
+        return found
+
+    def now(self) -> int:
+        raise NotImplementedError
+
+    def _heights(self, costs: Floats | float) -> Floats:
+        return np.log10(np.maximum(costs, max(self.curve().training.max() * 1e-4, 1e-300)))
+
+    def titles(self) -> Titles:
+        return (_(self.across), "count"), (_("cost J"), "log")
+
+    def bounds(self) -> Bounds | None:
+        curve = self.curve()
+        costs = (
+            curve.training
+            if curve.held_out is None
+            else np.append(curve.training[len(curve.sizes) // 3 :], curve.held_out)
+        )
+        low, high = self._heights(costs).min(), self._heights(costs).max()
+        return (
+            curve.sizes[0],
+            curve.sizes[-1],
+            low,
+            min(max(high, low + 0.3), self._heights(curve.training.max()) + 3),
+        )
+
+    def caption(self) -> list[Span]:
+        fit, tested, theme = best_fit(self.solution), held_out(self.solution), look()
+        training = (_("training J = {cost}").format(cost=short(fit.cost)) + "    ", theme.data)
+        if tested is None:
+            return [training, (_("Hold some rows out to test it."), theme.muted)]
+        return [
+            training,
+            (_("held-out J = {cost}").format(cost=short(fit.hypothesis.cost(tested))), theme.serial(1)),
+        ]
+
+    def draw(self, sketch: Sketch) -> None:
+        theme, curve, (bottom, top) = sketch.theme, self.curve(), sketch.lens.bounds[2:]
+        sketch.segments((self.now(), bottom), (self.now(), top), theme.current, 2)
+        keys: list[Key] = [(_("training"), theme.data, "dot"), (_("held out"), theme.serial(1), "diamond")]
+        for costs, colour, shape in zip(
+            (curve.training, curve.held_out), (theme.data, theme.serial(1)), ("dot", "diamond"), strict=True
+        ):
+            if costs is not None:
+                sketch.curve(curve.sizes, self._heights(costs), colour, 2)
+                sketch.dots(
+                    curve.sizes, self._heights(costs), colour, 4, "dot" if shape == "dot" else "diamond"
+                )
+        sketch.legend(
+            keys[: 1 + (curve.held_out is not None)],
+            right=self.setting == "examples",
+            bottom=self.setting == "degree",
+        )
+
+    def landmarks(self) -> dict[str, Point]:
+        return {self.setting: (self.now(), sum(self.lens.bounds[2:]) / 2)}
+
+    def gesture_at(self, at: Point) -> Gesture | None:
+        low, high = self.curve().sizes[[0, -1]].tolist()
+
+        def move(to: Point) -> None:
+            self.store.preview(
+                change_model(self.store.scene, **{self.setting: round(min(max(to[0], low), high))})
+            )
+
+        return Gesture(
+            _(self.title),
+            _("Click or drag to go there"),
+            move,
+            lambda: move(at),
+            cursor=Qt.CursorShape.SizeHorCursor,
+        )
+
+
+class DegreePanel(_CurvePanel):
+    name, title = "degrees", later("Error against degree")
+    needs = (error_by_degree, best_fit, held_out)
+    setting, across = "degree", later("degree")
+
+    def now(self) -> int:
+        return self.scene.model.degree
+
+
+class ExamplesPanel(_CurvePanel):
+    name, title = "examples", later("Error against examples")
+    needs = (error_by_examples, best_fit, held_out)
+    setting, across = "examples", later("training examples")
+
+    def now(self) -> int:
+        return best_fit(self.solution).design.count

@@ -1,0 +1,111 @@
+"""X, XᵀX, its inverse and Xᵀy, live."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.numbers import short
+from ml_explorer.common.text import _, later
+from ml_explorer.model.normal_equation import normal_equation
+from ml_explorer.model.regression import best_fit
+from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.plot.matrix import Light, MatrixFigure
+from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.theme import look
+from ml_explorer.ui.widgets import Span
+
+_LINES = (((0, 1, 2), (3, 4, 5)), ((0, 1), (2, 4), (3, 5)))  # two ways to arrange the six
+
+
+@dataclass(frozen=True)
+class _Block:
+    title: str
+    texts: list[list[str]]
+    colour: str
+
+
+def _texts(values: Floats, height: int, width: int) -> list[list[str]]:
+    texts = [[short(value, 3 if width > 1 else 4) for value in row] for row in values.tolist()]
+    if width > len(texts[0]):
+        texts = [[*row[:-1], "…", row[-1]] for row in texts]
+    if height > len(texts):
+        texts.insert(-1, ["⋮"] * len(texts[0]))
+    return texts
+
+
+class NormalPanel(PlotPanel):
+    name, title = "normal-equation", later("Normal equation")
+    needs, has_axes = (normal_equation,), False
+
+    def _gram_name(self) -> str:
+        return "XᵀX + λL" if self.scene.model.ridge else "XᵀX"
+
+    def _invertible(self) -> bool:
+        return not best_fit(self.solution).singular or bool(self.scene.model.ridge)
+
+    def caption(self) -> list[Span]:
+        if not self._invertible():
+            return [(_("XᵀX has no inverse, so the pseudo-inverse stands in."), look().warning)]
+        return [(f"θ = ({self._gram_name()})⁻¹ Xᵀy", look().best)]
+
+    def blocks(self) -> list[_Block]:
+        found, theme = normal_equation(self.solution), look()
+        m, n = found.count, found.terms
+        return [
+            _Block(f"X  ({m:,} × {n:,})", _texts(found.x, m, n), theme.data),
+            _Block("y", _texts(found.y, m, 1), theme.data),
+            _Block(self._gram_name(), _texts(found.gram, n, n), theme.ink),
+            _Block(
+                f"({self._gram_name()})" + ("⁻¹" if self._invertible() else "⁺"),
+                _texts(found.inverse, n, n),
+                theme.ink,
+            ),
+            _Block("Xᵀy", _texts(found.moment, n, 1), theme.ink),
+            _Block("θ", _texts(found.theta, n, 1), theme.best),
+        ]
+
+    def describe(self) -> str:
+        return "\n".join(
+            f"{block.title}: " + "; ".join(map("  ".join, block.texts)) for block in self.blocks()
+        )
+
+    def draw(self, sketch: Sketch) -> None:
+        theme, blocks, width, height = sketch.theme, self.blocks(), sketch.lens.width, sketch.lens.height
+        figures, em = [MatrixFigure(block.texts, 14) for block in blocks], theme.px(14)
+
+        def growth(lines: tuple[tuple[int, ...], ...]) -> float:
+            across = max(sum(figures[i].width + em for i in line) for line in lines)
+            down = sum(max(figures[i].height for i in line) + 2.2 * em for line in lines)
+            return min(width / across, height / down)
+
+        lines = max(_LINES, key=growth)
+        size = max(int(min(14 * growth(lines), 19) * theme.scale), 5) / theme.scale
+        figures, em = [MatrixFigure(block.texts, size) for block in blocks], theme.px(size)
+        heights = [max(figures[i].height for i in line) + 1.7 * em for line in lines]
+        spare, top = (height - sum(heights)) / (len(lines) + 1), 0.0
+        for line, tall in zip(lines, heights, strict=True):
+            gap = (width - sum(figures[i].width for i in line)) / (len(line) + 1)
+            left, top = gap, top + spare
+            for i in line:
+                sketch.text(
+                    (left + figures[i].width / 2, max(top, 0)),
+                    blocks[i].title,
+                    blocks[i].colour,
+                    size,
+                    (0.5, 0),
+                    bold=True,
+                )
+                figures[i].draw(
+                    sketch,
+                    (left, top + 1.7 * em),
+                    blocks[i].colour,
+                    self._lights(len(blocks[i].texts)) if i < 2 else (),
+                )
+                left += figures[i].width + gap
+            top += tall
+
+    def _lights(self, lines: int) -> list[Light]:
+        rows = normal_equation(self.solution).rows
+        places = np.flatnonzero(rows == self.store.hover).tolist()
+        return [Light(look().selection, lines - 1 if place == len(rows) - 1 else place) for place in places]

@@ -1,0 +1,91 @@
+"""The symbols for the examples, linked to the dots and the table."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from ml_explorer.common.arrays import Ints, positions_in
+from ml_explorer.common.numbers import short, subscript, superscript
+from ml_explorer.common.text import _, later
+from ml_explorer.model.plots import data_points
+from ml_explorer.model.regression import split
+from ml_explorer.model.solution import Solution, part
+from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.store import Store
+from ml_explorer.ui.theme import faded, look
+from ml_explorer.ui.widgets import Span, one_line
+
+
+@part
+def _examples(solution: Solution) -> Ints:
+    data_points(solution)
+    return split(solution).training_rows
+
+
+class NotationPanel(PlotPanel):
+    name, title = "notation", later("Notation")
+    needs, has_axes = (_examples,), False
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._first = 0
+
+    def caption(self) -> list[Span]:
+        text = _("m = {rows:,} examples, n = {features:,}")
+        return [
+            (
+                text.format(rows=len(_examples(self.solution)), features=len(self.scene.model.inputs)),
+                look().ink,
+            )
+        ]
+
+    def _pitch(self) -> float:
+        return look().px(30)
+
+    def _shown(self) -> range:
+        """Places among the examples; the list moves along to keep the row in focus in view."""
+        rows, room = _examples(self.solution), max(int(self.lens.height / self._pitch()) - 1, 1)
+        focus = self.store.selection[:1] if self.store.hover is None else np.array([self.store.hover])
+        places, found = positions_in(rows, focus)
+        if found.any() and not self._first <= places[0] < self._first + room:
+            self._first = int(places[0]) - room // 2
+        self._first = max(min(self._first, len(rows) - room), 0)
+        return range(self._first, min(self._first + room, len(rows)))
+
+    def draw(self, sketch: Sketch) -> None:
+        theme, model, width, pitch = sketch.theme, self.scene.model, sketch.lens.width, self._pitch()
+        places, inputs = self._shown(), model.inputs[:3]
+        rows, across = _examples(self.solution)[places], width / (len(inputs) + 1)
+        cells = self.scene.take((*inputs, model.target), rows)
+        symbols = ["x" + (subscript(j + 1) if len(model.inputs) > 1 else "") for j in range(len(inputs))] + [
+            "y"
+        ]
+        size = min(15, across / theme.scale / 9)
+        for j, (symbol, name) in enumerate(zip(symbols, (*inputs, model.target), strict=True)):
+            sketch.text(
+                (j * across + 8, pitch / 2),
+                one_line(f"{symbol}: {name}"),
+                theme.muted,
+                size,
+                (0, 0.5),
+                most=across - 10,
+            )
+        for line, (place, row) in enumerate(zip(places, rows.tolist(), strict=True), 1):
+            if row == self.store.hover or positions_in(self.store.selection, rows[line - 1 : line])[1][0]:
+                sketch.boxes((0, line * pitch), (width, (line + 1) * pitch), faded(theme.selection, 0.35))
+            for j, symbol in enumerate(symbols):
+                text = f"{symbol}⁽{superscript(place + 1)}⁾ = {short(cells[line - 1, j])}"
+                sketch.text(
+                    (j * across + 8, (line + 0.5) * pitch), text, theme.ink, size, (0, 0.5), most=across - 10
+                )
+
+    def gesture_at(self, at: Point) -> Gesture | None:
+        places, line = self._shown(), int(at[1] // self._pitch()) - 1
+        if not 0 <= line < len(places):
+            return None
+        row = _examples(self.solution)[[places[line]]]
+        return Gesture(
+            click=lambda: self.store.select(row), cursor=Qt.CursorShape.PointingHandCursor, row=int(row[0])
+        )

@@ -1,0 +1,107 @@
+"""The exact fit's figures, to read and to copy."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QHeaderView
+
+from ml_explorer.common.numbers import short
+from ml_explorer.common.text import _, later
+from ml_explorer.files.spreadsheets import tab_separated
+from ml_explorer.model.report import Cell, Table, coefficient_table, figure_table
+from ml_explorer.model.results import fit_result
+from ml_explorer.model.solution import Solution, part
+from ml_explorer.model.terms import term_count
+from ml_explorer.ui.panels.panel import Panel
+from ml_explorer.ui.store import Store
+from ml_explorer.ui.table_view import Index, TableView
+from ml_explorer.ui.theme import look
+from ml_explorer.ui.widgets import Span, one_line, tip
+
+_ROOT = QModelIndex()
+
+
+@part
+def results_table(solution: Solution) -> Table:
+    """The header, the terms, then the other figures two to a row."""
+    result = fit_result(solution)
+    figures = [*figure_table(result), ["", ""]]
+    return coefficient_table(result) + [
+        left + right for left, right in zip(figures[::2], figures[1::2], strict=False)
+    ]
+
+
+def _shown(cell: Cell) -> str:
+    return (
+        one_line(cell) if isinstance(cell, str) else f"{cell:,}" if isinstance(cell, int) else short(cell, 5)
+    )
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table: Table = [[""] * 4]
+        self.terms = 0
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.table)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else 4
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        cell = self.table[index.row()][index.column()]
+        text = "" if cell is None else str(cell)
+        return tip(text) if role == Qt.ItemDataRole.ToolTipRole else text
+
+    def cell(self, row: int, column: int) -> tuple[str, str | None, bool]:
+        named = column == 0 or (column == 2 and row > self.terms)
+        return _shown(self.table[row][column]), look().window if row == 0 or named else None, not named
+
+
+class ResultsPanel(Panel):
+    name, title = "results", later("Results")
+    needs = (results_table,)
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.model = _Model()
+        self.table = TableView(self.model, self.model.cell)
+        self.table.setAccessibleName(_(self.title))
+        self.table.verticalHeader().hide()
+        self.table.horizontalHeader().hide()
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.set_body(self.table)
+        self.copy_tool = self.add_tool(_("Copy"), _("Copy at full precision, for a spreadsheet"))
+        self.copy_tool.setCheckable(False)
+        self.copy_tool.clicked.connect(self.copy)
+
+    def copy(self) -> None:
+        if self.ready:
+            result = fit_result(self.solution)
+            QGuiApplication.clipboard().setText(
+                tab_separated(coefficient_table(result) + figure_table(result))
+            )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.copy() if event.matches(QKeySequence.StandardKey.Copy) else self.table.keyPressEvent(event)
+
+    def caption(self) -> list[Span]:
+        return [(_("The exact fit. Hover for all digits."), look().muted)]
+
+    def describe(self) -> str:
+        return "\n".join("  ".join(map(_shown, row)) for row in results_table(self.solution)[:30])
+
+    def refresh(self) -> None:
+        table = results_table(self.solution)
+        resized = len(table) != len(self.model.table)
+        if resized:
+            self.model.beginResetModel()
+        self.model.table, self.model.terms = table, term_count(self.scene.model)
+        if resized:
+            self.model.endResetModel()
+        self.table.viewport().update()
