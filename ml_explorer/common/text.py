@@ -57,9 +57,9 @@ def verbatim(text: str) -> Message:
 
 def listed(names: Iterable[str], most: int = 8) -> str:
     """Quoted names for a sentence; a long list is cut short."""
-    quoted = [f"“{name}”" for name in names]
+    quoted = [_("“{name}”").format(name=name) for name in names]
     rest = f" … (+{len(quoted) - most:,})" if len(quoted) > most else ""
-    return ", ".join(quoted[:most]) + rest
+    return _(", ").join(quoted[:most]) + rest
 
 
 class InputError(ValueError):

@@ -236,4 +236,4 @@ ACTIONS = (
 def action_text(action: Action, window: "MainWindow") -> str:
     history = window.store.history
     what = {"undo": history.undo_label, "redo": history.redo_label}.get(action.name)
-    return _(action.text) + (f": {what}" if what else "")
+    return _("{command}: {edit}").format(command=_(action.text), edit=_(what)) if what else _(action.text)

@@ -106,8 +106,9 @@ class Sidebar(QScrollArea):
         if changed:
             self._arrange(wanted, headings=free)
             self.setVisible(bool(wanted))
+        name = _(scene.data.name) if scene.data.credit else scene.data.name  # only samples have a credit
         self.credit.setText(
-            "\n".join(map(str, filter(None, [scene.data.name if free else "", scene.data.credit])))[:400]
+            "\n".join(map(str, filter(None, [name if free else "", scene.data.credit])))[:400]
         )
         self.credit.setVisible(scene.view.workspace != "matrices" and free)
         for control in wanted:
