@@ -47,10 +47,18 @@ def ask_to_save(
     )
 
 
+def _file_dialog(parent: QWidget, title: str, folder: str) -> QFileDialog:
+    """Qt's Chinese catalogues lack these two labels."""
+    dialog = QFileDialog(parent, title, folder)
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("&Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of &type:"))
+    return dialog
+
+
 def choose_file(
     parent: QWidget, title: str, kinds: list[str], then: Callable[[Path], object], near: Path | None = None
 ) -> None:
-    dialog = QFileDialog(parent, title, str(near.parent) if near else "")
+    dialog = _file_dialog(parent, title, str(near.parent) if near else "")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setNameFilters([*kinds, _("All files") + " (*)"])
     dialog.fileSelected.connect(lambda name: then(Path(name)))
@@ -62,7 +70,7 @@ def choose_destination(
 ) -> None:
     """The chosen name always ends as the suggestion does, so a table is never overwritten by a scene."""
     suffix = suggestion.suffix
-    dialog = QFileDialog(parent, title, str(suggestion.parent))
+    dialog = _file_dialog(parent, title, str(suggestion.parent))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilter(f"{kind} (*{suffix})")
     dialog.setDefaultSuffix(suffix[1:])
