@@ -4,7 +4,7 @@ import msgspec
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 LEFT, NO_BUTTON, NO_KEY = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
 
@@ -89,6 +89,19 @@ class Driver:
 
     def key(self, key, keys=NO_KEY):
         QTest.keyClick(QApplication.focusWidget() or self.window, key, keys)
+        self.settle()
+
+    def _dialog(self, kind):
+        return next(dialog for dialog in self.window.findChildren(kind) if dialog.isVisible())
+
+    def answer(self, text):
+        next(button for button in self._dialog(QMessageBox).buttons() if button.text() == text).click()
+        self.settle()
+
+    def choose_file(self, path):
+        dialog = self._dialog(QFileDialog)
+        dialog.reject()
+        dialog.fileSelected.emit(str(path))
         self.settle()
 
     def present(self, size):

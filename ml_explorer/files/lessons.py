@@ -152,7 +152,7 @@ def save_lesson(lesson: Lesson, path: Path) -> None:
         lesson.own_table,
         lesson.cover,
     )
-    used = {patch.data for patch in (lesson.base, *lesson.steps)}
+    used = {patch.data or patch.fallback_data for patch in (lesson.base, *lesson.steps)}
     with replacing(path) as handle, zipfile.ZipFile(handle, "w") as archive:
         archive.writestr("lesson.toml", tomli_w.dumps(_without_nulls(msgspec.to_builtins(file))))
         for name in sorted(used & lesson.tables.keys()):

@@ -44,12 +44,8 @@ def _apply(lesson: Lesson, stage: Stage, patch: Patch, own: Scene | None) -> Sta
     def table(scene: Scene, patch: Patch) -> Scene:
         if own:
             return scene
-        if patch.data:
-            fresh = (
-                new_scene(lesson.tables[patch.data])
-                if patch.data in lesson.tables
-                else sample_scene(patch.data)
-            )
+        if name := patch.data or patch.fallback_data:
+            fresh = new_scene(lesson.tables[name]) if name in lesson.tables else sample_scene(name)
             # Settings that name columns belong to the table they were made for.
             scene = fresh.but(descent=scene.descent, matrices=scene.matrices, view=scene.view)
         if patch.recipe:
@@ -106,7 +102,10 @@ def stage_step(lesson: Lesson, place: int, own: Scene | None = None) -> StagedSt
     if (
         own
         and lesson.own_table
-        and not any(patch and (patch.data or patch.recipe or patch.moves) for patch in patches)
+        and not any(
+            patch and (patch.data or patch.recipe or patch.moves or patch.component_features)
+            for patch in patches
+        )
     ):
         try:
             staged = _stage(lesson, step, own)

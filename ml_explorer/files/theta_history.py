@@ -10,16 +10,18 @@ from typing import Any
 import numpy as np
 from charset_normalizer import from_bytes
 
+from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError
 from ml_explorer.model.settings.check import StudentRun
 
 _MOST_BYTES = 4_000_000
 _NUMBER = re.compile(
-    r"(?<![A-Za-zθ_\d.])[-+]?(?:(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?|(?i:nan|inf)\b)"
+    r"(?<![A-Za-zθ_\d.])[-+]?(?:(?:\d{1,320}(?:\.\d{0,60})?|\.\d{1,60})(?:[eE][-+]?\d{1,3})?|(?i:nan|inf)\b)"
 )
 # Digits that are not values: theta[0] =, theta(1):, Theta 0:, shape=(3, 2), the total in "5/400".
 _INDEX = re.compile(
-    r"(?i)(?<=[a-zθ])(?:[\[(]\d{1,4}(?:, ?\d{1,4})?[\])])(?= ?[=:])|(?<=theta) \d(?= ?[=:])|shape=\([\d, ]{0,30}\)|(?<=\d) ?/ ?\d{1,9}"
+    r"(?i)(?<=[a-zθ])(?:[\[(]\d{1,4}(?:, ?\d{1,4})?[\])])(?= ?[=:])"
+    r"|(?<=theta) \d(?= ?[=:])|shape=\([\d, ]{0,30}\)|(?<=\d) ?/ ?\d{1,9}"
 )
 _FACTOR = re.compile(r"\s*(1\.?0*e[-+]?\d{1,3})\s*\*\s*")
 _COLUMNS = re.compile(r"\s*Columns? (\d{1,9})\b.*")
@@ -65,13 +67,16 @@ def _lines(text: str) -> list[Line]:
     return lines
 
 
-def _precision(rows: list[list[Decimal]]) -> np.ndarray[Any, np.dtype[np.float64]]:
-    """Half a unit in each number's last digit. Trimmed zeros, as in "0." or "0.5", do not count as rounding."""
+def _precision(rows: list[list[Decimal]]) -> Floats:
+    """Half a unit in each number's last digit. Trimmed zeros, as in "0." or "0.5", are not rounding."""
     last = np.array([[value.as_tuple().exponent for value in row] for row in rows], float)
     first = np.array([[value.adjusted() if value else -999 for value in row] for row in rows], float)
     fractional = last < 0
     usual = np.maximum(last.min(), first - (first - last).max(where=first > -999, initial=0))
-    return 0.5 * 10.0 ** np.minimum(last, usual + 2 * (fractional | (first > 3))).clip(-300, 290)
+    half_units: Floats = 0.5 * 10.0 ** np.minimum(last, usual + 2 * (fractional | (first > 3))).clip(
+        -300, 290
+    )
+    return half_units
 
 
 def history_from_text(text: str) -> StudentRun:

@@ -44,7 +44,8 @@ class Bowl:
 
     @cached_property
     def hessian(self) -> Floats:
-        return self.matrix.T @ self.matrix / self.count + np.diag(self.penalties)
+        second: Floats = self.matrix.T @ self.matrix / self.count + np.diag(self.penalties)
+        return second
 
     @cached_property
     def axis_curvatures(self) -> Floats:

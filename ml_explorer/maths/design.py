@@ -134,7 +134,8 @@ class Hypothesis:
         predictions = np.empty(count)
         for rows, block in Rows([*inputs, np.broadcast_to(0.0, (count, 1))]).blocks(basis):
             predictions[rows] = block @ self._weights
-        return np.ldexp(predictions + basis.nodes[-1, 0], basis.exponents[-1])
+        values: Floats = np.ldexp(predictions + basis.nodes[-1, 0], basis.exponents[-1])
+        return values
 
     @np.errstate(all="ignore")
     def at(self, row: Sequence[float]) -> float:

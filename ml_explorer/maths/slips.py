@@ -97,8 +97,10 @@ class Program:
         step, offset = self.step(alpha)
         for doubt in np.diag(record.start_precision)[record.start_precision > 0]:
             tolerance += np.abs(iterate(step, 0 * offset, doubt, np.append(0, record.steps))[1:])
-        return np.nan_to_num(
-            (np.abs(self.path(alpha, record) - record.thetas) / tolerance).max(axis=1), nan=np.inf
+        return np.asarray(
+            np.nan_to_num(
+                (np.abs(self.path(alpha, record) - record.thetas) / tolerance).max(axis=1), nan=np.inf
+            )
         )
 
     def explains(self, alpha: float, record: Record) -> bool:

@@ -22,7 +22,7 @@ def lengths(matrix: Floats) -> Floats:
 
 
 def triangle(matrix: Floats) -> Floats:
-    return np.linalg.qr(matrix, mode="r")
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
 def check_range(*arrays: Floats) -> None:
@@ -48,7 +48,8 @@ class Summary:
 
     def input_means(self) -> Floats:
         offsets = self.factor[0, 1 : 1 + self.basis.layout.variables] / self.factor[0, 0]
-        return np.ldexp(self.basis.nodes[:, 0] + offsets, self.basis.exponents)
+        means: Floats = np.ldexp(self.basis.nodes[:, 0] + offsets, self.basis.exponents)
+        return means
 
 
 def combined(summaries: Sequence[Summary]) -> Summary:

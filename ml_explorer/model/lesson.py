@@ -1,6 +1,7 @@
 """A lesson is data: each step is some words and a patch to a scene. docs/teaching.md lists the keys."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from msgspec import field as fresh
 from ml_explorer.common.text import InputError, language
 from ml_explorer.model import facts
 from ml_explorer.model.check import with_student_run
+from ml_explorer.model.component_features import with_component_features
 from ml_explorer.model.dataset import Dataset
 from ml_explorer.model.defaults import checked_names, default_features
 from ml_explorer.model.edits import change_model, set_start
@@ -42,6 +44,7 @@ class Move(Settings, frozen=True):
 
 class Patch(Settings, frozen=True, omit_defaults=True):
     data: str = ""  # a sample's name, or a table inside the lesson file
+    fallback_data: str = ""  # like `data`, but it gives way to the user's table
     recipe: Changes = fresh(default_factory=dict)
     model: Changes = fresh(default_factory=dict)
     descent: Changes = fresh(default_factory=dict)
@@ -53,6 +56,7 @@ class Patch(Settings, frozen=True, omit_defaults=True):
     moves: tuple[Move, ...] = ()
     # These suit any table.
     all_features: bool = False
+    component_features: bool = False  # the first K components become the features
     alpha_share: Annotated[float, Meta(gt=0, le=1000)] | None = None  # α as a share of its limit
     start_offset: tuple[Finite, ...] | None = None  # from the minimum, in units that raise J by y's variance
     example_run: str = ""  # the variant whose path stands in for a student's
@@ -128,25 +132,34 @@ def _example_run(scene: Scene, variant: str) -> Scene:
     return with_student_run(scene.but(descent={"alpha": path.alpha}), history).but(view=scene.view)
 
 
+@contextmanager
+def _naming(key: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError("“{key}”: {why}", key=key, why=error) from None
+
+
 def patched(scene: Scene, patch: Patch, table: Callable[[Scene, Patch], Scene]) -> Scene:
     """`table` applies the patch's `data` and `recipe`."""
-    scene = table(scene, patch)
+    with _naming("data, recipe"):
+        scene = table(scene, patch)
     for group in _GROUPS:
         if changes := getattr(patch, group):
-            try:
-                scene = scene.but(**{group: getattr(scene, group).patched(changes)})
-            except InputError as error:
-                raise InputError("“{key}”: {why}", key=group, why=error) from None
+            with _naming(group):
+                scene = checked_scene(scene.but(**{group: getattr(scene, group).patched(changes)}))
     if patch.pins is not None:
         scene = scene.but(pins=Setup().patched({"pins": patch.pins}).pins)
-    scene = checked_scene(scene)
     for move in patch.moves:
         rows = np.intersect1d(np.array(move.rows, np.intp), scene.data.rows())
-        scene = scene.but(
-            data=scene.data.moved(rows, {checked_names(scene.data, [k])[0]: v for k, v in move.by.items()})
-        )
+        with _naming("moves"):
+            by = {checked_names(scene.data, [name])[0]: step for name, step in move.by.items()}
+        scene = scene.but(data=scene.data.moved(rows, by))
     if patch.all_features:
-        scene = change_model(scene, features=default_features(scene.data, scene.model.target))
+        features = default_features(scene.data, scene.model.target)
+        scene = change_model(scene, features=features).but(view=scene.view)  # keeps `view.predict`
+    if patch.component_features:
+        scene = with_component_features(scene)
     if patch.start_offset is not None:
         surface = bowl(solve(scene))
         offset = np.append(patch.start_offset, np.zeros(len(surface.best)))[: len(surface.best)]

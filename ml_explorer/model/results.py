@@ -153,9 +153,8 @@ class PcaResult(_Result):
 
     def reconstruct(self, scores: ArrayLike | None = None) -> Floats:
         """Rows in the data's own units, from these scores or from the data's own."""
-        return (
-            self.mean + np.asarray(self.scores if scores is None else scores) @ self.components * self.scale
-        )
+        given: Floats = self.scores if scores is None else np.asarray(scores, np.float64)
+        return self.mean + given @ self.components * self.scale
 
 
 @np.errstate(all="ignore")

@@ -73,6 +73,8 @@ def _recalled(solution: Solution, slot: object, descent: Descent, scaling: str) 
 def run(solution: Solution) -> Run:
     scene = solution.scene
     descent = scene.descent if scene.view.path else scene.descent.but(iterations=0)
+    if scene.view.exact and not scene.view.path:
+        descent = descent.but(start=tuple(best_fit(solution).scaled.tolist()))
     return _recalled(solution, "current", descent, scene.model.scaling)
 
 

@@ -57,6 +57,7 @@ def new_window(
     window = MainWindow(scene, source, language)
     _windows.append(window)
     window.closed.connect(lambda: _forget(window))
+    window.destroyed.connect(lambda: _forget(window))
     if sys.excepthook is not _show_error:
         _earlier_hook, sys.excepthook = sys.excepthook, _show_error
     room = window.screen().availableGeometry().size()

@@ -57,12 +57,15 @@ def paste(window: "MainWindow") -> None:
 
 def save(window: "MainWindow", ask_where: bool = False) -> None:
     """In a lesson, what is on show is the lesson's: it becomes the user's own first."""
-    document = window.document
+    document, scene = window.document, window.store.history.scene
+
+    def adopt() -> None:
+        window.course.leave()
+        document.adopt(scene.but(view={"controls": None}), saved=False)
+        document.save_as()
+
     if window.course.lesson:
-        scene = window.store.history.scene.but(view={"controls": None})
-        document.guard(
-            lambda: (window.course.leave(), document.adopt(scene, None, saved=False), document.save_as())
-        )
+        document.guard(adopt)
     else:
         document.save_as() if ask_where else document.save()
 

@@ -75,7 +75,13 @@ class Document(QObject):
         then: Callable[[], object] | None = None,
     ) -> None:
         """Asks about unsaved edits first."""
-        self.guard(lambda: (self.adopt(scene, source, saved), then and then()))
+
+        def go() -> None:
+            self.adopt(scene, source, saved)
+            if then:
+                then()
+
+        self.guard(go)
 
     def load(
         self,

@@ -133,7 +133,7 @@ class FigureDialog(QDialog):
             button(_("Copy"), self._copy),
             None,
             button(_("Cancel"), self.reject),
-            button(_("Save…"), self._save, "primary"),
+            button(_("Save…"), self.save, "primary"),
         )
         self.setLayout(column(form, buttons, gap=10, margin=12))
         show_dialog(self)
@@ -151,7 +151,7 @@ class FigureDialog(QDialog):
         except InputError as error:
             self._window.store.said.emit(str(error))
 
-    def _save(self) -> None:
+    def save(self) -> None:
         window, panel, size = self._window, self.panel.currentData(), (self.wide.value(), self.tall.value())
         suggestion = window.document.suggestion(self.kind.currentData(), f"-{panel or 'figure'}")
         self.accept()

@@ -69,7 +69,9 @@ class PanelGrid(QWidget):
         def room(across: int) -> float:
             """A plot looks best a little wider than tall; ties go to the fuller grid."""
             down = math.ceil(count / across)
-            return min(self.width() / across / 1.15, self.height() / down) * (count / (across * down)) ** 0.5
+            return min(self.width() / across / 1.15, self.height() / down) * math.sqrt(
+                count / (across * down)
+            )
 
         across = max(range(count, 0, -1), key=room, default=1)
         down = math.ceil(count / across)

@@ -3,8 +3,8 @@
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QWidget
 
-from ml_explorer import __version__
 from ml_explorer.common.text import _, later
+from ml_explorer.common.version import VERSION
 from ml_explorer.ui.actions import ACTIONS
 from ml_explorer.ui.dialogs import Role, ask, show_dialog
 from ml_explorer.ui.theme import look
@@ -48,6 +48,7 @@ def show_keys(window: QWidget) -> None:
 def show_about(window: QWidget) -> None:
     text = _(
         "Linear regression, gradient descent and PCA that you can grab. Free under the MIT licence. "
-        "Each sample table's credit and licence are in the data gallery. The Chinese translations are model-written."
+        "Each sample table's credit and licence are in the data gallery. "
+        "The Chinese translations are model-written."
     )
-    ask(window, f"ML Explorer {__version__}\n\n{text}", (_("Close"), Role.RejectRole, None))
+    ask(window, f"ML Explorer {VERSION}\n\n{text}", (_("Close"), Role.RejectRole, None))

@@ -21,6 +21,6 @@ def check_platform(window: bool = True) -> None:
         )
     if on_x and not (os.environ.get("DISPLAY") and system.x_server_answers()):
         raise InputError(
-            "There is no display to open a window on. Start ML Explorer from a desktop session (over ssh, use "
-            "ssh -X). The commands fit, pca and export work without one."
+            "There is no display to open a window on. Start ML Explorer from a desktop session "
+            "(over ssh, use ssh -X). The commands fit, pca and export work without one."
         )

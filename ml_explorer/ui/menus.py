@@ -59,7 +59,12 @@ class Menus(QObject):
 
     def _submenu(self, parent: QMenu, title: str, fill: Callable[[QMenu], None]) -> None:
         menu = parent.addMenu(menu_text(title))
-        menu.aboutToShow.connect(lambda: (menu.clear(), fill(menu)))
+
+        def refill() -> None:
+            menu.clear()
+            fill(menu)
+
+        menu.aboutToShow.connect(refill)
 
     def _fill_recent(self, menu: QMenu) -> None:
         for name in load_preferences().recent:

@@ -115,7 +115,8 @@ class Runner(QObject):
                 job.outcome = job.work()
         except BaseException as error:
             job.outcome = error
-        self._ended.emit(job)
+        if self._pool:
+            self._ended.emit(job)
 
     @Slot(object)
     def _finish(self, job: Job) -> None:

@@ -37,7 +37,7 @@ class Store(QObject):
         self.solution: Solution | None = None  # behind the scene while a worker solves
         self.frozen = False  # something in a plot is held, so axes and layout must keep still
         self.epoch = 0  # grows with the first solution of another document: views then start afresh
-        self._turned = False
+        self.turning = False  # to another document, which is not on show yet
         self.step: int | None = None  # None: the last
         self._step_before: int | None = None
         self.hover: int | None = None
@@ -86,7 +86,7 @@ class Store(QObject):
         """Turns to another document."""
         self.history, self.scene, self.frozen, self.step = history, history.scene, False, step
         self.hover, self.selection, self.ghost = None, NO_ROWS, None
-        self._turned = True
+        self.turning = True
         self.runner.cancel("solve")
         self.resolve()
         self.edited.emit()
@@ -109,7 +109,7 @@ class Store(QObject):
 
     def publish(self, solution: Solution) -> None:
         before, data = self.solution, solution.scene.data
-        self.solution, self.epoch, self._turned = solution, self.epoch + self._turned, False
+        self.solution, self.epoch, self.turning = solution, self.epoch + self.turning, False
         if before is None or before.scene.data is not data:
             if len(self.selection) and (data.removed or self.selection[-1] >= data.size):
                 self.selection = np.intersect1d(self.selection, data.rows(), assume_unique=True)
@@ -128,6 +128,12 @@ class Store(QObject):
     @property
     def up_to_date(self) -> bool:
         return self.solution is not None and self.solution.scene == self.scene
+
+    @property
+    def shows_current_rows(self) -> bool:
+        """False for the moment between opening or regenerating a table and its first solution."""
+        shown, data = self.solution.scene.data if self.solution else None, self.scene.data
+        return shown is not None and not self.turning and (shown.size, shown.names) == (data.size, data.names)
 
     def go_to(self, step: int | None) -> None:
         if step != self.step:

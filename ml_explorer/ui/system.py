@@ -4,6 +4,7 @@ This file uses only the standard library: the Makefile runs it before anything i
 """
 
 import ctypes
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -76,6 +77,7 @@ def install(programs: list[str]) -> int:
     wanted = [package for language, package in FONTS.items() if not _has_font(language)]
     wanted += ["fontconfig"] * bool(wanted)
     wanted += [each.partition("=")[2] for each in programs if not shutil.which(each.partition("=")[0])]
+    needed += [] if importlib.util.find_spec("ensurepip") else ["python3-venv"]
     if not needed + wanted:
         return 0
     sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]

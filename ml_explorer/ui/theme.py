@@ -170,9 +170,11 @@ def style_sheet() -> str:
     return f"""
     QToolButton, QPushButton {{ border: 1px solid {t.rule}; border-radius: {t.px(5)}px; padding: {pad};
         background: {t.paper}; color: {t.ink}; }}
-    QToolButton[quiet="true"] {{ border-color: transparent; background: transparent; padding: {t.px(3)}px {t.px(5)}px; }}
+    QToolButton[quiet="true"] {{ border-color: transparent; background: transparent;
+        padding: {t.px(3)}px {t.px(5)}px; }}
     QToolButton:hover, QPushButton:hover {{ background: {tint}; }}
-    QToolButton:checked, QPushButton:checked {{ background: {tint}; border-color: {t.accent}; color: {t.accent}; }}
+    QToolButton:checked, QPushButton:checked {{ background: {tint}; border-color: {t.accent};
+        color: {t.accent}; }}
     QToolButton[primary="true"], QPushButton:default {{ background: {t.accent}; border-color: {t.accent};
         color: {t.paper}; }}
     QToolButton:focus, QPushButton:focus {{ border-color: {t.ink}; }}

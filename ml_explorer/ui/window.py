@@ -32,6 +32,13 @@ from ml_explorer.ui.widgets import column, discard, one_line, row
 
 class MainWindow(QMainWindow):
     closed = Signal()
+    appearance: Appearance
+    store: Store
+    playback: Playback
+    document: Document
+    course: Course
+    presenter: Presenter
+    grid: PanelGrid
 
     def __init__(self, scene: Scene, source: Path | None = None, language: str = "") -> None:
         super().__init__()
@@ -48,6 +55,8 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.setAcceptDrops(True)
         self.setMinimumSize(720, 480)
+        runner = self.store.runner
+        self.destroyed.connect(lambda: runner.close())  # for a caller that deletes it without closing
         self.store.resolve()
         self.rebuild()
         self.appearance.changed.connect(self.rebuild, Qt.ConnectionType.QueuedConnection)

@@ -8,11 +8,16 @@ import numpy as np
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError
-from ml_explorer.model.facts import matrices, pca, regression
+from ml_explorer.model.facts import matrices, pca, regression, reliability
 from ml_explorer.model.solution import Solution
 
 Value = float | int | str | None
-FACTS: dict[str, Callable[[Solution], Value]] = {**regression.FACTS, **pca.FACTS, **matrices.FACTS}
+FACTS: dict[str, Callable[[Solution], Value]] = {
+    **regression.FACTS,
+    **reliability.FACTS,
+    **pca.FACTS,
+    **matrices.FACTS,
+}
 # These describe the window, not the scene: the current step, rows selected, and whether one is hovered.
 VIEW_FACTS = ("step", "selected", "hovering")
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z][a-z0-9_]*)\}")

@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
 from ml_explorer.maths.least_squares import r_squared
 from ml_explorer.model.check import diagnosis
+from ml_explorer.model.curves import error_by_degree
 from ml_explorer.model.plots import x_name
 from ml_explorer.model.regression import best_fit, bowl, held_out
 from ml_explorer.model.runs import pinned, run
@@ -37,6 +40,34 @@ def _prediction(by_descent: bool, solution: Solution) -> float | None:
     return (fit.design.hypothesis(run(solution).thetas[-1]) if by_descent else fit.hypothesis).at(wanted)
 
 
+def _of_term(place: int, figure: str, solution: Solution) -> float | None:
+    """What scaling subtracts from a term or divides it by, or the term of `view.predict`, raw or scaled."""
+    design, wanted = best_fit(solution).design, np.array([solution.scene.view.predict])
+    if figure in ("centre", "spread"):
+        values = design.centre if figure == "centre" else design.spread
+    elif wanted.size == len(solution.scene.model.inputs):
+        values = (design.terms(wanted) if figure == "input" else design.scaled_terms(wanted))[0]
+    else:
+        return None
+    return float(values[place]) if place < len(values) else None
+
+
+def _start_slope(solution: Solution) -> float:
+    """Along the θⱼ of the one-parameter panel."""
+    slopes = bowl(solution).gradient(run(solution).plan.start)
+    return float(slopes[min(solution.scene.view.slice, len(slopes) - 1)])
+
+
+def _stride(step: int, solution: Solution) -> float | None:
+    thetas = run(solution).thetas
+    return float(np.linalg.norm(thetas[step] - thetas[step - 1])) if step < len(thetas) else None
+
+
+def _best_degree(solution: Solution) -> int | None:
+    curve = error_by_degree(solution)
+    return None if curve.held_out is None else int(curve.sizes[curve.held_out.argmin()])
+
+
 FACTS: dict[str, Callable[[Solution], float | int | str | None]] = {
     "rows": lambda s: len(s.scene.data),
     "m": lambda s: best_fit(s).design.count,
@@ -51,6 +82,15 @@ FACTS: dict[str, Callable[[Solution], float | int | str | None]] = {
     "variant": lambda s: s.scene.descent.variant,
     "pins": lambda s: len(s.scene.pins),
     **{f"{of}{place}": partial(_theta, place, of) for of in ("best", "start", "end") for place in range(3)},
+    **{
+        f"{figure}{place}": partial(_of_term, place, figure)
+        for figure in ("centre", "spread", "input", "scaled_input")
+        for place in (1, 2)
+    },
+    "start_slope": _start_slope,
+    "first_stride": partial(_stride, 1),
+    "fifth_stride": partial(_stride, 5),
+    "best_degree": _best_degree,
     "best_cost": lambda s: best_fit(s).cost,
     "start_cost": lambda s: float(run(s).costs[0]),
     "start_cost_ratio": lambda s: _ratio(run(s).costs[0], bowl(s).minimum),
@@ -63,6 +103,7 @@ FACTS: dict[str, Callable[[Solution], float | int | str | None]] = {
     "condition": lambda s: bowl(s).condition,
     "alpha": lambda s: run(s).alpha,
     "alpha_limit": lambda s: run(s).limit,
+    "alpha_share": lambda s: _ratio(run(s).alpha, run(s).limit),
     "outcome": lambda s: verdict(s).outcome,
     "steps": lambda s: run(s).steps_needed,
     "pinned_steps": lambda s: pinned(s)[-1].steps_needed if s.scene.pins else None,

@@ -15,6 +15,7 @@ class View(Settings, frozen=True):
     residuals: Literal["none", "lines", "squares"] = "lines"
     best_fit: bool = True  # the exact line, and the minimum in the other panels
     path: bool = True  # off: no descent; θ stays where the hand puts it
+    exact: bool = False  # with `path` off: θ follows the exact fit instead of the hand
     line: bool = True  # off: the fit panel shows the points alone
     headline: bool = True  # the sentence under the panels
     pair: tuple[Index, Index] = (0, 1)  # the θⱼ on the contour's axes

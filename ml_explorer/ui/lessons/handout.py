@@ -81,7 +81,7 @@ class Handout:
                     (step.formula, 15, "", "formula"),
                     (step.code.strip("\n"), 11, theme.ink, "code"),
                     (
-                        step.task and "▶ " + facts.filled(words(step.task.text), values) or "",
+                        "▶ " + facts.filled(words(step.task.text), values) if step.task else "",
                         12,
                         theme.accent,
                         "",

@@ -224,7 +224,10 @@ class PlotPanel(Panel):
             self.view.show_bounds(padded(bounds, self.lens, True) if self.equal_scales() else bounds)
 
     def subject_rect(self) -> QRect:
-        return self.view.box.sceneBoundingRect().toRect().adjusted(6, 0, 0, -6).translated(self.view.pos())
+        area: QRect = (
+            self.view.box.sceneBoundingRect().toRect().adjusted(6, 0, 0, -6).translated(self.view.pos())
+        )
+        return area
 
     def draw_body(self, painter: QPainter) -> None:
         self._exporting = True

@@ -114,11 +114,7 @@ class ScatterPanel(PlotPanel):
             if not self.pointer.extends:
                 store.select(alone)
 
-        if (
-            not any(moves)
-            or self.scene.data is not store.scene.data
-            and self.scene.data.size != store.scene.data.size
-        ):
+        if not any(moves) or not store.shows_current_rows:
             return Gesture(
                 "", self.row_text(row), None, press, click, cursor=Qt.CursorShape.PointingHandCursor, row=row
             )

@@ -17,5 +17,5 @@ class Workspace:
     panels: tuple[type[Panel], ...]  # those its Panels menu offers
     first_panels: Callable[[Scene], tuple[str, ...]]  # those it opens with
     controls: tuple[Control, ...]
-    # The sentence under the panels. It runs on the window's thread, so it may only build on `solution.results`.
+    # The sentence under the panels. It runs on the window's thread, so it builds on `solution.results` only.
     headline: Callable[[Solution], Message | None] = lambda solution: None

@@ -80,7 +80,11 @@ class Pointer(QObject):
     def _gesture_at(self, pixel: Point) -> Gesture | None:
         lens = self._view.lens
         inside = -8 <= pixel[0] <= lens.width + 8 and -8 <= pixel[1] <= lens.height + 8
-        return self._panel.gesture_at(lens.data(pixel)) if inside and self._panel.ready else None
+        return (
+            self._panel.gesture_at(lens.data(pixel))
+            if inside and self._panel.ready and not self._store.turning
+            else None
+        )
 
     def hover(self, pixel: Point) -> None:
         gesture, at = self._gesture_at(pixel), self._view.lens.data(pixel)

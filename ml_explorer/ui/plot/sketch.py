@@ -198,7 +198,7 @@ class Sketch:
         fragments[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
         array = _primitives(QPainter.PixmapFragment, fragments)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.drawPixmapFragments(*array.drawargs(), sprite)
+        self.painter.drawPixmapFragments(*(*array.drawargs(), sprite))
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def image(self, image: QImage, bounds: Bounds) -> None:

@@ -21,6 +21,7 @@ from ml_explorer.ui.panels.regression.notation import NotationPanel
 from ml_explorer.ui.panels.regression.race import RacePanel
 from ml_explorer.ui.panels.regression.results import ResultsPanel
 from ml_explorer.ui.panels.regression.slice import SlicePanel
+from ml_explorer.ui.panels.regression.valleys import ValleysPanel
 from ml_explorer.ui.panels.workspace import Workspace
 
 
@@ -40,6 +41,7 @@ WORKSPACE = Workspace(
         ProjectionPanel,
         BowlPanel,
         SlicePanel,
+        ValleysPanel,
         PinnedContourPanel,
         MathematicsPanel,
         NormalPanel,

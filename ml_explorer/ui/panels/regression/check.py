@@ -43,7 +43,8 @@ class CheckDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.finished.connect(lambda: store.runner.cancel(self))
         how = _(
-            "Paste θ after each step, as your code printed it for the data now open. Only the numbers are read; no code is run."
+            "Paste θ after each step, as your code printed it for the data now open. "
+            "Only the numbers are read; no code is run."
         )
         opener = button(_("Open a file…"), lambda: choose_file(self, _("θ history"), [], self.open_file))
         fields = row(label(_("The α in your code")), self.alpha)

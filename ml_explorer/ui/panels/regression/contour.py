@@ -50,8 +50,8 @@ def half_widths(bowl: Bowl, pair: list[int], start: Floats) -> Floats:
     return widths
 
 
-def frame_of(bowl: Bowl, pair: list[int], start: Floats) -> Bounds | None:
-    (x, y), (across, up) = bowl.best[pair], 0.55 * half_widths(bowl, pair, start)
+def frame_of(bowl: Bowl, pair: list[int], start: Floats, share: float = 0.55) -> Bounds | None:
+    (x, y), (across, up) = bowl.best[pair], share * half_widths(bowl, pair, start)
     return union((x - across, x + across, y - up, y + up), bounds_of(start[pair[:1]], start[pair[1:]]))
 
 
@@ -90,7 +90,8 @@ class ContourPanel(PlotPanel):
 
     def bounds(self) -> Bounds | None:
         path = self.path
-        frame = frame_of(path.plan.bowl, self.pair, path.plan.start)
+        # Moved by hand, θ has its whole ring to walk along.
+        frame = frame_of(path.plan.bowl, self.pair, path.plan.start, 0.55 if self.scene.view.path else 1)
         # A diverging path is framed only as far as it is still readable.
         seen = path.thetas[: path.resting + 1][path.costs[: path.resting + 1] <= 4 * path.costs[0]]
         return union(frame, bounds_of(*seen[:, self.pair].T))

@@ -44,12 +44,12 @@ class _CurvePanel(PlotPanel):
             if curve.held_out is None
             else np.append(curve.training[len(curve.sizes) // 3 :], curve.held_out)
         )
-        low, high = self._heights(costs).min(), self._heights(costs).max()
+        low, high = float(self._heights(costs).min()), float(self._heights(costs).max())
         return (
             curve.sizes[0],
             curve.sizes[-1],
             low,
-            min(max(high, low + 0.3), self._heights(curve.training.max()) + 3),
+            min(max(high, low + 0.3), float(self._heights(curve.training.max())) + 3),
         )
 
     def caption(self) -> list[Span]:

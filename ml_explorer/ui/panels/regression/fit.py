@@ -84,7 +84,9 @@ class FitPanel(ScatterPanel):
         wanted, inputs = self.scene.view.predict, self.scene.model.inputs
         if not self.fitted or len(wanted) != len(inputs):
             return None
-        return wanted[inputs.index(x_name(self.scene))], best_fit(self.solution).hypothesis.at(wanted)
+        exact = self.scene.view.best_fit
+        hypothesis = best_fit(self.solution).hypothesis if exact else self.store.hypothesis(self.solution)
+        return wanted[inputs.index(x_name(self.scene))], hypothesis.at(wanted)
 
     def caption(self) -> list[Span]:
         theme = look()
@@ -227,7 +229,7 @@ class FitPanel(ScatterPanel):
         return self._grab_line(at) if self._touches_line(at, 8) else super().grab_space(at)
 
     def _touches_line(self, at: Point, reach: float) -> bool:
-        if not self.fitted:
+        if not self.fitted or (self.scene.view.exact and not self.scene.view.path):
             return False
         reach *= look().scale
         x = at[0] + np.array([-reach, 0, reach]) / self.lens.scale[0]

@@ -81,7 +81,8 @@ class MathematicsPanel(PlotPanel):
             after = path.thetas[now + 1] if follows else np.full(len(theta), np.nan)
             slopes = (theta - after) / path.alpha
         updates = [
-            f"{theta_symbol(model, j)} := {short(theta[j])} − {short(path.alpha)} × ({short(slopes[j], 3)}) = {short(after[j])}"
+            f"{theta_symbol(model, j)} := {short(theta[j])} − {short(path.alpha)} "
+            f"× ({short(slopes[j], 3)}) = {short(after[j])}"
             for j in range(min(len(theta), 2))
             if np.isfinite(after[j])
         ]

@@ -57,13 +57,17 @@ class NotationPanel(PlotPanel):
     def draw(self, sketch: Sketch) -> None:
         theme, model, width, pitch = sketch.theme, self.scene.model, sketch.lens.width, self._pitch()
         places, inputs = self._shown(), model.inputs[:3]
-        rows, across = _examples(self.solution)[places], width / (len(inputs) + 1)
+        rows, names = _examples(self.solution)[places], [*inputs, model.target]
         cells = self.scene.take((*inputs, model.target), rows)
         symbols = ["x" + (subscript(j + 1) if len(model.inputs) > 1 else "") for j in range(len(inputs))] + [
             "y"
         ]
+        if model.intercept and len(inputs) == 2:  # with more there is no room for x₀
+            symbols, names = ["x₀", *symbols], [_("intercept"), *names]
+            cells = np.column_stack([np.ones(len(rows)), cells])
+        across = width / len(symbols)
         size = min(15, across / theme.scale / 9)
-        for j, (symbol, name) in enumerate(zip(symbols, (*inputs, model.target), strict=True)):
+        for j, (symbol, name) in enumerate(zip(symbols, names, strict=True)):
             sketch.text(
                 (j * across + 8, pitch / 2),
                 one_line(f"{symbol}: {name}"),

@@ -26,7 +26,7 @@ _ROOT = QModelIndex()
 def results_table(solution: Solution) -> Table:
     """The header, the terms, then the other figures two to a row."""
     result = fit_result(solution)
-    figures = [*figure_table(result), ["", ""]]
+    figures: Table = [*figure_table(result), ["", ""]]
     return coefficient_table(result) + [
         left + right for left, right in zip(figures[::2], figures[1::2], strict=False)
     ]

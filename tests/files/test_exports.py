@@ -1,0 +1,111 @@
+import csv
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import ml_explorer as mx
+from ml_explorer.files.scripts import write_script
+from ml_explorer.files.spreadsheets import tab_separated, write_data, write_history
+from ml_explorer.model.components import components
+from ml_explorer.model.results import fit_result
+from ml_explorer.model.solution import solve
+from tests.oracles import literal_descent, scaled_design
+
+NASTY = ["=1+1", 'a"b\n);system("touch hacked");#', "<b>面积\r%{\u2028coding: utf-7"]
+
+
+def table(rows=25):
+    rng = np.random.default_rng(0)
+    cells = rng.normal([5, 2, 9], [2, 1, 3], (rows, 3))
+    return {
+        "label": ["@SUM(A1)", "-2+3", "普通;=1"] + ["ok"] * (rows - 3),
+        **dict(zip(NASTY, cells.T, strict=True)),
+    }
+
+
+CASES = {
+    "plain": (table(), {}),
+    "full": (
+        table(),
+        {"degree": 2, "products": [NASTY[:2]], "ridge": 0.5, "holdout": 0.2, "predict": [1, 2]},
+    ),
+    "momentum": (table(), {"variant": "momentum", "scaling": "range", "intercept": False}),
+    "one at a time": (table(), {"variant": "one-at-a-time", "scaling": "none", "start": [1, 2, 3]}),
+    "mini-batch": (table(), {"variant": "mini-batch"}),
+    "stochastic": (table(), {"variant": "stochastic", "features": NASTY[:1]}),
+    "singular": ({"a": [1.0, 2, 3, 5], "flat": [14.62] * 4, "b": [2.0, 4, 6, 10], "y": [1.0, 3, 2, 7]}, {}),
+    "large": (table(3000), {}),
+}
+
+
+@pytest.mark.parametrize("suffix", [".py", ".m"])
+@pytest.mark.parametrize("case", CASES)
+def test_scripts_reproduce_the_numbers(tmp_path, case, suffix):
+    if suffix == ".m" and not shutil.which("octave-cli"):
+        pytest.skip("GNU Octave is not installed")
+    data, options = CASES[case]
+    exact = mx.fit(data, iterations=40, **options)
+    descended, found = fit_result(exact.solution, "descent"), components(exact.solution)
+    script = tmp_path / f"my_fit{suffix}"
+    write_script(exact.solution, script)
+    program = [sys.executable] if suffix == ".py" else ["octave-cli", "--norc", "--no-history", "--quiet"]
+    output = subprocess.run(
+        [*program, script], capture_output=True, text=True, check=True, cwd=tmp_path
+    ).stdout
+    printed = {
+        name: np.array(values.split(), float)
+        for name, values in (line.split(" =") for line in output.splitlines())
+    }
+    expected = {
+        "theta": exact.theta,
+        "theta_scaled": exact.theta_scaled,
+        "J": exact.cost,
+        "prediction": exact.prediction,
+        "J_held_out": exact.held_out_cost,
+        "theta_descent": descended.theta,
+        "J_descent": descended.cost,
+        "eigenvalues": found.eigenvalues,
+        "pc1": found.vectors[0, found.varying],
+    }
+    assert printed.keys() == {name for name, value in expected.items() if value is not None}
+    for name, values in printed.items():
+        assert values == pytest.approx(np.ravel(expected[name]), rel=1e-9, abs=1e-11), name
+    assert not (tmp_path / "hacked").exists()
+
+
+def read(path):
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def test_data_comes_out_with_its_results_and_text_stays_text(tmp_path):
+    data = table()
+    data[NASTY[0]][4] = np.nan
+    result = mx.fit(data)
+    write_data(result.solution, tmp_path / "out.csv")
+    header, *rows = read(tmp_path / "out.csv")
+    assert header == ["label", "'=1+1", *NASTY[1:], f"predicted {NASTY[2]}", "residual", "PC1", "PC2"]
+    assert [row[0] for row in rows[:3]] == ["'@SUM(A1)", "'-2+3", "普通;=1"]
+    assert rows[4][1] == rows[4][4] == rows[4][6] == ""
+    numbers = np.array([row[1:] for row in rows[:4] + rows[5:]], float)
+    assert numbers[:, 2].tolist() == np.delete(data[NASTY[2]], 4).tolist()
+    assert numbers[:, 3] == pytest.approx(result.theta[0] + numbers[:, :2] @ result.theta[1:])
+    assert numbers[:, 4] == pytest.approx(numbers[:, 2] - numbers[:, 3])
+    assert numbers[:, 5:] == pytest.approx(mx.pca(data, components=2).scores)
+    assert tab_separated([["=A1", -1.5, None]]) == "'=A1\t-1.5\t\r\n"
+
+
+def test_the_history_has_every_step(tmp_path):
+    x, y = np.array([1.0, 2, 4]), np.array([2.0, 3, 7])
+    write_history(
+        solve(mx.fit(x[:, None], y, alpha=0.001, iterations=3000).solution.scene), tmp_path / "h.csv"
+    )
+    header, *rows = read(tmp_path / "h.csv")
+    numbers = np.array(rows, float)
+    assert (header[0], header[-1], numbers[:, 0].tolist()) == ("iteration", "J", list(range(3001)))
+    assert numbers[:, 3:5] == pytest.approx(literal_descent(scaled_design(x), y, 0.001, 3000))
+    assert numbers[:, 5] == pytest.approx(((numbers[:, 1:3] @ [np.ones(3), x] - y) ** 2).mean(axis=1) / 2)

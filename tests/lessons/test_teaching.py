@@ -1,0 +1,175 @@
+"""Following a lesson, presenting, and writing one's own."""
+
+import itertools
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QScrollBar
+
+from ml_explorer.common.text import InputError
+from ml_explorer.files.lessons import built_in, read_lesson
+from ml_explorer.files.samples import sample_scene
+from ml_explorer.files.staging import stage_step
+from ml_explorer.ui.lessons.course import checked_lesson
+from ml_explorer.ui.lessons.editor import LessonEditor
+from ml_explorer.ui.lessons.gallery import LessonGallery
+from ml_explorer.ui.theme import THEMES
+
+FIXTURE = Path(__file__).parents[1] / "files" / "fixtures" / "version-1.mllesson"
+
+
+def test_a_lesson_never_touches_the_users_work_and_steps_always_land_the_same(show):
+    app = show(sample_scene("engel"))
+    app.change(descent={"alpha": 0.123})
+    mine, course = app.scene, app.window.course
+    course.start(built_in("hypothesis"), 1)
+    app.settle()
+    first, picture = app.scene.setup, app.window.grid.grab().toImage()
+    for way in (["reset-step"], ["previous", "next"]):
+        app.drag("fit", app.panel("fit").landmarks()["point"], (12, 3))
+        app.panel("fit").zoom(0.5, (9, 9))
+        for command in way:
+            app.do(command)
+        course.go_to(1)
+        app.panel("fit").clearFocus()
+        app.panel("fit").pointer.pixel = None
+        app.settle()
+        assert (app.scene.setup, app.window.grid.grab().toImage() == picture) == (first, True)
+    course.use_own_table(True)
+    app.settle()
+    app.do("leave-lesson")
+    assert app.scene is mine
+    app.do("undo")
+    assert app.scene.descent.alpha is None
+
+
+def test_the_gallery_shows_thumbnails_and_progress(show, qtbot):
+    app = show()
+    app.window.course.start(built_in("learning"), 2)
+    app.settle()
+    app.window.top_bar.lessons.click()
+    cards = app.window.findChild(LessonGallery).cards
+    assert "●●●○" in cards["learning"].about
+    qtbot.waitUntil(lambda: cards["tasks"].picture is not None)
+    cards["cost"].click()
+    app.settle()
+    assert app.window.course.lesson.name == "cost"
+
+
+def test_clicker_keys_work_whatever_has_the_focus(show):
+    app = show()
+    app.key(Qt.Key.Key_F5)
+    assert app.window.isFullScreen()
+    app.window.activateWindow()
+    app.store.go_to(5)
+    for widget in (
+        app.field("iterations").box,
+        app.field("alpha").bar,
+        app.field("alpha").typed,
+        app.field("x").box,
+    ):
+        widget.setFocus()
+        app.settle()
+        for key, step in (
+            (Qt.Key.Key_Right, 6),
+            (Qt.Key.Key_PageDown, 7),
+            (Qt.Key.Key_Up, 6),
+            (Qt.Key.Key_PageUp, 5),
+        ):
+            app.key(key)
+            assert (app.store.step, app.store.history.undo_label) == (step, None)
+    app.key(Qt.Key.Key_B)
+    assert app.window.grab().toImage().pixelColor(300, 300) == QColor("black")
+    app.key(Qt.Key.Key_B)
+    app.key(Qt.Key.Key_F)
+    assert len(app.window.grid.shown) == 1
+    app.key(Qt.Key.Key_Escape)
+    app.key(Qt.Key.Key_Escape)
+    assert (len(app.window.grid.shown), app.window.isFullScreen()) == (4, False)
+
+
+@pytest.mark.parametrize("workspace", ["regression", "pca", "matrices"])
+def test_controls_have_names_and_panels_have_descriptions(show, workspace):
+    app = show(sample_scene("wine"))
+    app.do(workspace)
+    app.window.sidebar.more.click()
+    app.settle()
+    kinds = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox)
+    controls = [w for kind in kinds for w in app.window.centralWidget().findChildren(kind) if w.isVisible()]
+    assert len(controls) > 10
+    assert [
+        w for w in controls if not w.accessibleName() and w.isEnabled() and not isinstance(w, QScrollBar)
+    ] == []
+    assert all(len(panel.accessibleDescription()) > 15 for panel in app.window.grid.shown)
+
+
+def _luminance(colour):
+    linear = [
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in QColor(colour).getRgbF()[:3]
+    ]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+
+@pytest.mark.parametrize("name", THEMES)
+def test_text_contrast_is_at_least_4_5(name):
+    t = THEMES[name]
+    inks = (t.ink, t.muted, t.accent, t.data, t.current, t.best, t.residual, t.warning, *t.series)
+    for pair in [*itertools.product(inks, (t.paper, t.window)), *itertools.product([t.ink], t.bowl)]:
+        dark, light = sorted(map(_luminance, pair))
+        assert light / dark >= 4.5, pair
+
+
+def write_three_steps(app, path):
+    app.do("write-lesson")
+    editor = app.window.findChild(LessonEditor)
+    for alpha, text in ((0.1, "<b>慢</b> α = {alpha}, {mine}"), (2.5, "Too far"), (None, "Chosen")):
+        app.change(descent={"alpha": alpha}, view={"panels": ("fit", "cost")})
+        editor.add.click()
+        editor.text.setPlainText(text)
+    editor.up.click()
+    editor.save.click()
+    app.choose_file(path)
+
+
+def test_a_teacher_writes_a_lesson_that_opens_elsewhere(show, tmp_path):
+    write_three_steps(show(sample_scene("engel")), tmp_path / "mine.mllesson")
+    app = show()
+    app.window.open(tmp_path / "mine.mllesson")
+    app.settle()
+    assert app.window.band.page.texts[0][0].text() == "<b>慢</b> α = 0.1, {mine}"
+    assert app.scene.data["income"].tolist() == sample_scene("engel").data["income"].tolist()
+    app.do("next")
+    app.do("next")
+    assert (app.scene.descent.alpha, app.scene.view.panels) == (2.5, ("fit", "cost"))
+
+
+def test_format_1_opens_whole():
+    lesson = read_lesson(FIXTURE)
+    scenes = [stage_step(lesson, place).arrival.scene for place in range(3)]
+    assert [scene.descent.alpha for scene in scenes] == [0.1, None, 2.5]
+    assert (lesson.steps[2].text, len(scenes[0].data), scenes[0].model.target) == (
+        "Too far",
+        235,
+        "food_spending",
+    )
+
+
+@pytest.mark.parametrize(
+    ("mistake", "key"),
+    [
+        ("txet = 'a'", "txet"),
+        ("descent.alpha = -1", "alpha"),
+        ("text = '{alhpa}'", "text"),
+        ("view.panels = ['fti']", "view.panels"),
+        ("claims = ['__import__(1)']", "claims"),
+        ("formula = '\\frac{'", "formula"),
+        ("model.target = 'nope'", "model"),
+        ("data = 'nope'", "data"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_step_and_key(qapp, tmp_path, mistake, key):
+    (tmp_path / "a.toml").write_text(f"title = 't'\n[[steps]]\ntext = 'fine'\n[[steps]]\n{mistake}\n")
+    with pytest.raises(InputError, match=f"step 2.*{key}"):
+        checked_lesson(str(tmp_path / "a.toml"))

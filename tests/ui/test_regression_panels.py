@@ -1,0 +1,155 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolButton
+
+from ml_explorer.maths import race
+from ml_explorer.model.curves import error_by_degree, error_by_examples
+from ml_explorer.model.normal_equation import normal_equation
+from ml_explorer.model.regression import best_fit, split
+from ml_explorer.model.runs import pinned, run
+from ml_explorer.model.solution import solve
+from ml_explorer.ui.panels.regression.check import CheckDialog
+from tests.oracles import design_rows, exact_theta, literal_descent, scaled_design, scene_of
+
+rng = np.random.default_rng(0)
+X = rng.normal([20, 3], [5, 1], (30, 2))
+Y = X @ [2, 5] + rng.normal(size=30)
+
+
+def showing(*panels, x=X, **options):
+    return scene_of(x, Y, **options).but(view={"panels": panels})
+
+
+def test_the_first_screen_is_calm_and_hidden_panels_cost_nothing(show):
+    app = show()
+    assert [name for name, field in app.window.sidebar.fields.items() if field.isVisible()] == [
+        *("x", "y", "alpha", "scaling", "iterations", "residuals")
+    ]
+    assert list(app.window.grid.panels) == ["fit", "contour", "cost", "pca"]
+    app.change(view={"panels": ("table",)})
+    assert best_fit not in app.solution.results
+
+
+@pytest.mark.parametrize("ridge", [0, 3])
+def test_the_matrices_of_the_normal_equation(ridge):
+    found, design = normal_equation(solve(showing(ridge=ridge))), np.array(design_rows(X))
+    gram = design.T @ design + ridge * np.diag([0, *X.var(axis=0, ddof=1)])
+    assert found.x == pytest.approx(design[[0, 1, -1]])
+    assert found.gram == pytest.approx(gram)
+    assert found.inverse == pytest.approx(np.linalg.inv(gram))
+    assert found.inverse @ found.moment == pytest.approx(found.theta)
+
+
+def test_error_curves_match_separate_fits():
+    solution = solve(showing(x=X[:, 0], holdout=0.3))
+    held, x = split(solution).held_out, X[:, 0]
+
+    def held_out_cost(count, degree):
+        theta = exact_theta(x[~held][:count], Y[~held][:count], degree=degree)
+        return np.mean((np.polyval(theta[::-1], x[held]) - Y[held]) ** 2) / 2
+
+    assert error_by_degree(solution).held_out[:4] == pytest.approx(
+        [held_out_cost(None, d) for d in (1, 2, 3, 4)]
+    )
+    curve = error_by_examples(solution)
+    assert curve.held_out == pytest.approx([held_out_cost(count, 1) for count in curve.sizes])
+
+
+def test_one_click_cures_a_singular_fit(show):
+    app = show(showing("fit", "contour", x=np.column_stack([X[:, 0], X[:, 0] * 0.3048])))
+    assert "“x1”, “x2” are linearly dependent" in app.window.status.notices[0]
+    for text, cured in (
+        ("Drop “x2”", lambda m: m.features == ("x1",)),
+        ("Turn on ridge", lambda m: m.ridge > 0),
+    ):
+        next(b for b in app.window.status.findChildren(QToolButton) if b.text() == text).click()
+        app.settle()
+        assert cured(app.scene.model)
+        app.do("undo")
+
+
+def test_comparisons(show):
+    app = show(showing("contour", "cost", x=X[:, 0]))
+    app.field("ladder").button.click()
+    app.settle()
+    assert [each.run.alpha for each in pinned(app.solution)] == [0.01, 0.03, 0.1, 0.3, 1]
+    assert (np.diff([each.steps_needed for each in pinned(app.solution)]) < 0).all()
+    app.field("compare-scaling").button.click()
+    app.settle()
+    assert pinned(app.solution)[0].steps_needed > 100 * run(app.solution).steps_needed
+    assert app.panel("contour").equal_scales() != app.panel("pinned-contour").equal_scales()
+
+
+def test_predictions_results_and_the_live_update(show):
+    app = show(showing("results", "mathematics", "contour", alpha=0.1))
+    field = app.field("predict")
+    QTest.keyClicks(field.typed, "21, 4\r")
+    app.settle()
+    expected = f"{exact_theta(X, Y) @ [1, 21, 4]:.5f}"[:5]
+    assert expected in field.exact.text
+    assert expected in field.descended.text
+    assert "slice" in app.panel("contour").caption_line.text
+    app.panel("results").copy_tool.click()
+    copied = [line.split("\t") for line in QGuiApplication.clipboard().text().splitlines()]
+    assert [float(line[1]) for line in copied[1:4]] == pytest.approx(exact_theta(X, Y), rel=1e-15)
+    app.store.go_to(1)
+    after = literal_descent(scaled_design(X), Y, 0.1, 2)[2]
+    assert f"= {after[0]:.4g}" in app.panel("mathematics").describe()
+
+
+def test_the_bowl_turns_and_the_slice_sets_the_start(show):
+    app = show(showing("bowl", "slice", x=X[:, 0]))
+    before, scene = app.panel("bowl").view.grab().toImage(), app.scene
+    app.drag("bowl", (200, 200), (300, 230))
+    assert (app.panel("bowl").view.grab().toImage() != before, app.scene) == (True, scene)
+    app.click("slice", (3, 500))
+    theta, design = run(app.solution).thetas[0], scaled_design(X[:, 0])
+    assert theta[1] == pytest.approx(3)
+    assert app.panel("slice").parabola()[2] == pytest.approx((design @ theta - Y) @ design[:, 1] / 30)
+
+
+def test_both_racers_solve_the_problem_and_the_race_can_be_cancelled(show):
+    x, y = rng.normal(size=(400, 5)), rng.normal(size=400)
+    for method in (race.by_descent, race.by_normal_equation):
+        assert method(x, y) == pytest.approx(np.linalg.lstsq(x, y)[0], abs=1e-8)
+    app = show(showing("race"))
+    panel = app.panel("race")
+    assert "n = " in panel.caption_line.text
+    panel.tool.click()
+    assert panel.running
+    panel.tool.click()
+    app.settle()
+    assert (panel.running, panel.caption()[0][0]) == (False, "Racing…")
+
+
+def test_check_my_run_from_the_dialog(show):
+    app = show(showing("fit", "contour", "cost", "pca", scaling="none"))
+    app.do("check")
+    dialog = app.window.findChild(CheckDialog)
+    dialog.text.setPlainText("print(theta)")
+    dialog.check()
+    app.settle()
+    assert "no numbers" in dialog.problem.text()
+    dialog.text.setPlainText(str(literal_descent(scaled_design(X, "none"), Y, 0.001, 50, in_turn=True)))
+    dialog.check()
+    app.settle()
+    assert "not simultaneous" in app.panel("check").describe()
+
+
+def test_the_table_edits_cells_and_follows_the_selection(show):
+    app = show(showing("fit", "table"))
+    panel = app.panel("table")
+    assert not panel.model.setData(panel.model.index(2, 0), "abc")
+    assert "“abc” is not a number" in app.window.status.message.text()
+    assert panel.model.setData(panel.model.index(2, 0), "−1.5")
+    app.settle()
+    assert app.scene.data["x1"][2] == -1.5
+    QTest.mouseClick(
+        panel.table.viewport(),
+        Qt.MouseButton.LeftButton,
+        pos=panel.table.visualRect(panel.model.index(4, 1)).center(),
+    )
+    assert app.store.selection.tolist() == [4]
