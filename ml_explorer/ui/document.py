@@ -42,7 +42,8 @@ class Document(QObject):
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else self.scene.data.name or _("Untitled")
+        data = self.scene.data
+        return self.path.name if self.path else (_(data.name) if data.credit else data.name) or _("Untitled")
 
     @property
     def unsaved(self) -> bool:
