@@ -36,8 +36,10 @@ TERMS = (
 )
 # The other region's words, in both scripts: a conversion letter by letter would leave the second kind.
 FOREIGN = {
-    "zh_CN": "資料 资料 變數 变数 迴歸 純量 纯量 反矩 變異 变异数 檔案 档案 儲存 储存 匯出 汇出 視窗 视窗 預設 预设 欄 「 」",
-    "zh_TW": "数据 數據 变量 變量 回归 回歸 标量 標量 逆矩 方差 文件 保存 导出 導出 撤销 撤銷 窗口 默认 默認 “ ”",
+    "zh_CN": "資料 资料 變數 变数 迴歸 純量 纯量 反矩 變異 变异数 "
+    "檔案 档案 儲存 储存 匯出 汇出 視窗 视窗 預設 预设 欄 「 」",
+    "zh_TW": "数据 數據 变量 變量 回归 回歸 标量 標量 逆矩 方差 "
+    "文件 保存 导出 導出 撤销 撤銷 窗口 默认 默認 “ ”",
 }
 NAMES = {"ML", "Explorer", "numpy", "Octave", "GIF", "PC", "RMSE", "det"}
 SYMBOLS = {"AB", "BA", "BC", "Av", "kA", "AI", "IA", "AA"}
