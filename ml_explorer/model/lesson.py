@@ -17,6 +17,7 @@ from ml_explorer.model.dataset import Dataset
 from ml_explorer.model.defaults import checked_names, default_features
 from ml_explorer.model.edits import change_model, set_start
 from ml_explorer.model.options import checked_scene
+from ml_explorer.model.pair import pair
 from ml_explorer.model.regression import bowl
 from ml_explorer.model.runs import run
 from ml_explorer.model.scene import Scene, Setup
@@ -59,6 +60,7 @@ class Patch(Settings, frozen=True, omit_defaults=True):
     component_features: bool = False  # the first K components become the features
     alpha_share: Annotated[float, Meta(gt=0, le=1000)] | None = None  # α as a share of its limit
     start_offset: tuple[Finite, ...] | None = None  # from the minimum, in units that raise J by y's variance
+    axis_offset: Annotated[float, Meta(ge=-180, le=180)] | None = None  # u's degrees from the best axis
     example_run: str = ""  # the variant whose path stands in for a student's
     # View state.
     step: Index | None = None
@@ -171,6 +173,9 @@ def patched(scene: Scene, patch: Patch, table: Callable[[Scene, Patch], Scene]) 
                     offset * np.sqrt(2 * surface.variation / surface.axis_curvatures), posinf=0, neginf=0
                 ),
             )
+    if patch.axis_offset is not None:
+        angle = (pair(solve(scene)).best_angle + patch.axis_offset) % 360
+        scene = scene.but(pca={"angle": angle, "snap": False})
     if patch.alpha_share is not None:
         alpha = float(f"{patch.alpha_share * run(solve(scene)).limit:.3g}")
         scene = scene.but(descent=scene.descent.patched({"alpha": alpha}))
