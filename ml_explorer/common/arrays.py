@@ -11,6 +11,11 @@ EPSILON = float(np.finfo(np.float64).eps)
 NO_ROWS: Ints = np.empty(0, np.intp)
 
 
+def generator(purpose: str, *seeds: int) -> np.random.Generator:
+    """Tables are often made with small seeds too; sharing their numbers would sort the rows, not mix them."""
+    return np.random.default_rng([int.from_bytes(purpose.encode()), *seeds])
+
+
 def spread(count: int, most: int) -> Ints:
     """At most `most` evenly spaced positions out of `count`, in order."""
     taken = min(count, most)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats, Ints, Mask
+from ml_explorer.common.arrays import Floats, Ints, Mask, generator
 from ml_explorer.common.text import InputError, listed
 from ml_explorer.maths.cost import Bowl
 from ml_explorer.maths.design import Design
@@ -62,7 +62,7 @@ def split_rows(data: Dataset, names: tuple[str, ...], share: float, seed: int, e
     pool, held_out = np.ones(data.size, bool) if keep is None else keep, None
     if held > 0:
         # A row's lot depends on its number alone, so adding or deleting others reshuffles nothing.
-        lots = np.where(pool, np.random.default_rng(seed).random(data.size), np.inf)
+        lots = np.where(pool, generator("held out", seed).random(data.size), np.inf)
         held_out = lots <= np.partition(lots, held - 1)[held - 1]
         pool = pool & ~held_out
     training = pool if examples is None else pool & (np.cumsum(pool) <= min(examples, count))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats, Ints
+from ml_explorer.common.arrays import Floats, Ints, generator
 from ml_explorer.common.text import InputError, listed
 from ml_explorer.maths.descent import VARIANTS
 from ml_explorer.maths.descent.run import Run, descend
@@ -21,7 +21,7 @@ _SHUFFLED_TOGETHER = 16_384  # rows; small tables have many epochs shuffled in o
 @lru_cache(2)
 def _epochs(rows: int, seed: int, group: int) -> Ints:
     epochs = np.tile(np.arange(rows), (-(-_SHUFFLED_TOGETHER // rows), 1))
-    return np.random.default_rng([seed, group]).permuted(epochs, axis=1, out=epochs).ravel()
+    return generator("shuffle", seed, group).permuted(epochs, axis=1, out=epochs).ravel()
 
 
 def shuffled_order(rows: int, seed: int, first: int, count: int) -> Ints:

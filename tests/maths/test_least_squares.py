@@ -1,11 +1,13 @@
 import json
 
+import mpmath
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import ml_explorer as mx
+from ml_explorer.model.regression import split
 from ml_explorer.model.results import fit_result
 from ml_explorer.model.solution import solve
 from tests.oracles import design_rows, digits, exact_theta, scaled_design, scene_of
@@ -60,8 +62,6 @@ def test_products_with_or_without_their_factors(features, intercept):
     rng = np.random.default_rng(2)
     x, y = rng.normal(1000, 3, (30, 2)), rng.normal(size=30)
     result = fit(x, y, features=features, products=[("x1", "x2")], degree=2, intercept=intercept)
-    import mpmath
-
     with mpmath.workdps(80):
         rows = design_rows(x, 2, intercept, [(0, 1)], mpmath.mpf)
         used = [True] * intercept + ["x1" in features] * 2 + ["x2" in features] * 2 + [True]
@@ -150,8 +150,6 @@ def test_more_powers_than_points_still_passes_through_them():
 
 
 def test_held_out_rows_take_no_part_in_the_fit():
-    from ml_explorer.model.regression import split
-
     rng = np.random.default_rng(8)
     x, y = rng.normal(size=40), rng.normal(size=40)
     result = fit(x, y, holdout=0.25, degree=2)
@@ -160,6 +158,13 @@ def test_held_out_rows_take_no_part_in_the_fit():
     assert digits(result.theta, exact_theta(x[~held], y[~held], degree=2)) >= 14
     assert result.held_out_cost == pytest.approx(
         np.mean((np.polyval(result.theta[::-1], x[held]) - y[held]) ** 2) / 2
+    )
+
+
+def test_the_split_is_unrelated_to_data_made_with_the_same_seed():
+    x = np.random.default_rng(0).random(1000)
+    assert x[split(solve(scene_of(x, x, holdout=0.3, seed=0))).held_out].mean() == pytest.approx(
+        0.5, abs=0.06
     )
 
 
