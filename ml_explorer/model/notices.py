@@ -88,6 +88,6 @@ def fit_notices(solution: Solution) -> list[Notice]:
         )
     elif fit.design.count > 1 and fit.error_length <= 1e-13 * lengths(fit.design.y[1:]):
         sentences.append(Message("The fit is perfect: it passes through every point, and J = 0."))
-    if not model.intercept:
+    if not model.intercept and solution.scene.view.headline:
         sentences.append(Message("Without an intercept, R² is uncentred."))
     return notices + [Notice(sentence) for sentence in sentences]

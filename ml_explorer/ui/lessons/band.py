@@ -123,7 +123,7 @@ class _Page(QWidget):
 
     def fill(self, figures: dict[str, facts.Value]) -> None:
         for widget, template in self.texts:
-            widget.setText(facts.filled(template, figures))
+            widget.setText(facts.filled(template, figures).replace(" = ", "\u00a0=\u00a0"))
 
 
 class LessonBand(QWidget):

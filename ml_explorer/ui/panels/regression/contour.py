@@ -138,7 +138,8 @@ class ContourPanel(PlotPanel):
         if view.path:
             points = path.thetas[:, self.pair]
             if now + 1 < len(points):
-                sketch.curve(points[now:, 0], points[now:, 1], faded(theme.current, 0.45), 0)
+                ahead = points[now : now + 2 if path.status == "diverged" else None]  # or it hatches the map
+                sketch.curve(ahead[:, 0], ahead[:, 1], faded(theme.current, 0.45), 0)
             draw_path(sketch, points[: now + 1], theme.current, 2.2)
             sketch.dots(*start, theme.ink, 8, "ring")
             keys.append((_("start"), theme.ink, "ring"))

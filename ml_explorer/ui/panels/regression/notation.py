@@ -70,7 +70,7 @@ class NotationPanel(PlotPanel):
         for j, (symbol, name) in enumerate(zip(symbols, names, strict=True)):
             sketch.text(
                 (j * across + 8, pitch / 2),
-                one_line(f"{symbol}: {name}"),
+                one_line(symbol if symbol == name else f"{symbol}: {name}"),
                 theme.muted,
                 size,
                 (0, 0.5),

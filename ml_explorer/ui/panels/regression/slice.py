@@ -81,7 +81,9 @@ class SlicePanel(PlotPanel):
             keys.append((_("tangent"), theme.residual, "dash"))
             now = path.index_of(self.store.step)
             if term_count(self.scene.model) == 1:  # otherwise earlier steps lie on other curves
-                sketch.dots(path.thetas[:now, 0][:40], path.costs[:now][:40], theme.current, 3.5)
+                trail = path.thetas[: min(now + 1, 40), 0], path.costs[: min(now + 1, 40)]
+                sketch.curve(*trail, theme.current, 1)
+                sketch.dots(*trail, theme.current, 3.5)
             if now + 1 < len(path.steps) and path.steps[now + 1] == path.steps[now] + 1:
                 move = path.thetas[now + 1, self.place] - value
                 landing = cost + slope * move + curvature * move**2 / 2
