@@ -68,7 +68,9 @@ class Pair:
 
     @cached_property
     def eigenvalues(self) -> Floats:
-        return np.append(self.found.eigenvalues, 0.0)[:2]
+        values = np.append(self.found.eigenvalues, 0.0)[:2]
+        # Points on one line leave only rounding in the second.
+        return np.where(values > 1e-26 * self.covariance.diagonal().min(), values, 0.0)
 
     @cached_property
     def best_angle(self) -> float:

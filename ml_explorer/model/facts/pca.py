@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -22,11 +21,6 @@ def _percent(share: float) -> float:
 def _units(solution: Solution) -> str:
     settings = solution.scene.pca
     return "standardised" if settings.standardize else "centred" if settings.centre else "raw"
-
-
-def _pair_eigenvalue(place: int, solution: Solution) -> float:
-    values = pair(solution).eigenvalues
-    return float(values[place]) if values[place] > 1e-13 * values[0] else 0.0
 
 
 def _regression_angle(solution: Solution) -> float:
@@ -61,8 +55,8 @@ FACTS: dict[str, Callable[[Solution], float | int | str | None]] = {
     "covariance_xy": lambda s: float(pair(s).covariance[0, 1]),
     "covariance_yx": lambda s: float(pair(s).covariance[1, 0]),
     "correlation_xy": lambda s: round(pair(s).correlation, 3),
-    "lambda1": partial(_pair_eigenvalue, 0),
-    "lambda2": partial(_pair_eigenvalue, 1),
+    "lambda1": lambda s: float(pair(s).eigenvalues[0]),
+    "lambda2": lambda s: float(pair(s).eigenvalues[1]),
     "pair_percent": lambda s: _percent(pair(s).eigenvalues[0] / pair(s).eigenvalues.sum()),
     "axis_variance": axis_variance,
     "axis_error": axis_error,

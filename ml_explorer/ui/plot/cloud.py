@@ -75,7 +75,7 @@ class Cloud:
                     spread(len(selection), _MOST_MOVING_DOTS if self._store.scene.drag else 0)
                 ]
         else:
-            for group, colour in enumerate(styles.colours):
+            for group, colour in reversed(list(enumerate(styles.colours))):  # the first group on top
                 rows = slice(None) if styles.groups is None else styles.groups == group
                 shape = styles.shapes[group % len(styles.shapes)]
                 sketch.dots(positions.x[rows], positions.y[rows], faded(colour, 0.88), radius, shape)

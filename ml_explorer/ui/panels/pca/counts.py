@@ -51,7 +51,7 @@ class CountPanel(PlotPanel):
         sketch.segments((spot[0], 0), spot, theme.current, 1.5)
         draw_handle(sketch, spot, theme.current)
         below = sketch.lens.pixel(spot)[1] < 0.8 * sketch.lens.height
-        anchor, offset = ((0, 0), (9, 7)) if below else ((0, 1), (9, -7))
+        anchor, offset = ((0, 0), (15, 9)) if below else ((0, 1), (15, -9))
         plate = faded(theme.paper, 0.8)
         sketch.text(spot, f"K = {spot[0]}", theme.current, 12, anchor, offset, bold=True, plate=plate)
 

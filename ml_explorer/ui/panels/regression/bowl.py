@@ -54,7 +54,9 @@ class BowlPanel(PlotPanel):
     def caption(self) -> list[Span]:
         path, theme = run(self.solution), look()
         cost = [(f"J = {short(path.costs[path.index_of(self.store.step)])}    ", theme.current)]
-        return cost + (slice_remark(self.scene.model) or [(_("Drag to turn"), theme.muted)])
+        return cost + (
+            slice_remark(self.scene.model, self.scene.view.path) or [(_("Drag to turn"), theme.muted)]
+        )
 
     def describe(self) -> str:
         return _("J as a bowl over two parameters, with the path of descent on its wall.")

@@ -102,7 +102,7 @@ class ContourPanel(PlotPanel):
         theta = path.thetas[path.index_of(self.store.step), self.pair]
         values = ", ".join(f"{symbol} = {short(value)}" for symbol, value in zip(symbols, theta, strict=True))
         name = (f"J({', '.join(symbols)})    ", theme.ink)
-        return [name, *(slice_remark(self.model) or [(values, theme.current)])]
+        return [name, *(slice_remark(self.model, self.scene.view.path) or [(values, theme.current)])]
 
     def describe(self) -> str:
         path = self.path

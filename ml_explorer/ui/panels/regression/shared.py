@@ -11,7 +11,7 @@ from ml_explorer.model.settings.regression import Model
 from ml_explorer.model.solution import Solution
 from ml_explorer.model.terms import term_count, terms_of, theta_symbol
 from ml_explorer.ui.plot.cloud import Styles
-from ml_explorer.ui.theme import look
+from ml_explorer.ui.theme import look, mixed
 from ml_explorer.ui.widgets import Span
 
 _MOST_TERMS_WRITTEN = 6
@@ -31,8 +31,12 @@ def theta_title(model: Model, place: int) -> str:
     return ("{theta} ({term})" if model.scaling == "none" else _("{theta} ({term}, scaled)")).format(**names)
 
 
-def slice_remark(model: Model) -> list[Span]:
-    remark = _("A slice through the minimum; the path is its shadow.")
+def slice_remark(model: Model, path: bool) -> list[Span]:
+    remark = (
+        _("A slice through the minimum; the path is its shadow.")
+        if path
+        else _("A slice through the minimum.")
+    )
     return [(remark, look().muted)] if term_count(model) > 2 else []
 
 
@@ -40,7 +44,8 @@ def row_styles(solution: Solution) -> Styles:
     groups, theme = split(solution).groups, look()
     if groups is None:
         return Styles([theme.data])
-    return Styles([theme.data, theme.serial(1), theme.rule], ["dot", "diamond", "dot"], groups)
+    waiting = mixed(theme.paper, theme.rule, 0.6)
+    return Styles([theme.data, theme.serial(1), waiting], ["dot", "diamond", "dot"], groups)
 
 
 def pin_title(scene: Scene, pinned: PinnedRun) -> str:
