@@ -109,6 +109,10 @@ class Course(QObject):
         if self.lesson:
             self.start(self.lesson, self.place, on)
 
+    @property
+    def solution_is_next(self) -> bool:
+        return bool(self.staged and self.staged.solved and not self.task_done and self._appearance.projected)
+
     def forward(self) -> None:
         """A question is revealed before the lesson moves on, and on the projector a task is shown solved."""
         if self.lesson is None or self.staged is None:
@@ -116,12 +120,16 @@ class Course(QObject):
         here = self._wanted == self.place
         if here and self.staged.revealed and self.answer is None:
             self.choose(0)
-        elif here and self.staged.solved and not self.task_done and self._appearance.projected:
+        elif here and self.will_show_solution:
             self.show_solution()
         elif self._wanted + 1 < len(self.lesson.steps):
             self.go_to(self._wanted + 1)
         elif following := self.following():
             self.open(following)
+
+    @property
+    def will_show_solution(self) -> bool:
+        return bool(self.staged and self.staged.solved and not self.task_done and self._appearance.projected)
 
     def following(self) -> str | None:
         name = self.lesson.name if self.lesson else ""

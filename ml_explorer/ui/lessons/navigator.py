@@ -42,7 +42,7 @@ class Navigator(QWidget):
         self.steps.setText(f"{course.place + 1} / {len(lesson.steps)} ▾")
         self.back.setEnabled(course.place > 0)
         unrevealed = lesson.steps[course.place].question is not None and course.answer is None
-        last = course.place + 1 == len(lesson.steps) and not unrevealed
+        last = course.place + 1 == len(lesson.steps) and not unrevealed and not course.will_show_solution
         self.next.setText(
             _("Reveal") if unrevealed else _("Next lesson") if last and course.following() else _("Next")
         )

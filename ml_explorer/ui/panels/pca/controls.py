@@ -222,7 +222,12 @@ CONTROLS = (
     *GENERATED,
     Control("angle", AXIS, lambda s: Angle(s, later("Angle of u"), "", range(180), degrees), _PAIR, True),
     Control("snap", AXIS, lambda s: Toggle(s, later("Snap to the best axis"), "pca.snap"), _PAIR, True),
-    Control("components", COMPONENTS, lambda s: Kept(s, later("Components kept"), "", (1, 2)), _USES_K),
+    Control(
+        "components",
+        COMPONENTS,
+        lambda s: Kept(s, later("Components kept"), "", (1, 2)),
+        lambda scene: _USES_K(scene) or "use-components" in (scene.view.controls or ()),
+    ),
     Control("variance-target", COMPONENTS, Target, _USES_K, True),
     Control(
         "added-noise",
