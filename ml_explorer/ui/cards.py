@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QLabel, QScrollArea, QWidget
 
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.theme import look, mixed
 from ml_explorer.ui.widgets import label, one_line, tip
 
@@ -39,6 +40,7 @@ class Card(QAbstractButton):
         self.picture = picture
         self.update()
 
+    @guarded()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
@@ -47,6 +49,7 @@ class Card(QAbstractButton):
         else:
             super().keyPressEvent(event)
 
+    @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = look()
         pad, lit = theme.px(_PAD), self.hasFocus() or self.underMouse()
@@ -152,6 +155,7 @@ class CardGrid(QScrollArea):
                 bottom, place = bottom + px(_HEADING_HEIGHT), 0
         self._sheet.resize(room, max(bottom - gap, 0))
 
+    @guarded()
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
         super().resizeEvent(event)

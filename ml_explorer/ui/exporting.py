@@ -32,14 +32,16 @@ def _write(window: "MainWindow", path: Path, work: Callable[[], object]) -> None
     window.store.runner.submit(("write", path), checked, lambda _done: None, title=title)
 
 
+def write_results(window: "MainWindow", write: Callable[[Solution, Path], None], path: Path) -> None:
+    scene = window.store.history.scene
+    _write(window, path, lambda: write(solve(scene), path))
+
+
 def export_results(
     window: "MainWindow", write: Callable[[Solution, Path], None], suffix: str, kind: str, tail: str
 ) -> None:
-    def chosen(path: Path) -> None:
-        scene = window.store.history.scene
-        _write(window, path, lambda: write(solve(scene), path))
-
-    choose_destination(window, _("Export"), window.document.suggestion(suffix, tail), kind, chosen)
+    suggestion = window.document.suggestion(suffix, tail)
+    choose_destination(window, _("Export"), suggestion, kind, lambda path: write_results(window, write, path))
 
 
 def _figure(window: "MainWindow", panel: str, size: Size | None) -> Figure:

@@ -18,6 +18,7 @@ from ml_explorer.files.staging import Stage
 from ml_explorer.model.runs import run
 from ml_explorer.model.solution import Solution
 from ml_explorer.ui.grid import PanelGrid
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.panels import PANELS, needs_of
 from ml_explorer.ui.store import Store
 from ml_explorer.ui.theme import THEMES, Theme, look, set_look
@@ -95,6 +96,7 @@ class Figure:
         self.store.setParent(self.grid)
         self.grid.deleteLater()
 
+    @guarded()
     def paint(self, painter: QPainter, box: QRectF) -> None:
         with looking_like(self.theme):
             painter.fillRect(box, QColor(self.theme.paper))

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ml_explorer.common.text import _
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.panels import PANELS
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.store import Store
@@ -69,9 +70,7 @@ class PanelGrid(QWidget):
         def room(across: int) -> float:
             """A plot looks best a little wider than tall; ties go to the fuller grid."""
             down = math.ceil(count / across)
-            return min(self.width() / across / 1.15, self.height() / down) * math.sqrt(
-                count / (across * down)
-            )
+            return min(self.width() / across / 1.3, self.height() / down) * math.sqrt(count / (across * down))
 
         across = max(range(count, 0, -1), key=room, default=1)
         down = math.ceil(count / across)
@@ -83,5 +82,6 @@ class PanelGrid(QWidget):
             top, bottom = ((self.height() + gap) * k // down for k in (y, y + tall))
             panel.setGeometry(QRect(left, top, right - left - gap, bottom - top - gap))
 
+    @guarded()
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QCursor, QGuiApplication, QKeyEvent, QPainter,
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMainWindow, QWidget
 
 from ml_explorer.ui.appearance import Appearance
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.theme import faded, look
 
 _Key = Qt.Key
@@ -27,6 +28,7 @@ class _Halo(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
 
+    @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -68,6 +70,7 @@ class Curtain(QWidget):
     def mousePressEvent(self, event: object) -> None:
         self.lift()
 
+    @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self._picture:
@@ -126,6 +129,7 @@ class Presenter(QObject):
         if self.on and isinstance(new, QLineEdit | QAbstractSpinBox) and new.window() is self._window:
             new.installEventFilter(self)
 
+    @guarded(False)
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
         if kind == QEvent.Type.ShortcutOverride and self.on and isinstance(watched, QWidget):

@@ -11,6 +11,7 @@ from ml_explorer.model.components import components, pca_notices
 from ml_explorer.model.notices import Edit, Notice, fit_notices
 from ml_explorer.model.regression import best_fit
 from ml_explorer.model.verdict import verdict
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.icons import icon_button
 from ml_explorer.ui.panels import WORKSPACES
 from ml_explorer.ui.runner import Job
@@ -37,10 +38,12 @@ class Headline(QWidget):
             self.setAccessibleName(text)
             self.update()
 
+    @guarded()
     def resizeEvent(self, event: object) -> None:
         roomy = self.width() > look().px(1150)
         self.setFixedHeight(look().px(24 if roomy else 41))
 
+    @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = look()
         if self.text:

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.theme import look
 
 Cell = Callable[[int, int], tuple[str, str | None, bool]]  # text, background, whether to align right
@@ -24,6 +25,7 @@ class _Cells(QStyledItemDelegate):
         super().__init__(parent)
         self._cell = cell
 
+    @guarded()
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         text, shade, right = self._cell(index.row(), index.column())
         theme, box = look(), option.rect

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QComboBox, QLayout, QSizePolicy, QSlider, QWidget
 
 from ml_explorer.common.text import _
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.icons import icon, icon_button
 from ml_explorer.ui.playback import SPEEDS, Playback
 from ml_explorer.ui.store import Store
@@ -51,6 +52,7 @@ class Transport(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(look().px(190), super().minimumSizeHint().height())
 
+    @guarded()
     def resizeEvent(self, event: object) -> None:
         """On a narrow screen the extras give way."""
         self.counter.setVisible(self.width() > look().px(400))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QSizePolicy, QToolButton, QWidget
 
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.theme import look
 
 Span = tuple[str, str]  # text, colour
@@ -120,6 +121,7 @@ class Caption(QWidget):
             if shown != text:
                 break
 
+    @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.draw(painter, QRectF(self.rect()))

@@ -159,7 +159,7 @@ class Monkey:
 
     def panel(self):
         scene = self.app.scene
-        names = scene.view.panels if len(scene.view.panels) > 4 else sorted(PANELS.keys() - {"race"})
+        names = scene.view.panels if len(scene.view.panels) > 4 else sorted(PANELS)
         self.app.store.edit("panel", toggle_panel(scene, self.random.choice(names)))
 
     def _odd_scene(self):
@@ -200,8 +200,7 @@ class Monkey:
     def lesson(self):
         lesson = built_in(self.random.choice(COURSE))
         place = self.random.randrange(len(lesson.steps))
-        if "race" not in lesson.steps[place].view.get("panels", ()):
-            self.app.window.course.start(lesson, place, self.random.random() < 0.5)
+        self.app.window.course.start(lesson, place, self.random.random() < 0.5)
 
     def zoom(self):
         if panel := self._plot():

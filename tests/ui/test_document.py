@@ -194,6 +194,17 @@ def test_an_unexpected_error_is_shown_and_the_work_kept(qtbot, monkeypatch):
     app.window.close_now()
 
 
+@pytest.mark.qt_no_exception_capture
+def test_an_error_while_painting_is_reported_without_reaching_qt(show, monkeypatch):
+    seen, app = [], show()
+    monkeypatch.setattr(sys, "excepthook", lambda kind, *_rest: seen.append(kind))
+    monkeypatch.setattr(PANELS["cost"], "draw", lambda self, sketch: [][0])
+    for _ in range(20):
+        app.window.rebuild()
+        app.settle()
+    assert seen == [IndexError] * 3
+
+
 def test_names_are_never_taken_for_markup(show):
     names = ["<b>x</b>", "<img src=x>", "a&b\nc"]
     data = dataset(**dict(zip(names, [[1, 2, 3], [2, 4, 6], [1, 5, 2]], strict=True)))

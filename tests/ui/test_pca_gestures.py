@@ -22,7 +22,7 @@ def topic(show):
 
 def press_key(driver, panel, key):
     driver.panel(panel).setFocus()
-    driver.key(key)
+    driver.key(key, Qt.KeyboardModifier.ShiftModifier)
 
 
 def test_the_axis_follows_the_hand_and_clicks_onto_the_eigenvector(topic):
@@ -74,6 +74,7 @@ def test_components_keep_their_signs_through_a_drag_and_after_it(topic):
 
 def test_a_change_of_units_glides_from_the_old_picture_to_the_true_one(topic, qtbot):
     driver = topic("cloud", "axis", standardize=False, centre=False)
+    driver.window.appearance.change(animate=True)
     panel = driver.panel("axis")
     before = panel.lens.pixel(panel.landmarks()["point"])
     panel.glide.setDuration(600_000)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QWidget
 
 from ml_explorer.common.text import _
 from ml_explorer.ui.controls.field import Control, Field
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.panels import CONTROLS, WORKSPACES
 from ml_explorer.ui.store import Store
 from ml_explorer.ui.theme import look
@@ -15,6 +16,7 @@ from ml_explorer.ui.widgets import button, column, label
 class _Sheet(QWidget):
     lit: QWidget | None = None
 
+    @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.lit and self.lit.isVisible():
             theme = look()

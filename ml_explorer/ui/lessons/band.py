@@ -10,6 +10,7 @@ from ml_explorer.common.text import _
 from ml_explorer.model import facts
 from ml_explorer.model.lesson import Step, Text, words
 from ml_explorer.ui.formula import draw_formula, formula_size
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.store import Store
 from ml_explorer.ui.theme import look
@@ -28,6 +29,7 @@ class _Formula(QWidget):
             round(formula_size(tex, self._size, QSizeF(1e4, look().px(size * 4.2))).height()) + 2
         )
 
+    @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             draw_formula(painter, self._tex, QRectF(self.rect()), self._size, 0)
@@ -173,12 +175,14 @@ class LessonBand(QWidget):
             ):
                 self.show_step()
 
+    @guarded()
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.oldSize().width() != self.width():
             self.show_step()
         elif self.page:
             self.page.setGeometry(self.rect())
 
+    @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 from ml_explorer.common.text import _
 from ml_explorer.model.scene import Scene
 from ml_explorer.model.solution import Part, Solution
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.icons import icon_button
 from ml_explorer.ui.store import Store
 from ml_explorer.ui.theme import look
@@ -105,12 +106,14 @@ class Panel(QWidget):
             self.setAccessibleDescription(str(problem) if problem else self.describe())
             self.caption_line.setToolTip(tip(self.accessibleDescription()))
 
+    @guarded()
     def resizeEvent(self, event: object) -> None:
         self._reason.setGeometry(self.rect().adjusted(*map(look().px, (70, 30, -30, -30))))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.update()
 
+    @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = look()
         edge, width = theme.rule, 1.0

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import _
 from ml_explorer.model.scatter import Bounds
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.plot.axis import Ticks
 from ml_explorer.ui.plot.framing import frames, padded
@@ -176,6 +177,7 @@ class PlotPanel(Panel):
                 (names.index(self._landmark) + 1) % len(names) if self._landmark in names else 0
             ]
 
+    @guarded()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, lens = event.key(), self.lens
         if not (self.ready and self.store.up_to_date) or self.store.frozen:

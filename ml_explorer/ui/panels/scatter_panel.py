@@ -11,6 +11,7 @@ from ml_explorer.common.text import _
 from ml_explorer.model.dataset import Dataset
 from ml_explorer.model.scatter import Bounds, Scatter
 from ml_explorer.model.scene import Drag, Grip
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.cloud import Cloud, Styles
 from ml_explorer.ui.plot.geometry import Point
@@ -163,6 +164,7 @@ class ScatterPanel(PlotPanel):
         row = rows[np.argmax(positions.x[rows])]
         return {"point": (float(positions.x[row]), float(positions.y[row]))}
 
+    @guarded()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_N, Qt.Key.Key_P) or not self.ready or self.store.frozen:
             super().keyPressEvent(event)

@@ -13,6 +13,7 @@ from ml_explorer.files.tables import parse_number
 from ml_explorer.model.column import Column
 from ml_explorer.model.scene import Scene
 from ml_explorer.model.solution import Solution, part
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.store import Store
 from ml_explorer.ui.table_view import TableView
@@ -71,6 +72,7 @@ class DataModel(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.scene.data.columns)
 
+    @guarded()
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
             return section + 1 if role == Role.DisplayRole else None
@@ -96,12 +98,14 @@ class DataModel(QAbstractTableModel):
             shade = mixed(look().paper, look().selection, 0.5 if row == store.hover else 0.3)
         return text, shade, column.kind == "number"
 
+    @guarded()
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
             text = self.scene.data.columns[index.column()].text(int(self.rows[index.row()]))
             return tip(text) if role == Role.ToolTipRole else text
         return None
 
+    @guarded(False)
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         store, row = self._store, int(self.rows[index.row()])
         if store is None or store.scene.data is not self.scene.data or str(value) == self.data(index):
@@ -132,6 +136,7 @@ class TablePanel(Panel):
         self.set_body(self.table)
         self._anchor, self._followed = 0, (store.hover, store.selection)
 
+    @guarded(False)
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self.store.point_at()

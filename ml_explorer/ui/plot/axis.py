@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from ml_explorer.common.numbers import short, superscript
 from ml_explorer.model.column import date_text
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.theme import look
 from ml_explorer.ui.widgets import one_line
 
@@ -48,6 +49,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if html.escape(shown) != self.labelText:
             self.setLabel(html.escape(shown), color=look().ink)
 
+    @guarded()
     def resizeEvent(self, ev: object = None) -> None:
         if ev is not None and self.title:
             self._fit_title()
@@ -71,6 +73,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         width = unit * math.ceil(max(widest, 2 * unit) / unit) + look().px(29)
         if width != self.fixedWidth:
             self.setWidth(width)
+
+    @guarded()
+    def paint(self, *arguments: object) -> None:
+        super().paint(*arguments)
 
     def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
         span = abs(maxVal - minVal)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.model.scatter import Bounds
+from ml_explorer.ui.guard import guarded
 
 Point = tuple[float, float]
 _FAR = 1e12  # pixels
@@ -44,6 +45,7 @@ class Lens:
         x, y = (float(point[0]) - self.bounds[0]) * across, (float(point[1]) - self.bounds[3]) * down
         return min(max(x, -_FAR), _FAR), min(max(y, -_FAR), _FAR)
 
+    @guarded()
     def data(self, pixel: Point) -> Point:
         across, down = self.scale
         return self.bounds[0] + pixel[0] / across, self.bounds[3] + pixel[1] / down

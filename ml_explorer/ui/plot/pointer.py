@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 
@@ -29,6 +30,7 @@ class Pointer(QObject):
         self._moved, self._epoch = False, 0
         self._view.viewport().installEventFilter(self)
 
+    @guarded(False)
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind, types = event.type(), QEvent.Type
         if kind == types.Leave and not self.held:

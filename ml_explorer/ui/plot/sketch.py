@@ -32,7 +32,8 @@ _CORNERS = {
 
 def polygon_of(pixels: Floats) -> QPolygonF:
     polygon: QPolygonF = create_qpolygonf(len(pixels))
-    ndarray_from_qpolygonf(polygon)[:] = pixels
+    if len(pixels):
+        ndarray_from_qpolygonf(polygon)[:] = pixels
     return polygon
 
 

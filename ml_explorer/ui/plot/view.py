@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsView
 
 from ml_explorer.model.scatter import Bounds
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.plot.axis import Axis
 from ml_explorer.ui.plot.framing import usable
 from ml_explorer.ui.plot.geometry import Lens, Point
@@ -26,6 +27,7 @@ class _Canvas(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self._rect
 
+    @guarded()
     def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
         painter.setClipRect(self._rect.toRect(), Qt.ClipOperation.IntersectClip)
         self._draw(painter)

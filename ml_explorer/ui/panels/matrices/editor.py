@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from ml_explorer.common.text import _
 from ml_explorer.files.tables import parse_number
 from ml_explorer.model.settings.matrices import allowed
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.store import Store
 from ml_explorer.ui.theme import look
 
@@ -62,6 +63,7 @@ class EntryEditor(QLineEdit):
             return True
         return super().event(event)
 
+    @guarded()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._finish()

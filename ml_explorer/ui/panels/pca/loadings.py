@@ -9,6 +9,7 @@ from ml_explorer.common.numbers import percent
 from ml_explorer.common.text import _, later, listed
 from ml_explorer.maths.pca import Components
 from ml_explorer.model.components import component_name, components, kept_count, pca_columns
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.store import Store
 from ml_explorer.ui.table_view import Index, TableView
@@ -39,6 +40,7 @@ class LoadingsModel(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self.vectors) * (not parent.isValid())
 
+    @guarded()
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if role != Role.DisplayRole:
             return None
@@ -46,6 +48,7 @@ class LoadingsModel(QAbstractTableModel):
             return one_line(self.names[section])[:40]
         return f"{component_name(section)}\n{percent(self._shares[section])}"
 
+    @guarded()
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         text = repr(float(self.vectors[index.column(), index.row()]))
         return {Role.DisplayRole: text, Role.ToolTipRole: tip(text)}.get(Role(role))

@@ -13,6 +13,7 @@ from ml_explorer.model.runs import run
 from ml_explorer.model.scene import Scene
 from ml_explorer.model.solution import Solution
 from ml_explorer.ui.controls.field import Slider, log_stops
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.store import Store
 from ml_explorer.ui.theme import look
 from ml_explorer.ui.widgets import button, tip
@@ -22,6 +23,7 @@ class _MarkedBar(QSlider):
     share: float | None = None  # how far along the limit lies
     text = ""
 
+    @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = look()
         if self.share is not None:

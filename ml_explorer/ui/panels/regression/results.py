@@ -13,6 +13,7 @@ from ml_explorer.model.report import Cell, Table, coefficient_table, figure_tabl
 from ml_explorer.model.results import fit_result
 from ml_explorer.model.solution import Solution, part
 from ml_explorer.model.terms import term_count
+from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.store import Store
 from ml_explorer.ui.table_view import Index, TableView
@@ -50,6 +51,7 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else 4
 
+    @guarded()
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
@@ -87,6 +89,7 @@ class ResultsPanel(Panel):
                 tab_separated(coefficient_table(result) + figure_table(result))
             )
 
+    @guarded()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.copy() if event.matches(QKeySequence.StandardKey.Copy) else self.table.keyPressEvent(event)
 

@@ -1,0 +1,96 @@
+"""Timing and reporting. Every figure is a ratio to something else measured in the same run."""
+
+import time
+from dataclasses import dataclass, field
+
+import numpy as np
+
+rng = np.random.default_rng()  # fresh data and shapes on every run
+
+
+def about(rows):
+    return int(rows * rng.uniform(0.97, 1.03))
+
+
+def table(rows, features, order="F"):
+    """Mildly correlated features with their own offsets and units, then the target."""
+    cells = np.empty((rows, features + 1), order=order)
+    shared, target = rng.normal(size=rows), rng.normal(size=rows)
+    for j in range(features):
+        column = rng.normal(size=rows) + 0.5 * shared
+        target += column * rng.uniform(0.5, 2)
+        cells[:, j] = (column + rng.uniform(-3, 8)) * 10 ** rng.uniform(-1, 2)
+    cells[:, -1] = target
+    return cells
+
+
+def once(work):
+    began = time.perf_counter()
+    work()
+    return 1e3 * (time.perf_counter() - began)
+
+
+def median_ms(work, repeats=7):
+    """After one warm-up, and with fewer repeats of slow work."""
+    first = once(work)
+    return float(np.median([once(work) for _ in range(repeats if first < 1000 else 2)]))
+
+
+@dataclass
+class Report:
+    orange: dict = field(default_factory=dict)
+    missed: int = 0
+
+    def section(self, title):
+        print(
+            f"\n### {title}\n\n| work | ours | against | ratio | target |\n|---|--:|---|--:|---|", flush=True
+        )
+
+    def _row(self, work, ours, against, ratio, target, met):
+        self.missed += not met
+        print(
+            f"| {work} | {ours} | {against} | {ratio} | {target}{'' if met else ' **missed**'} |", flush=True
+        )
+
+    def note(self, work, value, unit="ms", most=None):
+        self._row(
+            work,
+            f"{value:,.1f} {unit}",
+            "",
+            "",
+            f"≤ {most} {unit}" if most is not None else "",
+            most is None or value <= most,
+        )
+
+    def within(self, work, ours, name, base, most=None, unit="ms"):
+        ratio = ours / base
+        self._row(
+            work,
+            f"{ours:,.1f} {unit}",
+            name,
+            f"{ratio:.2f}×",
+            f"≤ {most}×" if most else "",
+            not most or ratio <= most,
+        )
+
+    def faster(self, work, ours, name, theirs, least=None):
+        ratio = theirs / ours
+        target = f"≥ {least}×" if least else ""
+        self._row(
+            work,
+            f"{ours:,.2f} ms",
+            f"{name}, {theirs:,.1f} ms",
+            f"{ratio:,.1f}× as fast",
+            target,
+            not least or ratio >= least,
+        )
+
+    def against_orange(self, work, ours, cases, least, rows=None):
+        try:
+            theirs = sum(
+                (self.orange[case][str(rows)] if rows else self.orange[case])["median_ms"] for case in cases
+            )
+        except KeyError:
+            self.note(work, ours)
+        else:
+            self.faster(work, ours, f"Orange {' + '.join(cases)}", theirs, least)

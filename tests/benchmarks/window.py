@@ -1,0 +1,292 @@
+"""The window at 1920×1080 with its controls showing: from the input event to the last panel painted."""
+
+import tempfile
+import time
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+import ml_explorer as mx
+from ml_explorer.files.lessons import COURSE, built_in
+from ml_explorer.files.samples import sample_scene
+from ml_explorer.files.scripts import write_script
+from ml_explorer.files.spreadsheets import write_data, write_history
+from ml_explorer.model.defaults import new_scene
+from ml_explorer.model.edits import pin_ladder
+from ml_explorer.model.options import with_options
+from ml_explorer.model.runs import run
+from ml_explorer.model.solution import solve
+from ml_explorer.ui import exporting
+from ml_explorer.ui.app import application
+from ml_explorer.ui.panels import regression
+from ml_explorer.ui.stepping import Slices
+from ml_explorer.ui.window import MainWindow
+from tests.benchmarks.measuring import about, once, rng, table
+from tests.driver import NO_BUTTON, Driver
+
+PLAIN = "the plain frame"
+
+
+class Paints(QObject):
+    def __init__(self, widgets):
+        super().__init__()
+        self.count = 0
+        for widget in widgets:
+            widget.installEventFilter(self)
+
+    def eventFilter(self, _watched, event):
+        self.count += event.type() == QEvent.Type.Paint
+        return False
+
+
+def scene_with(rows, features=1, use_all=False, **options):
+    data = mx.load(table(rows, features))
+    return with_options(new_scene(data), features=data.names[:-1] if use_all else None, **options)
+
+
+@contextmanager
+def window_on(scene):
+    application(headless=True)
+    app = Driver(MainWindow(scene, language="en"), (1920, 1080))
+    yield app
+    app.window.close_now()
+    app.window.deleteLater()
+    app.settle()
+
+
+def frame(app, act):
+    """Milliseconds until the edit is solved and painted."""
+
+    def work():
+        act()
+        while not app.store.up_to_date or app.store.turning or "lesson" in app.store.runner.running:
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        QApplication.processEvents()
+
+    return once(work)
+
+
+def drag(app, panel="fit", landmark="point", count=150, reach=60):
+    """(the frames, button down to first moved frame, release to settled)"""
+    lens, at = app.panel(panel).lens, app.panel(panel).landmarks()[landmark]
+    x, y = lens.pixel(at)
+    path = [lens.data((x - reach * (1.2 - np.cos(i / 7)), y + reach * np.sin(i / 7))) for i in range(count)]
+    paints = Paints([app.panel(panel).view.viewport()])
+    down = once(lambda: app.send(QEvent.Type.MouseButtonPress, panel, at))
+    times = [frame(app, lambda to=to: app.send(QEvent.Type.MouseMove, panel, to, NO_BUTTON)) for to in path]
+    assert paints.count >= count // 3, "it was not painted"
+
+    def release():
+        frame(app, lambda: app.send(QEvent.Type.MouseButtonRelease, panel, path[-1], buttons=NO_BUTTON))
+        app.store.runner.wait()
+        QApplication.processEvents()
+
+    return np.array(times[1:]), down + times[0], once(release)
+
+
+def drag_frame(scene, **where):
+    with window_on(scene) as app:
+        return np.median(drag(app, **where)[0])
+
+
+@cache
+def plain():
+    drag_frame(scene_with(100))
+    return float(np.median([drag_frame(scene_with(100)) for _ in range(3)]))
+
+
+def slide(app, control, count=60):
+    bar = app.field(control).bar
+    bar.setSliderDown(True)
+    middle = min(max(bar.value(), 6), bar.maximum() - 6)
+    times = [frame(app, lambda i=i: bar.setValue(middle - 5 + i % 11)) for i in range(count)]
+    bar.setSliderDown(False)
+    app.settle()
+    return np.median(times)
+
+
+def longest_stall(app, start):
+    """The longest gap between the ticks of a 1 ms timer, and the whole time, until the work is done."""
+    ticks, timer = [time.perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    start()
+    while app.store.runner.running or app.window.findChildren(Slices):
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    ticks.append(time.perf_counter())
+    timer.stop()
+    app.settle()
+    return 1e3 * np.diff(ticks).max(), 1e3 * (ticks[-1] - ticks[0])
+
+
+def frames(report):
+    report.section("Dragging a point")
+    report.note("**the plain frame**: four panels, 100 rows", plain(), most=8.3)
+    for rows, least in ((100, 10), (10_000, 40)):
+        scene = scene_with(rows)
+        report.against_orange(f"{rows:,} rows", drag_frame(scene), ("poly", "gd"), least, rows)
+        scene = with_options(scene, scaling="none", iterations=1500)
+        scene = with_options(scene, alpha=0.985 * run(solve(scene)).limit)
+        report.against_orange(
+            f"{rows:,} rows, α near its limit", drag_frame(scene), ("poly", "gd"), least, rows
+        )
+    for name, scene in (
+        ("degree 9", scene_with(100, degree=9)),
+        ("10 features", scene_with(100, 10, True)),
+        ("mini-batch", scene_with(100, variant="mini-batch")),
+        ("five pinned runs", pin_ladder(scene_with(100), 2)),
+        (
+            "with the 3-D view",
+            scene_with(100).but(view={"panels": ("fit", "contour", "cost", "pca", "bowl")}),
+        ),
+        ("100,000 rows × 50 features", scene_with(about(100_000), 50, True)),
+    ):
+        report.within(name, drag_frame(scene), PLAIN, plain(), 2)
+    report.within("2,400 rows, the most drawn as dots", drag_frame(scene_with(2400)), PLAIN, plain())
+    shown = tuple(p.name for p in regression.WORKSPACE.panels if p.name != "race")
+    report.within(
+        f"{len(shown)} panels at once",
+        drag_frame(scene_with(100, holdout=0.3).but(view={"panels": shown})),
+        PLAIN,
+        plain(),
+    )
+    with window_on(scene_with(100)) as app:
+        app.present((1920, 1080))
+        report.within("in Present mode", np.median(drag(app)[0]), PLAIN, plain(), 1.5)
+
+
+def pca_and_lessons(report):
+    report.section("PCA, matrices and lessons")
+    with window_on(sample_scene("cloud")) as app:
+        app.do("pca")
+        report.within("turning the axis", np.median(drag(app, "axis", "u")[0]), PLAIN, plain(), 1.5)
+        report.within("dragging a point", np.median(drag(app, "axis")[0]), PLAIN, plain(), 1.5)
+        app.do("matrices")
+        report.within("dragging a basis vector", np.median(drag(app, "plane", "column-1")[0]), PLAIN, plain())
+    with window_on(sample_scene("digits")) as app:
+        app.do("pca")
+        report.within("sliding K on the digits", slide(app, "components"), PLAIN, plain(), 1.5)
+    with window_on(scene_with(100)) as app:
+        app.present((1920, 1080))
+        app.window.appearance.change(animate=True)
+        times = []
+        for lesson in map(built_in, COURSE):
+            frame(app, lambda lesson=lesson: app.window.course.start(lesson))
+            for place in range(1, len(lesson.steps)):
+                app.window.playback.pause()
+                app.window.fading.lift()
+                app.settle()
+                times.append(frame(app, lambda place=place: app.window.course.go_to(place)))
+        report.within(
+            f"first paint of a lesson's next step, median of {len(times)}",
+            np.median(times),
+            PLAIN,
+            plain(),
+            10,
+        )
+        report.within("the same, slowest", max(times), PLAIN, plain(), 10)
+
+
+def _looking(report, app):
+    fit, store = app.panel("fit"), app.store
+    spots = [fit.lens.data(rng.uniform(0.3, 0.7, 2) * (fit.lens.width, fit.lens.height)) for _ in range(60)]
+    for name, act in (
+        ("hover", lambda i: app.send(QEvent.Type.MouseMove, "fit", spots[i], NO_BUTTON, NO_BUTTON)),
+        ("playback", lambda i: store.go_to(i)),
+        ("pan", lambda i: fit.pan(3, 1)),
+        ("zoom", lambda i: fit.zoom(0.99, (400, 200))),
+    ):
+        report.within(
+            name, np.median([frame(app, lambda i=i, act=act: act(i)) for i in range(60)]), PLAIN, plain()
+        )
+        app.settle()
+    fit.reset_zoom()
+
+
+def million(report):
+    report.section("A million rows × 10 columns")
+    rows = about(1_000_000)
+    with window_on(scene_with(rows, 9)) as app:
+        for name, selected in (("one point", 0), ("a tenth of the rows", rows // 10)):
+            app.store.select(np.sort(rng.choice(rows, selected, replace=False)))
+            app.settle()
+            times, down, up = zip(*(drag(app, count=60) for _ in range(3)), strict=True)
+            report.within(f"dragging {name}", np.median(times), PLAIN, plain(), 1.5)
+            report.within("– 95th percentile", np.percentile(times, 95), PLAIN, plain(), 2)
+            report.within("– button down to first moved frame", np.median(down), PLAIN, plain(), 15)
+            report.within("– release to settled", np.median(up), PLAIN, plain(), 15)
+        report.within("undo", frame(app, app.store.undo), PLAIN, plain())
+        app.store.select(np.arange(0))
+        app.settle()
+        report.within("the α slider", slide(app, "alpha"), PLAIN, plain())
+        _looking(report, app)
+        report.within(
+            "changing the x column",
+            frame(app, lambda: app.field("x").apply(rng.choice(["x1", "x2"]).item())),
+            PLAIN,
+            plain(),
+        )
+        app.change(view={"panels": ("fit", "contour", "cost", "table")})
+        bar = app.panel("table").table.verticalScrollBar()
+        scrolls = [frame(app, lambda: bar.setValue(int(rng.integers(bar.maximum())))) for _ in range(40)]
+        report.within("scrolling the table", np.median(scrolls), PLAIN, plain())
+        app.window.recovery.copy_now()
+        app.settle()
+        loop = QEventLoop()
+        QTimer.singleShot(2000, loop.quit)
+        loop.exec()
+        paints, cpu = Paints(QApplication.allWidgets()), time.process_time()
+        QTimer.singleShot(2000, loop.quit)
+        loop.exec()
+        report.note("idle for 2 s: processor time", 1e3 * (time.process_time() - cpu), most=5)
+        report.note("idle for 2 s: repaints", paints.count, "paints", 0)
+    with window_on(scene_with(about(10_000_000))) as app:
+        big = np.median(drag(app)[0])
+    report.within("dragging at 10,000,000 × 2", big, "1,000,000 × 2", drag_frame(scene_with(rows)), 1.5)
+
+
+def stalls(report):
+    import polars as pl
+
+    report.section("The longest stall during background work, at a million rows × 10")
+    with tempfile.TemporaryDirectory() as name, window_on(scene_with(100)) as app:
+        folder, window = Path(name), app.window
+        pl.from_numpy(table(about(1_000_000), 9)).write_csv(folder / "a.csv", float_precision=6)
+
+        def results(write, name):
+            return lambda: exporting.write_results(window, write, folder / name)
+
+        def show(*panels):
+            app.store.edit("panels", app.scene.but(view={"panels": panels}))
+
+        for work, start, most in (
+            ("opening the CSV", lambda: window.open(folder / "a.csv"), 5),
+            (
+                "solving with all features",
+                lambda: app.window.sidebar.fields["all-features"].button.click(),
+                5,
+            ),
+            ("autosave", window.recovery.copy_now, 5),
+            ("saving", lambda: window.document.save_to(folder / "a.mlscene"), 5),
+            ("opening the scene", lambda: window.open(folder / "a.mlscene"), 5),
+            ("exporting the data", results(write_data, "b.csv"), 5),
+            ("exporting the history", results(write_history, "c.csv"), 5),
+            ("exporting a script", results(write_script, "d.py"), 5),
+            *(
+                (
+                    f"exporting a {kind.upper()}",
+                    lambda k=kind: exporting.save_figure(window, folder / f"e.{k}"),
+                    None,
+                )
+                for kind in ("png", "svg", "pdf", "gif")
+            ),
+            ("the race", lambda: show("race"), 5),
+        ):
+            stall, whole = longest_stall(app, start)
+            assert not window.status.message.text(), window.status.message.text()
+            report.within(f"{work} ({whole:,.0f} ms in all)", stall, PLAIN, plain(), most)
