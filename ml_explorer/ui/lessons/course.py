@@ -109,10 +109,6 @@ class Course(QObject):
         if self.lesson:
             self.start(self.lesson, self.place, on)
 
-    @property
-    def solution_is_next(self) -> bool:
-        return bool(self.staged and self.staged.solved and not self.task_done and self._appearance.projected)
-
     def forward(self) -> None:
         """A question is revealed before the lesson moves on, and on the projector a task is shown solved."""
         if self.lesson is None or self.staged is None:
