@@ -13,6 +13,7 @@ from ml_explorer.maths.rows import BLOCK_CELLS, Rows
 
 # Whitening by a first factor and multiplying out again is sound below this condition number of WᵀW.
 _MOST_FOR_TWO_PASSES = 1e12
+_LEAST_UNEXPLAINED = 1e-3
 
 
 def lengths(matrix: Floats) -> Floats:
@@ -88,12 +89,15 @@ def _by_products(rows: Rows, basis: Basis, condition: float) -> Floats | None:
     used = np.flatnonzero(gram.diagonal())
     square = np.ix_(used, used)
     norms = np.sqrt(gram.diagonal()[used])
-    spectrum = np.linalg.eigvalsh(gram[square] / norms / norms[:, None])
+    unit = gram[square] / norms / norms[:, None]
+    spectrum = np.linalg.eigvalsh(unit)
     if not spectrum[0] * _MOST_FOR_TWO_PASSES > spectrum[-1]:
         return None
     factor = np.zeros((len(used), width))
     factor[:, used] = np.linalg.cholesky(gram[square], upper=True)
-    if spectrum[0] * condition > spectrum[-1]:
+    # A last column that the others predict well, as y should be, costs only digits of its residual.
+    others = np.linalg.eigvalsh(unit[:-1, :-1]) if used[-1] == width - 1 else spectrum
+    if others[0] * condition > others[-1] and factor[-1, used[-1]] > _LEAST_UNEXPLAINED * norms[-1]:
         return factor
     whiten = np.zeros((width, len(used)))
     whiten[used] = np.linalg.inv(factor[:, used])

@@ -70,7 +70,9 @@ class PanelGrid(QWidget):
         def room(across: int) -> float:
             """A plot looks best a little wider than tall; ties go to the fuller grid."""
             down = math.ceil(count / across)
-            return min(self.width() / across / 1.3, self.height() / down) * math.sqrt(count / (across * down))
+            return min(self.width() / across / 1.3, self.height() / down) * math.pow(
+                count / (across * down), 0.25
+            )
 
         across = max(range(count, 0, -1), key=room, default=1)
         down = math.ceil(count / across)

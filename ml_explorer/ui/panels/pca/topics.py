@@ -1,4 +1,4 @@
-"""Sets of four panels that tell one part of the story."""
+"""Sets of panels that tell one part of the story."""
 
 from ml_explorer.common.text import later
 from ml_explorer.model.defaults import numeric_names
@@ -16,7 +16,7 @@ TITLES = {
 def topic_panels(scene: Scene, topic: str) -> tuple[str, ...]:
     parts = "component-pictures" if scene.data.image_shape else "loadings"
     return {
-        "axis": ("axis", "axis-variance", "covariance", "pca"),
+        "axis": ("axis", "axis-variance", "covariance"),
         "columns": ("pca", "scree", "covariance", "loadings"),
         "rebuild": ("pca", "scree", parts, "rebuild"),
         "anomalies": ("rebuild", "rebuild-error", "anomalies", "pca"),
