@@ -13,7 +13,7 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=40,
+    max_examples=int(os.environ.get("EXAMPLES", 40)),
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -118,7 +118,8 @@ def test_a_saved_scene_serves_as_a_file(cli, tmp_path):
 
 
 def test_fitting_does_not_import_qt():
-    code = f"import sys; from ml_explorer.cli import main; main(['fit', {CLEAN!r}]); sys.exit('PySide6' in sys.modules)"
+    code = f"import sys; from ml_explorer.cli import main; main(['fit', {CLEAN!r}]);"
+    code += "sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
 

@@ -106,7 +106,8 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     } <= shipped
     code = (
         "import sys, ml_explorer.cli as cli; assert 'site' in cli.__file__;"
-        "sys.exit(cli.main(['export', '--lesson', 'reduction', '--step', '2', '--out', 'a.png', '--language', 'zh_TW']))"
+        "sys.exit(cli.main(['export', '--lesson', 'reduction', '--step', '2',"
+        " '--out', 'a.png', '--language', 'zh_TW']))"
     )
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path / "site", check=True)
     assert (tmp_path / "site" / "a.png").stat().st_size > 10_000
@@ -131,7 +132,8 @@ def test_explore_does_not_block_ipython_but_blocks_a_script():
     )
     assert "True qt" in shell.stdout, shell.stdout + shell.stderr
     script = (
-        "import ml_explorer as mx; from ml_explorer.ui.app import application; from PySide6.QtCore import QTimer;"
+        "import ml_explorer as mx; from ml_explorer.ui.app import application;"
+        "from PySide6.QtCore import QTimer;"
         "app = application(); QTimer.singleShot(200, app.closeAllWindows); print(mx.explore().isVisible())"
     )
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)

@@ -16,7 +16,7 @@ from ml_explorer.model.runs import run, shuffled_order
 from ml_explorer.model.solution import Solution
 from ml_explorer.model.terms import terms_of
 
-_MOST_CELLS_INLINE = 5000
+_MOST_CELLS_INLINE, _ROWS_AT_ONCE = 5000, 20_000
 _MOST_SHUFFLED_ROWS = 20_000_000
 
 
@@ -261,8 +261,10 @@ def write_script(solution: Solution, path: Path) -> None:
     for file, values in script.companions.items():
         import polars as pl
 
-        progress.report()
         with replacing(file) as handle:
-            pl.from_numpy(values, orient="row").write_csv(handle, include_header=False)
+            for first in range(0, len(values), _ROWS_AT_ONCE):
+                progress.report(first / len(values))
+                frame = pl.from_numpy(values[first : first + _ROWS_AT_ONCE], orient="row")
+                handle.write(frame.write_csv(include_header=False).encode())
     with replacing(path) as handle:
         handle.write(("\n".join(script.lines) + "\n").encode())

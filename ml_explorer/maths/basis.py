@@ -25,6 +25,7 @@ class Layout:
     powered: int = 0
     degree: int = 1
     pairs: tuple[tuple[int, int], ...] = ()
+    through_zero: bool = False  # there is no intercept, so every power must vanish at 0
 
     @cached_property
     def first_product(self) -> int:
@@ -95,6 +96,7 @@ class Basis:
         if layout.degree > 1:
             values = np.ldexp(sample, -exponents)[:, : layout.powered]
             product = np.ones_like(values)
+            nodes[: layout.powered, 0] *= not layout.through_zero
             for k in range(1, layout.degree):  # Leja's order: each node where the last column peaks
                 product *= values - nodes[: layout.powered, k - 1]
                 nodes[: layout.powered, k] = values[np.abs(product).argmax(axis=0), np.arange(layout.powered)]

@@ -62,10 +62,18 @@ class Components:
         weights = np.ldexp(self.vectors[which] / self.scale, basis.exponents).T
         # The basis has already taken off a value near the mean, exactly; the ones column takes the rest.
         weights = np.vstack([-(factor[0, 1:] / factor[0, 0]) @ weights, weights])
-        scores = np.empty((len(parts[0]), weights.shape[1]))
-        for rows, block in Rows(parts).blocks(basis):
-            np.matmul(block, weights, out=scores[rows])
-        return scores
+        rows, scores = Rows(parts), np.empty((weights.shape[1], len(parts[0])))
+        if rows.loss_unshifted(basis) < 1e4:  # no digits that matter are lost without the copy
+            edges = np.cumsum([1, *(part.shape[1] for part in parts)])
+            scores[:] = (weights[0] - basis.nodes[:, 0] @ weights[1:])[:, None]
+            for span in rows.slices(max(BLOCK_CELLS // len(scores), 1)):
+                for part, first, last in zip(parts, edges, edges[1:], strict=False):
+                    product = np.multiply if last - first == 1 else np.matmul  # matmul is slow on one column
+                    scores[:, span] += product(weights[first:last].T, part[span].T)
+        else:
+            for span, block in rows.blocks(basis):
+                scores[:, span] = weights.T @ block.T
+        return scores.T
 
     def errors(self, parts: list[Floats], kept: int) -> Floats:
         """A summarised row's squared distance from its rebuilt self is what its dropped scores hold."""

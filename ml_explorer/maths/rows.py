@@ -30,6 +30,14 @@ class Rows:
                 rows = np.flatnonzero(self.keep)[spread(self.count, most)]
         return np.hstack([part[rows] for part in self.parts])
 
+    def loss_unshifted(self, basis: Basis) -> float:
+        """By what factor rounding grows in squares taken before the nodes are subtracted."""
+        plain = basis.layout.width == 1 + basis.layout.variables and not basis.exponents.any()
+        if not plain or len(self.parts) > 5 or self.count < 1000:
+            return np.inf
+        typical = np.median(np.abs(self.sample(31) - basis.nodes[:, 0]), axis=0)
+        return 1 + float(np.max((basis.nodes[:, 0] / (1.5 * typical)) ** 2)) if typical.all() else np.inf
+
     def slices(self, height: int) -> Iterator[slice]:
         total = len(self.parts[0])
         for first in range(0, total, height):

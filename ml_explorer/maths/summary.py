@@ -1,7 +1,8 @@
 """All that regression and PCA need to know of any number of rows: a small triangular factor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Self
 
 import numpy as np
@@ -79,11 +80,27 @@ def summarise(rows: Rows, basis: Basis, condition: float = 1e4) -> Summary:
     return Summary(basis, rows.count, factor)
 
 
+def _gram(blocks: Iterable[Floats]) -> Floats:
+    return reduce(np.add, (block.T @ block for block in blocks))
+
+
+def _unshifted_gram(rows: Rows, basis: Basis) -> Floats:
+    gram = np.zeros((basis.layout.width,) * 2)
+    for span in rows.slices(max(32 * BLOCK_CELLS // len(gram), 4 * len(gram))):
+        parts = [np.ones((span.stop - span.start, 1)), *(part[span] for part in rows.parts)]
+        gram += np.block([[left.T @ right for right in parts] for left in parts])
+    shift = basis.raw.change_to(basis)
+    return shift.columns(shift.columns(gram).T)
+
+
 def _by_products(rows: Rows, basis: Basis, condition: float) -> Floats | None:
     width = basis.layout.width
-    gram = np.zeros((width, width))
-    for _rows, block in rows.blocks(basis):
-        gram += block.T @ block
+    # For a wide table, copying each block to shift it costs as much as the products do.
+    loss = rows.loss_unshifted(basis)
+    if width > 16 and rows.keep is None and loss <= condition / 1e4:
+        gram, condition = _unshifted_gram(rows, basis), condition / loss
+    else:
+        gram = _gram(block for _span, block in rows.blocks(basis))
     if not np.isfinite(gram).all():
         return None
     used = np.flatnonzero(gram.diagonal())
@@ -101,10 +118,7 @@ def _by_products(rows: Rows, basis: Basis, condition: float) -> Floats | None:
         return factor
     whiten = np.zeros((width, len(used)))
     whiten[used] = np.linalg.inv(factor[:, used])
-    again = np.zeros((len(used), len(used)))
-    for _rows, block in rows.blocks(basis):
-        white = block @ whiten
-        again += white.T @ white
+    again = _gram(block @ whiten for _span, block in rows.blocks(basis))
     return np.linalg.cholesky(again, upper=True) @ factor
 
 

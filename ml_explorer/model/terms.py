@@ -56,7 +56,7 @@ def layout_of(model: Model) -> Layout:
     """The variables are the inputs, then the target."""
     place = {name: index for index, name in enumerate(model.inputs)}
     pairs = tuple((place[a], place[b]) for a, b in model.products)
-    return Layout(len(place) + 1, len(model.features), model.degree, pairs)
+    return Layout(len(place) + 1, len(model.features), model.degree, pairs, not model.intercept)
 
 
 def columns_of(model: Model, layout: Layout) -> Ints:

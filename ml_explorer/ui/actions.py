@@ -56,7 +56,7 @@ ACTIONS = (
         "reimport",
         FILE,
         later("Read this table differently…"),
-        lambda w: w.document.preview(w.document.source),
+        lambda w: w.document.preview(w.document.source or ""),
         enabled=lambda w: w.document.source and not w.document.path,
     ),
     Action("gallery", FILE, later("Sample data…"), lambda w: _lazy("ui.gallery").DataGallery(w), ("Ctrl+D",)),

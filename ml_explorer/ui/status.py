@@ -78,6 +78,7 @@ class StatusStrip(QWidget):
         self.cancel = button(_("Cancel"), self.cancel_slow_work, "quiet")
         self._busy = QWidget()
         self._busy.setLayout(row(self._task, self.progress, self.cancel))
+        self._busy.setFixedHeight(theme.px(24))  # no taller than the headline, so that the plots keep still
         self._notices, self.notices = QWidget(), list[str]()
         top = row(self.headline, self._busy)
         top.setStretch(0, 1)

@@ -88,8 +88,10 @@ def discard(widget: QWidget) -> None:
 class Caption(QWidget):
     """One line of coloured text that may change every frame: unlike a label, it never moves the layout."""
 
-    def __init__(self, size: float = 13, bold: bool = False) -> None:
+    def __init__(self, size: float = 13, bold: bool = False, on_paper: bool = False) -> None:
         super().__init__()
+        self._on_paper = on_paper
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, on_paper)
         self.spans: list[Span] = []
         self._size, self._bold = size, bold
         self.setFixedHeight(look().px(size * 1.55))
@@ -114,7 +116,10 @@ class Caption(QWidget):
         painter.setFont(font)
         baseline = box.center().y() + metrics.capHeight() / 2
         for text, colour in self.spans:
-            shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.right() - left + 1)
+            room = box.right() - left + 1
+            shown = (
+                text if wanted <= box.width() else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+            )
             painter.setPen(QColor(colour))
             painter.drawText(QPointF(left, baseline), shown)
             left += metrics.horizontalAdvance(shown)
@@ -124,4 +129,6 @@ class Caption(QWidget):
     @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            if self._on_paper:
+                painter.fillRect(self.rect(), QColor(look().paper))
             self.draw(painter, QRectF(self.rect()))

@@ -33,7 +33,8 @@ packages = ", ".join(
     for name in ("numpy", "PySide6-Essentials", "pyqtgraph", "polars", "scikit-learn")
 )
 print(
-    f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}, {packages}"
+    f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, "
+    f"Python {platform.python_version()}, {packages}"
 )
 if options.orange and ORANGE_BENCH.exists():
     command = [

@@ -1,5 +1,6 @@
 """What needs a process of its own: start-up, memory and the command line. Linux only."""
 
+import compileall
 import json
 import subprocess
 import sys
@@ -57,6 +58,7 @@ def _write(path, rows):
 
 def starting(report):
     report.section("Starting, opening and memory")
+    compileall.compile_dir(Path(mx.__file__).parent, quiet=1)  # as an installation does
     runs = [(time.time(), *_python(START)) for _ in range(6)][1:]
     report.against_orange(
         "start to first paint", 1e3 * np.median([end - began for began, end, _ in runs]), ["start_poly"], 2.5

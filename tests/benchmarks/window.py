@@ -1,5 +1,6 @@
 """The window at 1920×1080 with its controls showing: from the input event to the last panel painted."""
 
+import atexit
 import tempfile
 import time
 from contextlib import contextmanager
@@ -94,9 +95,21 @@ def drag_frame(scene, **where):
 
 
 @cache
+def _plain_window():
+    application(headless=True)
+    app = Driver(MainWindow(scene_with(100), language="en"), (1920, 1080))
+    atexit.register(app.window.close_now)
+    drag(app)
+    return app
+
+
 def plain():
-    drag_frame(scene_with(100))
-    return float(np.median([drag_frame(scene_with(100)) for _ in range(3)]))
+    """Measured afresh beside each figure, since a shared machine's speed drifts."""
+    app = _plain_window()
+    times = drag(app, count=80)[0]
+    app.do("undo")
+    app.window.recovery.close()
+    return float(np.median(times))
 
 
 def slide(app, control, count=60):

@@ -138,7 +138,7 @@ def test_a_teacher_writes_a_lesson_that_opens_elsewhere(show, tmp_path):
     app = show()
     app.window.open(tmp_path / "mine.mllesson")
     app.settle()
-    assert app.window.band.page.texts[0][0].text() == "<b>慢</b> α = 0.1, {mine}"
+    assert app.window.band.page.texts[0][0].text() == "<b>慢</b> α\xa0=\xa00.1, {mine}"
     assert app.scene.data["income"].tolist() == sample_scene("engel").data["income"].tolist()
     app.do("next")
     app.do("next")

@@ -80,7 +80,19 @@ def test_every_variant_equals_its_literal_loop(
     errors = loop @ scaled_design(x, **model).T - y
     costs = ((errors**2).sum(axis=1) + ridge * (loop[:, intercept:] ** 2).sum(axis=1)) / (2 * len(y))
     assert path.costs == pytest.approx(costs, rel=1e-7, abs=1e-12)
-    if not size:
+    if variant == "one-at-a-time" and share > 1:
+        later = (
+            literal_descent(scaled_design(x, **model), y, alpha, 600, start, ridge=ridge, in_turn=True)
+            if path.last_step == 60
+            else None
+        )
+        strides = [0, 1] if later is None else np.linalg.norm(later[[300, 600]] - later[[299, 599]], axis=1)
+        assert (
+            strides[1] < 1e-9
+            or 0.5 < strides[1] / strides[0] < 2
+            or (path.status == "diverged") == (strides[1] > strides[0])
+        )
+    elif not size:
         assert (path.status == "diverged") == (share > 1)
 
 

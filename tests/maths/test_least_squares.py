@@ -75,7 +75,7 @@ def test_products_with_or_without_their_factors(features, intercept):
 def test_large_tables_keep_their_digits_on_every_route(closeness, order):
     rng = np.random.default_rng(3)
     x, y = rng.normal(size=(40, 1)) + closeness * rng.normal(size=(40, 3)), rng.normal(size=40)
-    result = mx.fit(np.tile(x, (1500, 1)).copy(order), np.tile(y, 1500))
+    result = mx.fit(np.tile(x, (6000, 1)).copy(order), np.tile(y, 6000))
     assert digits(result.theta, exact_theta(x, y)) >= 12
 
 

@@ -23,7 +23,8 @@ def assert_agrees_with_svd(result, x, standardize):
 
 @pytest.mark.parametrize("standardize", [True, False])
 @pytest.mark.parametrize(
-    ("rows", "columns", "offset"), [(40, 5, 0), (40, 5, 1e9), (30_000, 6, 0), (30_000, 20, 1e9)]
+    ("rows", "columns", "offset"),
+    [(40, 5, 0), (40, 5, 1e9), (30_000, 6, 0), (30_000, 20, 9), (30_000, 20, 1e9)],
 )
 def test_agrees_with_an_independent_svd(rows, columns, offset, standardize):
     rng = np.random.default_rng(0)

@@ -114,7 +114,8 @@ FORMS = {
     + "\n".join(f"{k} {GOOD[k].round(5)}" for k in range(50, 301, 50)),
     "octave echo": "\n".join("theta =\n\n" + printed(row, "   %.6f") for row in GOOD[1:]),
     "octave scaled": "h =\n\n   1.0e-02 *\n\n" + printed(GOOD * 100),
-    "octave columns": f"h =\n\n Columns 1 through 2:\n\n{printed(GOOD[:, :2])}\n Column 3:\n\n{printed(GOOD[:, 2])}",
+    "octave columns": f"h =\n\n Columns 1 through 2:\n\n{printed(GOOD[:, :2])}\n"
+    f" Column 3:\n\n{printed(GOOD[:, 2])}",
 }
 
 

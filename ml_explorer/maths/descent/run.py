@@ -106,7 +106,7 @@ def _recorded(last: int) -> Ints:
 
 def descend(variant: Variant, plan: Plan, iterations: int, stop: str = "never") -> Run:
     bowl, limit = plan.bowl, variant.limit(plan)
-    unstable = not variant.random and plan.alpha > limit
+    unstable = not variant.random and plan.alpha > limit and variant.diverges_above_limit(plan)
     tolerance = EXACT if stop == "exact" else CONVERGED
     if stop != "never" and iterations >= MOST_RECORDED and not (variant.random or unstable):
         iterations = _first_arrival(variant, plan, 0, iterations, tolerance) or iterations

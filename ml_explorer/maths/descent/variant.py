@@ -42,6 +42,7 @@ class Variant:
     # θ after each of the given steps, which ascend from 0.
     states: Callable[[Plan, Ints], Floats]
     limit: Callable[[Plan], float] = lambda plan: plan.bowl.alpha_limit
+    diverges_above_limit: Callable[[Plan], bool] = lambda plan: True
     safe_alpha: Callable[[Plan], float] = steady_alpha
     random: bool = False  # then it must walk every step, and the limit holds only on average
     options: tuple[str, ...] = ()  # the settings it reads besides α

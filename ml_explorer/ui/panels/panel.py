@@ -32,7 +32,7 @@ class Panel(QWidget):
         self.setAccessibleName(_(self.title))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.heading, self.caption_line = Caption(13.5, bold=True), Caption(13)
+        self.heading, self.caption_line = Caption(13.5, bold=True), Caption(13, on_paper=True)
         self.heading.show_spans([(_(self.title), look().ink)])
         self._tools = row(
             icon_button("enlarge", _("Enlarge or restore this panel"), self.enlarged.emit), gap=2
@@ -122,10 +122,6 @@ class Panel(QWidget):
         elif self.hasFocus():
             edge = theme.accent
         with QPainter(self) as painter:
-            inner = self.rect().adjusted(*map(theme.px, (5, 5, -5, -5)))
-            if inner.contains(event.rect()):  # the usual case in a drag: no edge to draw
-                painter.fillRect(event.rect(), QColor(theme.paper))
-                return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(edge), width))
             painter.setBrush(QColor(theme.paper))

@@ -9,7 +9,8 @@ from ml_explorer.common.arrays import NO_ROWS, Ints, positions_in, spread
 from ml_explorer.model.scatter import Scatter
 from ml_explorer.ui.plot.density import Raster, rasterise
 from ml_explorer.ui.plot.geometry import Lens, Point
-from ml_explorer.ui.plot.sketch import Shape, Sketch
+from ml_explorer.ui.plot.shapes import Shape
+from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.view import PlotView
 from ml_explorer.ui.store import Store
 from ml_explorer.ui.theme import faded, look

@@ -1,6 +1,7 @@
 """Pixel geometry that keeps painting quick and safe whatever the numbers."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,20 +26,22 @@ class Lens:
     def of_pixels(cls, width: float, height: float) -> "Lens":
         return cls((0, width, height, 0), width, height)
 
-    @property
+    @cached_property
     def scale(self) -> Point:
         """Pixels for each unit; negative where the axis points up."""
         left, right, bottom, top = self.bounds
         return self.width / (right - left or 1), self.height / (bottom - top or 1)
 
+    @np.errstate(all="ignore")
     def pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """(points, 2)"""
-        across, down = self.scale
-        points = np.empty((max(np.size(x), np.size(y)) if np.size(x) and np.size(y) else 0, 2))
-        with np.errstate(all="ignore"):
-            points[:, 0] = np.subtract(x, self.bounds[0]) * across
-            points[:, 1] = np.subtract(y, self.bounds[3]) * down
-        return np.minimum(np.maximum(points, -_FAR), _FAR)
+        points = np.empty((2, np.broadcast(x, y).size))
+        across, down = points
+        np.subtract(x, self.bounds[0], out=across)
+        np.subtract(y, self.bounds[3], out=down)
+        across *= self.scale[0]
+        down *= self.scale[1]
+        return np.minimum(np.maximum(points, -_FAR, out=points), _FAR, out=points).T
 
     def pixel(self, point: Point) -> Point:
         across, down = self.scale
@@ -90,7 +93,7 @@ def thinned(points: Floats, cell: float = 2.0) -> Floats:
 
 def straightened(points: Floats, tolerance: float = 0.3) -> Floats:
     """A smooth curve without the vertices that lie on the line between their neighbours."""
-    while len(points) > 8:
+    while len(points) > 40:
         before, middle, after = points[:-2:2], points[1:-1:2], points[2::2]
         chord, side = after - before, middle - before
         with np.errstate(all="ignore"):

@@ -1,78 +1,20 @@
 """A pen that takes data coordinates and draws in pixels, on screen and in exported figures alike."""
 
-import math
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPolygonF
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.model.scatter import Bounds
 from ml_explorer.ui.plot.geometry import Lens, Point, clipped, straightened, thinned
-from ml_explorer.ui.theme import faded, look
-from ml_explorer.ui.widgets import one_line
+from ml_explorer.ui.plot.legend import Key, draw_legend
+from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen, polygon_of, primitives, sprite
+from ml_explorer.ui.theme import look
 
-Shape = Literal["dot", "ring", "diamond", "square", "triangle", "star", "cross"]
-Key = tuple[str, str, Shape | Literal["line", "dash"]]  # a legend entry: text, colour, symbol
-GROUP_SHAPES: tuple[Shape, ...] = ("dot", "triangle", "square", "diamond")
 _WIDE_INK = 5000  # pixels of wide line that one curve may use; the rest is drawn as a hairline
-_CORNERS = {
-    "diamond": (4, 0.0, 1.25),
-    "square": (4, 0.5, 1.2),
-    "triangle": (3, 0.0, 1.35),
-    "star": (10, 0.0, 1.5),
-}
-
-
-def polygon_of(pixels: Floats) -> QPolygonF:
-    polygon: QPolygonF = create_qpolygonf(len(pixels))
-    if len(pixels):
-        ndarray_from_qpolygonf(polygon)[:] = pixels
-    return polygon
-
-
-def _primitives(kind: type, values: Floats) -> Any:
-    array = PrimitiveArray(kind, values.shape[1])
-    array.resize(len(values))
-    array.ndarray()[:] = values
-    return array
-
-
-def _draw_shape(painter: QPainter, at: QPointF, shape: Shape, radius: float, colour: str, paper: str) -> None:
-    painter.setPen(QPen(QColor(paper), radius / 5))
-    painter.setBrush(QColor(colour))
-    if shape in ("ring", "cross"):
-        painter.setPen(QPen(QColor(colour), max(radius / 3, 1.5)))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-    if shape == "cross":
-        for way in (QPointF(radius, radius), QPointF(radius, -radius)):
-            painter.drawLine(at - way * 0.8, at + way * 0.8)
-    elif shape in _CORNERS:
-        count, turn, stretch = _CORNERS[shape]
-        angles = (np.arange(count) + turn) * 2 * np.pi / count
-        radii = radius * stretch * np.where((np.arange(count) % 2 == 1) & (shape == "star"), 0.45, 1)
-        painter.drawPolygon(
-            polygon_of(np.column_stack([at.x() + radii * np.sin(angles), at.y() - radii * np.cos(angles)]))
-        )
-    else:
-        painter.drawEllipse(at, radius, radius)
-
-
-@lru_cache(256)
-def _sprite(shape: Shape, radius: float, colour: str, paper: str) -> QPixmap:
-    side = 2 * math.ceil(radius * (1.7 if shape in _CORNERS else 1.25) + 0.5)
-    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(0)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _draw_shape(painter, QPointF(side / 2, side / 2), shape, radius, colour, paper)
-    return QPixmap.fromImage(image)
 
 
 class Sketch:
@@ -90,16 +32,11 @@ class Sketch:
 
     def _pen(self, colour: str, width: float, dashed: bool = False) -> None:
         """Width 0 is a hairline, by far the quickest."""
-        pen = QPen(QColor(colour), width * self._thick or float(self.figure))
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
-        if dashed:
-            pen.setDashPattern([4, 2.5])
-        self.painter.setPen(pen)
+        self.painter.setPen(pen(colour, width * self._thick or float(self.figure), dashed))
 
     def _lines(self, segments: Floats) -> None:
         if len(segments):
-            array = _primitives(QLineF, segments)
+            array = primitives(QLineF, segments)
             self.painter.drawLines(*array.drawargs())
 
     def segments(
@@ -149,9 +86,11 @@ class Sketch:
     ) -> None:
         """With an outline to hide its edge, the fill skips antialiasing."""
         points = self.lens.pixels(x, y)
-        if not np.isfinite(points).all():
-            return
-        polygon = polygon_of(points.clip(-30_000, 30_000))
+        if np.isfinite(points).all():
+            self.shape(polygon_of(points.clip(-30_000, 30_000)), fill, outline, width)
+
+    def shape(self, polygon: QPolygonF, fill: str = "", outline: str = "", width: float = 0) -> None:
+        """A polygon that is already in pixels."""
         if fill:
             self.painter.setPen(Qt.PenStyle.NoPen)
             self.painter.setBrush(QColor(fill))
@@ -178,28 +117,34 @@ class Sketch:
             self._pen(outline or "#00000000", 0)
             self.painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
             self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.figure)
-            array = _primitives(QRectF, rects)
+            array = primitives(QRectF, rects)
             self.painter.drawRects(*array.drawargs())
             self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def dots(
         self, x: ArrayLike, y: ArrayLike, colour: str, radius: float = 4.5, shape: Shape = "dot"
     ) -> None:
-        points, radius = self.lens.pixels(x, y), radius * self._thick
+        radius *= self._thick
+        if isinstance(x, float) and isinstance(y, float):
+            px, py = self.lens.pixel((x, y))
+            if -radius <= px <= self.lens.width + radius and -radius <= py <= self.lens.height + radius:
+                draw_shape(self.painter, QPointF(px, py), shape, radius, colour, self.theme.paper)
+            return
+        points = self.lens.pixels(x, y)
         points = points[self.lens.sees(points, radius)]
         engine = self.painter.paintEngine()
         if len(points) < 4 or self.figure or engine.type() != QPaintEngine.Type.Raster:
             for px, py in points.tolist():
-                _draw_shape(self.painter, QPointF(px, py), shape, radius, colour, self.theme.paper)
+                draw_shape(self.painter, QPointF(px, py), shape, radius, colour, self.theme.paper)
             return
         ratio = self.painter.device().devicePixelRatioF()
-        sprite = _sprite(shape, round(radius * ratio, 1), colour, self.theme.paper)
+        stamp = sprite(shape, round(radius * ratio, 1), colour, self.theme.paper)
         fragments = np.empty((len(points), 10))
         fragments[:, :2] = np.round(points * ratio) / ratio
-        fragments[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
-        array = _primitives(QPainter.PixmapFragment, fragments)
+        fragments[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1
+        array = primitives(QPainter.PixmapFragment, fragments)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.drawPixmapFragments(*(*array.drawargs(), sprite))
+        self.painter.drawPixmapFragments(*array.drawargs(), stamp)  # type: ignore[call-arg]
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def image(self, image: QImage, bounds: Bounds) -> None:
@@ -266,24 +211,4 @@ class Sketch:
         return float(height)
 
     def legend(self, keys: Sequence[Key], right: bool = False, bottom: bool = False) -> None:
-        unit, size = self.theme.scale, 11.5
-        keys = keys[: int(self.lens.height * 0.9 / (17 * unit))]
-        if not keys:
-            return
-        texts = [one_line(text) for text, _colour, _symbol in keys]
-        room = min(max(self.measure(text, size) for text in texts) + 1, self.lens.width * 0.6)
-        width, height = room + 34 * unit, (17 * len(keys) + 4) * unit
-        left = self.lens.width - width - 4 * unit if right else 6 * unit
-        top = self.lens.height - height - 4 * unit if bottom else 2 * unit
-        pixels = self.in_pixels
-        self.painter.fillRect(QRectF(left, top, width, height).toRect(), QColor(faded(self.theme.paper, 0.6)))
-        for place, (text, (_text, colour, symbol)) in enumerate(zip(texts, keys, strict=True)):
-            y = top + (17 * place + 10.5) * unit
-            if symbol == "line" or symbol == "dash":
-                self._pen(colour, 2, symbol == "dash")
-                self.painter.drawLine(QLineF(left + 3 * unit, y, left + 24 * unit, y))
-            else:
-                _draw_shape(
-                    self.painter, QPointF(left + 14 * unit, y), symbol, 4.5 * unit, colour, self.theme.paper
-                )
-            pixels.text((left + 29 * unit, y), text, self.theme.ink, size, (0, 0.5), most=room)
+        draw_legend(self.painter, tuple(keys), self.lens, right, bottom, self.figure)

@@ -51,6 +51,9 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.MinimalViewportUpdate)
         self.setMinimumSize(40, 40)
+        self.viewport().setAttribute(
+            Qt.WidgetAttribute.WA_OpaquePaintEvent
+        )  # spares painting what lies under it
         self._canvas = _Canvas(self.box, draw)
         self.box.sigResized.connect(self._resized)
         self.cache_axes(True)

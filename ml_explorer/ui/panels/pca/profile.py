@@ -10,7 +10,8 @@ from ml_explorer.maths.summary import lengths
 from ml_explorer.model.components import components, pca_columns
 from ml_explorer.model.solution import Solution
 from ml_explorer.ui.panels.pca.tiles import write
-from ml_explorer.ui.plot.sketch import Shape, Sketch
+from ml_explorer.ui.plot.shapes import Shape
+from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.widgets import one_line
 
 Series = tuple[str, Floats, str, Shape]  # title, the row in the data's units, colour, symbol

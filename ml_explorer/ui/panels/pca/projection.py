@@ -15,7 +15,9 @@ from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.gesture import Gesture
-from ml_explorer.ui.plot.sketch import GROUP_SHAPES, Key, Shape, Sketch
+from ml_explorer.ui.plot.legend import Key
+from ml_explorer.ui.plot.shapes import GROUP_SHAPES, Shape
+from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.theme import faded, look, mixed
 from ml_explorer.ui.widgets import Span, one_line
 

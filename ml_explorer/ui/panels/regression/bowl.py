@@ -18,7 +18,8 @@ from ml_explorer.ui.panels.regression.contour import half_widths, shown_pair
 from ml_explorer.ui.panels.regression.shared import slice_remark
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
-from ml_explorer.ui.plot.sketch import Sketch, polygon_of
+from ml_explorer.ui.plot.shapes import polygon_of
+from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.store import Store
 from ml_explorer.ui.theme import Theme, faded, look, mixed
 from ml_explorer.ui.widgets import Span

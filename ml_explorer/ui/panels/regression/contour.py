@@ -24,7 +24,8 @@ from ml_explorer.ui.panels.regression.shared import outcome_text, slice_remark, 
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
-from ml_explorer.ui.plot.sketch import Key, Sketch
+from ml_explorer.ui.plot.legend import Key
+from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.theme import faded, look
 from ml_explorer.ui.widgets import Span
 
