@@ -171,6 +171,8 @@ def _normal_equation(script: _Script, solution: Solution) -> None:
 def _descent(script: _Script, solution: Solution) -> None:
     path, settings, ridge = run(solution), solution.scene.descent, solution.scene.model.ridge
     name, steps, start = path.variant.name, path.last_step, path.plan.start.tolist()
+    if name not in ("batch", "stochastic", "mini-batch", "momentum", "one-at-a-time"):
+        raise NotImplementedError(name)
     script.comment(f"Gradient descent ({name})")
     script.code(f"alpha = {path.alpha!r}")
     script.code(f"theta = np.array({start})", f"theta = {start}';")

@@ -95,8 +95,9 @@ class Card(QAbstractButton):
 
 
 class CardGrid(QScrollArea):
-    def __init__(self) -> None:
+    def __init__(self, least_width: int = _LEAST_WIDTH) -> None:
         super().__init__()
+        self._least_width = least_width
         self.cards: list[Card] = []
         self._sheet = QWidget()
         self._items: list[Card | QLabel] = []
@@ -141,7 +142,7 @@ class CardGrid(QScrollArea):
         # Room for the scroll bar is always kept, or its coming and going would change the layout.
         px, room = look().px, self.width() - self.verticalScrollBar().sizeHint().width() - 2
         gap = px(_GAP)
-        across = max((room + gap) // (px(_LEAST_WIDTH) + gap), 1)
+        across = max((room + gap) // (px(self._least_width) + gap), 1)
         width = (room + gap) // across - gap
         height = round((width - 2 * px(_PAD)) * PICTURE_SHAPE) + px(_PAD + _TITLE_HEIGHT + _TEXT_HEIGHT + 4)
         top = bottom = place = 0

@@ -175,9 +175,7 @@ def gif_bytes(frames: list[QImage], pause: int = 1500, pace: int = 130) -> bytes
                 "RGB", (rgb.width(), rgb.height()), bytes(rgb.constBits()), "raw", "RGB", rgb.bytesPerLine()
             )
         )
-    # One palette for all frames keeps still parts from flickering.
-    palette = pictures[len(pictures) // 4].quantize(255, Image.Quantize.MAXCOVERAGE)
-    first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+    first, *rest = (picture.quantize(255, dither=Image.Dither.NONE) for picture in pictures)
     file = io.BytesIO()
     first.save(
         file,

@@ -152,6 +152,7 @@ class StatusStrip(QWidget):
         }
         self.headline.show_text(one_line(str(sentence or "")), colours.get(outcome, theme.selection))
         if not self._store.frozen:
+            self.headline.setVisible(view.headline)
             notices = (
                 list(fit_notices(solution))
                 if best_fit in solution.results and solution.scene.view.line

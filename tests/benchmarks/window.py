@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 import ml_explorer as mx
@@ -27,21 +27,9 @@ from ml_explorer.ui.panels import regression
 from ml_explorer.ui.stepping import Slices
 from ml_explorer.ui.window import MainWindow
 from tests.benchmarks.measuring import about, once, rng, table
-from tests.driver import NO_BUTTON, Driver
+from tests.driver import NO_BUTTON, Driver, Paints
 
 PLAIN = "the plain frame"
-
-
-class Paints(QObject):
-    def __init__(self, widgets):
-        super().__init__()
-        self.count = 0
-        for widget in widgets:
-            widget.installEventFilter(self)
-
-    def eventFilter(self, _watched, event):
-        self.count += event.type() == QEvent.Type.Paint
-        return False
 
 
 def scene_with(rows, features=1, use_all=False, **options):

@@ -80,20 +80,18 @@ def test_every_variant_equals_its_literal_loop(
     errors = loop @ scaled_design(x, **model).T - y
     costs = ((errors**2).sum(axis=1) + ridge * (loop[:, intercept:] ** 2).sum(axis=1)) / (2 * len(y))
     assert path.costs == pytest.approx(costs, rel=1e-7, abs=1e-12)
-    if variant == "one-at-a-time" and share > 1:
-        later = (
-            literal_descent(scaled_design(x, **model), y, alpha, 600, start, ridge=ridge, in_turn=True)
-            if path.last_step == 60
-            else None
-        )
-        strides = [0, 1] if later is None else np.linalg.norm(later[[300, 600]] - later[[299, 599]], axis=1)
-        assert (
-            strides[1] < 1e-9
-            or 0.5 < strides[1] / strides[0] < 2
-            or (path.status == "diverged") == (strides[1] > strides[0])
-        )
-    elif not size:
+    if not size and not (variant == "one-at-a-time" and share > 1):
         assert (path.status == "diverged") == (share > 1)
+
+
+@pytest.mark.parametrize(("other", "status"), [([0.3, 1, 1], "diverged"), ([0.5, 0.2, 0.3], "converged")])
+def test_above_its_limit_one_at_a_time_ends_as_its_loop_does(other, status):
+    x, y = np.column_stack([[1, 1, 0.3], other]), np.array([1.0, 2, 4])
+    scene = scene_of(x, y, variant="one-at-a-time", scaling="none", intercept=False, iterations=1500)
+    alpha = 1.02 * run(solve(scene)).limit
+    end = literal_descent(x, y, alpha, 1500, in_turn=True)[-1]
+    assert np.allclose(end, np.linalg.lstsq(x, y)[0]) == (status == "converged")
+    assert run(solve(scene.but(descent={"alpha": alpha}))).status == status
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

@@ -11,6 +11,7 @@ from ml_explorer.model.components import components
 from ml_explorer.model.defaults import empty_scene, new_scene
 from ml_explorer.model.regression import best_fit
 from ml_explorer.model.runs import run
+from tests.driver import Paints
 from tests.oracles import dataset, exact_theta, literal_descent, scaled_design, scene_of
 
 X, Y = np.array([1.0, 2, 4, 6, 7, 9]), np.array([4.0, 1, 7, 3, 10, 6])
@@ -160,6 +161,19 @@ def test_a_point_moves_from_the_keyboard(app):
     assert (points(app) - np.column_stack([X, Y]) > 0.5).nonzero() == ([1], [1])
     app.do("undo")
     assert points(app)[:, 1].tolist() == Y.tolist()
+
+
+def test_a_move_paints_each_panel_once_and_an_idle_window_not_at_all(app, qtbot):
+    paints = Paints(app.panel(name).view.viewport() for name in MAIN)
+    app.press("fit", (4, 7))
+    app.move("fit", (5, 2))
+    paints.count = 0
+    app.move("fit", (5, 3))
+    assert paints.count == 4
+    app.release("fit", (5, 3))
+    paints = Paints(app.window.findChildren(QWidget))
+    qtbot.wait(300)
+    assert paints.count == 0
 
 
 def test_in_a_dense_cloud_an_outlier_is_seen_and_reached(show):

@@ -39,7 +39,7 @@ class LessonGallery(QDialog):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self.setWindowTitle(_("Lessons"))
-        self._window, grid, seen = window, CardGrid(), load_preferences().steps_seen
+        self._window, grid, seen = window, CardGrid(250), load_preferences().steps_seen
         self.cards: dict[str, Card] = {}
         for number, lesson in enumerate(map(built_in, COURSE), 1):
             count, done = len(lesson.steps), min(max(seen.get(lesson.name, 0), 0), len(lesson.steps))

@@ -40,6 +40,7 @@ class ScatterPanel(PlotPanel):
         super().__init__(store)
         self.cloud = Cloud(store, self.view)
         self._band: tuple[Point, Point] | None = None
+        self._banding: Gesture | None = None
 
     def scatter(self) -> Scatter:
         raise NotImplementedError
@@ -64,7 +65,7 @@ class ScatterPanel(PlotPanel):
 
     def draw_rows(self, sketch: Sketch, styles: Styles | None = None) -> None:
         self.cloud.draw(sketch, self.scatter(), styles)
-        if self._band and self.pointer.held and self.store.frozen:
+        if self._band and self.pointer.held is self._banding and self.store.frozen:
             sketch.boxes(*self._band, faded(sketch.theme.selection, 0.14), sketch.theme.selection)
 
     def sample_rows(self, most: int) -> Ints:
@@ -139,12 +140,13 @@ class ScatterPanel(PlotPanel):
                 select(to)
 
         def press() -> None:
-            self._band = None
+            self._band, self._banding = None, gesture
 
         def click() -> None:
             store.select(before if self.pointer.extends else NO_ROWS)
 
-        return Gesture("", "", move, press, click, select, Qt.CursorShape.ArrowCursor)
+        gesture = Gesture("", "", move, press, click, select, Qt.CursorShape.ArrowCursor)
+        return gesture
 
     def fill_menu(self, menu: QMenu, at: Point) -> None:
         row, rows = self.row_at(at), self.store.selection
