@@ -125,7 +125,7 @@ def pca(
     solution = solve(
         scene.but(pca=scene.pca.patched(given | plain({"variance": variance})).but(variance=variance))
     )
-    return pca_result(solution, None if components is None and variance is None else kept_count(solution))
+    return pca_result(solution, components if variance is None else kept_count(solution))
 
 
 def explore(

@@ -1,6 +1,7 @@
 """A short numpy or Octave script that reproduces the numbers on screen, in the lessons' notation."""
 
 import json
+import textwrap
 from itertools import count
 from pathlib import Path
 
@@ -171,8 +172,6 @@ def _normal_equation(script: _Script, solution: Solution) -> None:
 def _descent(script: _Script, solution: Solution) -> None:
     path, settings, ridge = run(solution), solution.scene.descent, solution.scene.model.ridge
     name, steps, start = path.variant.name, path.last_step, path.plan.start.tolist()
-    if name not in ("batch", "stochastic", "mini-batch", "momentum", "one-at-a-time"):
-        raise NotImplementedError(name)
     script.comment(f"Gradient descent ({name})")
     script.code(f"alpha = {path.alpha!r}")
     script.code(f"theta = np.array({start})", f"theta = {start}';")
@@ -189,26 +188,12 @@ def _descent(script: _Script, solution: Solution) -> None:
         )
     if ridge:
         numpy, octave = f"{numpy} + penalty * theta / m", f"{octave} + penalty .* theta / m"
-    if name == "momentum":
-        script.code(f"beta = {settings.momentum!r}")
-        script.code("v = 0")
+    script.code(*(line.format(momentum=settings.momentum) for line in path.variant.prelude))
     script.code(f"for step in range({steps}):", f"for step = 1:{steps}")
     if path.variant.random:
         script.code("    B = batches[step].astype(int)", "    B = batches(step, :);")
-    if name == "one-at-a-time":
-        script.code(
-            "    for j in range(len(theta)):  # the classic mistake",
-            "    for j = 1:numel(theta)  % the classic mistake",
-        )
-        script.code(
-            f"        gradient = {numpy}\n        theta[j] -= alpha * gradient[j]",
-            f"        gradient = {octave};\n        theta(j) -= alpha * gradient(j);\n    end",
-        )
-    else:
-        script.code(f"    gradient = {numpy}", f"    gradient = {octave};")
-        if name == "momentum":
-            script.code("    v = beta * v + gradient")
-        script.code(f"    theta = theta - alpha * {'v' if name == 'momentum' else 'gradient'}")
+    updates = zip(path.variant.update, (numpy, octave), strict=True)
+    script.code(*(textwrap.indent(update.format(gradient=gradient), "    ") for update, gradient in updates))
     script.code("", "end")
     script.show("theta_descent", "unscaled(theta)")
     script.show("J_descent", "J(theta)")

@@ -14,7 +14,6 @@ from ml_explorer.maths.rows import BLOCK_CELLS, Rows
 
 # Whitening by a first factor and multiplying out again is sound below this condition number of WᵀW.
 _MOST_FOR_TWO_PASSES = 1e12
-_LEAST_UNEXPLAINED = 1e-3
 
 
 def lengths(matrix: Floats) -> Floats:
@@ -97,7 +96,7 @@ def _by_products(rows: Rows, basis: Basis, condition: float) -> Floats | None:
     width = basis.layout.width
     # For a wide table, copying each block to shift it costs as much as the products do.
     loss = rows.loss_unshifted(basis)
-    if width > 16 and rows.keep is None and loss <= condition / 1e4:
+    if width > 16 and rows.keep is None and loss <= min(condition / 1e4, 100):
         gram, condition = _unshifted_gram(rows, basis), condition / loss
     else:
         gram = _gram(block for _span, block in rows.blocks(basis))
@@ -114,7 +113,7 @@ def _by_products(rows: Rows, basis: Basis, condition: float) -> Floats | None:
     factor[:, used] = np.linalg.cholesky(gram[square], upper=True)
     # A last column that the others predict well, as y should be, costs only digits of its residual.
     others = np.linalg.eigvalsh(unit[:-1, :-1]) if used[-1] == width - 1 else spectrum
-    if others[0] * condition > others[-1] and factor[-1, used[-1]] > _LEAST_UNEXPLAINED * norms[-1]:
+    if others[0] * condition > others[-1] and factor[-1, used[-1]] ** 2 * 100 * condition > norms[-1] ** 2:
         return factor
     whiten = np.zeros((width, len(used)))
     whiten[used] = np.linalg.inv(factor[:, used])

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError, Message, listed
 from ml_explorer.maths.basis import Layout
@@ -21,7 +23,12 @@ def pca_columns(solution: Solution) -> tuple[str, ...]:
 
 
 def components_of(
-    solution: Solution, slot: str, names: tuple[str, ...], standardize: bool, flipped: tuple[int, ...] = ()
+    solution: Solution,
+    slot: str,
+    names: tuple[str, ...],
+    standardize: bool,
+    flipped: tuple[int, ...] = (),
+    condition: float = 1e6,
 ) -> Components:
     """PCA of some columns, following a drag. Each caller has its own slot."""
     scene = solution.scene
@@ -32,7 +39,7 @@ def components_of(
         rows = Rows(scene.data.parts(names), scene.data.complete(names))
         if rows.count < 2:
             raise InputError("PCA needs at least two complete rows; there are {count}.", count=rows.count)
-        return Source.of(names, rows, Layout(len(names)), condition=1e6)
+        return Source.of(names, rows, Layout(len(names)), condition)
 
     rows = Live(solution, slot, names, source)
     found = solution.recall(
@@ -52,6 +59,15 @@ def components_of(
 def components(solution: Solution) -> Components:
     settings = solution.scene.pca
     return components_of(solution, "pca", pca_columns(solution), settings.standardize, settings.flipped)
+
+
+def leading_components(solution: Solution, count: int) -> Components:
+    """Exact in the first `count` only. Large eigenvalues need no second pass, however small the last is."""
+    settings = solution.scene.pca
+    rough = components_of(
+        solution, "leading", pca_columns(solution), settings.standardize, settings.flipped, np.inf
+    )
+    return rough if rough.eigenvalues[:count][-1] > 1e-4 * rough.eigenvalues[0] else components(solution)
 
 
 @part
@@ -95,9 +111,8 @@ def covariances(solution: Solution) -> Covariances:
     return solution.recall("covariances", (found, of_scores), compute)
 
 
-@part
-def pca_notices(solution: Solution) -> list[Message]:
-    found, notices = components(solution), []
+def pca_notices(solution: Solution, found: Components) -> list[Message]:
+    notices = []
     if dropped := len(solution.scene.data) - found.summary.count:
         notices.append(Message("Rows left out of PCA for a missing value: {count:,}.", count=dropped))
     if not found.varying.all():

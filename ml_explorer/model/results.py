@@ -12,7 +12,7 @@ from ml_explorer.common.text import InputError, listed
 from ml_explorer.maths.design import Hypothesis
 from ml_explorer.maths.least_squares import r_squared
 from ml_explorer.model.check import diagnosis
-from ml_explorer.model.components import components, pca_columns, pca_notices
+from ml_explorer.model.components import components, leading_components, pca_columns, pca_notices
 from ml_explorer.model.notices import fit_notices
 from ml_explorer.model.regression import best_fit, bowl, held_out, split
 from ml_explorer.model.runs import run
@@ -159,7 +159,8 @@ class PcaResult(_Result):
 
 @np.errstate(all="ignore")
 def pca_result(solution: Solution, count: int | None = None) -> PcaResult:
-    data, names, found = solution.scene.data, pca_columns(solution), components(solution)
+    data, names = solution.scene.data, pca_columns(solution)
+    found = components(solution) if count is None else leading_components(solution, count)
     first, keep = slice(count), data.complete(names)
     scores = found.scores(data.parts(names), first)
     return PcaResult(
@@ -171,6 +172,6 @@ def pca_result(solution: Solution, count: int | None = None) -> PcaResult:
         components=found.vectors[first][:, found.varying],
         mean=found.mean[found.varying],
         scale=found.scale[found.varying],
-        notices=list(map(str, (*data.notes, *pca_notices(solution)))),
+        notices=list(map(str, (*data.notes, *pca_notices(solution, found)))),
         scores=scores if keep is None else scores[keep],
     )

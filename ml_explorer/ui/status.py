@@ -159,7 +159,7 @@ class StatusStrip(QWidget):
                 else []
             )
             plain = [
-                *(pca_notices(solution) if components in solution.results else ()),
+                *(pca_notices(solution, components(solution)) if components in solution.results else ()),
                 *solution.scene.data.notes,
             ]
             self._show_notices(notices + [Notice(message) for message in plain])

@@ -39,7 +39,7 @@ class TopBar(QWidget):
         switch: Callable[[str], None],
     ) -> None:
         super().__init__()
-        self._store, self._actions = store, actions
+        self._store = store
         self.tabs = {
             name: button(_(space.title), partial(switch, name)) for name, space in WORKSPACES.items()
         }

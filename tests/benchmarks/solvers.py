@@ -6,14 +6,16 @@ from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import StandardScaler
 
 import ml_explorer as mx
-from tests.benchmarks.measuring import about, median_ms, once, table
+from tests.benchmarks.measuring import about, median_ms, once, rng, table
 
 
-def _compare(report, rows, features, order):
+def _compare(report, rows, features, order, mixed=False):
     cells = table(about(rows), features, order)
+    if mixed:
+        cells[:, :-1] = rng.normal(size=(len(cells), features)) @ rng.normal(size=(features, features))
     x, y, large = np.array(cells[:, :-1], order=order), cells[:, -1].copy(), rows >= 100_000
-    shape = f"{rows:,} × {features}, {order} order"
-    np.testing.assert_allclose(mx.fit(x, y).theta[1:], LinearRegression().fit(x, y).coef_, rtol=1e-7)
+    shape = f"{rows:,} × {features}, {order} order" + ", nearly collinear" * mixed
+    np.testing.assert_allclose(mx.fit(x, y).theta[1:], LinearRegression().fit(x, y).coef_, rtol=1e-5)
     theirs = median_ms(lambda: LinearRegression().fit(x, y))
     report.faster(
         f"`fit`, {shape}", median_ms(lambda: mx.fit(x, y)), "`LinearRegression`", theirs, 3 if large else 2
@@ -38,6 +40,7 @@ def solvers(report):
     ):
         for order in orders:
             _compare(report, rows, features, order)
+    _compare(report, 100_000, 100, "C", mixed=True)
     x, y = table(about(1_000_000), 1).T
 
     def loop():

@@ -32,6 +32,13 @@ def test_agrees_with_an_independent_svd(rows, columns, offset, standardize):
     assert_agrees_with_svd(mx.pca(x, standardize=standardize), x, standardize)
 
 
+@pytest.mark.parametrize("count", [2, 30])
+def test_leading_components_of_a_nearly_singular_table(count):
+    rng = np.random.default_rng(3)
+    x = rng.normal(size=(20_000, 30)) * np.geomspace(1, 1e-5, 30) @ np.linalg.qr(rng.normal(size=(30, 30)))[0]
+    assert_agrees_with_svd(mx.pca(x, components=count, standardize=False), x, False)
+
+
 def test_many_columns_build_no_square_matrix():
     x = np.random.default_rng(1).normal(size=(50, 20_000))
     tracemalloc.start()

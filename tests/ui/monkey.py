@@ -8,6 +8,7 @@ import tempfile
 import threading
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt
@@ -21,6 +22,7 @@ from ml_explorer.model.defaults import empty_scene, new_scene
 from ml_explorer.model.edits import toggle_panel
 from ml_explorer.model.regression import best_fit
 from ml_explorer.model.runs import run
+from ml_explorer.model.scene import Setup
 from ml_explorer.model.solution import solve
 from ml_explorer.ui import exporting
 from ml_explorer.ui.panels import PANELS
@@ -259,6 +261,7 @@ class Monkey:
         app = self.app
         shown, fresh = app.solution, solve(app.scene)
         assert shown.scene == app.scene
+        assert msgspec.json.decode(msgspec.json.encode(app.scene.setup), type=Setup) == app.scene.setup
         assert [p.name for p in app.window.grid.shown if p.solution is not shown] == []
         for part, figure in ((best_fit, "theta"), (run, "costs"), (components, "eigenvalues")):
             if part in shown.results and not app.scene.drag:

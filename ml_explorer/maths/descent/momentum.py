@@ -23,4 +23,9 @@ MOMENTUM = Variant(
     _states,
     limit=lambda plan: plan.bowl.alpha_limit * (1 + plan.momentum),
     options=("momentum",),
+    prelude=("beta, v = {momentum}, 0", "beta = {momentum};\nv = 0;"),
+    update=(
+        "v = beta * v + {gradient}\ntheta = theta - alpha * v",
+        "v = beta * v + {gradient};\ntheta = theta - alpha * v;",
+    ),
 )

@@ -32,4 +32,14 @@ def _grows(plan: Plan) -> bool:
     return not np.isfinite(update).all() or bool(np.abs(1 - np.linalg.eigvals(update)).max() > 1 + 1e-7)
 
 
-ONE_AT_A_TIME = Variant("one-at-a-time", later("One θ at a time"), _states, _limit, _grows)
+ONE_AT_A_TIME = Variant(
+    "one-at-a-time",
+    later("One θ at a time"),
+    _states,
+    _limit,
+    _grows,
+    update=(
+        "for j in range(len(theta)):\n    gradient = {gradient}\n    theta[j] -= alpha * gradient[j]",
+        "for j = 1:numel(theta)\n    gradient = {gradient};\n    theta(j) -= alpha * gradient(j);\nend",
+    ),
+)

@@ -46,6 +46,12 @@ class Variant:
     safe_alpha: Callable[[Plan], float] = steady_alpha
     random: bool = False  # then it must walk every step, and the limit holds only on average
     options: tuple[str, ...] = ()  # the settings it reads besides α
+    # For exported scripts, in numpy and in Octave: what comes before the loop, and one step.
+    prelude: tuple[str, str] = ("", "")
+    update: tuple[str, str] = (
+        "gradient = {gradient}\ntheta = theta - alpha * gradient",
+        "gradient = {gradient};\ntheta = theta - alpha * gradient;",
+    )
 
 
 def iterate(step: Floats, offset: Floats, start: Floats, steps: Ints) -> Floats:
