@@ -64,7 +64,7 @@ def test_the_callers_arrays_are_left_alone_and_may_change_later():
     [
         (lambda: mx.fit(X, Y[:5]), "12 rows"),
         (lambda: mx.fit(X, Y, degre=2), "degre"),
-        (lambda: mx.fit({"y": Y}), "at least one feature"),
+        (lambda: mx.fit({"y": Y}), "only “y”"),
         (lambda: mx.fit(np.ones((3, 600)), np.ones(3), degree=20), "10,000"),
         (lambda: mx.fit(X, Y, method="descent", alpha=9).predict(X), "diverged"),
         (lambda: mx.pca(X[:1]), "two complete rows"),

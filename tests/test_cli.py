@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 from PIL import Image
 
@@ -168,3 +169,16 @@ def test_gif_and_handout(qapp, cli, tmp_path):
     ).stdout
     assert "代价" in text
     assert "{" not in text
+
+
+def test_a_sheet_of_notes_is_passed_over_and_export_reports_what_it_skipped(cli, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, rows in (
+        (book.active, [["version"], [3]]),
+        (book.create_sheet("Sales"), [["x", "y"], [1, 2], [2, "soon"], [3, 7], [4, 9]]),
+    ):
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    status, out, _error = cli("export", tmp_path / "a.xlsx", "--out", tmp_path / "a.csv")
+    assert (status, "“Sales” was read" in out, "soon" in out.splitlines()[0]) == (0, True, True)

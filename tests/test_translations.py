@@ -167,5 +167,5 @@ def test_a_switched_window_shows_no_english(show, code, workspace):
     window.sidebar.more.click()
     driver.settle()
     texts = {*menu_texts(window.menus.bar), *widget_texts(window)}
-    assert {translations(code)["File"], translations(code)["Present"]} <= texts
+    assert {translations(code)["File"] + "(&F)", translations(code)["Present"]} <= texts
     assert not english_in(texts, driver)

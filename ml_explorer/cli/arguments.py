@@ -1,6 +1,7 @@
 """What each command accepts."""
 
 import argparse
+import locale
 import os
 import re
 from typing import Any, NoReturn
@@ -21,10 +22,10 @@ def chosen_language(words: list[str]) -> str:
     """Needed before the help is written. The window also asks Qt and the preferences."""
     early = _Parser(prog="ml-explorer", add_help=False, allow_abbrev=False)
     early.add_argument("--language", choices=LANGUAGES)
-    system = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    usual = (
-        "en" if not system.startswith("zh") else "zh_TW" if re.search("TW|HK|MO|Hant", system) else "zh_CN"
-    )
+    named = [*map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")), locale.setlocale(locale.LC_CTYPE)]
+    system = next(filter(None, named), "")  # "zh_TW.UTF-8", or on Windows "Chinese (Traditional)_Taiwan.950"
+    traditional = re.search("TW|HK|MO|Hant|Traditional", system)
+    usual = "en" if not system.startswith(("zh", "Chinese")) else "zh_TW" if traditional else "zh_CN"
     return str(early.parse_known_args(words)[0].language or usual)
 
 

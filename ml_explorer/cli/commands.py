@@ -11,6 +11,7 @@ from ml_explorer.common.text import InputError, _
 from ml_explorer.files import tables
 from ml_explorer.model import report
 from ml_explorer.model.defaults import new_scene
+from ml_explorer.model.notices import fit_notices
 from ml_explorer.model.options import with_options
 from ml_explorer.model.runs import run
 from ml_explorer.model.scene import Scene
@@ -107,13 +108,15 @@ def export(options: Namespace) -> int:
         raise InputError("Give either a file or --lesson.")
     atomic.check_not_source(out, Path(options.file or options.lesson))
     stage = _stage(options)
-    solution = solve(stage.scene)
+    solution = solve(
+        stage.scene, [fit_notices] * (stage.scene.view.workspace == "regression" and not options.lesson)
+    )
     if suffix == ".csv":
         (spreadsheets.write_history if options.panel in ("cost", "contour") else spreadsheets.write_data)(
             solution, out
         )
     elif suffix in (".py", ".m"):
-        scripts.write_script(solution, out)
+        print_lines(_("Saved {name}").format(name=file) for file in scripts.write_script(solution, out))
     elif suffix == scene_file.SUFFIX:
         scene_file.save_scene(stage.scene, out)
     else:
@@ -126,6 +129,7 @@ def export(options: Namespace) -> int:
             draw_handout(options.lesson, out)
         else:
             draw_figure(stage, out, options.panel or "", options.size, solution)
+    print_lines([*stage.scene.data.notes, *(n.message for n in solution.results.get(fit_notices, ()))])
     return int(
         options.method == "descent" and not solution.problem([run]) and run(solution).status == "diverged"
     )

@@ -223,7 +223,8 @@ def _pca(script: _Script, solution: Solution, known: tuple[str, ...]) -> None:
     )
 
 
-def write_script(solution: Solution, path: Path) -> None:
+def write_script(solution: Solution, path: Path) -> list[Path]:
+    """Returns the data files that it wrote beside the script."""
     scene, script = solution.scene, _Script(path)
     # No user text in the first two lines, where Python looks for an encoding.
     script.code(
@@ -255,3 +256,4 @@ def write_script(solution: Solution, path: Path) -> None:
                 handle.write(frame.write_csv(include_header=False).encode())
     with replacing(path) as handle:
         handle.write(("\n".join(script.lines) + "\n").encode())
+    return list(script.companions)

@@ -6,6 +6,7 @@ import io
 import math
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,6 +21,9 @@ from ml_explorer.model.report import Table
 from ml_explorer.model.runs import run
 from ml_explorer.model.solution import Solution
 from ml_explorer.model.terms import terms_of, theta_symbol
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _SLICE_CELLS = 400_000
@@ -43,6 +47,17 @@ def tab_separated(table: Table) -> str:
     return text.getvalue()
 
 
+def _series(name: str, cells: Cells) -> "pl.Series":
+    import polars as pl
+
+    if isinstance(cells, list):
+        return pl.Series(name, [inert(text) or None for text in cells], pl.String)
+    present = np.isfinite(cells)
+    numbers = pl.Series(name, np.where(present, cells, np.nan), nan_to_null=True)
+    whole = np.all((cells == np.trunc(cells)) & (np.abs(cells) < 1e15), where=present)
+    return numbers.cast(pl.Int64) if whole else numbers
+
+
 def _write(path: Path, names: list[str], slices: Iterator[list[Cells]]) -> None:
     import polars as pl
 
@@ -53,12 +68,7 @@ def _write(path: Path, names: list[str], slices: Iterator[list[Cells]]) -> None:
             codecs.BOM_UTF8 + header.getvalue().encode(errors="replace")
         )  # the mark tells Excel it is UTF-8
         for columns in slices:
-            series = [
-                pl.Series(str(i), [inert(text) or None for text in cells], pl.String)
-                if isinstance(cells, list)
-                else pl.Series(str(i), np.where(np.isfinite(cells), cells, np.nan), nan_to_null=True)
-                for i, cells in enumerate(columns)
-            ]
+            series = [_series(str(place), cells) for place, cells in enumerate(columns)]
             # Quoted, so that a semicolon locale cannot split a label and find a formula in it.
             piece = io.BytesIO()
             pl.DataFrame(series).write_csv(

@@ -117,14 +117,22 @@ def stage_step(lesson: Lesson, place: int, own: Scene | None = None) -> StagedSt
         return _stage(lesson, step, None)
 
 
-def with_step(lesson: Lesson, place: int, stage: Stage) -> Lesson:
-    """Inserts a step that shows this very scene."""
+def with_view(lesson: Lesson, place: int, stage: Stage, controls: bool) -> Lesson:
+    """The step keeps its words and shows this very scene."""
     data, tables = stage.scene.data, dict(lesson.tables)
-    name = next((name for name, table in tables.items() if table is data), None)
+    name = next(
+        (
+            name
+            for name, table in tables.items()
+            if table.columns is data.columns and table.removed is data.removed
+        ),
+        None,
+    )
     name = name or next(f"tables/{n}" for n in range(len(tables) + 1) if f"tables/{n}" not in tables)
-    tables[name] = data
+    tables[name] = replace(data, notes=())  # how the teacher's file was read is no concern of the class
     select = tuple(stage.selection.tolist()) if 0 < len(stage.selection) <= 1000 else None
     setup = msgspec.json.decode(msgspec.json.encode(stage.scene.setup))
-    setup["view"]["controls"] = setup["view"]["controls"] if setup["view"]["controls"] is not None else False
-    step = Step(data=name, step=stage.step, select=select, **setup)
-    return replace(lesson, steps=(*lesson.steps[:place], step, *lesson.steps[place:]), tables=tables)
+    setup["view"]["controls"] = (setup["view"]["controls"] or False) if controls else []
+    shown = Patch(data=name, step=stage.step, select=select, **setup)
+    step = lesson.steps[place].but(**msgspec.structs.asdict(shown))
+    return replace(lesson, steps=(*lesson.steps[:place], step, *lesson.steps[place + 1 :]), tables=tables)

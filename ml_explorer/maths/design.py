@@ -128,6 +128,7 @@ class Hypothesis:
         weights[self.design.columns] = self.beta
         return weights
 
+    @np.errstate(all="ignore")
     def __call__(self, *inputs: Floats) -> Floats:
         """Predictions for rows of the input columns, given as 2-D arrays side by side."""
         basis, count = self.design.basis, len(inputs[0])
@@ -137,7 +138,6 @@ class Hypothesis:
         values: Floats = np.ldexp(predictions + basis.nodes[-1, 0], basis.exponents[-1])
         return values
 
-    @np.errstate(all="ignore")
     def at(self, row: Sequence[float]) -> float:
         return float(self(np.array([row]))[0])
 

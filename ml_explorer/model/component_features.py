@@ -42,7 +42,7 @@ def with_component_features(scene: Scene) -> Scene:
     made = [_score_column(data, place, scores[:, place]) for place in range(count)]
     scene = scene.but(
         data=replace(data.with_columns(*made), recipe=None),  # its recipe would not make the new columns
-        pca={"columns": names},
+        pca={"columns": inputs, "flipped": ()},  # so that the PC1 on show is the PC1 in use
         view={"x": ""},
     )
     if scene.view.controls is None:  # a lesson has chosen its own panels

@@ -17,7 +17,7 @@ def x_name(scene: Scene) -> str:
 @part
 def data_points(solution: Solution) -> Scatter:
     model = solution.scene.model
-    check_terms(model)
+    check_terms(model, solution.scene.data)
     names, place = (*model.inputs, model.target), model.inputs.index(x_name(solution.scene))
     return scatter_of(
         solution, "fit", names, place, lambda parts: (column_of(parts, place), parts[-1][:, -1])

@@ -72,7 +72,7 @@ def split_rows(data: Dataset, names: tuple[str, ...], share: float, seed: int, e
 @part
 def split(solution: Solution) -> Split:
     data, model = solution.scene.data, solution.scene.model
-    check_terms(model)
+    check_terms(model, data)
     key = (data, (*model.inputs, model.target), model.holdout, model.seed, model.examples)
     return solution.recall("split", key, lambda: split_rows(*key))
 

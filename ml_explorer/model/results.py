@@ -13,6 +13,7 @@ from ml_explorer.maths.design import Hypothesis
 from ml_explorer.maths.least_squares import r_squared
 from ml_explorer.model.check import diagnosis
 from ml_explorer.model.components import components, leading_components, pca_columns, pca_notices
+from ml_explorer.model.curves import ErrorCurve, error_by_degree
 from ml_explorer.model.notices import fit_notices
 from ml_explorer.model.regression import best_fit, bowl, held_out, split
 from ml_explorer.model.runs import run
@@ -62,6 +63,17 @@ class FitResult(_Result):
     notices: list[str]
     solution: Solution = field(repr=False)
     hypothesis: Hypothesis | None = field(repr=False)
+
+    @property
+    def history(self) -> Floats:
+        """θ at every step of descent, in the data's own units."""
+        with np.errstate(all="ignore"):
+            return best_fit(self.solution).design.unscale(run(self.solution).every_step()[1])
+
+    @property
+    def error_by_degree(self) -> ErrorCurve:
+        """`sizes` (the degrees), and J on the `training` and the `held_out` rows."""
+        return error_by_degree(self.solution)
 
     def predict(self, inputs: Any) -> Floats:
         """For rows of the features: an array, one row, a mapping or a frame with their names."""

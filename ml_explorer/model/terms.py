@@ -10,6 +10,8 @@ from ml_explorer.common.arrays import Ints
 from ml_explorer.common.numbers import subscript, superscript
 from ml_explorer.common.text import InputError, _
 from ml_explorer.maths.basis import Layout
+from ml_explorer.model.dataset import Dataset
+from ml_explorer.model.defaults import selectable_names
 from ml_explorer.model.settings.regression import Model
 
 
@@ -30,8 +32,12 @@ def term_count(model: Model) -> int:
     return model.intercept + len(model.features) * model.degree + len(model.products)
 
 
-def check_terms(model: Model) -> None:
+def check_terms(model: Model, data: Dataset) -> None:
     if not model.inputs:
+        if len(selectable_names(data)) < 2:
+            raise InputError(
+                "A fit needs two numeric columns, and this table has only “{name}”.", name=model.target
+            )
         raise InputError("Choose at least one feature.")
     if (count := term_count(model)) - model.intercept > limits.TERMS:
         raise InputError(

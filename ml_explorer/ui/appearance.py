@@ -11,7 +11,7 @@ from ml_explorer.common.text import set_language
 from ml_explorer.files.preferences import load_preferences, remember
 from ml_explorer.ui.theme import THEMES, set_look
 
-TEXT_SIZES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.4, 1.6)
+TEXT_SIZES = (0.8, 0.9, 1.0, 1.1, 1.2, 1.4, 1.6)
 
 
 def system_language() -> str:
@@ -49,7 +49,8 @@ class Appearance(QObject):
         theme, scale = THEMES[chosen.theme], chosen.text_size
         if self.projected:
             # The same share of any screen, so that the back row reads it whatever the resolution.
-            scale *= 1.35 * min(self.projected[0] / 1200, self.projected[1] / 720)
+            # Past a fifth more, the plots would have no room left.
+            scale = min(scale, 1.2) * 1.35 * min(self.projected[0] / 1200, self.projected[1] / 720)
             theme = replace(
                 theme if chosen.theme == "dark" else THEMES["projector"], weight=THEMES["projector"].weight
             )
@@ -68,4 +69,10 @@ class Appearance(QObject):
 
     def resize_text(self, by: int) -> None:
         place = min(range(len(TEXT_SIZES)), key=lambda i: abs(TEXT_SIZES[i] - self.preferences.text_size))
-        self.change(text_size=TEXT_SIZES[min(max(place + by, 0), len(TEXT_SIZES) - 1)])
+        last = TEXT_SIZES.index(1.2) if self.projected else len(TEXT_SIZES) - 1
+        self.change(text_size=TEXT_SIZES[min(max(min(place, last) + by, 0), last)])
+
+    def next_theme(self) -> None:
+        names = list(THEMES)[: 2 if self.projected else None]  # presented, light is the projector theme
+        now = self.preferences.theme
+        self.change(theme=names[(names.index(now) + 1) % len(names) if now in names else 1])

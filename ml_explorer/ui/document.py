@@ -164,7 +164,7 @@ class Document(QObject):
             check_not_source(path, table)
             scene_file.save_scene(scene, path)
 
-        def done(_nothing: None) -> None:
+        def done() -> None:
             remember_file(path)
             if history is self.history:
                 self.source, self._saved = path, scene
@@ -172,6 +172,4 @@ class Document(QObject):
             if then:
                 self.guard(then)  # more may have been edited meanwhile
 
-        self._store.runner.submit(
-            ("write", path), work, done, title=_("Saving {name}…").format(name=path.name)
-        )
+        self._store.write(path, work, done)

@@ -28,17 +28,16 @@ def _write(window: "MainWindow", path: Path, work: Callable[[], object]) -> None
         check_not_source(path, source)
         work()
 
-    title = _("Saving {name}…").format(name=path.name)
-    window.store.runner.submit(("write", path), checked, lambda _done: None, title=title)
+    window.store.write(path, checked)
 
 
-def write_results(window: "MainWindow", write: Callable[[Solution, Path], None], path: Path) -> None:
+def write_results(window: "MainWindow", write: Callable[[Solution, Path], object], path: Path) -> None:
     scene = window.store.history.scene
     _write(window, path, lambda: write(solve(scene), path))
 
 
 def export_results(
-    window: "MainWindow", write: Callable[[Solution, Path], None], suffix: str, kind: str, tail: str
+    window: "MainWindow", write: Callable[[Solution, Path], object], suffix: str, kind: str, tail: str
 ) -> None:
     suggestion = window.document.suggestion(suffix, tail)
     choose_destination(window, _("Export"), suggestion, kind, lambda path: write_results(window, write, path))

@@ -77,7 +77,6 @@ class Figure:
             self.grid.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             self.grid.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
             self.grid.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
-            self.grid.setUpdatesEnabled(False)
             self.grid.setMinimumSize(1, 1)
             self.grid.resize(*(min(round(side / self._zoom), 8000) for side in self.size))
             self.grid.show()

@@ -47,7 +47,7 @@ class PanelGrid(QWidget):
         if solution is None:
             return
         names = [name for name in dict.fromkeys(solution.scene.view.panels) if name in PANELS]
-        if self._epoch != self._store.epoch or self.enlarged not in names:
+        if self.enlarged not in names:
             self.enlarged = ""
         shown = [self._panel(name) for name in ([self.enlarged] if self.enlarged else names)]
         if shown != self.shown or self._epoch != self._store.epoch:

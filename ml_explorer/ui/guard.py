@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
+import numpy as np
 from PySide6.QtCore import QTimer
 
 P = ParamSpec("P")
@@ -20,7 +21,8 @@ def guarded(fallback: Any = None) -> Callable[[Callable[P, T]], Callable[P, T]]:
         @wraps(method)
         def call(*arguments: P.args, **keywords: P.kwargs) -> Any:
             try:
-                return method(*arguments, **keywords)
+                with np.errstate(all="ignore"):  # what overflows is left out of the picture
+                    return method(*arguments, **keywords)
             except Exception as error:
                 kind, caught = f"{method.__qualname__} {error!r}", error
                 _reported[kind] = _reported.get(kind, 0) + 1

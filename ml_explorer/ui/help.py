@@ -10,6 +10,7 @@ from ml_explorer.ui.dialogs import Role, ask, show_dialog
 from ml_explorer.ui.theme import look
 from ml_explorer.ui.widgets import button, column, label, row
 
+_ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
 _IN_A_PLOT = (
     (later("Drag"), later("Move a point, the line or the start; on empty space, select points")),
     (later("Double-click"), later("Add a point")),
@@ -28,7 +29,10 @@ def show_keys(window: QWidget) -> None:
     lines = [(_(keys), text) for keys, text in _IN_A_PLOT]
     ordered = sorted((action for action in ACTIONS if action.keys), key=lambda action: bool(action.menu))
     lines += [
-        (",  ".join(QKeySequence(key).toString(native) for key in action.keys), action.text)
+        (
+            ",  ".join(_ARROWS.get(key) or QKeySequence(key).toString(native) for key in action.keys),
+            action.text,
+        )
         for action in ordered
     ]
     table, sheet, scroll, dialog = QGridLayout(), QWidget(), QScrollArea(), QDialog(window)

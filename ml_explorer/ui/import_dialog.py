@@ -30,7 +30,7 @@ def _choices() -> dict[str, tuple[str, dict[Any, str]]]:
     return {
         "encoding": (_("Encoding"), dict(tables.ENCODINGS)),
         "separator": (_("Separator"), separators),
-        "decimal": (_("Decimal mark"), {".": "1,234.5", ",": "1.234,5"}),
+        "decimal": (_("Decimal mark"), {".": _("point") + ": 1,234.5", ",": _("comma") + ": 1.234,5"}),
         "header_row": (
             _("Header"),
             {0: _("none")} | {n: _("line {number}").format(number=n) for n in range(1, 101)},

@@ -32,6 +32,11 @@ if TYPE_CHECKING:
 _WANTED_BY_CONTROLS = {"next", "previous", "first", "last"}
 
 
+def _with_mnemonic(title: str) -> str:
+    letter, shown = "x" if title == EXPORT else title[0], _(title)
+    return shown.replace(letter, f"&{letter}", 1) if letter in shown else f"{shown}(&{letter.upper()})"
+
+
 class Menus(QObject):
     def __init__(self, window: "MainWindow", parent: QWidget) -> None:
         super().__init__(parent)
@@ -39,7 +44,8 @@ class Menus(QObject):
         self.bar = QMenuBar()
         self.actions: dict[str, QAction] = {}
         menus = {
-            title: self.bar.addMenu(_(title)) for title in (FILE, EDIT, VIEW, RUN, EXPORT, LESSONS, HELP)
+            title: self.bar.addMenu(_with_mnemonic(title))
+            for title in (FILE, EDIT, VIEW, RUN, EXPORT, LESSONS, HELP)
         }
         for entry in ACTIONS:
             action = self.actions[entry.name] = QAction(menu_text(_(entry.text)), self)

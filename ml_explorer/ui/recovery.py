@@ -138,7 +138,7 @@ class Recovery(QObject):
                 _remove(self._place)
                 self._place, self._copied = place, work
                 if work[1]:
-                    self._draft.replace(work[1], saved=False)
+                    self._draft.replace(work[1], saved=False, then=self._draft.recovered.emit)
                 if any(file.parent != place and _lock(file.parent) for file in self._root.glob("*/work.ml*")):
                     another_window()
 

@@ -40,7 +40,7 @@ class Headline(QWidget):
 
     @guarded()
     def resizeEvent(self, event: object) -> None:
-        roomy = self.width() > look().px(1150)
+        roomy = self.window().width() > look().px(1170)
         self.setFixedHeight(look().px(24 if roomy else 41))
 
     @guarded()
@@ -80,16 +80,20 @@ class StatusStrip(QWidget):
         self._busy.setLayout(row(self._task, self.progress, self.cancel))
         self._busy.setFixedHeight(theme.px(24))  # no taller than the headline, so that the plots keep still
         self._notices, self.notices = QWidget(), list[str]()
-        top = row(self.headline, self._busy)
-        top.setStretch(0, 1)
+        self.confirmation = label(colour=theme.best)
+        self._fade = QTimer(self, singleShot=True, interval=4000)
+        self._fade.timeout.connect(self.confirmation.hide)
+        top = row(self.headline, None, self.confirmation, self._busy)
+        top.setStretch(0, 1000)
         self._layout = column(self._message_row, self._notices, top, gap=2)
         self.setLayout(self._layout)
-        for hidden in (self._message_row, self._notices, self._busy):
+        for hidden in (self.confirmation, self._message_row, self._notices, self._busy):
             hidden.hide()
         self._watch = QTimer(self, interval=100)
         self._watch.timeout.connect(self._show_progress)
         store.runner.changed.connect(self._job_changed)
         store.runner.refused.connect(self._refused)
+        store.confirmed.connect(self._confirm)
         store.said.connect(self.say)
         store.solved.connect(self.refresh)
         store.looked.connect(self.refresh)
@@ -98,6 +102,11 @@ class StatusStrip(QWidget):
     def say(self, text: str) -> None:
         self.message.setText(text[:600])
         self._message_row.setVisible(bool(text))
+
+    def _confirm(self, text: str) -> None:
+        self.confirmation.setText("✓ " + one_line(text)[:50])
+        self.confirmation.show()
+        self._fade.start()
 
     def dismiss(self) -> None:
         self.say("")

@@ -1,6 +1,7 @@
 """The one door for changes: edits go in, solutions come out."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -24,6 +25,8 @@ class Store(QObject):
     edited = Signal()  # `scene` changed; its solution follows
     solved = Signal()  # `solution` changed
     looked = Signal()  # the step, hover or selection changed
+    leaving = Signal()  # for another document; what is half typed still belongs to this one
+    confirmed = Signal(str)  # that something worked
     said = Signal(str)  # a passing message for the user
 
     def __init__(
@@ -84,6 +87,7 @@ class Store(QObject):
 
     def reset(self, history: History, step: int | None = None) -> None:
         """Turns to another document."""
+        self.leaving.emit()
         self.history, self.scene, self.frozen, self.step = history, history.scene, False, step
         self.hover, self.selection, self.ghost = None, NO_ROWS, None
         self.turning = True
@@ -134,6 +138,16 @@ class Store(QObject):
         """False for the moment between opening or regenerating a table and its first solution."""
         shown, data = self.solution.scene.data if self.solution else None, self.scene.data
         return shown is not None and not self.turning and (shown.size, shown.names) == (data.size, data.names)
+
+    def write(self, path: Path, work: Callable[[], object], then: Callable[[], object] | None = None) -> None:
+        """Saves a file on a worker; closing the window waits for it."""
+
+        def done(_result: object) -> None:
+            self.confirmed.emit(_("Saved {name}").format(name=path.name))
+            if then:
+                then()
+
+        self.runner.submit(("write", path), work, done, title=_("Saving {name}…").format(name=path.name))
 
     def go_to(self, step: int | None) -> None:
         if step != self.step:

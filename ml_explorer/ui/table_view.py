@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QPainter
+from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
@@ -18,6 +18,7 @@ from ml_explorer.ui.theme import look
 
 Cell = Callable[[int, int], tuple[str, str | None, bool]]  # text, background, whether to align right
 Index = QModelIndex | QPersistentModelIndex
+_CLEARING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 class _Cells(QStyledItemDelegate):
@@ -52,7 +53,11 @@ class TableView(QTableView):
         self.setItemDelegate(_Cells(self, cell))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)  # the selection is the store's
-        self.setEditTriggers(QTableView.EditTrigger.DoubleClicked | QTableView.EditTrigger.EditKeyPressed)
+        self.setEditTriggers(
+            QTableView.EditTrigger.DoubleClicked
+            | QTableView.EditTrigger.EditKeyPressed
+            | QTableView.EditTrigger.AnyKeyPressed
+        )
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         for widget in (self, self.horizontalHeader(), self.verticalHeader()):
@@ -62,6 +67,25 @@ class TableView(QTableView):
         self.verticalHeader().setResizeContentsPrecision(0)
         self.horizontalHeader().setDefaultSectionSize(theme.px(104))
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+
+    def _editable(self) -> bool:
+        return bool(self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable)
+
+    def event(self, event: QEvent) -> bool:
+        """As in a spreadsheet, typing and Delete belong to the cell, not to the window's keys."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._editable():
+            plain = not event.modifiers() & (
+                Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+            )
+            if plain and (event.text().isalnum() or event.text() == "." or event.key() in _CLEARING):
+                event.accept()
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _CLEARING and self._editable():
+            self.model().setData(self.currentIndex(), "")
+        else:
+            super().keyPressEvent(event)
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)

@@ -181,6 +181,7 @@ def style_sheet() -> str:
     QToolButton:disabled, QPushButton:disabled {{ background: transparent; border-color: {t.rule};
         color: {mixed(t.muted, t.window, 0.4)}; }}
     QToolButton[quiet="true"]:disabled {{ border-color: transparent; }}
+    QFileDialog QToolButton {{ padding: 2px; }}
     QToolButton::menu-indicator {{ image: none; }}
     QSlider {{ min-height: {t.px(20)}px; }}
     QSlider::groove:horizontal {{ height: {t.px(4)}px; border-radius: {t.px(2)}px; background: {t.rule}; }}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMargins, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLayout, QLineEdit, QMainWindow, QWidget
 
 from ml_explorer.common.text import _
 from ml_explorer.files.lessons import is_lesson_file
@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
         self.playback = Playback(self.store)
         self.document = Document(self.store, self, source)
         self.course = Course(self.store, self.playback, self.document, self.appearance)
-        self.draft = Draft(self.store, self)
+        self.draft = Draft(self.store, self, self.document)
         self.recovery = Recovery(self.store, self, self.document, self.draft)
         self.presenter = Presenter(self, self.appearance)
         self.fading = Curtain(self)
@@ -62,6 +62,9 @@ class MainWindow(QMainWindow):
         self.appearance.changed.connect(self.rebuild, Qt.ConnectionType.QueuedConnection)
         self.document.replaced.connect(self._shelved.clear)
         self.course.turning.connect(self._fade)
+        self.store.leaving.connect(self._finish_typing)
+        self.course.turned.connect(lambda: self.grid.toggle_enlarged(self.grid.enlarged))
+        self.draft.recovered.connect(lambda: self.commands["write-lesson"].trigger())
         for changed in (self.document.changed, self.store.edited, self.course.turned):
             changed.connect(self._show_state)
 
@@ -109,6 +112,11 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.document.unsaved)
         self.top_bar.show_mode(self.presenter.on, lesson is not None)
         self.band.setVisible(lesson is not None)
+
+    def _finish_typing(self) -> None:
+        focus = self.focusWidget()
+        if isinstance(focus, QLineEdit | QAbstractSpinBox):
+            self.grid.setFocus()
 
     def _fade(self) -> None:
         if self.appearance.preferences.animate and self.isVisible() and self.course.lesson:

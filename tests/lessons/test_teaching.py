@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QScrollBar
 
 from ml_explorer.common.text import InputError
@@ -43,6 +44,46 @@ def test_a_lesson_never_touches_the_users_work_and_steps_always_land_the_same(sh
     assert app.scene is mine
     app.do("undo")
     assert app.scene.descent.alpha is None
+
+
+def test_what_is_half_typed_stays_with_its_step(show):
+    app = show()
+    course = app.window.course
+    course.start(built_in("learning-rate"), 3)
+    app.settle()
+    app.field("alpha").typed.setFocus()
+    app.field("alpha").typed.selectAll()
+    QTest.keyClicks(app.field("alpha").typed, "1.5")
+    app.key(Qt.Key.Key_PageUp)
+    assert (course.place, app.scene) == (2, course.staged.arrival.scene)
+
+
+def test_a_quick_clicker_goes_on_into_the_next_lesson(show):
+    app, lesson = show(), built_in("exercise")
+    course = app.window.course
+    course.start(lesson, len(lesson.steps) - 2)
+    app.settle()
+    course.go_to(len(lesson.steps) - 1)
+    for _ in range(3):
+        course.forward()
+    app.settle()
+    assert (course.lesson.name, course.place) == ("covariance", 2)
+
+
+def test_the_exercise_keeps_both_of_the_students_files(show, reference):
+    app = show()
+    app.window.open(reference / "course" / "ex1data1.txt")
+    app.settle()
+    app.window.course.start(built_in("exercise"), 1)
+    app.settle()
+    app.window.open(reference / "course" / "ex1data2.txt")
+    app.settle()
+    names = set()
+    for place in range(len(built_in("exercise").steps)):
+        app.window.course.go_to(place)
+        app.settle()
+        names.add(app.scene.data.name)
+    assert names >= {"ex1data1.txt", "ex1data2.txt"}
 
 
 def test_the_gallery_shows_thumbnails_and_progress(show, qtbot):

@@ -130,7 +130,7 @@ def test_components_as_features_leave_the_target_out():
     fitted = best_fit(solve(scene)).hypothesis(scene.data.take(scene.model.features, scene.data.rows()))
     assert scene.model.features == ("PC1", "PC2", "PC3")
     assert fitted == pytest.approx(LinearRegression().fit(scores, x[:, -1]).predict(scores), rel=1e-9)
-    assert components(solve(scene)).eigenvalues == pytest.approx(components(solution).eigenvalues)
+    assert components(solve(scene)).eigenvalues[:3] == pytest.approx(scores.var(axis=0))
 
 
 def test_component_columns_are_reused_but_never_overwritten():

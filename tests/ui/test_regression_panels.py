@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QGuiApplication, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
@@ -12,6 +12,7 @@ from ml_explorer.model.regression import best_fit, split
 from ml_explorer.model.runs import pinned, run
 from ml_explorer.model.solution import solve
 from ml_explorer.ui.panels.regression.check import CheckDialog
+from tests.driver import NO_BUTTON, NO_KEY
 from tests.oracles import design_rows, exact_theta, literal_descent, scaled_design, scene_of
 
 rng = np.random.default_rng(0)
@@ -61,6 +62,7 @@ def test_error_curves_match_separate_fits():
 def test_one_click_cures_a_singular_fit(show):
     app = show(showing("fit", "contour", x=np.column_stack([X[:, 0], X[:, 0] * 0.3048])))
     assert "“x1”, “x2” are linearly dependent" in app.window.status.notices[0]
+    assert app.panel("contour").pair == [1, 2]
     for text, cured in (
         ("Drop “x2”", lambda m: m.features == ("x1",)),
         ("Turn on ridge", lambda m: m.ridge > 0),
@@ -153,3 +155,24 @@ def test_the_table_edits_cells_and_follows_the_selection(show):
         pos=panel.table.visualRect(panel.model.index(4, 1)).center(),
     )
     assert app.store.selection.tolist() == [4]
+    for keys, value in (("4.5\r", 4.5), ("\b", np.nan)):
+        for key in keys:
+            app.key({"\r": Qt.Key.Key_Return, "\b": Qt.Key.Key_Backspace}.get(key, key))
+        assert (app.scene.data["x2"][4], len(app.scene.data)) == (pytest.approx(value, nan_ok=True), 30)
+
+
+def test_the_wheel_over_a_control_changes_nothing(show):
+    app = show()
+    wheel = QWheelEvent(
+        QPointF(9, 9),
+        QPointF(),
+        QPoint(),
+        QPoint(0, -360),
+        NO_BUTTON,
+        NO_KEY,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
+    for widget in (app.field("alpha").bar, app.field("scaling").box, app.field("iterations").box):
+        QGuiApplication.sendEvent(widget, wheel)
+    assert app.store.history.undo_label is None

@@ -74,13 +74,13 @@ class Reading:
         return replace(data, notes=(*data.notes, note))
 
     def _workbook(self, file: BinaryIO, name: str, zipped: bool) -> Dataset:
-        """Reads the chosen sheet, or else the first that holds a table of numbers."""
+        """Reads the chosen sheet, or else the first with a table to fit, or else the first with numbers."""
         from ml_explorer.files.tables.workbook import Workbook
 
         book = Workbook(file, zipped)
         self._sheets = book.sheets
         chosen = self._given.sheet
-        refusals = []
+        refusals, meagre = [], []
         for sheet in (book.visible or book.sheets) if chosen is None else [book.named(chosen)]:
             self._findings = Findings(self._given.but(sheet=sheet))
             grid = book.grid(sheet, self._given.header_row, self._glance)
@@ -96,11 +96,17 @@ class Reading:
                     )
                 )
             try:
-                return self._table(grid, name)
+                data = self._table(grid, name)
+                if len(data) > 2 and sum(c.kind != "text" and not c.identifier for c in data.columns) > 1:
+                    return data
+                meagre.append((data, self._findings, self._lines))
             except Ambiguous:
                 raise
             except InputError as error:
                 refusals.append((error, self._findings, self._lines))
+        if meagre:
+            data, self._findings, self._lines = meagre[0]
+            return data
         if not refusals:
             raise InputError("The table is empty.")
         refusal, self._findings, self._lines = refusals[0]
@@ -115,7 +121,11 @@ class Reading:
         keep = data_rows(scan, layout.names, findings.notes)
         if not keep.any():
             raise InputError("The table has a header but no rows of data.")
+        about_layout = len(findings.notes)
         columns = type_columns(scan, keep, layout.names, grid.separator, findings)
+        findings.notes[:] = (
+            findings.notes[about_layout:] + findings.notes[:about_layout]
+        )  # what costs data first
         progress.report(1.0)
         return finished(list(columns.values()), name, findings.notes)
 

@@ -9,7 +9,7 @@ from ml_explorer.maths.descent.variant import Plan, Variant, iterate
 
 def _update(plan: Plan) -> Floats:
     """What one sweep takes off θ, as a matrix on [θ − start, 1]."""
-    update = plan.alpha * np.column_stack([plan.bowl.hessian, plan.bowl.gradient(plan.start)])
+    update: Floats = plan.alpha * np.column_stack([plan.bowl.hessian, plan.bowl.gradient(plan.start)])
     for j in range(1, len(update)):
         update[j] -= plan.alpha * plan.bowl.hessian[j, :j] @ update[:j]
     return update

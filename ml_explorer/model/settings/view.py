@@ -4,6 +4,7 @@ from typing import Literal
 
 from ml_explorer.model.settings.base import Finite, Index, Settings
 
+Formula = Literal["hypothesis", "cost", "update", "normal"]
 Workspace = Literal["regression", "pca", "matrices"]
 
 
@@ -18,7 +19,8 @@ class View(Settings, frozen=True):
     exact: bool = False  # with `path` off: θ follows the exact fit instead of the hand
     line: bool = True  # off: the fit panel shows the points alone
     headline: bool = True  # the sentence under the panels
-    pair: tuple[Index, Index] = (0, 1)  # the θⱼ on the contour's axes
+    pair: tuple[Index, Index] | None = None  # the θⱼ on the contour's axes; None: chosen to suit
     slice: Index = 1  # the θⱼ of the one-parameter panel
+    formulas: tuple[Formula, ...] = ()  # those of the mathematics panel; none named: all
     log_cost: bool = False
     predict: tuple[Finite, ...] = ()  # inputs to predict for

@@ -63,7 +63,7 @@ class ColumnSet(Field):
         self.apply(tuple(name for name in names if name in chosen))
 
     def show_scene(self, scene: Scene) -> None:
-        counts = {"chosen": len(self.read(scene)), "all": len(selectable_names(scene.data))}
+        counts = {"chosen": len(self.read(scene)), "all": len({*self.everything(scene), *self.read(scene)})}
         self.opener.setText(_("{chosen:,} of {all:,}").format(**counts) + " ▾")
         if self._menu.isVisible():
             self._fill()

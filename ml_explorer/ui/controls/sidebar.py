@@ -1,11 +1,12 @@
 """The column of controls. Each is built when first needed and shown only while it is relevant."""
 
-from PySide6.QtCore import QRectF, Qt
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QFrame, QLabel, QScrollArea, QSlider, QWidget
 
 from ml_explorer.common.text import _
-from ml_explorer.ui.controls.field import Control, Field
+from ml_explorer.ui.controls.field import Control, Field, Toggle
 from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.panels import CONTROLS, WORKSPACES
 from ml_explorer.ui.store import Store
@@ -29,10 +30,17 @@ class _Sheet(QWidget):
                 )
 
 
+class _PassWheel(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if wheel := event.type() == QEvent.Type.Wheel:
+            event.ignore()
+        return wheel
+
+
 class Sidebar(QScrollArea):
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self._store = store
+        self._store, self._wheel = store, _PassWheel(self)
         self.fields: dict[str, Field] = {}
         self._headings: dict[str, QLabel] = {}
         self._shown: list[Control] | None = None
@@ -48,7 +56,6 @@ class Sidebar(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedWidth(look().px(236))
         store.edited.connect(self.show_scene)
         store.solved.connect(self._show_solution)
 
@@ -67,11 +74,19 @@ class Sidebar(QScrollArea):
         self.more.setText("▾ " + _("Fewer") if self.more.isChecked() else "▸ " + _("More"))
         return [control for control in controls if self.more.isChecked() or not control.advanced]
 
+    def _spare_from_wheel(self, field: Field) -> None:
+        """Scrolling the sidebar must not change whatever slides under the pointer."""
+        for widget in field.findChildren(QWidget):
+            if isinstance(widget, QSlider | QComboBox | QAbstractSpinBox):
+                widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+                widget.installEventFilter(self._wheel)
+
     def _arrange(self, controls: list[Control], headings: bool) -> None:
         widgets: list[QWidget] = []
         for control in controls:
             if control.name not in self.fields:
                 self.fields[control.name] = control.make(self._store)
+                self._spare_from_wheel(self.fields[control.name])
                 self.fields[control.name].setObjectName(f"control:{control.name}")
             if control.section not in self._headings:
                 heading = self._headings[control.section] = label(_(control.section), 12, True, look().muted)
@@ -117,10 +132,16 @@ class Sidebar(QScrollArea):
             self.fields[control.name].show_scene(scene)
         if changed:
             self._show_solution()
+            # Beside a lesson's panels, a lone switch does not get a whole sidebar's width.
+            fields = [self.fields[control.name] for control in wanted]
+            narrow = not free and all(isinstance(field, Toggle) for field in fields)
+            widest = max((field.sizeHint().width() for field in fields), default=0)
+            self.setFixedWidth(widest + look().px(18) if narrow else look().px(236))
         if (lit := self.fields.get(self._store.spotlight)) is not self._sheet.lit or changed:
             self._sheet.lit = lit
             self._sheet.update()
 
+    @np.errstate(all="ignore")
     def _show_solution(self) -> None:
         if self._store.solution:
             for control in self._shown or ():

@@ -48,7 +48,6 @@ class _Page(QWidget):
         left.append(self._words(step.text))
         if (
             course.own_table
-            and course.has_own_table
             and course.lesson
             and course.lesson.own_table
             and course.staged
@@ -163,7 +162,12 @@ class LessonBand(QWidget):
         if self._store.frozen:
             self._stale = True
         else:
-            self.setFixedHeight(min(max(height, look().px(112)), self.window().height() // 2))
+            self.setFixedHeight(
+                min(
+                    max(height, look().px(112) if self._course.is_built_in else 0),
+                    self.window().height() // 2,
+                )
+            )
         page.setGeometry(self.rect())
         page.show()
 

@@ -5,12 +5,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 
 from ml_explorer.common.text import InputError, _, listed
-from ml_explorer.files.lessons import COURSE, blaming, find_lesson
+from ml_explorer.files.lessons import COURSE, blaming, built_in, find_lesson
 from ml_explorer.files.preferences import load_preferences, remember
+from ml_explorer.files.samples import REAL_SAMPLES, sample_scene
 from ml_explorer.files.staging import Stage, StagedStep, stage_step
 from ml_explorer.model import facts
 from ml_explorer.model.history import History
 from ml_explorer.model.lesson import Lesson, Step
+from ml_explorer.model.scene import Scene
 from ml_explorer.model.solution import Part, Solution, part
 from ml_explorer.ui.appearance import Appearance
 from ml_explorer.ui.document import Document
@@ -47,6 +49,17 @@ def check_step(lesson: Lesson, place: int) -> StagedStep:
     return staged
 
 
+def _prepare(step: Step) -> None:
+    if step.formula:
+        typeset(step.formula)
+    if (name := step.data or step.fallback_data) in REAL_SAMPLES:
+        sample_scene(name)
+
+
+def following_lesson(lesson: Lesson) -> str | None:
+    return COURSE[COURSE.index(lesson.name) + 1] if lesson.name in COURSE[:-1] else None
+
+
 class Course(QObject):
     turning = Signal()  # another step is about to be shown
     turned = Signal()  # to another step, or out of the lesson
@@ -57,8 +70,11 @@ class Course(QObject):
         self._store, self._playback, self._document, self._appearance = store, playback, document, appearance
         self.lesson: Lesson | None = None
         self.staged: StagedStep | None = None
-        self.place = self._wanted = 0
-        self.own_table = False
+        self.place = 0
+        self._heading: tuple[Lesson, int] | None = None
+        self._prefers_own: bool | None = None
+        self._earlier_tables: list[Scene] = []
+        self._last_own: Scene | None = None
         self.answer: int | None = None  # the choice made, from 1; 0 when revealed without one
         self.task_done = False
         self.needs: list[Part] = []
@@ -72,8 +88,17 @@ class Course(QObject):
         return self.lesson.steps[self.place] if self.lesson else None
 
     @property
+    def is_built_in(self) -> bool:
+        return self.lesson is not None and self.lesson.name in COURSE
+
+    @property
     def has_own_table(self) -> bool:
         return self._document.scene.data.recipe is None and len(self._document.scene.data) > 0
+
+    @property
+    def own_table(self) -> bool:
+        opened = self._document.source is not None
+        return self.has_own_table and (opened if self._prefers_own is None else self._prefers_own)
 
     def open(self, name_or_path: str, on_next_table: bool = False) -> None:
         """`on_next_table`: a table is being opened for it, so begin when that has come."""
@@ -81,20 +106,23 @@ class Course(QObject):
             self._document.changed.connect(
                 lambda: self.open(name_or_path), Qt.ConnectionType.SingleShotConnection
             )
-            self.own_table = True
             return
         title = _("Opening {name}…").format(name=Path(name_or_path).name)
         self._store.runner.submit("lesson", lambda: checked_lesson(name_or_path), self.start, title=title)
 
     def start(self, lesson: Lesson, place: int = 0, own_table: bool | None = None) -> None:
-        self.own_table = self.own_table if own_table is None else own_table
-        own = self._document.scene if self.own_table and self.has_own_table else None
-        place = self._wanted = min(max(place, 0), len(lesson.steps) - 1)
+        """It runs on a table that the user opened, until they say otherwise."""
+        if own_table is not None:
+            self._prefers_own = own_table
+        scene, place = self._document.scene, min(max(place, 0), len(lesson.steps) - 1)
+        # The course's exercise has two files, and each step takes the one that suits it.
+        tables = [scene, *self._earlier_tables] if self.own_table else []
+        self._heading, self._last_own = (lesson, place), next(iter(tables), None)
 
         def work() -> StagedStep:
-            if lesson.steps[place].formula:
-                typeset(lesson.steps[place].formula)
-            return stage_step(lesson, place, own)
+            _prepare(lesson.steps[place])
+            attempts = (stage_step(lesson, place, table) for table in tables)
+            return next((each for each in attempts if each.on_own_table), None) or stage_step(lesson, place)
 
         self._store.runner.cancel("lesson")
         self._store.runner.submit(
@@ -111,28 +139,26 @@ class Course(QObject):
 
     def forward(self) -> None:
         """A question is revealed before the lesson moves on, and on the projector a task is shown solved."""
-        if self.lesson is None or self.staged is None:
+        if self.lesson is None or self.staged is None or self._heading is None:
             return
-        here = self._wanted == self.place
+        lesson, place = self._heading  # a quick clicker is ahead of the screen
+        here = self._heading == (self.lesson, self.place)
         if here and self.staged.revealed and self.answer is None:
             self.choose(0)
         elif here and self.will_show_solution:
             self.show_solution()
-        elif self._wanted + 1 < len(self.lesson.steps):
-            self.go_to(self._wanted + 1)
-        elif following := self.following():
-            self.open(following)
+        elif place + 1 < len(lesson.steps):
+            self.start(lesson, place + 1)
+        elif following := following_lesson(lesson):
+            self.start(built_in(following))
 
     @property
     def will_show_solution(self) -> bool:
         return bool(self.staged and self.staged.solved and not self.task_done and self._appearance.projected)
 
-    def following(self) -> str | None:
-        name = self.lesson.name if self.lesson else ""
-        return COURSE[COURSE.index(name) + 1] if name in COURSE[:-1] else None
-
     def back(self) -> None:
-        self.go_to(self._wanted - 1)
+        if self.lesson and self._heading:
+            self.start(self._heading[0], self._heading[1] - 1)
 
     def choose(self, answer: int) -> None:
         if self.staged and self.staged.revealed and self.answer is None:
@@ -154,15 +180,17 @@ class Course(QObject):
                 None,
                 "",
             )
+            self._earlier_tables, self._last_own = [], None
             self._playback.pause()
             self._store.reset(self._document.history)
             self.turned.emit()
 
     def _document_replaced(self) -> None:
         """A table opened during a lesson is taken up by it, if it can be."""
-        lesson, place = self.lesson, self.place
+        lesson, place, before = self.lesson, self.place, self._last_own
         self.leave()
         if lesson and lesson.own_table:
+            self._earlier_tables = [before] if before else []
             self.start(lesson, place, own_table=True)
 
     def _arrive(self, lesson: Lesson, place: int, staged: StagedStep) -> None:
@@ -173,6 +201,10 @@ class Course(QObject):
         self._store.spotlight = step.point
         self._show(staged.arrival)
         self.turned.emit()
+        if ahead := lesson.steps[place + 1 : place + 2]:  # so that its formula and table are ready
+            self._store.runner.submit(
+                "ahead", lambda: _prepare(ahead[0]), lambda _done: None, lambda _error: None
+            )
         if lesson.name in COURSE and (seen := load_preferences().steps_seen).get(lesson.name, 0) <= place:
             self._store.runner.submit(
                 "progress", lambda: remember(steps_seen=seen | {lesson.name: place + 1}), lambda _done: None

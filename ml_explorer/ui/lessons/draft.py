@@ -11,6 +11,7 @@ from ml_explorer.common.text import _
 from ml_explorer.files import lessons
 from ml_explorer.model.lesson import Lesson
 from ml_explorer.ui.dialogs import ask_to_save, choose_destination
+from ml_explorer.ui.document import Document
 from ml_explorer.ui.lessons.course import check_step
 from ml_explorer.ui.store import Store
 
@@ -18,10 +19,11 @@ from ml_explorer.ui.store import Store
 class Draft(QObject):
     changed = Signal()
     replaced = Signal()
+    recovered = Signal()
 
-    def __init__(self, store: Store, window: QWidget) -> None:
+    def __init__(self, store: Store, window: QWidget, document: Document) -> None:
         super().__init__(window)
-        self._store, self._window = store, window
+        self._store, self._window, self._document = store, window, document
         self.lesson = Lesson("", "", ())
         self._saved: Lesson | None = self.lesson
         self.path: Path | None = None
@@ -62,7 +64,9 @@ class Draft(QObject):
         self.guard(go)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        suggestion = (self.path or Path.cwd() / "lesson").with_suffix(lessons.SUFFIX)
+        suggestion = (
+            self.path.with_suffix(lessons.SUFFIX) if self.path else self._document.suggestion(lessons.SUFFIX)
+        )
         choose_destination(
             self._window, _("Save lesson"), suggestion, _("Lessons"), lambda path: self.save_to(path, then)
         )
@@ -75,12 +79,10 @@ class Draft(QObject):
                 check_step(dataclasses.replace(lesson, name=path.name), place)
             lessons.save_lesson(lesson, path)
 
-        def done(_nothing: None) -> None:
+        def done() -> None:
             self.path, self._saved = path, lesson
             self.changed.emit()
             if then:
                 self.guard(then)
 
-        self._store.runner.submit(
-            ("write", path), work, done, title=_("Saving {name}…").format(name=path.name)
-        )
+        self._store.write(path, work, done)

@@ -1,24 +1,43 @@
 """Writing a lesson beside the live window: set the view up, add it as a step, type its words."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QListWidget, QMenu, QPlainTextEdit, QToolButton
 
 from ml_explorer.common.text import _, language
 from ml_explorer.files.lessons import MOST_STEPS
-from ml_explorer.files.staging import with_step
-from ml_explorer.model.facts import with_unknown_escaped
+from ml_explorer.files.staging import with_view
+from ml_explorer.model.facts import figures, filled, with_unknown_escaped
 from ml_explorer.model.lesson import Lesson, Step, Text, words
 from ml_explorer.ui.dialogs import choose_file
 from ml_explorer.ui.lessons.course import checked_lesson
 from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import button, column, label, one_line, row
+from ml_explorer.ui.widgets import button, column, label, menu_text, one_line, row
 
 if TYPE_CHECKING:
     from ml_explorer.ui.window import MainWindow
+
+
+_USUAL_FIGURES = (
+    "x",
+    "y",
+    "m",
+    "n",
+    "best0",
+    "best1",
+    "best_cost",
+    "start_cost",
+    "held_out_cost",
+    "r2",
+    "alpha",
+    "alpha_limit",
+    "steps",
+    "prediction",
+)
 
 
 def _rewritten(text: Text, typed: str) -> Text:
@@ -59,6 +78,12 @@ class LessonEditor(QDialog):
             button(_("Remove"), self.remove_step),
             button(_("Try it"), self._rehearse),
         )
+        self.controls = QCheckBox(_("with the controls"))
+        self.retake = button(_("Use the current view"), self.take_view)
+        self.figures = button(_("Insert a live number") + " ▾")
+        self.figures.setMenu(QMenu(self.figures))
+        self.figures.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.figures.menu().aboutToShow.connect(self._offer_figures)
         self.save = button(_("Save…"), self._draft.save, "primary")
         files = row(
             button(_("New"), lambda: self._draft.replace(Lesson("", "", ()))),
@@ -71,18 +96,19 @@ class LessonEditor(QDialog):
         self.setLayout(
             column(
                 self.title,
-                row(self.add, None),
+                row(self.add, self.controls, None),
                 self.steps,
                 order,
                 self.heading,
                 self.text,
                 self.formula,
+                row(self.figures, None, self.retake),
                 note,
                 files,
                 margin=10,
             )
         )
-        self.resize(theme.px(400), theme.px(540))
+        self.resize(theme.px(440), theme.px(560))
         self._removed: list[tuple[int, Step]] = []
         self.restore = button(_("Put back"), self._restore)
         order.insertWidget(3, self.restore)
@@ -121,6 +147,8 @@ class LessonEditor(QDialog):
             self.remove,
             self.rehearse,
             self.save,
+            self.retake,
+            self.figures,
         ):
             widget.setEnabled(place >= 0)
         self.restore.setVisible(bool(self._removed))
@@ -141,11 +169,25 @@ class LessonEditor(QDialog):
             self.steps.item(place).setText(self._entry(place))
 
     def add_step(self) -> None:
-        place = self.steps.currentRow() + 1
-        if len(self._draft.lesson.steps) < MOST_STEPS:
-            self._draft.change(with_step(self._draft.lesson, place, self._window.store.stage))
+        place, steps = self.steps.currentRow() + 1, self._draft.lesson.steps
+        if len(steps) < MOST_STEPS:
+            self._change(steps=(*steps[:place], Step(), *steps[place:]))
             self._list(place)
+            self.take_view()
             self.heading.setFocus()
+
+    def take_view(self) -> None:
+        stage, controls = self._window.store.stage, self.controls.isChecked()
+        self._draft.change(with_view(self._draft.lesson, self.steps.currentRow(), stage, controls))
+
+    def _offer_figures(self) -> None:
+        menu, solution = self.figures.menu(), self._window.store.solution
+        menu.clear()
+        values = figures(solution, _USUAL_FIGURES) if solution else {}
+        for name in _USUAL_FIGURES:
+            if values.get(name) is not None:
+                text = menu_text(f"{{{name}}} = " + filled(f"{{{name}}}", values))
+                menu.addAction(text, partial(self.text.insertPlainText, f"{{{name}}}"))
 
     def move_step(self, by: int) -> None:
         steps, place = list(self._draft.lesson.steps), self.steps.currentRow()

@@ -60,6 +60,9 @@ class LessonGallery(QDialog):
         drawing = Slices(self, self._draw_thumbnails(), window.store.said.emit)
         self.finished.connect(drawing.stop)
         show_dialog(self)
+        if card := self.cards.get(window.course.lesson.name if window.course.lesson else ""):
+            card.setFocus()
+            grid.ensureWidgetVisible(card)
 
     def _draw_thumbnails(self) -> Generator[None, None, None]:
         for name, card in self.cards.items():

@@ -8,7 +8,7 @@ from ml_explorer.common.text import _
 from ml_explorer.model import facts
 from ml_explorer.model.lesson import words
 from ml_explorer.ui.icons import icon_button
-from ml_explorer.ui.lessons.course import Course
+from ml_explorer.ui.lessons.course import Course, following_lesson
 from ml_explorer.ui.theme import look
 from ml_explorer.ui.widgets import button, menu_text, row
 
@@ -44,9 +44,13 @@ class Navigator(QWidget):
         unrevealed = lesson.steps[course.place].question is not None and course.answer is None
         last = course.place + 1 == len(lesson.steps) and not unrevealed and not course.will_show_solution
         self.next.setText(
-            _("Reveal") if unrevealed else _("Next lesson") if last and course.following() else _("Next")
+            _("Reveal")
+            if unrevealed
+            else _("Next lesson")
+            if last and following_lesson(lesson)
+            else _("Next")
         )
-        self.next.setEnabled(not last or course.following() is not None)
+        self.next.setEnabled(not last or following_lesson(lesson) is not None)
         self.own_table.setVisible(lesson.own_table and course.has_own_table)
         self.own_table.setChecked(course.own_table)
 

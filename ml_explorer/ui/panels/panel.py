@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+import numpy as np
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
@@ -88,6 +89,7 @@ class Panel(QWidget):
         """It is about to be hidden or moved, so it lets go of what it showed."""
         self.ready, self.solution = False, Solution(self.store.scene)
 
+    @np.errstate(all="ignore")
     def show_solution(self, solution: Solution) -> None:
         self.solution = solution
         problem = solution.problem(self.needs)

@@ -16,6 +16,7 @@ from ml_explorer.ui.plot.axis import Ticks
 from ml_explorer.ui.plot.framing import frames, padded
 from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.legend import Placement
 from ml_explorer.ui.plot.pointer import Pointer
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.view import PlotView
@@ -40,6 +41,7 @@ class PlotPanel(Panel):
         self.set_body(self.view)
         self.pointer = Pointer(self)
         self._subject: object = None
+        self._legend = Placement()
         self._drawn: tuple[object, object] = None, None
         self._zoomed = self._exporting = self._making_room = False
         self._landmark = ""  # the one the keyboard is on
@@ -110,7 +112,7 @@ class PlotPanel(Panel):
         self._drawn = drawn, store.selection  # kept so that its id stays taken
 
     def turn_to_new_subject(self) -> None:
-        self._zoomed = False
+        self._zoomed, self._legend = False, Placement()
         across, up = self.titles()
         self.view.x_axis.describe(*across)
         self.view.y_axis.describe(*up)
@@ -204,7 +206,10 @@ class PlotPanel(Panel):
     def _paint(self, painter: QPainter) -> None:
         if not self.ready:
             return
-        sketch, theme = Sketch(painter, self.lens, self._exporting), look()
+        self._legend.begin(
+            free=not self.store.frozen and self.pointer.pixel is None and self.store.hover is None
+        )
+        sketch, theme = Sketch(painter, self.lens, self._exporting, self._legend), look()
         with np.errstate(all="ignore"):
             self.draw(sketch)
             panel, _colon, landmark = self.store.spotlight.partition(":")

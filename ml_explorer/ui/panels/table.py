@@ -93,7 +93,7 @@ class DataModel(QAbstractTableModel):
                 if self.scene.drag
                 else column.values[row]
             )
-            text = text if column.identifier else short(float(value), 6)
+            text = text if column.identifier or store is None else short(float(value), 6)
         if store and (row == store.hover or positions_in(store.selection, np.array([row]))[1][0]):
             shade = mixed(look().paper, look().selection, 0.5 if row == store.hover else 0.3)
         return text, shade, column.kind == "number"

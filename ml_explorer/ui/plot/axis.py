@@ -26,7 +26,12 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.ticks: Ticks = "number"
         self.title = ""
         theme = look()
-        super().__init__(side, pen=pg.mkPen(theme.muted), textPen=theme.muted, maxTickLength=theme.px(4))
+        super().__init__(
+            side,
+            pen=pg.mkPen(theme.muted, width=theme.px(1), cosmetic=False),
+            textPen=theme.muted,
+            maxTickLength=theme.px(4),
+        )
         self._metrics = QFontMetricsF(theme.font(11.5))
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=theme.font(11.5), tickTextOffset=theme.px(3), hideOverlappingLabels=False)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter,
 from ml_explorer.common.arrays import Floats
 from ml_explorer.model.scatter import Bounds
 from ml_explorer.ui.plot.geometry import Lens, Point, clipped, straightened, thinned
-from ml_explorer.ui.plot.legend import Key, draw_legend
+from ml_explorer.ui.plot.legend import Key, Placement, draw_legend
 from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen, polygon_of, primitives, sprite
 from ml_explorer.ui.theme import look
 
@@ -20,7 +20,10 @@ _WIDE_INK = 5000  # pixels of wide line that one curve may use; the rest is draw
 class Sketch:
     """Sizes are in pixels at the theme's scale 1. Anything off the view or not finite is left out."""
 
-    def __init__(self, painter: QPainter, lens: Lens, figure: bool = False) -> None:
+    def __init__(
+        self, painter: QPainter, lens: Lens, figure: bool = False, placement: Placement | None = None
+    ) -> None:
+        self._placement = placement or Placement()
         self.painter, self.lens, self.theme = painter, lens, look()
         self.figure = figure  # for export: every shape is drawn in full, and nothing for the pointer
         self._thick = self.theme.scale * self.theme.weight
@@ -28,7 +31,9 @@ class Sketch:
 
     @property
     def in_pixels(self) -> "Sketch":
-        return Sketch(self.painter, Lens.of_pixels(self.lens.width, self.lens.height), self.figure)
+        return Sketch(
+            self.painter, Lens.of_pixels(self.lens.width, self.lens.height), self.figure, self._placement
+        )
 
     def _pen(self, colour: str, width: float, dashed: bool = False) -> None:
         """Width 0 is a hairline, by far the quickest."""
@@ -36,6 +41,7 @@ class Sketch:
 
     def _lines(self, segments: Floats) -> None:
         if len(segments):
+            self._placement.segments.append(segments)
             array = primitives(QLineF, segments)
             self.painter.drawLines(*array.drawargs())
 
@@ -129,9 +135,11 @@ class Sketch:
             px, py = self.lens.pixel((x, y))
             if -radius <= px <= self.lens.width + radius and -radius <= py <= self.lens.height + radius:
                 draw_shape(self.painter, QPointF(px, py), shape, radius, colour, self.theme.paper)
+                self._placement.dots.append(np.array([[px, py]] * 3))
             return
         points = self.lens.pixels(x, y)
         points = points[self.lens.sees(points, radius)]
+        self._placement.dots.append(points)
         engine = self.painter.paintEngine()
         if len(points) < 4 or self.figure or engine.type() != QPaintEngine.Type.Raster:
             for px, py in points.tolist():
@@ -189,6 +197,7 @@ class Sketch:
             self.painter.setPen(Qt.PenStyle.NoPen)
             self.painter.setBrush(QColor(plate))
             self.painter.drawRoundedRect(box, pad, pad)
+        self._placement.dots.append(np.array([[box.center().x(), box.center().y()]]))
         self.painter.setFont(font)
         self.painter.setPen(QColor(colour or self.theme.ink))
         for place, line in enumerate(lines):
@@ -211,4 +220,4 @@ class Sketch:
         return float(height)
 
     def legend(self, keys: Sequence[Key], right: bool = False, bottom: bool = False) -> None:
-        draw_legend(self.painter, tuple(keys), self.lens, right, bottom, self.figure)
+        draw_legend(self.painter, tuple(keys), self.lens, self._placement, (right, bottom), self.figure)

@@ -34,8 +34,8 @@ def test_first_sheet_with_numbers_is_read(workbook, contents):
         "2019": [1.234, None, 0.1 + 0.7],
         "2020": [2.5, None, 3.125],
     }
-    assert "“About”, “Other”" in str(data.notes[0])
-    assert str(data.notes[-1]).startswith("Line 5: “oops”")
+    assert "“About”, “Other”" in str(data.notes[1])
+    assert str(data.notes[0]).startswith("Line 5: “oops”")
 
 
 def test_choice_of_sheet(workbook, contents):

@@ -120,8 +120,14 @@ class CheckPanel(PlotPanel):
         super().refresh()
 
     def caption(self) -> list[Span]:
-        right = not diagnosis(self.solution).slips
-        return [("✓ " + _("It matches"), look().best) if right else ("✗ " + _("It differs"), look().warning)]
+        slips, data = diagnosis(self.solution).slips, ("    " + self.scene.data.name, look().muted)
+        if slips == ("scaling",):
+            return [("≈ " + _("Right, for another scaling"), look().ink), data]
+        right = not slips
+        return [
+            ("✓ " + _("It matches"), look().best) if right else ("✗ " + _("It differs"), look().warning),
+            data,
+        ]
 
     def describe(self) -> str:
         return " ".join(map(str, diagnosis(self.solution).sentences))
@@ -140,7 +146,7 @@ class CheckPanel(PlotPanel):
         count, room = len(found.record.steps), int((height - top) / pitch) - 1
         first = max(min((found.first_wrong or 0) - (room > 2), count - room), 0)
         lefts, wide = (4, 0.14 * width, 0.57 * width), 0.42 * width
-        colours = theme.muted, theme.ink, theme.current
+        colours = theme.muted, theme.ink, theme.best
         for left, text, colour in zip(lefts, (_("Step"), _("your run"), _("right θ")), colours, strict=True):
             sketch.text((left, top + pitch / 2), text, colour, 12, (0, 0.5), bold=True)
         for line, place in enumerate(range(first, min(first + room, count)), 1):

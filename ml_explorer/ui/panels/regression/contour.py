@@ -20,7 +20,7 @@ from ml_explorer.model.solution import Part, Solution, part
 from ml_explorer.model.terms import term_count, theta_symbol
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.panels.regression.rings import Rings
-from ml_explorer.ui.panels.regression.shared import outcome_text, slice_remark, theta_title
+from ml_explorer.ui.panels.regression.shared import outcome_text, pin_title, slice_remark, theta_title
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
@@ -33,10 +33,16 @@ from ml_explorer.ui.widgets import Span
 @part
 def shown_pair(solution: Solution) -> list[int]:
     """The two θⱼ on the axes."""
-    count, (first, second) = term_count(solution.scene.model), solution.scene.view.pair
+    scene, count = solution.scene, term_count(solution.scene.model)
     if count < 2:
         raise InputError("With one parameter, J is a curve and not a bowl: see the panel “One parameter”.")
-    return [first, second] if first != second and max(first, second) < count else [0, 1]
+    if (pair := scene.view.pair) and pair[0] != pair[1] and max(pair) < count:
+        return list(pair)
+    # Dependent terms show the trough. The key keeps the axes as they are through a drag.
+    dependent = best_fit(solution).dependent.tolist()
+    return solution.recall(
+        "map axes", (scene.data, scene.model), lambda: dependent[-2:] if len(dependent) > 1 else [0, 1]
+    )
 
 
 def half_widths(bowl: Bowl, pair: list[int], start: Floats) -> Floats:
@@ -120,13 +126,16 @@ class ContourPanel(PlotPanel):
 
     def draw_comparisons(self, sketch: Sketch) -> list[Key]:
         theme = sketch.theme
+        keys: list[Key] = []
         for place, each in enumerate(self.solution.results.get(pinned, ())):
+            if "cost" not in self.scene.view.panels:  # otherwise that panel names them
+                keys.append((pin_title(self.scene, each), theme.serial(place), "line"))
             x, y = each.thetas[:, self.pair].T
             sketch.curve(x, y, theme.serial(place), 1.6)
         if (theirs := self.solution.results.get(student_path)) is not None:
-            sketch.curve(theirs[:, self.pair[0]], theirs[:, self.pair[1]], faded(theme.ink, 0.75), 5)
-            return [(_("your run"), theme.ink, "line")]
-        return []
+            sketch.curve(theirs[:, self.pair[0]], theirs[:, self.pair[1]], faded(theme.ink, 0.6), 5)
+            keys.append((_("your run"), theme.ink, "line"))
+        return keys
 
     def draw(self, sketch: Sketch) -> None:
         theme, path, view = sketch.theme, self.path, self.scene.view
@@ -153,8 +162,7 @@ class ContourPanel(PlotPanel):
             keys.append((_("minimum"), theme.best, "star"))
         if self.pointer.pixel and self.store.ghost is not None and not sketch.figure:
             rings.draw_through(self.pointer.pixel, theme.ink)
-        x, y = sketch.lens.pixel(start)
-        sketch.legend(keys, right=x < sketch.lens.width / 2, bottom=y > sketch.lens.height * 0.6)
+        sketch.legend(keys)
 
     def landmarks(self) -> dict[str, Point]:
         return {"start": self._spot(self.path.plan.start)}

@@ -150,8 +150,7 @@ class FitPanel(ScatterPanel):
                 bold=True,
                 plate=faded(theme.paper, 0.8),
             )
-        ends = self.along(fit.hypothesis, x[[len(x) // 16, -1 - len(x) // 16]])
-        sketch.legend(keys + errors, right=bool(ends[0] > ends[1]))
+        sketch.legend(keys + errors)
 
     def _draw_residuals(self, sketch: Sketch, now: Hypothesis) -> list[Key]:
         theme, scene, style = sketch.theme, self.scene, self.scene.view.residuals

@@ -1,5 +1,7 @@
 """The four formulas, typeset, each with the current step's numbers."""
 
+from typing import get_args
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
@@ -9,6 +11,7 @@ from ml_explorer.common.text import _, later
 from ml_explorer.model.regression import best_fit
 from ml_explorer.model.runs import run
 from ml_explorer.model.scene import Scene
+from ml_explorer.model.settings.view import Formula
 from ml_explorer.model.solution import Solution, part
 from ml_explorer.model.terms import term_count, theta_symbol
 from ml_explorer.ui.formula import draw_formula, typeset
@@ -20,6 +23,7 @@ from ml_explorer.ui.widgets import Span, one_line
 
 _ERROR = r"\res{(h_\theta(x^{(i)})-y^{(i)})}"
 _TITLES = later("Hypothesis"), later("Cost"), later("Update"), later("Normal equation")
+_HEIGHTS = 0.8, 1.1, 1.3, 0.8
 
 
 def _formulas(scene: Scene) -> list[str]:
@@ -105,19 +109,18 @@ class MathematicsPanel(PlotPanel):
 
     def draw(self, sketch: Sketch) -> None:
         theme, width, height = sketch.theme, sketch.lens.width, sketch.lens.height
-        beside = (
-            width > 1.7 * height
-        )  # a low panel has the numbers beside the formulas, a tall one below them
-        shares = np.array([0.8, 1.15, 1.25, 0.8] if beside else [0.8, 1.1, 1.35, 0.8]) / (
-            4 if beside else 4.05
+        chosen = self.scene.view.formulas or get_args(Formula)
+        rows = zip(
+            get_args(Formula), _TITLES, typeset_formulas(self.solution), self.numbers(), _HEIGHTS, strict=True
         )
-        size = min(
-            max(min(width / (44 if beside else 27), height / (17 if beside else 30)) / theme.scale, 10), 19
-        )
-        top = 0.0
-        for title, tex, (text, colour), share in zip(
-            _TITLES, typeset_formulas(self.solution), self.numbers(), shares, strict=True
-        ):
+        shown = [row for row in rows if row[0] in chosen]
+        total = sum(row[-1] for row in shown)
+        # A low panel has the numbers beside the formulas, a tall one below them.
+        beside = width > 6.8 * height / total
+        fitting = min(width / 44, height / total / 4.2) if beside else min(width / 27, height / total / 7.4)
+        size, top = min(max(fitting / theme.scale, 10), 19), 0.0
+        for _name, title, tex, (text, colour), weight in shown:
+            share = weight / total
             tall, line = height * share, theme.px(size * 1.35)
             if top:
                 sketch.segments((0, round(top) + 0.5), (width, round(top) + 0.5), theme.rule, 0)

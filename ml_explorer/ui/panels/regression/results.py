@@ -12,7 +12,6 @@ from ml_explorer.files.spreadsheets import tab_separated
 from ml_explorer.model.report import Cell, Table, coefficient_table, figure_table
 from ml_explorer.model.results import fit_result
 from ml_explorer.model.solution import Solution, part
-from ml_explorer.model.terms import term_count
 from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.store import Store
@@ -25,12 +24,9 @@ _ROOT = QModelIndex()
 
 @part
 def results_table(solution: Solution) -> Table:
-    """The header, the terms, then the other figures two to a row."""
+    """The header, the terms, then the other figures."""
     result = fit_result(solution)
-    figures: Table = [*figure_table(result), ["", ""]]
-    return coefficient_table(result) + [
-        left + right for left, right in zip(figures[::2], figures[1::2], strict=False)
-    ]
+    return coefficient_table(result) + [[*row, "", ""] for row in figure_table(result)]
 
 
 def _shown(cell: Cell) -> str:
@@ -43,7 +39,6 @@ class _Model(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.table: Table = [[""] * 4]
-        self.terms = 0
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.table)
@@ -60,7 +55,7 @@ class _Model(QAbstractTableModel):
         return tip(text) if role == Qt.ItemDataRole.ToolTipRole else text
 
     def cell(self, row: int, column: int) -> tuple[str, str | None, bool]:
-        named = column == 0 or (column == 2 and row > self.terms)
+        named = column == 0
         return _shown(self.table[row][column]), look().window if row == 0 or named else None, not named
 
 
@@ -76,6 +71,8 @@ class ResultsPanel(Panel):
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().hide()
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+        self.table.setColumnWidth(0, look().px(130))
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.set_body(self.table)
         self.copy_tool = self.add_tool(_("Copy"), _("Copy at full precision, for a spreadsheet"))
@@ -86,7 +83,7 @@ class ResultsPanel(Panel):
         if self.ready:
             result = fit_result(self.solution)
             QGuiApplication.clipboard().setText(
-                tab_separated(coefficient_table(result) + figure_table(result))
+                tab_separated([*coefficient_table(result), *figure_table(result), ["y", result.target]])
             )
 
     @guarded()
@@ -104,7 +101,7 @@ class ResultsPanel(Panel):
         resized = len(table) != len(self.model.table)
         if resized:
             self.model.beginResetModel()
-        self.model.table, self.model.terms = table, term_count(self.scene.model)
+        self.model.table = table
         if resized:
             self.model.endResetModel()
         self.table.viewport().update()

@@ -21,7 +21,8 @@ def equation(model: Model, theta: Floats, digits: int = 4) -> str:
     text = ""
     for term, value in zip(terms_of(model)[:_MOST_TERMS_WRITTEN], theta.tolist(), strict=False):
         number = (" − " if value < 0 else " + ") + short(abs(value), digits) if text else short(value, digits)
-        text += f"{number}·{term.name}" if term.factors else number
+        name = term.name if all(each.isidentifier() for each in term.factors) else f"[{term.name}]"
+        text += f"{number}·{name}" if term.factors else number
     return f"h(x) = {text}" + (" + …" if len(theta) > _MOST_TERMS_WRITTEN else "")
 
 

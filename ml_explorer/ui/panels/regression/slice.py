@@ -93,7 +93,7 @@ class SlicePanel(PlotPanel):
                 sketch.dots(value + move, landing, theme.current, 5, "ring")
                 keys.append((_("next step"), theme.current, "ring"))
         sketch.dots(value, cost, theme.current, 7)
-        sketch.legend(keys, right=bool(slope < 0), bottom=True)
+        sketch.legend(keys, bottom=True)
 
     def landmarks(self) -> dict[str, Point]:
         return {"theta": self.parabola()[:2]}

@@ -1,0 +1,180 @@
+"""The regression controls that need more than a setting's path."""
+
+from PySide6.QtWidgets import QLineEdit
+
+from ml_explorer.common.numbers import short
+from ml_explorer.common.text import _, later, listed
+from ml_explorer.files.tables import parse_number
+from ml_explorer.model import edits
+from ml_explorer.model.defaults import default_features
+from ml_explorer.model.plots import x_name
+from ml_explorer.model.regression import best_fit
+from ml_explorer.model.runs import run
+from ml_explorer.model.scene import Scene
+from ml_explorer.model.solution import Solution
+from ml_explorer.model.terms import terms_of, theta_symbol
+from ml_explorer.ui.controls.columns import ColumnSet
+from ml_explorer.ui.controls.field import (
+    Choice,
+    Field,
+    Options,
+    Slider,
+    Toggle,
+    log_stops,
+)
+from ml_explorer.ui.panels.regression.contour import shown_pair
+from ml_explorer.ui.store import Store
+from ml_explorer.ui.theme import look
+from ml_explorer.ui.widgets import Caption, column, one_line, tip
+
+_MOST_COLUMNS_TO_MULTIPLY = 30
+
+
+class XChoice(Choice):
+    """With one feature it swaps the feature; with several it picks the one on the axis."""
+
+    def read(self, scene: Scene) -> str:
+        return x_name(scene)
+
+    def write(self, scene: Scene, value: str) -> Scene:
+        if value not in scene.model.inputs:
+            others = scene.model.features if len(scene.model.inputs) > 1 else ()
+            scene = edits.change_model(scene, features=(*others, value))
+        return scene.but(view={"x": value})
+
+
+class Features(ColumnSet):
+    def everything(self, scene: Scene) -> tuple[str, ...]:
+        return default_features(scene.data, scene.model.target)
+
+
+class Products(Choice):
+    """Picking a product turns it on, or off again."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, later("Products"), "", self._products)
+
+    @staticmethod
+    def _products(scene: Scene) -> Options:
+        model = scene.model
+        names = list(dict.fromkeys([*model.inputs, *default_features(scene.data, model.target)]))
+        names = names[:_MOST_COLUMNS_TO_MULTIPLY]
+        pairs = [
+            *model.products,
+            *((a, b) for i, a in enumerate(names) for b in names[i + 1 :] if (b, a) not in model.products),
+        ]
+        chosen = ", ".join(" × ".join(pair) for pair in model.products) or _("none")
+        return [
+            (None, chosen),
+            *((pair, "✓ " * (pair in model.products) + " × ".join(pair)) for pair in dict.fromkeys(pairs)),
+        ]
+
+    def read(self, scene: Scene) -> None:
+        return None
+
+    def write(self, scene: Scene, value: tuple[str, str] | None) -> Scene:
+        products = scene.model.products
+        if value is None:
+            return scene
+        return edits.change_model(
+            scene,
+            products=tuple(p for p in products if p != value) if value in products else (*products, value),
+        )
+
+
+class PairChoice(Choice):
+    def __init__(self, store: Store, title: str, axis: int) -> None:
+        super().__init__(store, title, "", parameter_options)
+        self._axis = axis
+
+    def _pair(self) -> list[int]:
+        solution = self.store.solution
+        return list(solution.results.get(shown_pair, (0, 1)) if solution else (0, 1))
+
+    def read(self, scene: Scene) -> int:
+        return self._pair()[self._axis]
+
+    def show_solution(self, solution: Solution) -> None:
+        if self.box.currentIndex() != self.read(solution.scene):
+            self.show_scene(self.store.scene)
+
+    def write(self, scene: Scene, value: int) -> Scene:
+        pair = self._pair()
+        if pair[1 - self._axis] == value:
+            pair.reverse()
+        pair[self._axis] = value
+        return scene.but(view={"pair": tuple(pair)})
+
+
+class StopEarly(Toggle):
+    def read(self, scene: Scene) -> bool:
+        return scene.descent.stop != "never"
+
+    def write(self, scene: Scene, value: bool) -> Scene:
+        return scene.but(descent={"stop": "converged" if value else "never"})
+
+
+class Examples(Slider):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, later("Training examples"), "model.examples", [1])
+
+    def show_scene(self, scene: Scene) -> None:
+        most = max(len(scene.data) - round(scene.model.holdout * len(scene.data)), 1)
+        stops = sorted(
+            {*range(1, min(most, 30)), *(round(n) for n in log_stops(30, max(most, 30)) if n < most), most}
+        )
+        self.show_value(min(scene.model.examples or most, most), stops)
+
+
+class Predict(Field):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, later("Predict for"), "view.predict")
+        self.typed, self.exact, self.descended = QLineEdit(), Caption(12), Caption(12)
+        self.typed.editingFinished.connect(self._typed)
+        holder = Field(store, later("Predict for"))
+        holder.beside_title(self.typed)
+        self.setLayout(column(holder, self.exact, self.descended, gap=1))
+
+    def _typed(self) -> None:
+        if not self.typed.isModified():
+            return
+        self.typed.setModified(False)
+        inputs, text = self.store.scene.model.inputs, self.typed.text()
+        words = text.replace("，", ",").replace(",", " ").replace(";", " ").split()
+        values = [parse_number(word) for word in words]
+        if words and (
+            len(values) != len(inputs) or not all(v is not None and abs(v) < 1e300 for v in values)
+        ):
+            self.store.said.emit(
+                _("A prediction needs a value for each of {names}.").format(names=listed(inputs))
+            )
+        else:
+            self.apply(tuple(values))
+
+    def show_scene(self, scene: Scene) -> None:
+        names = one_line(", ".join(scene.model.inputs[:20]))
+        self.typed.setPlaceholderText(names)
+        self.typed.setToolTip(tip(names))
+        if not self.typed.isModified():
+            self.typed.setText(", ".join(f"{value:.15g}" for value in scene.view.predict))
+        for line in (self.exact, self.descended):
+            line.setVisible(bool(scene.view.predict))
+
+    def show_solution(self, solution: Solution) -> None:
+        wanted, theme = solution.scene.view.predict, look()
+        exact = descended = None
+        if run in solution.results and len(wanted) == len(solution.scene.model.inputs):
+            fit, path = best_fit(solution), run(solution)
+            exact = fit.hypothesis.at(wanted)
+            descended = (
+                None if path.status == "diverged" else fit.design.hypothesis(path.thetas[-1]).at(wanted)
+            )
+        self.exact.show_spans([(_("normal equation: {value}").format(value=short(exact, 7)), theme.best)])
+        self.descended.show_spans([(_("descent: {value}").format(value=short(descended, 7)), theme.current)])
+
+
+def parameter_options(scene: Scene) -> Options:
+    return [
+        (place, f"{theta_symbol(scene.model, place)} {term.name}")
+        for place, term in enumerate(terms_of(scene.model))
+    ]
