@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QTableView
 
 from ml_explorer.common import progress
 from ml_explorer.common.text import InputError, listed
@@ -82,6 +83,9 @@ class Figure:
             self.grid.show()
             self.store.resolve(hurry=False)
             self.store.runner.wait()
+            for table in self.grid.findChildren(QTableView):
+                table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+                table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             for _pass in range(2):
                 QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
                 self.grid.show_solution()

@@ -60,6 +60,13 @@ class TableView(QTableView):
         )
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
+        # Flat, since the style's gradients do not carry over into a PDF.
+        self.setStyleSheet(
+            f"QHeaderView::section, QTableCornerButton::section {{ background: {theme.window}; color: {theme.ink};"
+            f" border: 0 solid {theme.rule}; border-width: 0 1px 1px 0; padding: 0 {theme.px(4)}px; }}"
+            f"QHeaderView {{ background: {theme.paper}; }}"
+            f"QTableView {{ background: {theme.paper}; gridline-color: {theme.rule}; }}"
+        )
         for widget in (self, self.horizontalHeader(), self.verticalHeader()):
             widget.setFont(theme.font(12.5))
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

@@ -19,4 +19,5 @@ def test_every_panel_exports_with_its_body(qapp, tmp_path, name):
         assert figure.grid.shown[0].ready
         (tmp_path / "a.png").write_bytes(figure_bytes(figure, ".png"))
         assert figure_bytes(figure, ".svg").count(b"<") > 60
+        assert figure_bytes(figure, ".pdf").startswith(b"%PDF")
     assert (np.asarray(Image.open(tmp_path / "a.png").convert("L"))[70:] < 200).sum() > 500
