@@ -156,6 +156,8 @@ def test_vector_figures_look_like_the_picture_in_another_renderer(qapp, cli, tmp
         for n in ("a.png", "b.png")
     )
     assert np.abs(ours - theirs).mean() < 0.15 * np.abs(ours - 255).mean()
+    last_panel = np.asarray(Image.open(tmp_path / "b.png").convert("L"))[430:, 620:] < 215
+    assert (last_panel.sum(axis=1).max() > 400, last_panel.sum(axis=0).max() > 250) == (True, True), "no axes"
 
 
 def test_gif_and_handout(qapp, cli, tmp_path):

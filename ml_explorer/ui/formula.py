@@ -39,6 +39,7 @@ def _renderer(tex: str, theme: Theme) -> QSvgRenderer:
     svg = typeset(tex)
     for macro, role in _ROLES.items():
         svg = svg.replace(_STAND_INS[macro], getattr(theme, role))
+    svg = svg.replace("<svg ", '<svg stroke-width="0" ', 1)  # or a PDF gets an outline round each glyph
     return QSvgRenderer(QByteArray(svg.encode()))
 
 

@@ -87,7 +87,9 @@ def _plain_window():
     application(headless=True)
     app = Driver(MainWindow(scene_with(100), language="en"), (1920, 1080))
     atexit.register(app.window.close_now)
-    drag(app)
+    for _ in range(3):
+        drag(app)
+        app.do("undo")
     return app
 
 
@@ -216,7 +218,7 @@ def million(report):
         for name, selected in (("one point", 0), ("a tenth of the rows", rows // 10)):
             app.store.select(np.sort(rng.choice(rows, selected, replace=False)))
             app.settle()
-            times, down, up = zip(*(drag(app, count=60) for _ in range(3)), strict=True)
+            times, down, up = zip(*(drag(app, count=60) for _ in range(9)), strict=True)
             report.within(f"dragging {name}", np.median(times), PLAIN, plain(), 1.5)
             report.within("– 95th percentile", np.percentile(times, 95), PLAIN, plain(), 2)
             report.within("– button down to first moved frame", np.median(down), PLAIN, plain(), 15)

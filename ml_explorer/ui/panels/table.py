@@ -153,7 +153,14 @@ class TablePanel(Panel):
     def caption(self) -> list[Span]:
         data = self.scene.data
         size = _("{rows:,} rows, {columns:,} columns.").format(rows=len(data), columns=len(data.columns))
-        return [(f"{size} " + _("Double-click a cell to change it."), look().muted)]
+        return [
+            (
+                f"{size} "
+                + _("Double-click a cell to change it.")
+                * (not self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)),
+                look().muted,
+            )
+        ]
 
     def refresh(self) -> None:
         store, (hover, selection) = self.store, self._followed

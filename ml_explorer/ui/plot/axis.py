@@ -6,7 +6,7 @@ from typing import Literal
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtGui import QFontMetricsF, QPaintEngine, QPainter
 
 from ml_explorer.common.numbers import short, superscript
 from ml_explorer.model.column import date_text
@@ -80,8 +80,11 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             self.setWidth(width)
 
     @guarded()
-    def paint(self, *arguments: object) -> None:
-        super().paint(*arguments)
+    def paint(self, painter: QPainter, *arguments: object) -> None:
+        if painter.paintEngine().type() == QPaintEngine.Type.SVG:  # it would keep the plot's clip for lines
+            painter.setClipRect(self.boundingRect().adjusted(-50, -50, 50, 50))
+            painter.drawText(0, 0, " ")
+        super().paint(painter, *arguments)
 
     def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
         span = abs(maxVal - minVal)
