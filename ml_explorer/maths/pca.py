@@ -66,8 +66,9 @@ class Components:
         if rows.loss_unshifted(basis) < 1e4:  # no digits that matter are lost without the copy
             edges = np.cumsum([1, *(part.shape[1] for part in parts)])
             scores[:] = (weights[0] - basis.nodes[:, 0] @ weights[1:])[:, None]
-            # Small products stay on one core; waking BLAS's threads for each costs more than it gains.
-            for span in rows.slices(max(4 * BLOCK_CELLS // weights.size, 256)):
+            # Narrow products are kept small enough for one core: waking BLAS's threads costs more.
+            cells = BLOCK_CELLS * (4 if len(weights) <= 32 else 64)
+            for span in rows.slices(max(cells // weights.size, 256)):
                 for part, first, last in zip(parts, edges, edges[1:], strict=False):
                     product = np.multiply if last - first == 1 else np.matmul  # matmul is slow on one column
                     scores[:, span] += product(weights[first:last].T, part[span].T)

@@ -1,5 +1,6 @@
 """All that regression and PCA need to know of any number of rows: a small triangular factor."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -87,7 +88,10 @@ def _unshifted_gram(rows: Rows, basis: Basis) -> Floats:
     gram = np.zeros((basis.layout.width,) * 2)
     for span in rows.slices(max(32 * BLOCK_CELLS // len(gram), 4 * len(gram))):
         parts = [np.ones((span.stop - span.start, 1)), *(part[span] for part in rows.parts)]
-        gram += np.block([[left.T @ right for right in parts] for left in parts])
+        edges = np.cumsum([0, *(part.shape[1] for part in parts)])
+        for i, j in itertools.combinations_with_replacement(range(len(parts)), 2):
+            gram[edges[i] : edges[i + 1], edges[j] : edges[j + 1]] += parts[i].T @ parts[j]
+    gram = np.triu(gram) + np.triu(gram, 1).T
     shift = basis.raw.change_to(basis)
     return shift.columns(shift.columns(gram).T)
 

@@ -197,7 +197,7 @@ def pca_and_lessons(report):
 
 def _looking(report, app):
     fit, store = app.panel("fit"), app.store
-    spots = [fit.lens.data(rng.uniform(0.3, 0.7, 2) * (fit.lens.width, fit.lens.height)) for _ in range(60)]
+    spots = np.column_stack(fit.scatter().locate(rng.integers(len(app.scene.data), size=60)))
     for name, act in (
         ("hover", lambda i: app.send(QEvent.Type.MouseMove, "fit", spots[i], NO_BUTTON, NO_BUTTON)),
         ("playback", lambda i: store.go_to(i)),
