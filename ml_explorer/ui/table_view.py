@@ -62,8 +62,9 @@ class TableView(QTableView):
         self.setCornerButtonEnabled(False)
         # Flat, since the style's gradients do not carry over into a PDF.
         self.setStyleSheet(
-            f"QHeaderView::section, QTableCornerButton::section {{ background: {theme.window}; color: {theme.ink};"
-            f" border: 0 solid {theme.rule}; border-width: 0 1px 1px 0; padding: 0 {theme.px(4)}px; }}"
+            f"QHeaderView::section, QTableCornerButton::section {{ background: {theme.window};"
+            f" color: {theme.ink}; border: 0 solid {theme.rule}; border-width: 0 1px 1px 0;"
+            f" padding: 0 {theme.px(4)}px; }}"
             f"QHeaderView {{ background: {theme.paper}; }}"
             f"QTableView {{ background: {theme.paper}; gridline-color: {theme.rule}; }}"
         )
