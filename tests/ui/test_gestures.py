@@ -11,6 +11,7 @@ from ml_explorer.model.components import components
 from ml_explorer.model.defaults import empty_scene, new_scene
 from ml_explorer.model.regression import best_fit
 from ml_explorer.model.runs import run
+from ml_explorer.model.scene import Drag, Grip
 from tests.driver import Paints
 from tests.oracles import dataset, exact_theta, literal_descent, scaled_design, scene_of
 
@@ -59,6 +60,14 @@ def test_a_drag_is_one_undo_step_and_esc_cancels_it(app):
     app.move("fit", (7, 7))
     app.release("fit", (7, 7))
     assert app.scene == app.solution.scene == moved
+
+
+def test_a_drag_ends_when_it_leaves_nothing_to_plot(show):
+    app = show(scene_of(X, Y).but(view={"workspace": "pca", "panels": ("axis",)}, pca={"standardize": False}))
+    app.press("axis", app.panel("axis").landmarks()["point"])
+    app.store.preview(app.scene.but(drag=Drag(Grip(np.array([0])), (("y", 1e200),))))
+    app.settle()
+    assert (app.panel("axis").ready, app.store.frozen, app.scene.drag) == (False, False, None)
 
 
 def test_a_rubber_band_selects_rows_that_move_and_go_together(app):

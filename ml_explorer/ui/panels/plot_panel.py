@@ -117,7 +117,12 @@ class PlotPanel(Panel):
         self.view.x_axis.describe(*across)
         self.view.y_axis.describe(*up)
 
+    def show_reason(self) -> None:
+        self.pointer.let_go()
+        super().show_reason()
+
     def rest(self) -> None:
+        self.pointer.let_go()
         self._subject, self._drawn = None, (None, None)
         super().rest()
 

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 
 from ml_explorer.ui.guard import guarded
@@ -108,18 +108,23 @@ class Pointer(QObject):
                 self.held.press()
 
     def _drag(self, pixel: Point) -> None:
-        if self.held and self.held.move and self._moved:
+        if self.held and self.held.move and self._moved and self._panel.ready:
             self.held.move(self._view.lens.data(pixel))
 
     def _release(self, pixel: Point, merge: bool = False) -> None:
         gesture, self.held = self.held, None
         if gesture:
-            if self._moved and gesture.release:
+            if self._panel.ready and self._moved and gesture.release:
                 gesture.release(self._view.lens.data(pixel))
-            elif not self._moved and gesture.click:
+            elif self._panel.ready and not self._moved and gesture.click:
                 gesture.click()
             self._store.commit(gesture.label, merge)
             self._view.viewport().setCursor(gesture.cursor)
+
+    def let_go(self) -> None:
+        """The plot has gone from under the pointer, so no release will come."""
+        if self.held and self._store.frozen:
+            QTimer.singleShot(0, self, lambda: self._release((0, 0)))
 
     def nudge(self, at: Point, by: Point) -> None:
         """A whole drag of `by` pixels, for the keyboard; repeats are one undo step."""
