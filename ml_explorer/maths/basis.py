@@ -64,7 +64,10 @@ class Change:
     def _combine(self, values: NDArray[Any], source: Ints, target: Ints) -> NDArray[Any]:
         order = np.argsort(target, kind="stable")
         starts = np.searchsorted(target[order], np.arange(values.shape[-1]))
-        return np.add.reduceat(values[..., source[order]] * self.weights[order], starts, axis=-1)
+        sums: NDArray[Any] = np.add.reduceat(
+            values[..., source[order]] * self.weights[order], starts, axis=-1
+        )
+        return sums
 
     def columns(self, old: NDArray[Any]) -> NDArray[Any]:
         return self._combine(old, self.old, self.new)

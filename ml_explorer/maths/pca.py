@@ -35,7 +35,8 @@ class Components:
         return shares
 
     def covariance(self, columns: Ints | slice = slice(None)) -> Floats:
-        return self.root[:, columns].T @ self.root[:, columns]
+        sigma: Floats = self.root[:, columns].T @ self.root[:, columns]
+        return sigma
 
     def count_for(self, share: float) -> int:
         """The fewest components that explain this share of the variance."""
@@ -89,7 +90,8 @@ class Components:
     def rebuild(self, scores: Floats, which: list[int] | None = None) -> Floats:
         """Rows in the data's units from scores on these components, by default the first ones."""
         vectors = self.vectors[: scores.shape[-1]] if which is None else self.vectors[which]
-        return self.mean + scores @ vectors * self.scale
+        rows: Floats = self.mean + scores @ vectors * self.scale
+        return rows
 
 
 def principal_components(summary: Summary, standardize: bool) -> Components:

@@ -19,8 +19,7 @@ _MOST_FOR_TWO_PASSES = 1e12
 
 def lengths(matrix: Floats) -> Floats:
     """Column norms that neither overflow nor underflow."""
-    result: Floats = np.hypot.reduce(matrix, axis=0, initial=0.0)
-    return result
+    return np.asarray(np.hypot.reduce(matrix, axis=0, initial=0.0))
 
 
 def triangle(matrix: Floats) -> Floats:
@@ -122,7 +121,8 @@ def _by_products(rows: Rows, basis: Basis, condition: float) -> Floats | None:
     whiten = np.zeros((width, len(used)))
     whiten[used] = np.linalg.inv(factor[:, used])
     again = _gram(block @ whiten for _span, block in rows.blocks(basis))
-    return np.linalg.cholesky(again, upper=True) @ factor
+    corrected: Floats = np.linalg.cholesky(again, upper=True) @ factor
+    return corrected
 
 
 def extremes(rows: Rows, basis: Basis) -> Floats:

@@ -95,7 +95,7 @@ class Pair:
 
     def variance_along(self, degrees: ArrayLike) -> Floats:
         """uᵀΣu, by way of the eigenvalues so that it is never negative."""
-        turn = np.radians(np.subtract(degrees, self.best_angle))
+        turn = np.radians(np.asarray(degrees, np.float64) - self.best_angle)
         variance: Floats = self.eigenvalues[0] * np.cos(turn) ** 2 + self.eigenvalues[1] * np.sin(turn) ** 2
         return variance
 

@@ -166,7 +166,8 @@ class PcaResult(_Result):
     def reconstruct(self, scores: ArrayLike | None = None) -> Floats:
         """Rows in the data's own units, from these scores or from the data's own."""
         given: Floats = self.scores if scores is None else np.asarray(scores, np.float64)
-        return self.mean + given @ self.components * self.scale
+        rows: Floats = self.mean + given @ self.components * self.scale
+        return rows
 
 
 @np.errstate(all="ignore")

@@ -194,7 +194,7 @@ class _Typing:
             option="decimal",
             choices=(".", ","),
             line=self._line(row),
-            text=quoted(self.scan.row_texts([self.rows[row]])[0][place]),
+            text=quoted(self.scan.row_texts([int(self.rows[row])])[0][place]),
             name=self.names[place],
         )
 
@@ -229,7 +229,7 @@ class _Typing:
                         name=self.names[place],
                         count=len(strays),
                         text=quoted(labels[int(codes[strays[0]])]),
-                        line=self._line(strays[0]),
+                        line=self._line(int(strays[0])),
                     )
                 )
             columns[place] = Column.of(self.names[place], days, "date")

@@ -14,7 +14,8 @@ def _states(plan: Plan, steps: Ints) -> Floats:
     # In the eigenbasis, the state is the way from the start, then αv.
     step = np.block([[same - rate, -plan.momentum * same], [rate, plan.momentum * same]])
     states = iterate(step, np.concatenate([-push, push]), np.zeros(len(step)), steps)
-    return plan.start + states[:, : len(curvatures)] @ directions
+    thetas: Floats = plan.start + states[:, : len(curvatures)] @ directions
+    return thetas
 
 
 MOMENTUM = Variant(

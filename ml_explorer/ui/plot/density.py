@@ -77,7 +77,7 @@ def _image(
     levels = np.ceil(depth).astype(np.uint8)
     share = np.linspace(0, 1, 256)
     opacity = np.where(share > 0, np.minimum(0.42 + 0.75 * share, 1), 0)
-    rgb = np.array([QColor(colour).getRgb()[:3] for colour in colours], np.float64)  # type: ignore[index]
+    rgb = np.array([[c.red(), c.green(), c.blue()] for c in map(QColor, colours)], np.float64)
     if groups is None:
         shade = np.minimum(1.45 - 0.9 * share, 1)[:, None]
         table = np.column_stack([rgb[0] * shade * opacity[:, None], 255 * opacity]).astype(np.uint8)

@@ -37,8 +37,8 @@ class Lens:
         """(points, 2)"""
         points = np.empty((2, np.broadcast(x, y).size))
         across, down = points
-        np.subtract(x, self.bounds[0], out=across)
-        np.subtract(y, self.bounds[3], out=down)
+        np.subtract(np.asarray(x), self.bounds[0], out=across)
+        np.subtract(np.asarray(y), self.bounds[3], out=down)
         across *= self.scale[0]
         down *= self.scale[1]
         return np.minimum(np.maximum(points, -_FAR, out=points), _FAR, out=points).T

@@ -10,6 +10,7 @@ from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError, _, later
 from ml_explorer.maths.cost import Bowl
 from ml_explorer.maths.descent.run import Run
+from ml_explorer.maths.summary import lengths
 from ml_explorer.model.check import student_path
 from ml_explorer.model.edits import set_start
 from ml_explorer.model.regression import best_fit
@@ -50,7 +51,7 @@ def half_widths(bowl: Bowl, pair: list[int], start: Floats) -> Floats:
     root = bowl.root(pair)
     rise = float(np.sum((root @ (start - bowl.best)[pair]) ** 2))
     rise = max(rise, bowl.variation, bowl.minimum) or float(bowl.y @ bowl.y) / bowl.count or 1.0
-    norms = np.hypot.reduce(root, axis=0)
+    norms = lengths(root)
     norms[norms == 0] = norms.max() or 1
     overlap = float((root[:, 0] / norms[0]) @ (root[:, 1] / norms[1]))
     widths: Floats = rise**0.5 / norms / max(1 - overlap**2, 1 / 16) ** 0.5

@@ -42,7 +42,8 @@ class CostPanel(PlotPanel):
     def heights(self, costs: Floats | float) -> Floats:
         if not self.scene.view.log_cost:
             return np.asarray(costs)
-        return np.log10(np.maximum(costs, max(run(self.solution).costs[0] * 1e-16, 1e-300)))
+        heights: Floats = np.log10(np.maximum(costs, max(run(self.solution).costs[0] * 1e-16, 1e-300)))
+        return heights
 
     def _runs(self) -> list[Run]:
         return [run(self.solution), *(each.run for each in self.solution.results.get(pinned, ()))]

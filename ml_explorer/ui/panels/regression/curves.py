@@ -33,7 +33,8 @@ class _CurvePanel(PlotPanel):
         raise NotImplementedError
 
     def _heights(self, costs: Floats | float) -> Floats:
-        return np.log10(np.maximum(costs, max(self.curve().training.max() * 1e-4, 1e-300)))
+        heights: Floats = np.log10(np.maximum(costs, max(self.curve().training.max() * 1e-4, 1e-300)))
+        return heights
 
     def titles(self) -> Titles:
         return (_(self.across), "count"), (_("cost J"), "log")
