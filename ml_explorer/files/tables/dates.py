@@ -89,7 +89,10 @@ def _full_year(year: Floats) -> Floats:
 def _days(year: Floats, month: Floats, day: Floats) -> Floats:
     valid = np.isfinite(year) & (month >= 1) & (month <= 12) & (day >= 1)
     months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(np.int64).astype("datetime64[M]")
-    start, end = (moment.astype("datetime64[D]").astype(np.int64) for moment in (months, months + 1))
+    start, end = (
+        moment.astype("datetime64[D]").astype(np.int64)
+        for moment in (months, months + np.timedelta64(1, "M"))
+    )
     return np.where(valid & (day <= end - start), start + day - 1, np.nan)
 
 
