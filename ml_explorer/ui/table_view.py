@@ -64,7 +64,7 @@ class TableView(QTableView):
         self.setStyleSheet(
             f"QHeaderView::section, QTableCornerButton::section {{ background: {theme.window};"
             f" color: {theme.ink}; border: 0 solid {theme.rule}; border-width: 0 1px 1px 0;"
-            f" padding: 0 {theme.px(4)}px; }}"
+            f" padding: 0 1px; }}"
             f"QHeaderView {{ background: {theme.paper}; }}"
             f"QTableView {{ background: {theme.paper}; gridline-color: {theme.rule}; }}"
         )

@@ -189,5 +189,7 @@ def style_sheet() -> str:
     QSlider::handle:horizontal {{ width: {2 * t.px(6) + t.px(4)}px; margin: -{t.px(6)}px 0;
         border-radius: {t.px(6) + t.px(4) // 2}px; background: {t.accent}; }}
     QSlider::handle:horizontal:focus {{ background: {t.ink}; }}
+    QCheckBox::indicator:unchecked {{ border: 1px solid {t.muted}; border-radius: 2px;
+        background: {t.paper}; }}
     QCheckBox::indicator {{ width: {t.px(14)}px; height: {t.px(14)}px; }}
     """

@@ -185,6 +185,13 @@ def test_a_move_paints_each_panel_once_and_an_idle_window_not_at_all(app, qtbot)
     assert paints.count == 0
 
 
+def test_the_screen_after_a_drag_equals_a_full_repaint(app):
+    app.press("fit", (4, 7))
+    app.move("fit", (5, 2))
+    shown = app.window.screen().grabWindow(app.window.winId()).toImage()
+    assert shown == app.window.grab().toImage().convertToFormat(shown.format())
+
+
 def test_in_a_dense_cloud_an_outlier_is_seen_and_reached(show):
     rng = np.random.default_rng(0)
     x, y = rng.normal(size=(2, 60_000))

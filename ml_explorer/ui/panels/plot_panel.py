@@ -243,9 +243,7 @@ class PlotPanel(Panel):
 
     def draw_body(self, painter: QPainter) -> None:
         self._exporting = True
-        self.view.cache_axes(False)
         try:
             self.view.plotItem.scene().render(painter, QRectF(self.view.rect()), QRectF(self.view.rect()))
         finally:
             self._exporting = False
-            self.view.cache_axes(True)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QFontMetricsF, QPaintEngine, QPainter
 from ml_explorer.common.numbers import short, superscript
 from ml_explorer.model.column import date_text
 from ml_explorer.ui.guard import guarded
+from ml_explorer.ui.plot.shapes import pen
 from ml_explorer.ui.theme import look
 from ml_explorer.ui.widgets import one_line
 
@@ -25,16 +26,19 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         self.ticks: Ticks = "number"
         self.title = ""
+        self.resting = False  # only the inside of the plot is being painted
         theme = look()
         super().__init__(
             side,
-            pen=pg.mkPen(theme.muted, width=theme.px(1), cosmetic=False),
+            pen=pen(theme.muted, theme.px(1)),
             textPen=theme.muted,
             maxTickLength=theme.px(4),
         )
         self._metrics = QFontMetricsF(theme.font(11.5))
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickFont=theme.font(11.5), tickTextOffset=theme.px(3), hideOverlappingLabels=False)
+        self.setStyle(
+            tickFont=theme.font(11.5), tickTextOffset=theme.px(3), hideOverlappingLabels=theme.px(15)
+        )
         self.setStyle(autoExpandTextSpace=False, autoReduceTextSpace=False)
         self.label.setFont(theme.font(12.5))
         if side == "bottom":
@@ -81,6 +85,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     @guarded()
     def paint(self, painter: QPainter, *arguments: object) -> None:
+        if self.resting:
+            return
         if painter.paintEngine().type() == QPaintEngine.Type.SVG:  # it would keep the plot's clip for lines
             painter.setClipRect(self.boundingRect().adjusted(-50, -50, 50, 50))
             painter.drawText(0, 0, " ")

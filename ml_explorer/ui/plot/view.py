@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsView
 
 from ml_explorer.model.scatter import Bounds
@@ -56,16 +56,18 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         )  # spares painting what lies under it
         self._canvas = _Canvas(self.box, draw)
         self.box.sigResized.connect(self._resized)
-        self.cache_axes(True)
 
     def _resized(self) -> None:
         self._canvas.resize(self.box.rect())
 
-    def cache_axes(self, on: bool) -> None:
-        mode = QGraphicsItem.CacheMode.DeviceCoordinateCache if on else QGraphicsItem.CacheMode.NoCache
-        for axis in (self.x_axis, self.y_axis):
-            axis.setCacheMode(mode)
-            axis.label.setCacheMode(mode)
+    def _plot_area(self) -> QRect:
+        return QRect(self.viewportTransform().mapRect(self._canvas.sceneBoundingRect()).toRect())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # Qt's own item cache would do this too, but can keep part of an old axis after a resize.
+        self.x_axis.resting = self.y_axis.resting = self._plot_area().contains(event.rect())
+        super().paintEvent(event)
+        self.x_axis.resting = self.y_axis.resting = False
 
     @property
     def lens(self) -> Lens:
@@ -85,4 +87,4 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def redraw(self) -> None:
         # Straight to the widget: through the scene, the paint would wait for another turn of the loop.
-        self.viewport().update(self.mapFromScene(self._canvas.sceneBoundingRect()).boundingRect())
+        self.viewport().update(self._plot_area())

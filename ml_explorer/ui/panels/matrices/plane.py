@@ -132,7 +132,6 @@ class PlanePanel(PlotPanel):
             self._draw_figure(sketch, result, colour, dashed=bool(place), strength=0.6)
             labels.append((result.sum(axis=1), name, colour))
         self._draw_figure(sketch, matrix, theme.data)
-        sketch.legend([(_("before"), theme.muted, "dash"), (moved, theme.data, "line")], bottom=True)
         if area:
             labels.append((matrix.sum(axis=1), _("area {area}").format(area=written(area, 3)), theme.data))
         arrows = [
@@ -144,6 +143,7 @@ class PlanePanel(PlotPanel):
         for arrow in reversed(arrows):
             self._draw_arrow(sketch, *arrow)
         _draw_labels(sketch, arrows + labels)
+        sketch.legend([(_("before"), theme.muted, "dash"), (moved, theme.data, "line")], bottom=True)
 
     def _draw_grid(self, sketch: Sketch, matrix: Floats, colour: str, axis_colour: str) -> None:
         """Where the lines of whole x₁ and whole x₂ go; every fifth, and so on, if they would crowd."""

@@ -27,6 +27,8 @@ from ml_explorer.ui.widgets import Span
 _RINGS, _SECTORS, _SHADES, _TALL = 9, 32, 24, 1.15
 _ANGLES = np.linspace(0, 2 * np.pi, _SECTORS + 1)
 _DISC = np.linspace(0, 1, _RINGS + 1)[:, None, None] * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_SQUARE = _DISC / np.abs(_DISC[-1]).max(axis=1, keepdims=True)
+_USUAL_TURN = -2.2
 
 
 @lru_cache(4)
@@ -46,7 +48,8 @@ class BowlPanel(PlotPanel):
 
     def turn_to_new_subject(self) -> None:
         super().turn_to_new_subject()
-        self.turn, self.tilt = -2.2, 0.72  # radians
+        self.turn, self.tilt = 0.0, 0.72  # radians, the turn counted from the usual view
+        self._facing = _USUAL_TURN
 
     def look_like(self, other: Panel) -> None:
         if isinstance(other, BowlPanel):
@@ -64,12 +67,8 @@ class BowlPanel(PlotPanel):
 
     def _seen(self, points: Floats) -> Floats:
         """From (…, 3) points in the unit bowl to (…, 3): pixels across, pixels down, nearness."""
-        cos, sin, up, flat = (
-            math.cos(self.turn),
-            math.sin(self.turn),
-            math.cos(self.tilt),
-            math.sin(self.tilt),
-        )
+        turn = self._facing + self.turn
+        cos, sin, up, flat = math.cos(turn), math.sin(turn), math.cos(self.tilt), math.sin(self.tilt)
         camera = np.array([[cos, -sin * flat, -sin * up], [-sin, -cos * flat, -cos * up], [0, -up, flat]])
         size = 0.9 * min(self.lens.width / 2.5, self.lens.height / (2.3 * flat + _TALL * up))
         seen: Floats = (points - [0, 0, _TALL / 2]) @ camera * size + [
@@ -90,9 +89,13 @@ class BowlPanel(PlotPanel):
         # The rim is a contour, unless the valley is so long that it has to be cut off.
         radii = np.maximum(slopes[::-1] / (slopes[0] or 1), 0.4)
         radii[1] = 1
-        ground = _DISC * radii @ axes
+        trough = slopes[1] < 0.15 * slopes[0]
+        ground = (_SQUARE * 0.8 if trough else _DISC) * radii @ axes
+        if not self.store.frozen:  # a trough is recognised by looking along it
+            along = axes[1] * np.sign(axes[1] @ (1, -0.5) or 1)
+            self._facing = math.atan2(along[0], along[1]) + 0.45 if trough else _USUAL_TURN
         start = (path.plan.start - bowl.best)[pair] / units
-        zoom = max(float(np.hypot(*(axes @ start / radii))) * 1.08, 0.5)
+        zoom = max(float(np.hypot(*(axes @ start / radii))) * (1.35 if trough else 1.08), 0.5)
         top = float(np.square(ground[-1] @ root.T).sum(axis=1).max()) or 1
 
         def lifted(flat: Floats) -> Floats:

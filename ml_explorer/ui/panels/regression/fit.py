@@ -94,7 +94,8 @@ class FitPanel(ScatterPanel):
         if not self.fitted:
             return [(_("Points: {count:,}").format(count=self.scatter().positions.count), theme.muted)]
         path, design = run(self.solution), best_fit(self.solution).design
-        text = equation(self.scene.model, design.unscale(self.store.theta(self.solution)))
+        room = self.caption_line.width() / theme.px(6.6) - 25  # J has to fit too
+        text = equation(self.scene.model, design.unscale(self.store.theta(self.solution)), room=room)
         return [
             (text, theme.current),
             (f"    J = {short(path.costs[path.index_of(self.store.step)])}", theme.residual),

@@ -118,11 +118,13 @@ class MathematicsPanel(PlotPanel):
         # A low panel has the numbers beside the formulas, a tall one below them.
         beside = width > 6.8 * height / total
         fitting = min(width / 44, height / total / 4.2) if beside else min(width / 27, height / total / 7.4)
-        size, top = min(max(fitting / theme.scale, 10), 19), 0.0
+        size = min(max(fitting / theme.scale, 10), 19)
+        first = top = max(height - 9 * total * theme.px(size), 0) / 2  # few formulas keep together
+        height -= 2 * top
         for _name, title, tex, (text, colour), weight in shown:
             share = weight / total
             tall, line = height * share, theme.px(size * 1.35)
-            if top:
+            if top > first:
                 sketch.segments((0, round(top) + 0.5), (width, round(top) + 0.5), theme.rule, 0)
             if beside:
                 box = QRectF(0, top + 2, width * 0.47, tall - 4)
