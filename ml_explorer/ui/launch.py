@@ -14,7 +14,9 @@ def check_platform(window: bool = True) -> None:
     chosen, wayland = os.environ.get("QT_QPA_PLATFORM", ""), os.environ.get("WAYLAND_DISPLAY")
     on_wayland = bool(wayland and (Path(os.environ.get("XDG_RUNTIME_DIR", "")) / wayland).exists())
     on_x = window and (chosen == "xcb" or (not on_wayland and (not chosen or chosen.startswith("wayland"))))
-    if missing := system.missing_packages(system.DRAWING | (system.X11 if on_x else {})):
+    if missing := system.missing_packages(
+        system.DRAWING | (system.X11 if on_x else system.WAYLAND if window and not chosen else {})
+    ):
         raise InputError(
             "Qt needs system libraries that are not installed. On Debian or Ubuntu, run:\n  {command}",
             command=system.install_command(missing),

@@ -134,10 +134,15 @@ class Store(QObject):
         return self.solution is not None and self.solution.scene == self.scene
 
     @property
-    def shows_current_rows(self) -> bool:
-        """False for the moment between opening or regenerating a table and its first solution."""
-        shown, data = self.solution.scene.data if self.solution else None, self.scene.data
-        return shown is not None and not self.turning and (shown.size, shown.names) == (data.size, data.names)
+    def can_be_held(self) -> bool:
+        """The plots may lag behind moved points, but not behind a change in what they mean."""
+
+        def meaning(scene: Scene) -> object:
+            table = scene.data.size, len(scene.data.columns), len(scene.data.removed)
+            return table, scene.model, scene.view, scene.matrices, len(scene.pins), scene.pca.but(flipped=())
+
+        shown = self.solution
+        return shown is not None and not self.turning and meaning(shown.scene) == meaning(self.scene)
 
     def write(self, path: Path, work: Callable[[], object], then: Callable[[], object] | None = None) -> None:
         """Saves a file on a worker; closing the window waits for it."""

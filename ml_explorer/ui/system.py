@@ -31,6 +31,7 @@ X11 = {
     "libxcb-shape.so.0": "libxcb-shape0",
     "libxcb-xkb.so.1": "libxcb-xkb1",
 }
+WAYLAND = {"libwayland-cursor.so.0": "libwayland-cursor0"}
 # fontconfig's name for a language: a package that covers it.
 FONTS = {"en": "fonts-dejavu-core", "zh-cn": "fonts-noto-cjk"}
 
@@ -73,7 +74,7 @@ def install(programs: list[str]) -> int:
     """Installs what is missing where it may, and otherwise prints the command. `programs` are extras."""
     if sys.platform != "linux":
         return 0
-    needed = missing_packages(DRAWING | X11)
+    needed = missing_packages(DRAWING | X11 | WAYLAND)
     wanted = [package for language, package in FONTS.items() if not _has_font(language)]
     wanted += ["fontconfig"] * bool(wanted)
     wanted += [each.partition("=")[2] for each in programs if not shutil.which(each.partition("=")[0])]

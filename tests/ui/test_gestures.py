@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
 from ml_explorer.common.numbers import short
@@ -68,6 +68,12 @@ def test_a_drag_ends_when_it_leaves_nothing_to_plot(show):
     app.store.preview(app.scene.but(drag=Drag(Grip(np.array([0])), (("y", 1e200),))))
     app.settle()
     assert (app.panel("axis").ready, app.store.frozen, app.scene.drag) == (False, False, None)
+
+
+def test_a_plot_that_is_about_to_change_its_meaning_cannot_be_held(app):
+    app.store.edit("degree", app.scene.but(model={"degree": 3}))
+    app.send(QEvent.Type.MouseButtonPress, "contour", (0, 0))
+    assert not app.store.frozen
 
 
 def test_a_rubber_band_selects_rows_that_move_and_go_together(app):

@@ -116,7 +116,7 @@ class ScatterPanel(PlotPanel):
             if not self.pointer.extends:
                 store.select(alone)
 
-        if not any(moves) or not store.shows_current_rows:
+        if not any(moves):
             return Gesture(
                 "", self.row_text(row), None, press, click, cursor=Qt.CursorShape.PointingHandCursor, row=row
             )

@@ -84,7 +84,7 @@ class Pointer(QObject):
         inside = -8 <= pixel[0] <= lens.width + 8 and -8 <= pixel[1] <= lens.height + 8
         return (
             self._panel.gesture_at(lens.data(pixel))
-            if inside and self._panel.ready and not self._store.turning
+            if inside and self._panel.ready and self._store.can_be_held
             else None
         )
 
