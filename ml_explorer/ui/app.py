@@ -1,5 +1,6 @@
 """Starts Qt, opens windows, and turns an unexpected error into a message."""
 
+import gc
 import os
 import signal
 import sys
@@ -78,6 +79,7 @@ def new_window(
 def run() -> int:
     """Until the last window closes. Ctrl+C ends it like a crash, so the work is offered back."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.freeze()  # going through all that the libraries hold would cost several frames now and then
     return application().exec()
 
 

@@ -1,6 +1,7 @@
 """The window at 1920×1080 with its controls showing: from the input event to the last panel painted."""
 
 import atexit
+import gc
 import tempfile
 import time
 from contextlib import contextmanager
@@ -47,6 +48,12 @@ def window_on(scene):
     app.settle()
 
 
+def pause(milliseconds):
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
 def frame(app, act):
     """Milliseconds until the edit is solved and painted."""
 
@@ -86,6 +93,7 @@ def drag_frame(scene, **where):
 def _plain_window():
     application(headless=True)
     app = Driver(MainWindow(scene_with(100), language="en"), (1920, 1080))
+    gc.freeze()  # as the program does
     atexit.register(app.window.close_now)
     for _ in range(3):
         drag(app)
@@ -182,7 +190,7 @@ def pca_and_lessons(report):
             frame(app, lambda lesson=lesson: app.window.course.start(lesson))
             for place in range(1, len(lesson.steps)):
                 app.window.playback.pause()
-                app.window.fading.lift()
+                pause(450)  # nobody reads a step faster
                 app.settle()
                 times.append(frame(app, lambda place=place: app.window.course.go_to(place)))
         report.within(
@@ -240,12 +248,9 @@ def million(report):
         report.within("scrolling the table", np.median(scrolls), PLAIN, plain())
         app.window.recovery.copy_now()
         app.settle()
-        loop = QEventLoop()
-        QTimer.singleShot(2000, loop.quit)
-        loop.exec()
+        pause(2000)
         paints, cpu = Paints(QApplication.allWidgets()), time.process_time()
-        QTimer.singleShot(2000, loop.quit)
-        loop.exec()
+        pause(2000)
         report.note("idle for 2 s: processor time", 1e3 * (time.process_time() - cpu), most=5)
         report.note("idle for 2 s: repaints", paints.count, "paints", 0)
     with window_on(scene_with(about(10_000_000))) as app:

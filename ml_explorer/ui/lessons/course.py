@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ml_explorer.common.text import InputError, _, listed
 from ml_explorer.files.lessons import COURSE, blaming, built_in, find_lesson
@@ -79,6 +79,8 @@ class Course(QObject):
         self.task_done = False
         self.needs: list[Part] = []
         self._arriving: Stage | None = None
+        self._idle = QTimer(self, singleShot=True, interval=400)
+        self._idle.timeout.connect(self._look_ahead)
         store.solved.connect(self._solved)
         store.looked.connect(self._check_task)
         document.replaced.connect(self._document_replaced)
@@ -201,13 +203,17 @@ class Course(QObject):
         self._store.spotlight = step.point
         self._show(staged.arrival)
         self.turned.emit()
-        if ahead := lesson.steps[place + 1 : place + 2]:  # so that its formula and table are ready
-            self._store.runner.submit(
-                "ahead", lambda: _prepare(ahead[0]), lambda _done: None, lambda _error: None
-            )
+        self._idle.start()
         if lesson.name in COURSE and (seen := load_preferences().steps_seen).get(lesson.name, 0) <= place:
             self._store.runner.submit(
                 "progress", lambda: remember(steps_seen=seen | {lesson.name: place + 1}), lambda _done: None
+            )
+
+    def _look_ahead(self) -> None:
+        """Gets the next step's formula and table ready. Any sooner, it would slow this step's painting."""
+        if self.lesson and (ahead := self.lesson.steps[self.place + 1 : self.place + 2]):
+            self._store.runner.submit(
+                "ahead", lambda: _prepare(ahead[0]), lambda _done: None, lambda _error: None
             )
 
     def _show(self, stage: Stage) -> None:
