@@ -1,6 +1,7 @@
 """Lays out the scene's panels and hands each new solution to those that are shown."""
 
 import math
+from collections.abc import Iterable
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
@@ -34,6 +35,11 @@ class PanelGrid(QWidget):
     def toggle_enlarged(self, name: str) -> None:
         self.enlarged = "" if self.enlarged == name else name
         self.show_solution()
+
+    def prepare(self, names: Iterable[str]) -> None:
+        """Builds panels that are about to be shown."""
+        for name in names:
+            self._panel(name).ensurePolished()
 
     def _panel(self, name: str) -> Panel:
         if name not in self.panels:

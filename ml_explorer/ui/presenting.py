@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QColor, QCursor, QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPixmap, QScreen
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMainWindow, QWidget
 
@@ -46,10 +46,14 @@ class Curtain(QWidget):
         self._fade = QVariantAnimation(self, startValue=0.85, endValue=0.0, duration=260)
         self._fade.valueChanged.connect(lambda _value: self.update())
         self._fade.finished.connect(self.lift)
+        self._patience = QTimer(self, singleShot=True, interval=500)
+        self._patience.timeout.connect(self.fade)
         self.hide()
 
     def drop(self, over: QWidget, picture: QPixmap | None) -> None:
+        """A picture stays opaque until `fade`, so nothing is painted under it meanwhile."""
         self._picture = picture
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, picture is not None)
         self.setGeometry(
             over.rect()
@@ -60,7 +64,13 @@ class Curtain(QWidget):
         self.show()
         self._fade.stop()
         if picture:
+            self._patience.start()
+
+    def fade(self) -> None:
+        if self._picture and self.testAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent):
+            self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, False)
             self._fade.start()
+            self.update()
 
     def lift(self) -> None:
         self._fade.stop()
@@ -74,7 +84,8 @@ class Curtain(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self._picture:
-                painter.setOpacity(self._fade.currentValue())
+                fading = self._fade.state() == QVariantAnimation.State.Running
+                painter.setOpacity(self._fade.currentValue() if fading else 1)
                 painter.drawPixmap(0, 0, self._picture)
             else:
                 painter.fillRect(self.rect(), Qt.GlobalColor.black)

@@ -61,7 +61,9 @@ class MainWindow(QMainWindow):
         self.rebuild()
         self.appearance.changed.connect(self.rebuild, Qt.ConnectionType.QueuedConnection)
         self.document.replaced.connect(self._shelved.clear)
-        self.course.turning.connect(self._fade)
+        self.course.turning.connect(self._cover)
+        self.store.solved.connect(self.fading.fade)
+        self.course.foreseen.connect(lambda panels: self.grid.prepare(panels))
         self.store.leaving.connect(self._finish_typing)
         self.course.turned.connect(lambda: self.grid.toggle_enlarged(self.grid.enlarged))
         self.draft.recovered.connect(lambda: self.commands["write-lesson"].trigger())
@@ -118,7 +120,7 @@ class MainWindow(QMainWindow):
         if isinstance(focus, QLineEdit | QAbstractSpinBox):
             self.grid.setFocus()
 
-    def _fade(self) -> None:
+    def _cover(self) -> None:
         if self.appearance.preferences.animate and self.isVisible() and self.course.lesson:
             self.fading.drop(self.grid, self.grid.grab())
 

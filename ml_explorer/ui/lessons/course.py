@@ -7,17 +7,16 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from ml_explorer.common.text import InputError, _, listed
 from ml_explorer.files.lessons import COURSE, blaming, built_in, find_lesson
 from ml_explorer.files.preferences import load_preferences, remember
-from ml_explorer.files.samples import REAL_SAMPLES, sample_scene
 from ml_explorer.files.staging import Stage, StagedStep, stage_step
 from ml_explorer.model import facts
 from ml_explorer.model.history import History
 from ml_explorer.model.lesson import Lesson, Step
 from ml_explorer.model.scene import Scene
-from ml_explorer.model.solution import Part, Solution, part
+from ml_explorer.model.solution import Part, Solution, part, solve
 from ml_explorer.ui.appearance import Appearance
 from ml_explorer.ui.document import Document
 from ml_explorer.ui.formula import typeset
-from ml_explorer.ui.panels import CONTROLS, PANELS
+from ml_explorer.ui.panels import CONTROLS, PANELS, needs_of
 from ml_explorer.ui.playback import Playback
 from ml_explorer.ui.store import Store
 
@@ -49,11 +48,12 @@ def check_step(lesson: Lesson, place: int) -> StagedStep:
     return staged
 
 
-def _prepare(step: Step) -> None:
-    if step.formula:
-        typeset(step.formula)
-    if (name := step.data or step.fallback_data) in REAL_SAMPLES:
-        sample_scene(name)
+def _rehearse(lesson: Lesson, place: int) -> tuple[str, ...]:
+    """Solving a step leaves its table read and its formulas typeset. Returns its panels."""
+    scene = check_step(lesson, place).arrival.scene
+    if lesson.name in COURSE:  # a teacher's table may be of any size
+        solve(scene, needs_of(scene))
+    return scene.view.panels
 
 
 def following_lesson(lesson: Lesson) -> str | None:
@@ -62,6 +62,7 @@ def following_lesson(lesson: Lesson) -> str | None:
 
 class Course(QObject):
     turning = Signal()  # another step is about to be shown
+    foreseen = Signal(object)  # the names of the next step's panels
     turned = Signal()  # to another step, or out of the lesson
     progressed = Signal()  # the task or the question changed state
 
@@ -122,7 +123,8 @@ class Course(QObject):
         self._heading, self._last_own = (lesson, place), next(iter(tables), None)
 
         def work() -> StagedStep:
-            _prepare(lesson.steps[place])
+            if formula := lesson.steps[place].formula:
+                typeset(formula)
             attempts = (stage_step(lesson, place, table) for table in tables)
             return next((each for each in attempts if each.on_own_table), None) or stage_step(lesson, place)
 
@@ -210,10 +212,11 @@ class Course(QObject):
             )
 
     def _look_ahead(self) -> None:
-        """Gets the next step's formula and table ready. Any sooner, it would slow this step's painting."""
-        if self.lesson and (ahead := self.lesson.steps[self.place + 1 : self.place + 2]):
+        """Gets the next step ready. Any sooner, it would slow this step's painting."""
+        lesson, place = self.lesson, self.place + 1
+        if lesson and place < len(lesson.steps):
             self._store.runner.submit(
-                "ahead", lambda: _prepare(ahead[0]), lambda _done: None, lambda _error: None
+                "ahead", lambda: _rehearse(lesson, place), self.foreseen.emit, lambda _error: None
             )
 
     def _show(self, stage: Stage) -> None:
