@@ -11,6 +11,7 @@ from ml_explorer.model.column import Column
 from ml_explorer.model.components import component_name, components, kept_count, pca_columns
 from ml_explorer.model.dataset import Dataset
 from ml_explorer.model.edits import change_model
+from ml_explorer.model.regression import split_rows
 from ml_explorer.model.scene import Scene
 from ml_explorer.model.settings.view import View
 from ml_explorer.model.solution import solve
@@ -28,12 +29,15 @@ def _score_column(data: Dataset, place: int, scores: Floats) -> Column:
 
 
 def with_component_features(scene: Scene) -> Scene:
-    """Reads every row. The target is left out of this PCA, or the features would give it away."""
+    """Reads every row. This PCA sees neither the target nor held-out rows, or it would give them away."""
     data, names = scene.data, pca_columns(solve(scene))
     inputs = tuple(name for name in names if name != scene.model.target)
     if not inputs:
         raise InputError("PCA has no column other than the regression's target.")
-    solution = solve(scene.but(pca={"columns": inputs, "flipped": ()}))
+    model = scene.model
+    held_out = split_rows(data, (*inputs, model.target), model.holdout, model.seed, None).held_out
+    seen = data if held_out is None else data.without_rows(np.flatnonzero(held_out))
+    solution = solve(scene.but(data=seen, pca={"columns": inputs, "flipped": ()}))
     count = kept_count(solution)
     limits.check_table_size(data.size, len(data.columns) + count)
     with np.errstate(all="ignore"):

@@ -3,13 +3,14 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import NearestCentroid
+from sklearn.preprocessing import StandardScaler
 
 from ml_explorer.common.text import InputError
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.model import classifying, pair, projection, rebuilding
 from ml_explorer.model.component_features import with_component_features
 from ml_explorer.model.components import components, covariances, kept_count, kept_share, pca_columns
-from ml_explorer.model.regression import best_fit
+from ml_explorer.model.regression import best_fit, split
 from ml_explorer.model.scene import Drag, Grip
 from ml_explorer.model.solution import solve
 
@@ -131,6 +132,16 @@ def test_components_as_features_leave_the_target_out():
     assert scene.model.features == ("PC1", "PC2", "PC3")
     assert fitted == pytest.approx(LinearRegression().fit(scores, x[:, -1]).predict(scores), rel=1e-9)
     assert components(solve(scene)).eigenvalues[:3] == pytest.approx(scores.var(axis=0))
+
+
+def test_components_as_features_are_found_without_the_held_out_rows():
+    solution, x = solved("longley", components=1)
+    scene = with_component_features(solution.scene.but(model={"holdout": 0.3}))
+    seen = x[split(solve(scene)).training_rows, :-1]
+    assert len(seen) == 11
+    scaler = StandardScaler().fit(seen)
+    scores = PCA(1).fit(scaler.transform(seen)).transform(scaler.transform(x[:, :-1]))
+    assert scene.data["PC1"] == pytest.approx(scores[:, 0])
 
 
 def test_component_columns_are_reused_but_never_overwritten():
