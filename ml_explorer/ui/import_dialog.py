@@ -123,7 +123,12 @@ class ImportDialog(QDialog):
             if asked:
                 box.setFocus()
         notes = " ".join(map(str, preview.data.notes)) if preview.data is not None else ""
-        self.remark.setText(str(problem or notes or _("This is how the table will be read."))[:600])
+        if isinstance(problem, tables.Ambiguous):
+            title = self._texts[problem.option][0]
+            notes = _("{doubt} Choose under “{title}” below.").format(doubt=problem.doubt, title=title)
+        elif problem:
+            notes = str(problem)
+        self.remark.setText((notes or _("This is how the table will be read."))[:600])
         self.remark.setStyleSheet(f"color: {look().warning if problem else look().muted}")
         self.lines.setPlainText(
             "\n".join(f"{number:>3}  {line[:300]}" for number, line in enumerate(preview.lines, 1))

@@ -51,19 +51,19 @@ def plain(cells: pl.Series) -> pl.Series:
     return cells.str.strip_chars()
 
 
-def read_cells(cells: pl.Series, unmarked: Mask | None = None) -> tuple[Floats, Forms]:
-    """Values (NaN for all but numbers) and forms.
+def read_cells(cells: pl.Series, unmarked: Mask | None = None) -> tuple[Floats, Forms, Mask]:
+    """Values (NaN for all but numbers), forms, and which cells have a percent sign.
 
     Bare numbers under `unmarked` count as PLAIN, which saves looking for their decimal mark.
     """
     values = _floats(cells)
-    forms = np.zeros(len(cells), np.uint8)
+    forms, percents = np.zeros(len(cells), np.uint8), np.zeros(len(cells), bool)
     bare = np.isfinite(values)
     marked = np.flatnonzero(bare if unmarked is None else bare & ~unmarked)
     if len(marked):
         forms[marked] = _mark_forms(cells.gather(marked), ".", POINT, POINT_OR_GROUP)
     if bare.all():
-        return values, forms
+        return values, forms, percents
     values[~bare], forms[~bare] = np.nan, EMPTY
     rest = np.flatnonzero(~bare & cells.is_not_null().to_numpy())
     short = rest[matches(cells.gather(rest), _SHORT_NUMBER)]
@@ -73,10 +73,11 @@ def read_cells(cells: pl.Series, unmarked: Mask | None = None) -> tuple[Floats, 
     if len(rest):
         texts = plain(cells.gather(rest))
         values[rest], forms[rest] = _read_dressed_numbers(texts)
+        percents[rest] = matches(texts, "%") & np.isfinite(values[rest])
         words = np.flatnonzero(~np.isfinite(values[rest]))
         if len(words):
             values[rest[words]], forms[rest[words]] = np.nan, _word_forms(texts.gather(words))
-    return values, forms
+    return values, forms, percents
 
 
 def _floats(cells: pl.Series) -> Floats:

@@ -18,6 +18,7 @@ from ml_explorer.files.tables.grid import quoted
 from ml_explorer.files.tables.labels import as_sequence, encode
 from ml_explorer.files.tables.names import default_names, is_identifier, unique_names
 from ml_explorer.files.tables.options import Ambiguous, DateOrder, ImportOptions
+from ml_explorer.files.tables.percents import reconcile
 from ml_explorer.files.tables.scan import Scan
 from ml_explorer.files.tables.spellings import NUMBER_WITH_UNIT
 from ml_explorer.model.column import Column, Sheet
@@ -152,6 +153,9 @@ class _Typing:
             values = sheet.cells[:, index]
             if self.irregular[place]:
                 self._apply_mark(values, place, bool(marks.comma[place]))
+            signed = self.scan.percents(place)
+            if signed is not None and (note := reconcile(self.names[place], values, signed[self.rows])):
+                self.findings.notes.append(note)
             identifier = self.header is not None and is_identifier(self.header[place], values)
             columns[place] = Column(self.names[place], sheet, index, identifier=identifier)
         return columns
@@ -189,8 +193,8 @@ class _Typing:
     def _ask_for_decimal(self, place: int) -> NoReturn:
         row = int(np.isin(self.forms[:, place], (POINT_OR_GROUP, COMMA_OR_GROUP)).argmax())
         raise Ambiguous(
-            "Line {line}: “{text}” in “{name}” could have a decimal mark or a thousands separator. "
-            "Give the decimal mark (--decimal . or --decimal ,).",
+            "Line {line}: “{text}” in “{name}” could have a decimal mark or a thousands separator.",
+            Message("Give the decimal mark (--decimal . or --decimal ,)."),
             option="decimal",
             choices=(".", ","),
             line=self._line(row),
@@ -237,12 +241,11 @@ class _Typing:
 
     def _ask_for_order(self, place: int, row: int, text: str, orders: list[DateOrder]) -> NoReturn:
         raise Ambiguous(
-            "Line {line}: the date “{text}” in “{name}” can be read in more than one order. "
-            "Give the date order (--date-order {orders}).",
+            "Line {line}: the date “{text}” in “{name}” can be read in more than one order.",
+            Message("Give the date order (--date-order {orders}).", orders="|".join(orders)),
             option="date_order",
             choices=orders,
             line=self._line(row),
             text=quoted(text),
             name=self.names[place],
-            orders="|".join(orders),
         )

@@ -41,7 +41,7 @@ class _Head:
         limits.check_table_size(1, widest)
         self.places = self.places[: 2 * BLOCK_CELLS // widest]
         block = self.rows.block(widest, self.places)
-        values, forms = read_cells(block.cells)
+        values, forms, _percents = read_cells(block.cells)
         self.values, self.forms = values.reshape(widest, -1).T, forms.reshape(widest, -1).T
         self.lines, self.counts = block.lines, self.rows.counts[self.places]
         self.filled = (self.forms != EMPTY).sum(1)
@@ -149,8 +149,8 @@ def _find_header(head: _Head, start: int, notes: list[Message]) -> int | None:
     line = int(head.lines[row])
     if verdict is None:
         raise Ambiguous(
-            "Line {line} (“{text}”) may or may not be the column names. Give the header row "
-            "(--header-row {line}, or 0 for none).",
+            "Line {line} (“{text}”) may or may not be the column names.",
+            Message("Give the header row (--header-row {line}, or 0 for none).", line=line),
             option="header_row",
             choices=(line, 0),
             line=line,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from ml_explorer.common.text import InputError
+from ml_explorer.common.text import InputError, Message, later
 from ml_explorer.model.dataset import Dataset
 from ml_explorer.model.settings.base import Index, Settings
 
@@ -46,9 +46,19 @@ class Ambiguous(InputError):
     """The table reads in more than one way; setting `option` to one of `choices` settles it."""
 
     def __init__(
-        self, template: str, /, *, option: str, choices: Iterable[str | int], **values: object
+        self,
+        template: str,
+        remedy: Message,
+        /,
+        *,
+        option: str,
+        choices: Iterable[str | int],
+        **values: object,
     ) -> None:
-        super().__init__(template, **values)
+        """`remedy` names the command line's option; the import preview shows the `doubt` alone."""
+        self.doubt = Message(template, **values)
+        both = later("{doubt} {remedy}")
+        super().__init__(both, doubt=self.doubt, remedy=remedy)
         self.option, self.choices = option, tuple(choices)
 
 

@@ -120,3 +120,21 @@ def test_numbers_with_units_are_text_with_a_note(read):
     data = read("mass,y\n5 kg,1\n6 kg,2\n7 kg,3\n")
     assert data.column("mass").kind == "text"
     assert "5 kg" in str(data.notes[0])
+
+
+@pytest.mark.parametrize(
+    ("written", "values", "note"),
+    [
+        ("5% 6% 0.07 0", [5, 6, 7, 0], "0.05 was read as 5"),
+        ("0.05 0.06 4.1% 0.12", [0.05, 0.06, 0.041, 0.12], "5% was read as 0.05"),
+        ("5% 6% 4 7%", [5, 6, 4, 7], "percentages too"),
+        ("0.5% 0.6% 0.4 0.7%", [0.5, 0.6, 0.4, 0.7], "percentages too"),
+        ("5% 0 6% 7%", [5, 0, 6, 7], None),
+    ],
+)
+def test_percentages_and_plain_numbers_come_to_one_unit(read, written, values, note):
+    rows = [f"{n}.5,{cell}" for n, cell in enumerate(written.split())]
+    data = read("\n".join(["x,rate", *rows[:2], "# a skipped line", *rows[2:]]))
+    assert data["rate"].tolist() == values
+    about = [str(each) for each in data.notes if "rate" in str(each)]
+    assert [note in each for each in about] == [True] * bool(note)
