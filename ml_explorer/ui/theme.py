@@ -1,7 +1,7 @@
 """Colour roles and sizes. One colour means one thing in every panel and formula."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 
@@ -127,7 +127,7 @@ def set_look(theme: Theme) -> None:
     _current = theme
 
 
-@cache
+@lru_cache(64)  # a font that is kept also keeps its glyphs, and often a copy of its file
 def _font(pixels: int, bold: bool, code: str) -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     if code in _HAN_FAMILIES:  # the same character has different shapes in the two regions

@@ -273,9 +273,11 @@ class Monkey:
 
     def census(self):
         gc.collect()
-        resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") // 2**20
+        # Unlike the resident size, Pss counts a font that is mapped twice only once.
+        sizes = dict(line.split()[:2] for line in Path("/proc/self/smaps_rollup").read_text().splitlines())
         return {
-            "MB": resident,
+            "MB": int(sizes["Pss:"]) // 1024,
+            "MB without files": int(sizes["Anonymous:"]) // 1024,
             "threads": threading.active_count(),
             "widgets": len(QApplication.allWidgets()),
             "objects": len(gc.get_objects()),
@@ -313,7 +315,7 @@ def main(count, seed=0):
                 monkey.act()
             except Exception:
                 sys.excepthook(*sys.exc_info())
-            if done % max(count // 10, 1) == 0:
+            if done % max(count // 20, 1) == 0:
                 print(done, monkey.census(), flush=True)
         monkey.app.window.close_now()
     print(f"{sum(faults.values())} faults of {len(faults)} kinds")
