@@ -71,13 +71,23 @@ def read_cells(cells: pl.Series, unmarked: Mask | None = None) -> tuple[Floats, 
         values[short], forms[short] = _read_short_numbers(cells.gather(short))
         rest = rest[~np.isfinite(values[rest])]
     if len(rest):
-        texts = plain(cells.gather(rest))
+        texts = _respelled(plain(cells.gather(rest)))
         values[rest], forms[rest] = _read_dressed_numbers(texts)
         percents[rest] = matches(texts, "%") & np.isfinite(values[rest])
         words = np.flatnonzero(~np.isfinite(values[rest]))
         if len(words):
             values[rest[words]], forms[rest[words]] = np.nan, _word_forms(texts.gather(words))
     return values, forms, percents
+
+
+def _respelled(cells: pl.Series) -> pl.Series:
+    unusual = cells.str.contains(spellings.RESPELLED)
+    if not unusual.any():
+        return cells
+    usual = cells
+    for pattern, replacement in spellings.RESPELLINGS.items():
+        usual = usual.str.replace(pattern, replacement)
+    return usual.str.replace_many(spellings.SUPERSCRIPTS).zip_with(unusual, cells)
 
 
 def _floats(cells: pl.Series) -> Floats:

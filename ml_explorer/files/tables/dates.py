@@ -103,6 +103,7 @@ def _time_of_day(cells: pl.Series) -> Floats:
         np.nan_to_num(_numbers(parts[name])) for name in ("hour", "minute", "second", "zone", "zone_minute")
     )
     valid = (hour <= 24) & (minute < 60) & (second < 61)
-    hour = np.where(matches(parts["half"], "m"), hour % 12 + 12 * matches(parts["half"], "p"), hour)
+    half = parts["half"].fill_null(parts["noon"])
+    hour = np.where(matches(half, "."), hour % 12 + 12 * matches(half, "p|下"), hour)
     minutes = (hour - zone) * 60 + minute - np.copysign(zone_minute, zone)
     return np.where(valid, (minutes * 60 + second) / 86_400, np.nan)

@@ -17,18 +17,26 @@ def choose_separator(head: str, pasted: bool) -> str:
         return "\t"
     lines = [line for line in head.split("\n") if line.strip() and not _COMMENT.match(line)]
     sample = "\n".join(lines) + "\n"
-    scores = {mark: weight * _score(sample, mark) for mark, weight in _WEIGHTS.items() if mark in sample}
+    tried = {mark: _score(sample, mark) for mark in _WEIGHTS if mark in sample}
+    # Where a mark gives every row the header's columns, spaces belong to the cells.
+    marked = any(neat and not is_spaces(mark) for mark, (_digits, neat) in tried.items())
+    scores = {
+        mark: _WEIGHTS[mark] * digits
+        for mark, (digits, _neat) in tried.items()
+        if not (marked and is_spaces(mark))
+    }
     if absent := next((mark for mark in "\t;|" if mark not in sample), None):
         # One column. Cells from a spreadsheet would have tabs if there were more.
-        scores[absent] = (1.01 if pasted else 0.9) * _score(sample, absent, least_width=1)
+        scores[absent] = (1.01 if pasted else 0.9) * _score(sample, absent, least_width=1)[0]
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else next((mark for mark in "\t;," if mark in sample), ",")
 
 
-def _score(sample: str, separator: str, least_width: int = 2) -> float:
+def _score(sample: str, separator: str, least_width: int = 2) -> tuple[float, bool]:
+    """Also whether there is a row of names, with nearly all rows below it just as wide."""
     rows = split_rows(sample, separator, 1)
     if not len(rows.cells):
-        return 0.0
+        return 0.0, False
     forms = read_cells(rows.cells)[1]
     owners = np.repeat(np.arange(len(rows.counts)), rows.counts)
     digits = rows.cells.str.count_matches(r"\d").to_numpy()
@@ -38,7 +46,7 @@ def _score(sample: str, separator: str, least_width: int = 2) -> float:
     by_width = by_width if by_width.any() else np.bincount(rows.counts, read)
     width = int(by_width.argmax())
     if width < least_width or not by_width[width]:
-        return 0.0
+        return 0.0, False
     # Spreadsheets may leave off a row's trailing empty cells, but spaces cannot mark any.
     score = float(by_width[width] if is_spaces(separator) else by_width[least_width:].sum())
     first = int(np.argmax((rows.counts == width) & (read > 0)))
@@ -48,4 +56,5 @@ def _score(sample: str, separator: str, least_width: int = 2) -> float:
         score *= 0.6 if rows.counts[first - 1] > 1 else 0.3
     if width == 1 and first and re.search(r"[,;]\S", rows.row(first - 1)[0]):
         score *= 0.3
-    return score
+    headed = first > 0 and named[first - 1] == rows.counts[first - 1] == width
+    return score, bool(headed and np.mean(rows.counts[first:] == width) > 0.9)

@@ -29,6 +29,18 @@ DRESSED_NUMBER = rf"""^(?:'?(?:{_SIGNED})|=?"(?:{_SIGNED})"|'(?:{_SIGNED})')$"""
 DRESS = "".join(sorted(set(_SIGNS + _CODES + _DOLLARS + "%+-() '\"=") - {"|"}))
 NEGATIVE = r"^[^0-9]*[-(]|-[^0-9]*$"
 
+SUPERSCRIPTS = dict(zip("⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "+-0123456789", strict=True))
+_MANTISSA = r"^([^0-9]*[0-9]+)(?:,([0-9]{3}))?(\.[0-9]+)? *"
+# Other ways to write a number, each with the dressed number that it stands for.
+RESPELLINGS = {
+    rf"([0-9][.,])-+( *{_UNIT})?$": "${1}00${2}",  # 12,- is a whole amount, not a negative one
+    rf"^(?:[{_SIGNS}] *-+|-+ *[{_SIGNS}])$": "0",  # as the accounting format shows it
+    r"^([+-]?[0-9.,]+) *[×x*·] *10(?:\^([+-]?[0-9]+)|([⁺⁻]?[⁰¹²³⁴-⁹]+))$": "${1}e${2}${3}",
+    rf"{_MANTISSA}[万萬]元?$": "${1}${2}${3}e4",
+    rf"{_MANTISSA}[亿億]元?$": "${1}${2}${3}e8",
+}
+RESPELLED = "|".join(RESPELLINGS)
+
 
 def _undressed(decimal: str, group: str) -> str:
     grouped = "|".join(rf"[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{3}})+" for mark in (group, " ", "'"))
@@ -45,7 +57,7 @@ POINT_CURRENCY = r"^[^0-9R]*[$£¥￥￡₹₩]|[元円]"
 _ERROR_CELL = r"#n/?a|#nv|#[\w/ ¡¿]+[!?]|#{2,}|err:[0-9]+"
 NO_LABEL = rf"(?i)^(?:|na|n/a|nan|null|<na>|{_ERROR_CELL})$"
 NO_NUMBER = (
-    rf"(?i)^(?:n/?a|n\.a\.?|n\.?d\.?|nat|null|none|nil|missing|<na>|\\n|[{_SIGNS}]? *-+ *[{_SIGNS}]?|[?.…/]+"
+    r"(?i)^(?:n/?a|n\.a\.?|n\.?d\.?|nat|null|none|nil|missing|<na>|\\n|-+|[?.…/]+"
     rf"|[+-]?(?:nan|inf|infinity|∞)|无|無|缺失|{_ERROR_CELL})$"
 )
 NUMBER_WITH_UNIT = r"^[+-]?[0-9][0-9.,]*(?: [^0-9 ]{1,6}|[a-z]{1,3}|[^ -~]{1,3}|°[CF])$"
@@ -67,10 +79,12 @@ _DAY = (
     rf"|{MONTH} {_SMALL}(?:st|nd|rd|th)?,? {_YEAR}|{MONTH}[- ][0-9]{{4}}"
 )
 TIME = (
-    r"(?:t|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}(?:\.[0-9]+)?))?"
+    r"(?:t|,? +|,? *(?P<noon>[上下]午) *)"
+    r"(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}(?:\.[0-9]+)?))?"
     r" *(?P<half>[ap]m)? *(?:z|utc|gmt|(?P<zone>[+-][0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?"
 )
-DATE = rf"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{_DAY})(?:{TIME})?$"
+_WEEKDAY = "(?:星期|[周週])[一二三四五六日天]"
+DATE = rf"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{_DAY})(?: ?{_WEEKDAY})?(?:{TIME})?$"
 
 _TO_PLAIN = str.maketrans(PLAIN_CHARACTERS)
 
@@ -78,6 +92,10 @@ _TO_PLAIN = str.maketrans(PLAIN_CHARACTERS)
 def parse_number(text: str) -> float | None:
     """One typed value. None if it is no finite number, or could be two, as 1,234 could."""
     text = text.translate(_TO_PLAIN).strip()
+    if re.search(RESPELLED, text):
+        for pattern, usual in RESPELLINGS.items():
+            text = re.sub(pattern, usual.replace("${", r"\g<").replace("}", ">"), text)
+        text = text.translate(str.maketrans(SUPERSCRIPTS))
     if not re.match(DRESSED_NUMBER, text):
         return None
     digits = text.strip(DRESS)

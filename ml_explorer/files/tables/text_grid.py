@@ -19,6 +19,8 @@ SLICE = 4 << 20
 _HEAD_CHARACTERS = 40_000
 _LONGEST_LINE = 32 << 20
 _LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
+_WRAPPED_LINE = re.compile(r'^"((?:[^"\n]++|"")*+)"$', re.MULTILINE)
+_WRAPPED_NAMES = re.compile(r'"[^\n]*[,;\t]"*[^\W\d]')
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -32,7 +34,12 @@ class TextGrid:
         self._head_line = options.header_row or 1
         self.encoding = options.encoding or self._guess_encoding()
         self.garbled_line: int | None = None
+        self._wrapped = False
         self._head = self._read_head()
+        # Lines pasted into one column of a spreadsheet are saved with quotes round each.
+        if _WRAPPED_NAMES.match(self._head) and not _WRAPPED_LINE.sub("", self._head).strip():
+            self._wrapped = True
+            self._head = self._read_head()
         if len(_CONTROL.findall(self._head)) > len(self._head) / 50:
             raise InputError(
                 "The file is not a table that can be read: it holds binary data, or text in an unusual "
@@ -83,6 +90,8 @@ class TextGrid:
                     parts.append(_line(stream))
                     quotes += parts[-1].count('"')
                 text = "".join(parts).removeprefix("\ufeff")
+                if self._wrapped:
+                    text = _WRAPPED_LINE.sub(lambda line: line[1].replace('""', '"'), text)
                 yield text if text.endswith("\n") else text.rstrip("\x1a\0") + "\n"
         except UnicodeError:
             raise InputError("The file is not text in the encoding “{name}”.", name=self.encoding) from None

@@ -155,3 +155,20 @@ def test_preview_shows_the_start_and_the_decisions(tmp_path):
     assert (len(shown.data), shown.lines[:2], shown.problem) == (50, ("Title", "x;y"), None)
     assert (shown.options.separator, shown.options.decimal, shown.options.header_row) == (";", ",", 2)
     assert "no file" in str(preview(tmp_path / "absent.csv").problem)
+
+
+@pytest.mark.parametrize("mark", [",", ";", "\t"])
+def test_spaces_in_every_row_do_not_outweigh_a_separator(read, contents, mark):
+    rows = [("sale day", "y"), ("2024-01-05 morning", "1"), ("2024-01-06 evening", "2")]
+    data = read("".join(mark.join(row) + "\n" for row in rows))
+    assert contents(data) == {"sale day": ["2024-01-05 morning", "2024-01-06 evening"], "y": [1, 2]}
+
+
+def test_chinese_times_and_weekdays(read, contents):
+    data = read("日期,y\n2024/1/5 下午 03:00:00,1\n2024/2/15 上午12:30,2\n2024年3月25日 星期一,4\n")
+    assert contents(data)["日期"] == ["2024-01-05 15:00:00", "2024-02-15 00:30:00", "2024-03-25"]
+
+
+def test_quotes_round_whole_lines(read, contents):
+    assert contents(read('"x,""y, z"""\n"1,2"\n"3,4.5"\n')) == {"x": [1, 3], "y, z": [2, 4.5]}
+    assert contents(read('"price, net"\n"1,2"\n"3,4"\n')) == {"price, net": [1.2, 3.4]}
