@@ -7,6 +7,7 @@ from ml_explorer.common.text import Message
 from ml_explorer.files.tables.cells import COMMENT, DATE, EMPTY, TOTAL, is_number, is_word
 from ml_explorer.files.tables.grid import quoted_row
 from ml_explorer.files.tables.scan import Scan
+from ml_explorer.files.tables.spellings import EXTREMES
 
 _QUOTED_ROWS = 5
 _LONGEST_FOOTER = 200
@@ -31,8 +32,9 @@ def data_rows(scan: Scan, names: list[str] | None, notes: list[Message]) -> Mask
         if len(rows) and (blanks := int(body.blank[rows[0] : rows[-1]].sum())):
             notes.append(Message("Blank rows skipped: {count:,}.", count=blanks))
     rows = np.flatnonzero(keep)
-    if _ends_in_bare_total(scan, rows, numeric):
-        totals[rows[-1]], keep[rows[-1]] = True, False
+    for order in (rows, rows[::-1]):  # yearbooks put the whole country first
+        if _ends_in_bare_total(scan, order, numeric):
+            totals[order[-1]], keep[order[-1]] = True, False
     _report(scan, np.flatnonzero(totals | remarks), totals, notes)
     return keep
 
@@ -50,7 +52,18 @@ class _Body:
         self.numbers = numbers[:, self.numeric].sum(1, dtype=np.int32)
         self.words = words[:, self.numeric].sum(1, dtype=np.int32)
         self.labelled = (forms == TOTAL).any(1) & (self.numbers > 0)
+        if len(lone := np.flatnonzero(self.labelled)) == 1 and self._is_namesake(int(lone[0])):
+            self.labelled[:] = False
         self.typical = np.median(self.filled[counted][:10_000]) if counted.any() else 0
+
+    def _is_namesake(self, row: int) -> bool:
+        """Whether the row is somebody called Max or Min: in most columns, other rows go further."""
+        cells = self.scan.row_texts([row])[0]
+        sign = sum(EXTREMES.get(cell.strip().casefold(), 0) for cell in cells)
+        if not sign or self.words[row]:
+            return False
+        values = (sign * self.scan.values[:, column] for column in np.flatnonzero(self.numeric)[:50])
+        return bool(np.mean([(each > each[row] + 1e-3 * abs(each[row])).any() for each in values]) >= 0.5)
 
     def remarks(self) -> Mask:
         """Comments, units, repeated headers and headings."""
@@ -138,12 +151,15 @@ def _ends_in_bare_total(scan: Scan, rows: Ints, numeric: Mask) -> bool:
         return False
     above = np.zeros(len(scan.lines), bool)
     above[rows[:-1]] = True
+    slack = 5e-3 if unlabelled and len(columns) > 1 else 1e-9  # the parts may have been rounded
+    one_signed = False  # values on both sides of 0 can add up to an ordinary row, such as the origin
     for column in columns[:50]:
         values = scan.values[:, column]
         parts = above & np.isfinite(values) & (values != 0)
-        if not _close(values[rows[-1:]], values.sum(where=parts, keepdims=True), 1e-9)[0] or parts.sum() < 3:
+        if not _close(values[rows[-1:]], values.sum(where=parts, keepdims=True), slack)[0] or parts.sum() < 3:
             return False
-    return True
+        one_signed |= np.count_nonzero(parts & (values > 0)) in (0, parts.sum())
+    return one_signed
 
 
 def _report(scan: Scan, skipped: Ints, totals: Mask, notes: list[Message]) -> None:

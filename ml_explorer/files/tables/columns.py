@@ -69,15 +69,16 @@ class _Typing:
     def _used(self) -> Mask:
         used = np.asarray(self.present > 0)
         if self.header is not None and any(name.strip() for name in self.header):
-            # A few cells under no name are jottings beside the table.
+            # A few cells under no name, or beyond an empty column, are jottings beside the table.
             nameless = np.array([not name.strip() for name in self.header])
-            used &= ~(nameless & (2 * self.counts[EMPTY] > len(self.rows)))
+            beyond = np.cumsum(nameless & ~used & (np.cumsum(used) > 1)) > 0
+            used &= ~((nameless | beyond) & (2 * self.counts[EMPTY] > len(self.rows)))
         return used
 
     def _report_columns(self, header: list[str]) -> None:
         notes = self.findings.notes
         unused = np.flatnonzero(~self.used).tolist()
-        if empty := [header[place] for place in unused if header[place].strip()]:
+        if empty := [header[place] for place in unused if header[place] and not self.present[place]]:
             notes.append(Message("Columns with no values were left out: {names}.", names=listed(empty)))
         if beside := [self.names[place] for place in unused if self.present[place]]:
             notes.append(

@@ -31,7 +31,7 @@ class Dates:
     def _read(self, cells: pl.Series, rows: slice) -> None:
         cells = cells.zip_with(cells.str.contains(spellings.DATE), pl.Series([None], dtype=pl.String))
         time = _time_of_day(cells) if matches(cells, ":").any() else 0.0
-        cells = cells.str.replace(spellings.TIME + "$", "")
+        cells = cells.str.replace(spellings.TIME + "$", "").str.replace("^([0-9]+)/([0-9]{4})$", "${2}-${1}")
         first, second, third = map(_numbers, cells.str.extract_groups(_PARTS).struct.unnest())
         names = cells.str.extract(f"({'|'.join(spellings.MONTHS)})")
         named = _numbers(names.replace_strict(spellings.MONTHS, range(1, 13), default=None))

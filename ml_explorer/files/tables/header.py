@@ -5,18 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ml_explorer.common import limits
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError, Message
-from ml_explorer.files.tables.cells import COMMENT, DATE, EMPTY, MISSING, is_number, is_word, read_cells
-from ml_explorer.files.tables.grid import BLOCK_CELLS, Grid, quoted_row
+from ml_explorer.files.tables.cells import EMPTY, is_number, is_word
+from ml_explorer.files.tables.grid import Grid, quoted_row
+from ml_explorer.files.tables.head import Head
 from ml_explorer.files.tables.options import Ambiguous
-from ml_explorer.files.tables.splitting import is_spaces
 
 _UNIT = re.compile(
     r"[(\[（].*[)\]）]|(?:[kcmµμn]?(?:[mgsVAWNJlL]|Pa|Hz)|°?[CFK]|h|min|ft|lb|[%$€£元]|USD|EUR)[²³23]?(?:/\w+)?"
 )
-_MARKER = re.compile(r"\s*(?:#+|%+|//)(?:\s+(?!of )|$)")
 
 
 @dataclass(frozen=True)
@@ -28,69 +26,9 @@ class Layout:
     notes: list[Message] = field(default_factory=list)
 
 
-class _Head:
-    """The first rows that are not blank, beside what the body of the table looks like."""
-
-    def __init__(self, grid: Grid) -> None:
-        self.rows, self.spaced = grid.head(), is_spaces(grid.separator)
-        owners = np.repeat(np.arange(len(self.rows.counts)), self.rows.counts)
-        self.places = np.unique(owners[(self.rows.cells.str.strip_chars() != "").fill_null(False).to_numpy()])
-        if not len(self.places):
-            raise InputError("The table is empty.")
-        widest = int(self.rows.counts.max())
-        limits.check_table_size(1, widest)
-        self.places = self.places[: 2 * BLOCK_CELLS // widest]
-        block = self.rows.block(widest, self.places)
-        values, forms, _percents = read_cells(block.cells)
-        self.values, self.forms = values.reshape(widest, -1).T, forms.reshape(widest, -1).T
-        self.lines, self.counts = block.lines, self.rows.counts[self.places]
-        self.filled = (self.forms != EMPTY).sum(1)
-
-        readable = self.forms <= DATE
-        self.comment = self.forms[:, 0] == COMMENT
-        for row in np.flatnonzero(self.comment & readable.any(1)).tolist():
-            self.comment[row] = bool(_MARKER.match(self.cells(row)[0]))  # "#12" is a label
-        candidates = np.flatnonzero(readable.any(1) & ~self.comment)
-        if not len(candidates):
-            candidates = np.arange(len(self.places))
-        by_width = np.bincount(self.counts[candidates], readable[candidates].sum(1) + 0.5)
-        self.width = len(by_width) - 1 - int(by_width[::-1].argmax())
-        body = candidates[self.counts[candidates] == self.width]
-        self.body = body[len(body) > 1 :]
-        self.typical = float(np.median(self.filled[self.body]))
-
-        numbers, dates, words = is_number(self.forms), self.forms == DATE, is_word(self.forms)
-        of_numbers, of_dates, of_words = (mask[self.body].sum(0) for mask in (numbers, dates, words))
-        self.numeric = (of_numbers > of_dates) & (of_numbers >= of_words)
-        dated = ~self.numeric & (of_dates > of_words)
-        self.measured = int((self.numeric | dated).sum())
-        self.fitting = (numbers & self.numeric | dates & dated).sum(1)
-        self.clashing = (words & (self.numeric | dated) | dates & self.numeric).sum(1)
-
-    def cells(self, row: int) -> list[str]:
-        return self.rows.row(int(self.places[row]))
-
-    def is_wide(self, row: int) -> bool:
-        """Has cells enough to name the columns, which a title has not."""
-        if self.spaced:
-            return bool(
-                self.counts[row] in (self.width, self.width - 1) and self.counts[row] > self.width / 2
-            )
-        corner = self.forms[row, 0] == EMPTY
-        return bool(self.filled[row] + corner > self.typical / 2)
-
-    def is_data(self, row: int) -> bool:
-        if self.comment[row] or (self.spaced and self.counts[row] != self.width):
-            return False
-        if self.clashing[row]:
-            return False
-        gaps = (self.forms[row, self.numeric] >= MISSING).all() and self.is_wide(row) and row > 0
-        return bool(self.fitting[row] or (gaps and self.clashing[row - 1] and self.is_wide(row - 1)))
-
-
 def find_layout(grid: Grid, header_row: int | None) -> Layout:
     try:
-        head = _Head(grid)
+        head = Head(grid)
     except InputError:
         if header_row and not grid.head().cells.str.strip_chars().str.len_bytes().sum():
             raise InputError("Line {line} is empty, so it cannot be the header.", line=header_row) from None
@@ -112,20 +50,21 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
         start = start if start < count else 0
         return Layout(_width(head, start, 0), int(head.lines[start]), notes=_skipped(head, start) + notes)
 
-    names = _names(head, header)
-    after = int(head.lines[header]) + 1 + sum(name.count("\n") for name in names if grid.separator)
+    first, last, names = head.stacked_names(header)
+    breaks = sum(name.count("\n") for name in head.cells(last) if grid.separator)
+    after = int(head.lines[last]) + 1 + breaks
     if _lacks_corner(head, header, names):
         names = ["", *names]
-    width = _width(head, header + 1, len(names))
+    width = _width(head, last + 1, len(names))
     if (head.forms[head.body, len(names) : width] != EMPTY).any():
         notes.append(
             Message("The rows have more cells than line {line} has names.", line=int(head.lines[header]))
         )
     names = (names + [""] * width)[:width]
-    return Layout(width, after, int(head.lines[header]), names, _skipped(head, header) + notes)
+    return Layout(width, after, int(head.lines[header]), names, _skipped(head, first) + notes)
 
 
-def _find_header(head: _Head, start: int, notes: list[Message]) -> int | None:
+def _find_header(head: Head, start: int, notes: list[Message]) -> int | None:
     count = len(head.lines)
     if not head.measured:
         return 0
@@ -161,7 +100,7 @@ def _find_header(head: _Head, start: int, notes: list[Message]) -> int | None:
     return row if verdict else None
 
 
-def _best_header(head: _Head, rows: list[int]) -> int:
+def _best_header(head: Head, rows: list[int]) -> int:
     """The fullest row of words. Of two in succession, the lower gives units, or the upper is a title."""
 
     def merit(row: int) -> tuple[int, float]:
@@ -181,7 +120,7 @@ def _best_header(head: _Head, rows: list[int]) -> int:
     return best
 
 
-def _heads_groups(head: _Head, row: int, start: int) -> bool:
+def _heads_groups(head: Head, row: int, start: int) -> bool:
     """Whether a row of words only spans groups of columns, which the years below it name."""
     names = [name.strip() for name in head.cells(row)]
     if start != row + 1 or start >= len(head.lines) - 1 or len(set(names[1:]) - {""}) >= head.typical - 1:
@@ -190,32 +129,33 @@ def _heads_groups(head: _Head, row: int, start: int) -> bool:
     return bool(len(years) > 1 and _are_years(years).all() and _numbers_are_names(head, start))
 
 
-def _header_below_settings(head: _Head, start: int) -> int | None:
-    """A header under lines such as "Year,2024", which look like data themselves."""
+def _header_below_settings(head: Head, start: int) -> int | None:
+    """A header under lines such as "Year,2024" or "2024", which look like data themselves."""
     for row in range(start + 1, min(len(head.lines) - 1, start + 40)):
         if head.clashing[row] == head.measured and head.is_wide(row) and not head.comment[row]:
             narrower = head.filled[start:row].max() < head.typical
             set_apart = narrower or head.lines[row] - head.lines[row - 1] > 1
             labelled = is_word(head.forms[start:row, 0]).all()
-            if labelled and set_apart and head.is_data(row + 1):
+            titles = narrower and head.filled[start:row].max() == 1
+            if (titles or (labelled and set_apart)) and head.is_data(row + 1):
                 return row
     return None
 
 
-def _is_short_header(head: _Head, row: int) -> bool:
+def _is_short_header(head: Head, row: int) -> bool:
     """Too few names for the cells below, as when commas are both separators and decimal marks."""
     words = int(is_word(head.forms[row]).sum())
     prose = any(cell.startswith(" ") for cell in head.cells(row))
     return bool(1 < words == head.counts[row] and not prose and not head.comment[row])
 
 
-def _is_commented_header(head: _Head, row: int) -> bool:
-    names = [name for name in _names(head, row) if name.strip()]
+def _is_commented_header(head: Head, row: int) -> bool:
+    names = [name for name in head.names(row) if name.strip()]
     labelled = any(name.endswith(":") or ": " in name for name in names)
     return not labelled and not head.fitting[row] and head.typical <= len(names) <= head.width
 
 
-def _numbers_are_names(head: _Head, row: int) -> bool | None:
+def _numbers_are_names(head: Head, row: int) -> bool | None:
     """Whether a first row with numbers is a header, as in "town,2019,2020". None if nothing tells."""
     columns = np.flatnonzero(head.numeric & is_number(head.forms[row]))
     first = head.values[row, columns]
@@ -239,7 +179,8 @@ def _numbers_are_names(head: _Head, row: int) -> bool | None:
         return True
     if counting and len(first) > 1 and not whole_below.any():
         return True if len(first) > 2 else None
-    if even and len(first) > 2 and not whole_below.any() and (first == np.floor(first)).all():
+    ordered = len(first) > 2 and (even or (steps > 0).all())
+    if ordered and not whole_below.any() and (first == np.floor(first)).all():
         outside = ((below < first) | np.isnan(below)).all(0) | ((below > first) | np.isnan(below)).all(0)
         return None if outside.all() and len(below) > 4 else False
     return None if years and len(first) > 1 and even and abs(steps[0]) == 1 else False
@@ -249,18 +190,7 @@ def _are_years(values: Floats) -> Floats:
     return np.asarray((values >= 1800) & (values <= 2100) & (values == np.floor(values)), np.float64)
 
 
-def _names(head: _Head, row: int) -> list[str]:
-    names = head.cells(row)
-    if head.comment[row] and (marker := _MARKER.match(names[0])):
-        rest = names[0][marker.end() :]
-        if rest and names[0].lstrip()[0] != "%":
-            names[0] = rest
-        elif not rest and head.spaced and len(names) > head.width:
-            del names[0]
-    return names
-
-
-def _lacks_corner(head: _Head, header: int, names: list[str]) -> bool:
+def _lacks_corner(head: Head, header: int, names: list[str]) -> bool:
     """R and pandas write no name, not even an empty one, above their row names."""
     body = head.body[head.body > header]
     if len(names) != head.width - 1 or not len(body) or (head.forms[body, head.width - 1] == EMPTY).all():
@@ -269,7 +199,7 @@ def _lacks_corner(head: _Head, header: int, names: list[str]) -> bool:
     return not head.numeric[0] or bool((first == np.floor(first)).all() and len(set(first)) == len(first))
 
 
-def _width(head: _Head, start: int, named: int) -> int:
+def _width(head: Head, start: int, named: int) -> int:
     if head.spaced:
         return head.width
     # Without a header, rows that leave off their empty last cells must not make the full ones misfits.
@@ -277,7 +207,7 @@ def _width(head: _Head, start: int, named: int) -> int:
     return max(head.width, named, 0 if named else int(common.max(initial=0)))
 
 
-def _skipped(head: _Head, count: int) -> list[Message]:
+def _skipped(head: Head, count: int) -> list[Message]:
     if not count:
         return []
     return [

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from ml_explorer.files.tables.cells import DATE, MISSING, is_word, read_cells
+from ml_explorer.files.tables.cells import DATE, MISSING, is_word, matches, read_cells
 from ml_explorer.files.tables.splitting import is_spaces, split_rows
 
 # Ties go to the earlier. Spaces also occur inside cells, so they need a clear lead.
@@ -57,4 +57,5 @@ def _score(sample: str, separator: str, least_width: int = 2) -> tuple[float, bo
     if width == 1 and first and re.search(r"[,;]\S", rows.row(first - 1)[0]):
         score *= 0.3
     headed = first > 0 and named[first - 1] == rows.counts[first - 1] == width
-    return score, bool(headed and np.mean(rows.counts[first:] == width) > 0.9)
+    cut = (is_word(forms) & matches(rows.cells, r"^[0-9]+ +[+-]?[0-9]+$")).any()  # 1,5 2,5 at its commas
+    return score, bool(headed and not cut and np.mean(rows.counts[first:] == width) > 0.9)

@@ -3,15 +3,18 @@
 import math
 import re
 
+# Arabic, Persian, Devanagari, Bengali and Thai digits, and those of equation editors.
+_ZEROS = (0x660, 0x6F0, 0x966, 0x9E6, 0xE50, *range(0x1D7CE, 0x1D800, 10))
 # Not NFKC, which would turn 10² into 102.
 PLAIN_CHARACTERS = {
     **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
-    **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966) for digit in range(10)},
-    **dict.fromkeys("−‐‑‒–—﹣", "-"),
-    **dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " "),
+    **{chr(zero + digit): str(digit) for zero in _ZEROS for digit in range(10)},
+    **dict.fromkeys("−‐‑‒–—―﹣˗➖", "-"),
+    **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " "),
     **dict.fromkeys("\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff", ""),
     "’": "'",
     "\u066b": ".",
+    "\u066c": "'",
 }
 
 _SIGNS = "$€£¥￥￡₹₩₽₺₪₫฿元円"
@@ -36,6 +39,9 @@ RESPELLINGS = {
     rf"([0-9][.,])-+( *{_UNIT})?$": "${1}00${2}",  # 12,- is a whole amount, not a negative one
     rf"^(?:[{_SIGNS}] *-+|-+ *[{_SIGNS}])$": "0",  # as the accounting format shows it
     r"^([+-]?[0-9.,]+) *[×x*·] *10(?:\^([+-]?[0-9]+)|([⁺⁻]?[⁰¹²³⁴-⁹]+))$": "${1}e${2}${3}",
+    r"^([+-]?[0-9]+)[·。]([0-9]+%?)$": "${1}.${2}",
+    r"^(-?)(?:kr|Rs|Fr)\. *([0-9])": "${1}${2}",
+    r"^([12][0-9]{3}) ?年$": "${1}",
     rf"{_MANTISSA}[万萬]元?$": "${1}${2}${3}e4",
     rf"{_MANTISSA}[亿億]元?$": "${1}${2}${3}e8",
 }
@@ -57,7 +63,7 @@ POINT_CURRENCY = r"^[^0-9R]*[$£¥￥￡₹₩]|[元円]"
 _ERROR_CELL = r"#n/?a|#nv|#[\w/ ¡¿]+[!?]|#{2,}|err:[0-9]+"
 NO_LABEL = rf"(?i)^(?:|na|n/a|nan|null|<na>|{_ERROR_CELL})$"
 NO_NUMBER = (
-    r"(?i)^(?:n/?a|n\.a\.?|n\.?d\.?|nat|null|none|nil|missing|<na>|\\n|-+|[?.…/]+"
+    r"(?i)^(?:n/?a|n\.a\.?|n\.?d\.?|nat|null|none|nil|missing|<na>|\\n|:?-+:?|[?.…/]+"
     rf"|[+-]?(?:nan|inf|infinity|∞)|无|無|缺失|{_ERROR_CELL})$"
 )
 NUMBER_WITH_UNIT = r"^[+-]?[0-9][0-9.,]*(?: [^0-9 ]{1,6}|[a-z]{1,3}|[^ -~]{1,3}|°[CF])$"
@@ -68,12 +74,14 @@ TOTAL = (
     r"|.*[合总總小共] *[计計]|[总總]和|平均[值数數]?|均值|最[大小]值) *[:.]?$"
 )
 
+EXTREMES = {"max": 1, "min": -1}  # these are also people's names
+
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH = rf"(?:{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 _YEAR = "(?:[0-9]{4}|[0-9]{2})"
 _SMALL = "[0-9]{1,2}"
 _DAY = (
-    rf"[0-9]{{4}}[-/.年] ?{_SMALL}[-/.月] ?{_SMALL}日?|[0-9]{{4}}[-/年]{_SMALL}月?"
+    rf"[0-9]{{4}}[-/.年] ?{_SMALL}[-/.月] ?{_SMALL}日?|[0-9]{{4}}[-/年]{_SMALL}月?|{_SMALL}/[12][0-9]{{3}}"
     rf"|{_SMALL}[-/]{_SMALL}[-/]{_YEAR}|{_SMALL}\. ?{_SMALL}\. ?[0-9]{{4}}|[0-9]{{2}}\.[0-9]{{2}}\.[0-9]{{2}}"
     rf"|{_SMALL}(?:st|nd|rd|th|\.)?[- /]?{MONTH},?[- /]?{_YEAR}"
     rf"|{MONTH} {_SMALL}(?:st|nd|rd|th)?,? {_YEAR}|{MONTH}[- ][0-9]{{4}}"

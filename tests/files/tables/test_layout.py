@@ -17,6 +17,7 @@ ROWS = "1,2\n3,4\n5,9\n"
         ("# x,y\n" + ROWS, None),
         ("# x y\n1 2\n3 4\n5 9\n", None),
         ('"x", "y"\n"1", 2\n"3", 4\n"5", 9\n', None),
+        ("\ufeff\ufeffx , y\u00a0\n" + ROWS, None),
         ("x，y\n1，2\n3，4\n5，9\n", None),
         ("sep=;\nx;y\n1;2\n3;4\n5;9\n", "sep="),
         ("Sales, spring\nx,y\n" + ROWS, "Sales"),
@@ -29,6 +30,8 @@ ROWS = "1,2\n3,4\n5,9\n"
         ("x,y\n1,2\n1,234.5,3\n3,4\n5,9\n", "Line 3"),
         ("x y\n1 2\n7\n3 4\n5 9\n", "Line 3"),
         ("x,y,\n1,2,\n3,4,77\n5,9,\n", "beside"),
+        ("x,y,,slope,1.75\n1,2,,r2,0.94\n3,4,,,\n5,9,,,\n", "beside"),
+        ("2024\nx,y\n" + ROWS, "2024"),
         ("x,void,y\n1,,2\n3,,4\n5,,9\n", "void"),
         ("x,y\n" + ROWS + "合计,15\n", "合计"),
         ("x,y\n" + ROWS + ",15\n", "sums up"),
@@ -58,6 +61,20 @@ def test_only_the_table_is_read_and_the_rest_reported(read, contents, text, note
         ("% change,y\n1,2\n", {"% change": [1], "y": [2]}),
         ("a,A, a,a (2)\n1,2,3,4\n", {"a": [1], "A (3)": [2], "a (4)": [3], "a (2)": [4]}),
         ("n,y\nA,oops\nB,4\nC,6\n", {"n": ["A", "B", "C"], "y": [None, 4, 6]}),
+        ("n,y\nAnna,1\nBob,9\nMax,4\n", {"n": ["Anna", "Bob", "Max"], "y": [1, 9, 4]}),
+        ("n,y\nAnna,1\nBob,9\nMax,9\n", {"n": ["Anna", "Bob"], "y": [1, 9]}),
+        (
+            "n,x,y\n全国,10,8\nA,1,2\nB,2,2\nC,3,3\nD,4,1\n",
+            {"n": [*"ABCD"], "x": [1, 2, 3, 4], "y": [2, 2, 3, 1]},
+        ),
+        ("n,x,y\nA,1,20\nB,2,30\nC,3,50\n,6,100.1\n", {"n": [*"ABC"], "x": [1, 2, 3], "y": [20, 30, 50]}),
+        ("x,y\n0,0\n1,2\n-1,-2\n2,5\n-2,-5\n", {"x": [0, 1, -1, 2, -2], "y": [0, 2, -2, 5, -5]}),
+        ("x,Price,\n,low,high\n1,2,3\n4,5,6\n", {"x": [1, 4], "Price low": [2, 5], "Price high": [3, 6]}),
+        ("Sales, spring,\n,x,y\n0,5,7\n1,6,9\n", {"#1": [0, 1], "x": [5, 6], "y": [7, 9]}),
+        ("x,P,,\n,a,b,c\n1,2,3,4\n", {"x": [1], "P a": [2], "P b": [3], "P c": [4]}),
+        ("x  Price, EUR\n1  2,5\n2  3,5\n", {"x": [1, 2], "Price, EUR": [2.5, 3.5]}),
+        ("d,y\n01/2024,1\n11/2024,2\n", {"d": ["2024-01-01", "2024-11-01"], "y": [1, 2]}),
+        ("n,2020年,2021年\nA,1,2\nB,3,5\n", {"n": ["A", "B"], "2020年": [1, 3], "2021年": [2, 5]}),
         ("n,y\n#1,5\n#2,6\n", {"n": ["#1", "#2"], "y": [5, 6]}),
         ("q,y\naverage,7\nbad,3\naverage,2\n", {"q": ["average", "bad", "average"], "y": [7, 3, 2]}),
         ("n,y\nA,1\nB,3\nSubtotal,4\nC,2\nSubtotal,2\nTotal,6\n", {"n": ["A", "B", "C"], "y": [1, 3, 2]}),
@@ -69,7 +86,9 @@ def test_layouts(read, contents, text, expected):
     assert contents(read(text)) == expected
 
 
-@pytest.mark.parametrize("text", ["oops,2,3\n1,2,3\n4,5,6\n", "x,y\n1,5,2,5\n3,5,4,25\n"])
+@pytest.mark.parametrize(
+    "text", ["oops,2,3\n1,2,3\n4,5,6\n", "400,450,700\n" + ".1,.2,.3\n" * 5, "x,y\n1,5,2,5\n3,5,4,25\n"]
+)
 def test_doubtful_header_asks(read, text):
     with pytest.raises(Ambiguous, match="--header-row 1") as caught:
         read(text)

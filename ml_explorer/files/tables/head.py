@@ -1,0 +1,111 @@
+"""The first rows of a table: what each holds, and the names that it would give."""
+
+import re
+from itertools import zip_longest
+
+import numpy as np
+
+from ml_explorer.common import limits
+from ml_explorer.common.text import InputError
+from ml_explorer.files.tables.cells import COMMENT, DATE, EMPTY, MISSING, is_number, is_word, read_cells
+from ml_explorer.files.tables.grid import BLOCK_CELLS, Grid
+from ml_explorer.files.tables.splitting import is_spaces
+
+_UNIT = re.compile(
+    r"[(\[（].*[)\]）]|(?:[kcmµμn]?(?:[mgsVAWNJlL]|Pa|Hz)|°?[CFK]|h|min|ft|lb|[%$€£元]|USD|EUR)[²³23]?(?:/\w+)?"
+)
+_MARKER = re.compile(r"\s*(?:#+|%+|//)(?:\s+(?!of )|$)")
+
+
+class Head:
+    """The first rows that are not blank, beside what the body of the table looks like."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.rows, self.spaced = grid.head(), is_spaces(grid.separator)
+        owners = np.repeat(np.arange(len(self.rows.counts)), self.rows.counts)
+        self.places = np.unique(owners[(self.rows.cells.str.strip_chars() != "").fill_null(False).to_numpy()])
+        if not len(self.places):
+            raise InputError("The table is empty.")
+        widest = int(self.rows.counts.max())
+        limits.check_table_size(1, widest)
+        self.places = self.places[: 2 * BLOCK_CELLS // widest]
+        block = self.rows.block(widest, self.places)
+        values, forms, _percents = read_cells(block.cells)
+        self.values, self.forms = values.reshape(widest, -1).T, forms.reshape(widest, -1).T
+        self.lines, self.counts = block.lines, self.rows.counts[self.places]
+        self.filled = (self.forms != EMPTY).sum(1)
+
+        readable = self.forms <= DATE
+        self.comment = self.forms[:, 0] == COMMENT
+        for row in np.flatnonzero(self.comment & readable.any(1)).tolist():
+            self.comment[row] = bool(_MARKER.match(self.cells(row)[0]))  # "#12" is a label
+        candidates = np.flatnonzero(readable.any(1) & ~self.comment)
+        if not len(candidates):
+            candidates = np.arange(len(self.places))
+        by_width = np.bincount(self.counts[candidates], readable[candidates].sum(1) + 0.5)
+        self.width = len(by_width) - 1 - int(by_width[::-1].argmax())
+        body = candidates[self.counts[candidates] == self.width]
+        self.body = body[len(body) > 1 :]
+        self.typical = float(np.median(self.filled[self.body]))
+
+        numbers, dates, words = is_number(self.forms), self.forms == DATE, is_word(self.forms)
+        of_numbers, of_dates, of_words = (mask[self.body].sum(0) for mask in (numbers, dates, words))
+        self.numeric = (of_numbers > of_dates) & (of_numbers >= of_words)
+        dated = ~self.numeric & (of_dates > of_words)
+        self.measured = int((self.numeric | dated).sum())
+        self.fitting = (numbers & self.numeric | dates & dated).sum(1)
+        self.clashing = (words & (self.numeric | dated) | dates & self.numeric).sum(1)
+
+    def cells(self, row: int) -> list[str]:
+        return self.rows.row(int(self.places[row]))
+
+    def is_wide(self, row: int) -> bool:
+        """Has cells enough to name the columns, which a title has not."""
+        if self.spaced:
+            return bool(
+                self.counts[row] in (self.width, self.width - 1) and self.counts[row] > self.width / 2
+            )
+        corner = self.forms[row, 0] == EMPTY
+        return bool(self.filled[row] + corner > self.typical / 2)
+
+    def is_data(self, row: int) -> bool:
+        if self.comment[row] or (self.spaced and self.counts[row] != self.width):
+            return False
+        if self.clashing[row]:
+            return False
+        gaps = (self.forms[row, self.numeric] >= MISSING).all() and self.is_wide(row) and row > 0
+        return bool(self.fitting[row] or (gaps and self.clashing[row - 1] and self.is_wide(row - 1)))
+
+    def names(self, row: int) -> list[str]:
+        names = self.cells(row)
+        if self.comment[row] and (marker := _MARKER.match(names[0])):
+            rest = names[0][marker.end() :]
+            if rest and names[0].lstrip()[0] != "%":
+                names[0] = rest
+            elif not rest and self.spaced and len(names) > self.width:
+                del names[0]
+        return [name.replace("\ufeff", "").strip() for name in names]
+
+    def stacked_names(self, header: int) -> tuple[int, int, list[str]]:
+        """The header's first and last row, and its names. Merged cells spread these over two rows."""
+        names = self.names(header)
+        for top in (header, header - 1):
+            if (
+                top < 0
+                or top + 2 >= len(self.lines)
+                or self.spaced
+                or self.lines[top + 1] - self.lines[top] > 1
+            ):
+                continue
+            forms, other = self.forms[top : top + 2], 2 * top + 1 - header
+            unnamed = (self.forms[header] == EMPTY) & (self.forms[other] != EMPTY) & self.numeric
+            worded = (is_word(forms) | (forms == EMPTY)).all() and not self.comment[top : top + 2].any()
+            prose = self.counts[top] < self.width or any(cell.startswith(" ") for cell in self.cells(top))
+            if worded and unnamed.any() and not prose and self.filled[top : top + 2].min() > 1:
+                group, names = "", []
+                for upper, lower in zip_longest(self.names(top), self.names(top + 1), fillvalue=""):
+                    group = upper or (lower and group)
+                    names.append(f"{group} {lower}".strip())
+                    group = lower and group
+                return top, top + 1, names
+        return header, header, names
