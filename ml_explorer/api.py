@@ -9,15 +9,25 @@ from typing import Any
 import numpy as np
 
 from ml_explorer.common import limits
+from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError
 from ml_explorer.files import tables
+from ml_explorer.files.inputs import input_rows, lacking
 from ml_explorer.model.components import kept_count
 from ml_explorer.model.dataset import Dataset, name_key
 from ml_explorer.model.defaults import new_scene
 from ml_explorer.model.options import Names, names_in, plain, with_options
-from ml_explorer.model.results import FitResult, PcaResult, fit_result, input_rows, pca_result
+from ml_explorer.model.results import FitResult, PcaResult, fit_result, pca_result
 from ml_explorer.model.scene import Scene
 from ml_explorer.model.solution import solve
+
+
+class Fit(FitResult):
+    def predict(self, inputs: Any) -> Floats:
+        """For rows of the features: an array or one row; or a mapping, frame or file with their names."""
+        if self.hypothesis is None:
+            raise InputError("Descent diverged, so there is no θ to predict with.")
+        return self.hypothesis(input_rows(inputs, self.solution.scene.model.inputs))
 
 
 def _with_target(data: Dataset, named: bool, y: Any) -> Dataset:
@@ -85,7 +95,7 @@ def fit(
     predict: Any = None,
     history: Any = None,
     **options: Any,
-) -> FitResult:
+) -> Fit:
     """Fits `data`'s target column, or `y` against `data`'s columns.
 
     Model: `target`, `features`, `degree`, `products`, `intercept`, `ridge`, `scaling`, `holdout`, `seed`.
@@ -100,10 +110,13 @@ def fit(
         scene = scene.but(descent={"iterations": 10_000 if walks else limits.ITERATIONS, "stop": "exact"})
     scene = with_options(scene, **options).but(view={"path": True})
     if predict is not None:
-        scene = scene.but(view={"predict": tuple(input_rows([predict], scene.model.inputs)[0].tolist())})
+        rows = input_rows(predict, scene.model.inputs)
+        if len(rows) != 1:
+            raise lacking(scene.model.inputs)
+        scene = scene.but(view={"predict": tuple(rows[0].tolist())})
     if history is not None:
         scene = scene.but(check=with_history(scene, history).check)
-    return fit_result(solve(scene), method)
+    return Fit(**vars(fit_result(solve(scene), method)))
 
 
 def pca(

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -49,6 +51,29 @@ def test_predictions_take_rows_or_names():
         result.predict(np.ones((2, 3)))
 
 
+def test_a_labelled_row_and_a_file_are_predicted_by_name(tmp_path):
+    result = mx.fit(COLUMNS)
+    (tmp_path / "new.csv").write_text("b;a\n2,5;1\n")
+    for inputs in (pd.Series({"b": 2.5, "a": 1}), {"b": 2.5, "a": 1}, tmp_path / "new.csv"):
+        assert result.predict(inputs) == pytest.approx([result.theta @ [1, 1, 2.5]])
+
+
+@pytest.mark.parametrize(
+    "inputs",
+    [
+        pd.DataFrame({"day": pd.to_datetime(["2024-01-09"])}),
+        pd.Series(pd.to_datetime(["2024-01-09"])),
+        pl.DataFrame({"day": [datetime(2024, 1, 9)]}),
+        np.array(["2024-01-09"], "datetime64[ns]"),
+        {"day": datetime(2024, 1, 9)},
+        ["2024-01-09"],
+    ],
+)
+def test_dates_to_predict_for_count_in_days_too(inputs):
+    result = mx.fit({"day": pd.date_range("2024-01-01", periods=3), "y": [1, 2, 3]})
+    assert result.predict(inputs) == pytest.approx([9])
+
+
 def test_the_callers_arrays_are_left_alone_and_may_change_later():
     x = X.copy()
     data, result = mx.load(x), mx.fit(x, Y)
@@ -67,6 +92,8 @@ def test_the_callers_arrays_are_left_alone_and_may_change_later():
         (lambda: mx.fit({"y": Y}), "only “y”"),
         (lambda: mx.fit(np.ones((3, 600)), np.ones(3), degree=20), "10,000"),
         (lambda: mx.fit(X, Y, method="descent", alpha=9).predict(X), "diverged"),
+        (lambda: mx.fit(None), "not NoneType"),
+        (lambda: mx.pca(X * 1e-200, standardize=False), "too small"),
         (lambda: mx.pca(X[:1]), "two complete rows"),
     ],
 )

@@ -9,6 +9,7 @@ from ml_explorer.cli.arguments import model_options, reading_options
 from ml_explorer.cli.printing import print_json, print_lines, print_table
 from ml_explorer.common.text import InputError, _
 from ml_explorer.files import tables
+from ml_explorer.files.inputs import parse_input
 from ml_explorer.model import report
 from ml_explorer.model.defaults import new_scene
 from ml_explorer.model.notices import fit_notices
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def _values(text: str) -> list[float]:
-    values = [tables.parse_number(word) for word in text.replace("，", ",").split(",")]
+    values = [parse_input(word) for word in text.replace("，", ",").split(",")]
     if None in values:
         raise InputError("--predict takes numbers with commas between them, not “{text}”.", text=text)
     return [value for value in values if value is not None]

@@ -1,5 +1,6 @@
 """A column whose edited versions share one array, so that undo costs only the rows that changed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -101,6 +102,15 @@ class Column:
         if self.kind == "date":
             return date_text(value)
         return repr(value).removesuffix(".0")
+
+
+def parse_date(text: str) -> float | None:
+    """Days since 1970, from a date as `date_text` writes it."""
+    try:
+        moment = np.datetime64(text.strip(), "s") if re.match(r" *\d{4}-\d\d", text) else None
+    except ValueError:
+        return None
+    return None if moment is None else float((moment - np.datetime64(0, "s")) / np.timedelta64(1, "D"))
 
 
 def date_text(days: float) -> str:

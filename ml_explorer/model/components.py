@@ -45,8 +45,10 @@ def components_of(
     found = solution.recall(
         (slot, "components"), (rows.key, standardize), lambda: principal_components(rows.summary, standardize)
     )
-    if not found.eigenvalues.any():
+    if not found.varying.any():
         raise InputError("Every column is constant, so there is no variance to explain.")
+    if not found.eigenvalues.any():
+        raise InputError("The numbers are too small to square. Standardise them, or use smaller units.")
     usual = found  # recalled with its signs too, since it is the key to every row's position
     found = solution.recall((slot, "signs"), (usual, flipped), lambda: usual.with_signs(flipped))
     if scene.drag and (last := solution.memory.get((slot, "shown"))) and last[0] == names:

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.common.text import InputError, listed
 from ml_explorer.maths.design import Hypothesis
 from ml_explorer.maths.least_squares import r_squared
 from ml_explorer.model.check import diagnosis
@@ -75,34 +74,6 @@ class FitResult(_Result):
         """`sizes` (the degrees), and J on the `training` and the `held_out` rows."""
         return error_by_degree(self.solution)
 
-    def predict(self, inputs: Any) -> Floats:
-        """For rows of the features: an array, one row, a mapping or a frame with their names."""
-        if self.hypothesis is None:
-            raise InputError("Descent diverged, so there is no θ to predict with.")
-        return self.hypothesis(input_rows(inputs, self.solution.scene.model.inputs))
-
-
-def _by_name(table: Any, names: tuple[str, ...]) -> ArrayLike:
-    keys = getattr(table, "names", None) or list(getattr(table, "columns", table))
-    spelled = {str(key).strip().casefold(): key for key in keys}
-    wanted = [spelled.get(name.strip().casefold()) for name in names]
-    if None in wanted:
-        raise InputError("A prediction needs a value for each of {names}.", names=listed(names))
-    return np.column_stack([np.asarray(table[key], np.float64) for key in wanted])
-
-
-def input_rows(inputs: Any, names: tuple[str, ...]) -> Floats:
-    named = hasattr(inputs, "columns") or isinstance(inputs, dict)
-    try:
-        rows = np.asarray(_by_name(inputs, names) if named else inputs, np.float64)
-    except (TypeError, ValueError):
-        rows = np.empty((0, 0))
-    if rows.ndim < 2:
-        rows = rows.reshape((-1, 1) if len(names) == 1 else (1, -1))
-    if rows.shape[1:] != (len(names),):
-        raise InputError("A prediction needs a value for each of {names}.", names=listed(names))
-    return rows
-
 
 @np.errstate(all="ignore")
 def fit_result(solution: Solution, method: str = "normal") -> FitResult:
@@ -141,9 +112,7 @@ def fit_result(solution: Solution, method: str = "normal") -> FitResult:
         alpha_limit=path.limit if path else surface.alpha_limit,
         iterations=path.last_step if path else None,
         status=path.status if path else "exact",
-        prediction=float(hypothesis(input_rows([wanted], scene.model.inputs))[0])
-        if usable and len(wanted) == len(scene.model.inputs)
-        else None,
+        prediction=hypothesis.at(wanted) if usable and len(wanted) == len(scene.model.inputs) else None,
         notices=list(map(str, notices)),
         solution=solution,
         hypothesis=hypothesis if usable else None,

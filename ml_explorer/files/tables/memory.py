@@ -33,7 +33,11 @@ def from_memory(data: Any, name: str = "") -> Dataset:
     cells = _array(data)
     if cells.dtype.names:
         return from_memory({field: cells[field] for field in cells.dtype.names}, name)
-    if cells.ndim not in (1, 2):
+    if not cells.ndim:
+        raise InputError(
+            "Data is a path, an array, a mapping or a frame, not {kind}.", kind=type(data).__name__
+        )
+    if cells.ndim > 2:
         raise InputError("The data has {count} dimensions; a table has rows and columns.", count=cells.ndim)
     cells = cells[:, None] if cells.ndim == 1 else cells
     check_shape(*cells.shape)

@@ -10,7 +10,7 @@ from ml_explorer.common.arrays import Ints, positions_in
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError, _, later
 from ml_explorer.files.tables import parse_number
-from ml_explorer.model.column import Column
+from ml_explorer.model.column import Column, parse_date
 from ml_explorer.model.scene import Scene
 from ml_explorer.model.solution import Solution, part
 from ml_explorer.ui.guard import guarded
@@ -38,10 +38,8 @@ def with_cell(column: Column, row: int, text: str) -> Column:
         labels = column.labels if text in column.labels else [*column.labels, text]
         column, value = replace(column, labels=labels), labels.index(text)
     elif text.strip() and column.kind == "date":
-        try:
-            value = (np.datetime64(text.strip(), "s") - np.datetime64(0, "s")) / np.timedelta64(1, "D")
-        except ValueError:
-            raise InputError("“{text}” is not a date. Write it as 2024-03-31.", text=text) from None
+        if (value := parse_date(text)) is None:
+            raise InputError("“{text}” is not a date. Write it as 2024-03-31.", text=text)
     elif text.strip():
         value = parse_number(text)
     if value is None:

@@ -3,9 +3,10 @@
 from PySide6.QtWidgets import QLineEdit
 
 from ml_explorer.common.numbers import short
-from ml_explorer.common.text import _, later, listed
-from ml_explorer.files.tables import parse_number
+from ml_explorer.common.text import _, later
+from ml_explorer.files.inputs import lacking, parse_input
 from ml_explorer.model import edits
+from ml_explorer.model.column import date_text
 from ml_explorer.model.defaults import default_features
 from ml_explorer.model.plots import x_name
 from ml_explorer.model.regression import best_fit
@@ -141,13 +142,11 @@ class Predict(Field):
         self.typed.setModified(False)
         inputs, text = self.store.scene.model.inputs, self.typed.text()
         words = text.replace("，", ",").replace(",", " ").replace(";", " ").split()
-        values = [parse_number(word) for word in words]
+        values = [parse_input(word) for word in words]
         if words and (
             len(values) != len(inputs) or not all(v is not None and abs(v) < 1e300 for v in values)
         ):
-            self.store.said.emit(
-                _("A prediction needs a value for each of {names}.").format(names=listed(inputs))
-            )
+            self.store.said.emit(str(lacking(inputs)))
         else:
             self.apply(tuple(values))
 
@@ -156,7 +155,12 @@ class Predict(Field):
         self.typed.setPlaceholderText(names)
         self.typed.setToolTip(tip(names))
         if not self.typed.isModified():
-            self.typed.setText(", ".join(f"{value:.15g}" for value in scene.view.predict))
+            dated = (scene.data.column(name).kind == "date" for name in scene.model.inputs)
+            words = (
+                date_text(value).replace(" ", "T") if is_date else f"{value:.15g}"
+                for value, is_date in zip(scene.view.predict, dated, strict=False)
+            )
+            self.typed.setText(", ".join(words))
         for line in (self.exact, self.descended):
             line.setVisible(bool(scene.view.predict))
 
