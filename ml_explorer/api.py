@@ -110,7 +110,7 @@ def fit(
         scene = scene.but(descent={"iterations": 10_000 if walks else limits.ITERATIONS, "stop": "exact"})
     scene = with_options(scene, **options).but(view={"path": True})
     if predict is not None:
-        rows = input_rows(predict, scene.model.inputs)
+        rows = input_rows([predict] if isinstance(predict, str) else predict, scene.model.inputs)
         if len(rows) != 1:
             raise lacking(scene.model.inputs)
         scene = scene.but(view={"predict": tuple(rows[0].tolist())})

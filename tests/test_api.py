@@ -74,6 +74,11 @@ def test_dates_to_predict_for_count_in_days_too(inputs):
     assert result.predict(inputs) == pytest.approx([9])
 
 
+def test_a_name_with_a_comma_is_quoted_in_a_list():
+    result = mx.fit({"area, m²": X[:, 0], "b": X[:, 1], "y": Y}, features='b, "area, m²"')
+    assert result.features == ["b", "area, m²"]
+
+
 def test_the_callers_arrays_are_left_alone_and_may_change_later():
     x = X.copy()
     data, result = mx.load(x), mx.fit(x, Y)
@@ -92,7 +97,6 @@ def test_the_callers_arrays_are_left_alone_and_may_change_later():
         (lambda: mx.fit({"y": Y}), "only “y”"),
         (lambda: mx.fit(np.ones((3, 600)), np.ones(3), degree=20), "10,000"),
         (lambda: mx.fit(X, Y, method="descent", alpha=9).predict(X), "diverged"),
-        (lambda: mx.fit(None), "not NoneType"),
         (lambda: mx.pca(X * 1e-200, standardize=False), "too small"),
         (lambda: mx.pca(X[:1]), "two complete rows"),
     ],

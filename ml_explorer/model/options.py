@@ -1,5 +1,6 @@
 """The options that the command line and Python share, turned into a scene."""
 
+import csv
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,10 +16,15 @@ from ml_explorer.model.settings.regression import Descent, Model
 Names = str | Sequence[str]
 
 
+def _split(names: str) -> list[str]:
+    """A name that holds a comma goes in double quotes."""
+    return next(csv.reader([" ".join(names.replace("，", ",").splitlines())], skipinitialspace=True)) or [""]
+
+
 def names_in(scene: Scene, names: Names) -> tuple[str, ...]:
     """From a list, or from one string with commas between the names."""
     if isinstance(names, str):
-        names = [names] if names in scene.data else names.replace("，", ",").split(",")
+        names = [names] if names in scene.data else _split(names)
     return checked_names(scene.data, map(str, names))
 
 

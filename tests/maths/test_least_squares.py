@@ -88,7 +88,7 @@ def test_singular_fits_have_the_least_scaled_norm(seed, scaling, intercept, rows
     result = fit(x, y, scaling=scaling, intercept=intercept)
     assert result.rank == min(rows, 4 + intercept)
     assert result.theta_scaled == pytest.approx(np.linalg.pinv(design, rcond=1e-12) @ y, abs=1e-9)
-    assert result.predict(x) == pytest.approx(design @ result.theta_scaled, abs=1e-9)
+    assert result.hypothesis(x) == pytest.approx(design @ result.theta_scaled, abs=1e-9)
 
 
 @given(seeds, st.sampled_from(["standard", "range", "none"]), st.booleans(), st.sampled_from([3, 30]))
@@ -146,7 +146,7 @@ def test_more_powers_than_points_still_passes_through_them():
     x, y = rng.uniform(1000, 3000, 8), rng.normal(size=8)
     result = fit(x, y, degree=20)
     assert result.rank == 8
-    assert result.predict(x) == pytest.approx(y, abs=1e-8)
+    assert result.hypothesis(np.c_[x]) == pytest.approx(y, abs=1e-8)
 
 
 def test_held_out_rows_take_no_part_in_the_fit():

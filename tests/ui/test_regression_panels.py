@@ -5,8 +5,10 @@ from PySide6.QtGui import QGuiApplication, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
+from ml_explorer import load
 from ml_explorer.maths import race
 from ml_explorer.model.curves import error_by_degree, error_by_examples
+from ml_explorer.model.defaults import new_scene
 from ml_explorer.model.normal_equation import normal_equation
 from ml_explorer.model.regression import best_fit, split
 from ml_explorer.model.runs import pinned, run
@@ -83,6 +85,14 @@ def test_comparisons(show):
     app.settle()
     assert pinned(app.solution)[0].steps_needed > 100 * run(app.solution).steps_needed
     assert app.panel("contour").equal_scales() != app.panel("pinned-contour").equal_scales()
+
+
+def test_a_prediction_is_typed_and_shown_as_a_date(show):
+    app = show(new_scene(load({"day": ["2024-01-01", "2024-01-02", "2024-01-04"], "y": [1, 2, 4]})))
+    field = app.field("predict")
+    QTest.keyClicks(field.typed, "2024-01-09\r")
+    app.settle()
+    assert (field.typed.text(), field.exact.text) == ("2024-01-09", "normal equation: 9")
 
 
 def test_predictions_results_and_the_live_update(show):

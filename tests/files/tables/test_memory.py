@@ -77,7 +77,7 @@ def test_pandas_frame(contents):
         ([[1, 2], [3]], "same length"),
         ({"a": [1, 2], "b": [3]}, "“b”"),
         (np.zeros((2, 2, 2)), "3 dimensions"),
-        (None, "0 dimensions"),
+        (None, "not NoneType"),
         ([], "empty"),
         ({}, "empty"),
         ([1j], "Complex"),
