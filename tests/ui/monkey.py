@@ -272,6 +272,10 @@ class Monkey:
                 assert fresh.problem([part])
 
     def census(self):
+        """Back on the first table, since a large one and its undo steps rightly take memory."""
+        self.app.window.course.leave()
+        self.app.window.document.adopt(sample_scene("house-prices"))
+        self.app.settle()
         gc.collect()
         # Unlike the resident size, Pss counts a font that is mapped twice only once.
         sizes = dict(line.split()[:2] for line in Path("/proc/self/smaps_rollup").read_text().splitlines())
