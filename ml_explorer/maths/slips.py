@@ -10,6 +10,7 @@ from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.maths.descent.variant import iterate
 
 Update = Literal["simultaneous", "in turn", "in reverse", "no x0"]
+_STRIDES = (100, 10, 1000, 50, 500, 20, 200, 25, 150, 250, 5, 2)  # the likeliest first
 _ARITHMETIC = 2e-6  # relative; enough for a run in single precision
 
 
@@ -27,6 +28,13 @@ class Record:
         return replace(
             self, steps=self.steps[:count], thetas=self.thetas[:count], precision=self.precision[:count]
         )
+
+    def spaced_out(self) -> Iterator[Self]:
+        """As if only every so many steps had been printed, with no counter."""
+        if len(self.steps) > 2 and self.steps[-1] == len(self.steps):
+            for stride in _STRIDES:
+                yield replace(self, steps=self.steps * stride)
+                yield replace(self, steps=(self.steps - 1) * stride + 1)
 
 
 def _tables(numbers: Floats, precision: Floats, terms: int) -> Iterator[tuple[Ints | None, Floats, Floats]]:
@@ -53,7 +61,10 @@ def _tables(numbers: Floats, precision: Floats, terms: int) -> Iterator[tuple[In
 def records(numbers: Floats, precision: Floats, start: Floats) -> list[Record]:
     """The first row may be the start itself, or come after a step from zero or from the given start."""
     found, exact = [], np.zeros(len(start))
-    for counter, thetas, slack in _tables(numbers, precision, len(start)):
+    tables = list(_tables(numbers, precision, len(start)))
+    # Where the intercept is called b, it is printed last.
+    tables += [(counter, np.roll(thetas, 1, 1), np.roll(slack, 1, 1)) for counter, thetas, slack in tables]
+    for counter, thetas, slack in tables:
         counter = np.arange(len(thetas)) if counter is None else counter
         if thetas[0].any():
             for origin in (exact, start)[: 1 + bool(start.any())]:

@@ -105,6 +105,11 @@ def _recognise(
                     used = roundest(program, record, count)
                 if used:
                     return program, record, used
+    for record in (spaced for reading in readings for spaced in reading.spaced_out()):
+        progress.report()
+        used = alpha or roundest(programs[0], record, count)
+        if used and used > 0 and programs[0].explains(used, record):
+            return programs[0], record, used
     return None
 
 

@@ -146,3 +146,12 @@ def test_arrays_lie_on_the_right_path(history):
 def test_bad_histories_are_explained(text, cause):
     with pytest.raises(InputError, match=cause):
         check(text)
+
+
+@pytest.mark.parametrize("alpha", [ALPHA, None])
+@pytest.mark.parametrize(
+    "shown", [np.s_[::100], np.s_[1::50], np.s_[10::10], np.s_[:, [1, 2, 0]], np.s_[::20, [1, 2, 0]]]
+)
+def test_a_right_run_printed_in_part_or_with_its_intercept_last_is_not_accused(shown, alpha):
+    found = check(printed(loop(right, steps=600)[shown]), alpha)
+    assert (found.slips, found.alpha) == ((), ALPHA)
