@@ -119,7 +119,7 @@ def export(options: Namespace) -> int:
     elif suffix in (".py", ".m"):
         print_lines(_("Saved {name}").format(name=file) for file in scripts.write_script(solution, out))
     elif suffix == scene_file.SUFFIX:
-        scene_file.save_scene(stage.scene, out)
+        scene_file.save_scene(stage.scene.but(view=stage.scene.view.freed()), out)
     else:
         from ml_explorer.ui.launch import check_platform
 

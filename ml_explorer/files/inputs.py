@@ -10,7 +10,7 @@ import numpy as np
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError, listed
 from ml_explorer.files import tables
-from ml_explorer.model.column import parse_date
+from ml_explorer.model.column import Kind, parse_date
 from ml_explorer.model.dataset import Dataset
 
 
@@ -18,6 +18,24 @@ def parse_input(text: str) -> float | None:
     """A typed number or date."""
     number = tables.parse_number(text)
     return parse_date(text) if number is None else number
+
+
+def typed_value(text: str, kind: Kind) -> float:
+    """For a column of numbers or of dates."""
+    value = parse_date(text) if kind == "date" else tables.parse_number(text)
+    if value is not None:
+        return value
+    if kind == "date":
+        raise InputError("“{text}” is not a date. Write it as 2024-03-31.", text=text)
+    whole, decimal = text.replace(",", ""), text.replace(",", ".")
+    if None not in map(tables.parse_number, (whole, decimal)):
+        raise InputError(
+            "“{text}” could be {whole} or {decimal}. Type one of these.",
+            text=text,
+            whole=whole,
+            decimal=decimal,
+        )
+    raise InputError("“{text}” is not a number.", text=text)
 
 
 def lacking(names: tuple[str, ...]) -> InputError:

@@ -125,6 +125,14 @@ def _design(script: _Script, solution: Solution) -> None:
     )
 
 
+def _show_cost(script: _Script, name: str, ridge: float) -> None:
+    if ridge:
+        script.show(
+            name, "J(theta) + penalty @ theta**2 / (2 * m)", "J(theta) + penalty' * theta .^ 2 / (2 * m)"
+        )
+    script.show(f"{name}_without_penalty" if ridge else name, "J(theta)")
+
+
 def _normal_equation(script: _Script, solution: Solution) -> None:
     model, wanted, fit = solution.scene.model, solution.scene.view.predict, best_fit(solution)
     script.comment("The normal equation, solved without forming X'X, which would lose half the digits")
@@ -151,7 +159,7 @@ def _normal_equation(script: _Script, solution: Solution) -> None:
         )
     script.show("theta", "unscaled(theta)")
     script.show("theta_scaled", "theta")
-    script.show("J", "J(theta)")
+    _show_cost(script, "J", model.ridge)
     if len(wanted) == len(model.inputs):
         script.show(
             "prediction",
@@ -196,7 +204,7 @@ def _descent(script: _Script, solution: Solution) -> None:
     script.code(*(textwrap.indent(update.format(gradient=gradient), "    ") for update, gradient in updates))
     script.code("", "end")
     script.show("theta_descent", "unscaled(theta)")
-    script.show("J_descent", "J(theta)")
+    _show_cost(script, "J_descent", ridge)
 
 
 def _pca(script: _Script, solution: Solution, known: tuple[str, ...]) -> None:

@@ -1,5 +1,6 @@
 """Making the first K components the regression's features."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from ml_explorer.common.text import InputError
 from ml_explorer.model.column import Column
 from ml_explorer.model.components import component_name, components, kept_count, pca_columns
 from ml_explorer.model.dataset import Dataset
+from ml_explorer.model.defaults import default_features
 from ml_explorer.model.edits import change_model
 from ml_explorer.model.regression import split_rows
 from ml_explorer.model.scene import Scene
@@ -26,6 +28,14 @@ def _score_column(data: Dataset, place: int, scores: Floats) -> Column:
         attempt += 1
         name = f"{component_name(place)} ({attempt})"
     return Column.of(name, np.ascontiguousarray(scores))
+
+
+def all_features(scene: Scene) -> tuple[str, ...]:
+    """Without the scores made from the PCA's columns, which would only repeat those."""
+    names, sources = default_features(scene.data, scene.model.target), scene.pca.columns
+    return tuple(
+        n for n in names if not (sources and n not in sources and re.fullmatch(r"PC\d+( \(\d+\))?", n))
+    )
 
 
 def with_component_features(scene: Scene) -> Scene:

@@ -27,6 +27,8 @@ def _singular(model: Model, fit: LeastSquares) -> Notice:
     dependent = [terms[place] for place in fit.dependent] or [terms[-1]]
     figures = {"rank": fit.rank, "terms": len(terms), "names": listed(term.name for term in dependent)}
     remedies: list[tuple[Message, Edit]] = []
+    if rows == 1 and (model.holdout or model.examples):
+        return Notice(Message("Only one row is used for training, and many lines pass through one point."))
     if rows == 1:
         return Notice(Message("There is only one row, and many lines pass through one point. Add another."))
     if rows < len(terms):
@@ -87,7 +89,11 @@ def fit_notices(solution: Solution) -> list[Notice]:
             )
         )
     elif fit.design.count > 1 and fit.error_length <= 1e-13 * lengths(fit.design.y[1:]):
-        sentences.append(Message("The fit is perfect: it passes through every point, and J = 0."))
+        sentences.append(
+            Message("The fit is perfect: it passes through every point, and J = 0.")
+            if split(solution).pool is None
+            else Message("The fit passes through every training point, so J = 0 on those.")
+        )
     if not model.intercept and solution.scene.view.headline:
         sentences.append(Message("Without an intercept, R² is uncentred."))
     return notices + [Notice(sentence) for sentence in sentences]

@@ -49,6 +49,12 @@ class Split:
         return groups
 
     @cached_property
+    def available(self) -> int:
+        """How many rows could be used for training."""
+        rows = self.training if self.pool is None else self.pool
+        return self.size if rows is None else int(np.count_nonzero(rows))
+
+    @cached_property
     def held_out_count(self) -> int:
         return 0 if self.held_out is None else int(np.count_nonzero(self.held_out))
 

@@ -24,7 +24,8 @@ def coefficient_table(result: FitResult) -> Table:
 def figure_table(result: FitResult) -> Table:
     model = result.solution.scene.model
     rows: list[tuple[bool, str, Cell]] = [
-        (True, "J", result.cost),
+        (True, "J", None if result.cost is None else result.cost + (result.penalty or 0)),
+        (model.ridge > 0, _("J without the penalty"), result.cost),
         (model.ridge > 0, _("ridge penalty"), result.penalty),
         (result.held_out_rows > 0, _("held-out J"), result.held_out_cost),
         (True, "RMSE", result.rmse),

@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import Message
+from ml_explorer.maths.descent.batch import BATCH
 from ml_explorer.maths.descent.run import Run
+from ml_explorer.maths.descent.variant import rounded_down
 from ml_explorer.model.runs import run
 from ml_explorer.model.solution import Solution, part
 
@@ -21,10 +25,11 @@ class Verdict:
 
 def judge(path: Run, scaling: str) -> Verdict:
     bowl = path.plan.bowl
-    figures = {
+    advice = rounded_down(path.variant.safe_alpha(path.plan)) if path.variant.random else path.limit / 2
+    figures: dict[str, object] = {
         "alpha": short(path.alpha),
         "limit": short(path.limit),
-        "advice": short(path.limit / 2, 2),
+        "advice": short(advice, 2),
         "steps": path.last_step if path.converged_at is None else path.converged_at,
     }
     if path.status == "diverged":
@@ -55,6 +60,13 @@ def judge(path: Run, scaling: str) -> Verdict:
                 **figures,
             )
         return Verdict("oscillating", message)
+    if path.status == "converged" and path.alpha > 0.45 * path.limit:
+        message = Message(
+            "Converged after {steps:,} steps: α = {alpha} is about as large as is useful. "
+            "Above {limit} it would diverge.",
+            **figures,
+        )
+        return Verdict("converged", message)
     if path.status == "converged":
         message = Message(
             "Converged after {steps:,} steps: α = {alpha} is safely below the limit. "
@@ -62,18 +74,34 @@ def judge(path: Run, scaling: str) -> Verdict:
             **figures,
         )
         return Verdict("converged", message)
-    tail = path.costs[len(path.costs) // 2 :]
-    if path.variant.random and len(tail) > 10 and tail[0] <= tail[1:].max():
+    if path.variant.random and (noisy := _noise(path, figures)):
+        return noisy
+    return Verdict("slow", _too_slow(path, scaling, bowl.modes[0][0] / bowl.modes[0][-1], advice, figures))
+
+
+def _noise(path: Run, figures: dict[str, object]) -> Verdict | None:
+    """None where batch descent with this α would be about as far from the minimum."""
+    bowl = path.plan.bowl
+    late = path.costs[len(path.costs) // 2 :] - bowl.minimum
+    if late.max() > max(path.costs[0] - bowl.minimum, bowl.variation) * 1.5:
         message = Message(
-            "Wandering near the minimum after {steps:,} steps: each step sees only some rows, so it never "
-            "settles. A smaller α or a larger batch calms it.",
+            "Jumping about after {steps:,} steps: α = {alpha} overshoots on single batches, which can be "
+            "steeper than the whole bowl. Try α = {advice}.",
             **figures,
         )
-        return Verdict("noisy", message)
-    return Verdict("slow", _too_slow(path, scaling, bowl.modes[0][0] / bowl.modes[0][-1], figures))
+        return Verdict("oscillating", message)
+    steady = bowl.excess(BATCH.states(path.plan, path.steps[-1:]))[0]
+    if len(late) <= 10 or np.median(late[-len(late) // 5 :]) < 2 * steady:
+        return None
+    message = Message(
+        "Wandering near the minimum after {steps:,} steps: each step sees only some rows, so it never "
+        "settles. A smaller α or a larger batch calms it.",
+        **figures,
+    )
+    return Verdict("noisy", message)
 
 
-def _too_slow(path: Run, scaling: str, stretch: float, figures: dict[str, object]) -> Message:
+def _too_slow(path: Run, scaling: str, stretch: float, advice: float, figures: dict[str, object]) -> Message:
     if stretch > _NARROW_VALLEY**2 and path.alpha > path.limit / 20:
         if scaling == "none":
             return Message(
@@ -86,7 +114,7 @@ def _too_slow(path: Run, scaling: str, stretch: float, figures: dict[str, object
             "narrow. Try momentum, ridge or more iterations.",
             **figures,
         )
-    if path.alpha < path.limit / 4 and not path.variant.random:
+    if path.alpha < advice / 2:
         return Message(
             "Too slow: not there after {steps:,} steps, because α = {alpha} is far below the limit {limit}. "
             "Try α = {advice}.",

@@ -44,6 +44,11 @@ def _runs(window: "MainWindow") -> bool:
     return window.playback.run is not None
 
 
+def _shows_rows(window: "MainWindow") -> bool:
+    view = window.store.scene.view
+    return view.workspace != "matrices" or "fit" in view.panels or "table" in view.panels
+
+
 def _in_lesson(window: "MainWindow") -> bool:
     return window.course.lesson is not None
 
@@ -88,16 +93,17 @@ ACTIONS = (
         later("Select all points"),
         lambda w: w.store.select(w.store.scene.data.rows()),
         ("Ctrl+A",),
+        _shows_rows,
         starts_group=True,
     ),
-    Action("add", EDIT, later("Add a point"), commands.add_row, ("Ins", "A")),
+    Action("add", EDIT, later("Add a point"), commands.add_row, ("Ins", "A"), _shows_rows),
     Action(
         "delete",
         EDIT,
         later("Delete points"),
         lambda w: delete_rows(w.store, w.store.selection),
         ("Del", "Backspace"),
-        lambda w: len(w.store.selection),
+        lambda w: len(w.store.selection) and _shows_rows(w),
     ),
     Action("regression", VIEW, later("Regression"), lambda w: w.switch_to("regression"), ("Ctrl+1",)),
     Action("pca", VIEW, later("PCA"), lambda w: w.switch_to("pca"), ("Ctrl+2",)),

@@ -1,5 +1,6 @@
 """What the menu entries and keys do, where that takes more than one call."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -56,16 +57,12 @@ def paste(window: "MainWindow") -> None:
 
 
 def save(window: "MainWindow", ask_where: bool = False) -> None:
-    """In a lesson, what is on show is the lesson's: it becomes the user's own first."""
+    """In a lesson it saves a copy of what is on show, and the user's own work stays as it is."""
     document, scene = window.document, window.store.history.scene
-
-    def adopt() -> None:
-        window.course.leave()
-        document.adopt(scene.but(view={"controls": None}), saved=False)
-        document.save_as()
-
     if window.course.lesson:
-        document.guard(adopt)
+        document.save_copy(
+            scene.but(view=scene.view.freed()), Path(window.course.lesson.name).stem or "lesson"
+        )
     else:
         document.save_as() if ask_where else document.save()
 

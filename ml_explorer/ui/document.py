@@ -157,6 +157,19 @@ class Document(QObject):
             self._window, _("Save scene"), suggestion, _("Scenes"), lambda path: self.save_to(path, then)
         )
 
+    def save_copy(self, scene: Scene, stem: str) -> None:
+        source = self.source
+
+        def work(path: Path) -> None:
+            check_not_source(path, source)
+            scene_file.save_scene(scene, path)
+
+        def chosen(path: Path) -> None:
+            self._store.write(path, lambda: work(path), lambda: remember_file(path))
+
+        suggestion = self.suggestion(scene_file.SUFFIX).with_stem(stem)
+        choose_destination(self._window, _("Save scene"), suggestion, _("Scenes"), chosen)
+
     def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
         history, scene, table = self.history, self.scene, None if self.path else self.source
 

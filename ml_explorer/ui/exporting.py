@@ -86,7 +86,7 @@ def export_handout(window: "MainWindow") -> None:
         return
 
     def work(path: Path) -> Generator[None, None, None]:
-        handout = Handout(lesson)
+        handout = Handout(lesson, window.document.scene if window.course.own_table else None)
         yield from handout.steps()
         content = handout.content
         _write(window, path, lambda: figures.write_bytes(path, content))

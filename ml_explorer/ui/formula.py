@@ -1,6 +1,7 @@
 """Typeset formulas. `\\cur`, `\\best`, `\\res` and `\\dat` give a part the colour it has in the plots."""
 
 import math
+import re
 import threading
 from functools import lru_cache
 
@@ -22,6 +23,8 @@ def typeset(tex: str) -> str:
     """SVG with stand-in colours. It takes some 20 ms, so call it on a worker first."""
     import ziamath
 
+    if letter := re.search("[\u2e80-\ud7af\uff00-\uffef]", tex):  # the mathematical font has none of these
+        raise InputError("A formula cannot show “{text}”. Put such words in the step's text.", text=letter[0])
     source = tex.replace(":=", r"\;\text{:=}\;")
     for macro, colour in _STAND_INS.items():
         source = source.replace(f"\\{macro}{{", f"{{\\color{{{colour}}} ")

@@ -4,7 +4,7 @@ from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QColor, QCursor, QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPixmap, QScreen
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMainWindow, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMainWindow, QTableView, QWidget
 
 from ml_explorer.ui.appearance import Appearance
 from ml_explorer.ui.guard import guarded
@@ -20,6 +20,7 @@ _CLICKER_KEYS = {
     _Key.Key_PageDown,
     _Key.Key_B,
 }
+_LETTERS = {_Key.Key_Period, _Key.Key_F, _Key.Key_L}  # these only a box that is being typed in may keep
 
 
 class _Halo(QWidget):
@@ -137,7 +138,11 @@ class Presenter(QObject):
         self.blank.lift() if self.blank.isVisible() else self.blank.drop(self._window, None)
 
     def _focus_changed(self, _old: QWidget | None, new: QWidget | None) -> None:
-        if self.on and isinstance(new, QLineEdit | QAbstractSpinBox) and new.window() is self._window:
+        if (
+            self.on
+            and isinstance(new, QLineEdit | QAbstractSpinBox | QTableView)
+            and new.window() is self._window
+        ):
             new.installEventFilter(self)
 
     @guarded(False)
@@ -146,7 +151,8 @@ class Presenter(QObject):
         if kind == QEvent.Type.ShortcutOverride and self.on and isinstance(watched, QWidget):
             key = cast(QKeyEvent, event)
             # A number box would keep these for itself, and the clicker would seem dead.
-            return key.key() in _CLICKER_KEYS and not key.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+            ours = _CLICKER_KEYS | (_LETTERS if isinstance(watched, QTableView) else set())
+            return key.key() in ours and not key.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         if kind == QEvent.Type.MouseMove and self.on:
             side = look().px(44)
             corner = self._window.mapFromGlobal(QCursor.pos())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
@@ -18,6 +18,7 @@ from ml_explorer.ui.theme import look
 
 Cell = Callable[[int, int], tuple[str, str | None, bool]]  # text, background, whether to align right
 Index = QModelIndex | QPersistentModelIndex
+_FONT_SIZE = 12.5
 _CLEARING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
@@ -38,8 +39,12 @@ class _Cells(QStyledItemDelegate):
         box = box.adjusted(theme.px(5), 0, -theme.px(5), 0)
         painter.setPen(QColor(theme.ink))
         side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
-        shown = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-        painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, shown)
+        font, wanted = option.font, option.fontMetrics.horizontalAdvance(text)
+        if wanted > box.width():  # smaller before anything is cut
+            font = theme.font(max(_FONT_SIZE * box.width() / wanted - 0.6, 0.7 * _FONT_SIZE))
+            text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
+        painter.setFont(font)
+        painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class TableView(QTableView):
@@ -69,7 +74,7 @@ class TableView(QTableView):
             f"QTableView {{ background: {theme.paper}; gridline-color: {theme.rule}; }}"
         )
         for widget in (self, self.horizontalHeader(), self.verticalHeader()):
-            widget.setFont(theme.font(12.5))
+            widget.setFont(theme.font(_FONT_SIZE))
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(theme.px(23))
         self.verticalHeader().setResizeContentsPrecision(0)

@@ -57,7 +57,7 @@ class TopBar(QWidget):
         self.transport = Transport(store, playback)
         self.navigator = Navigator(course)
         self._free = QWidget()
-        self._free.setLayout(row(self.data, row(*self.tabs.values(), gap=1), self.panels, gap=14))
+        self._free.setLayout(row(self.data, row(*self.tabs.values(), gap=1), self.panels, gap=7))
         layout = row(self.lessons, self._free, self.navigator, None, self.transport, self.present)
         layout.setStretch(4, 20)
         self.setLayout(layout)

@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
         self._shelved: dict[str, tuple[str, ...]] = {}  # each workspace's panels while another is shown
         self._may_close = False
         self.setAcceptDrops(True)
-        self.setMinimumSize(720, 480)
+        self.setMinimumSize(800, 480)
         runner = self.store.runner
         self.destroyed.connect(lambda: runner.close())  # for a caller that deletes it without closing
         self.store.resolve()

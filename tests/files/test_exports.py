@@ -62,11 +62,13 @@ def test_scripts_reproduce_the_numbers(tmp_path, case, suffix):
     expected = {
         "theta": exact.theta,
         "theta_scaled": exact.theta_scaled,
-        "J": exact.cost,
+        "J": exact.cost + exact.penalty,
+        "J_without_penalty": exact.cost if exact.penalty else None,
         "prediction": exact.prediction,
         "J_held_out": exact.held_out_cost,
         "theta_descent": descended.theta,
-        "J_descent": descended.cost,
+        "J_descent": descended.cost + descended.penalty,
+        "J_descent_without_penalty": descended.cost if exact.penalty else None,
         "eigenvalues": found.eigenvalues,
         "pc1": found.vectors[0, found.varying],
     }

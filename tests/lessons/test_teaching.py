@@ -12,7 +12,9 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox
 from ml_explorer.common.text import InputError
 from ml_explorer.files.lessons import built_in, read_lesson
 from ml_explorer.files.samples import sample_scene
+from ml_explorer.files.scene_file import open_scene
 from ml_explorer.files.staging import stage_step
+from ml_explorer.ui.formula import typeset
 from ml_explorer.ui.lessons.course import checked_lesson
 from ml_explorer.ui.lessons.editor import LessonEditor
 from ml_explorer.ui.lessons.gallery import LessonGallery
@@ -214,3 +216,47 @@ def test_a_mistake_is_reported_with_its_step_and_key(qapp, tmp_path, mistake, ke
     (tmp_path / "a.toml").write_text(f"title = 't'\n[[steps]]\ntext = 'fine'\n[[steps]]\n{mistake}\n")
     with pytest.raises(InputError, match=f"step 2.*{key}"):
         checked_lesson(str(tmp_path / "a.toml"))
+
+
+def test_saving_in_a_lesson_writes_a_free_copy_and_leaves_the_users_work(show, tmp_path):
+    app = show(sample_scene("engel"))
+    mine = app.scene
+    app.window.course.start(built_in("hypothesis"))
+    app.settle()
+    assert not app.scene.view.line
+    app.do("save")
+    app.choose_file(tmp_path / "step.mlscene")
+    view = open_scene(tmp_path / "step.mlscene").view
+    assert (view.panels, view.line, view.headline, view.controls) == (app.scene.view.panels, True, True, None)
+    assert app.window.course.lesson
+    assert app.window.document.scene is mine
+
+
+def test_the_next_step_is_built_ahead_and_the_old_picture_fades_once_it_is_solved(show, qtbot):
+    app = show()
+    course, curtain = app.window.course, app.window.fading
+    app.window.appearance.change(animate=True)
+    course.start(built_in("descent"), 2)
+    qtbot.waitUntil(lambda: "mathematics" in app.window.grid.panels)
+    assert not app.panel("mathematics").isVisible()
+    course.go_to(3)
+    app.settle()
+    assert curtain.isVisible()
+    assert not curtain.testAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+    qtbot.waitUntil(curtain.isHidden)
+
+
+@pytest.mark.parametrize("key", [Qt.Key.Key_B, Qt.Key.Key_Period])
+def test_the_clicker_blanks_the_screen_from_a_cell_of_the_table(show, key):
+    app = show(sample_scene("engel").but(view={"panels": ("table",)}))
+    app.do("present")
+    table = app.panel("table").table
+    table.setFocus()
+    table.setCurrentIndex(table.model().index(0, 0))
+    app.key(key)
+    assert app.window.presenter.blank.isVisible()
+
+
+def test_a_formula_that_would_show_boxes_is_refused():
+    with pytest.raises(InputError, match="“斜”"):
+        typeset(r"\text{斜率} = a")

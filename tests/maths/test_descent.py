@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import ml_explorer as mx
 from ml_explorer.maths.descent import VARIANTS
+from ml_explorer.model.generators import demo_scene
 from ml_explorer.model.regression import bowl
 from ml_explorer.model.runs import run, shuffled_order
 from ml_explorer.model.solution import solve
@@ -148,3 +149,12 @@ def test_steps_needed_is_the_first_step_that_converges():
         run(solve(scene.but(descent={"iterations": n, "stop": "never"}))).status for n in (needed - 1, needed)
     ]
     assert ends == ["unfinished", "converged"]
+
+
+@pytest.mark.parametrize(("alpha", "outcome"), [(1e-5, "slow"), (0.05, "noisy"), (1.0, "oscillating")])
+def test_the_verdict_on_a_random_run_and_its_advice(alpha, outcome):
+    scene = demo_scene().but(descent={"variant": "stochastic", "alpha": alpha})
+    found = verdict(solve(scene))
+    assert found.outcome == outcome
+    advised = scene.but(descent={"alpha": float(found.message.values["advice"])})
+    assert verdict(solve(advised)).outcome == "noisy"

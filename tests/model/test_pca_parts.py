@@ -8,7 +8,7 @@ from sklearn.preprocessing import StandardScaler
 from ml_explorer.common.text import InputError
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.model import classifying, pair, projection, rebuilding
-from ml_explorer.model.component_features import with_component_features
+from ml_explorer.model.component_features import all_features, with_component_features
 from ml_explorer.model.components import components, covariances, kept_count, kept_share, pca_columns
 from ml_explorer.model.regression import best_fit, split
 from ml_explorer.model.scene import Drag, Grip
@@ -146,6 +146,7 @@ def test_components_as_features_are_found_without_the_held_out_rows():
 
 def test_component_columns_are_reused_but_never_overwritten():
     first = with_component_features(sample_scene("longley"))
+    assert all_features(first) == first.pca.columns
     assert with_component_features(first).data.names == first.data.names
     other = with_component_features(first.but(pca={"standardize": False}))
     assert other.model.features == ("PC1 (2)", "PC2 (2)")

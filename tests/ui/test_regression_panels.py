@@ -186,3 +186,56 @@ def test_the_wheel_over_a_control_changes_nothing(show):
     for widget in (app.field("alpha").bar, app.field("scaling").box, app.field("iterations").box):
         QGuiApplication.sendEvent(widget, wheel)
     assert app.store.history.undo_label is None
+
+
+@pytest.mark.parametrize(("typed", "words"), [("16,500", "16500 or 16.500"), ("abc", "not a number")])
+def test_a_prediction_in_doubt_says_why(show, typed, words):
+    app = show(showing("fit", x=X[:, 0]))
+    QTest.keyClicks(app.field("predict").typed, typed + "\r")
+    assert words in app.window.status.message.text()
+
+
+def test_a_limit_on_the_examples_keeps_its_control_until_it_is_lifted(show):
+    app = show(showing("fit").but(model={"examples": 5}))
+    field = app.window.sidebar.fields["examples"]
+    assert field.isVisible()
+    field.bar.setValue(field.bar.maximum())
+    app.settle()
+    assert (app.scene.model.examples, field.isVisible()) == (None, False)
+
+
+def test_ridge_shows_one_j(show):
+    app = show(showing("results", "fit", ridge=10.0))
+    shown = next(row[1] for row in app.panel("results").model.table if row[0] == "J")
+    assert shown == pytest.approx(run(app.solution).costs[-1])
+
+
+def test_a_diverging_run_stays_in_the_slice(show):
+    panel = show(showing("slice", alpha=2.5)).panel("slice")
+    (left, right, bottom, top), (theta, cost) = panel.lens.bounds, panel.landmarks()["theta"]
+    assert left < theta < right
+    assert bottom < cost < top
+
+
+def test_rounding_is_not_drawn_as_overfitting(show):
+    app = show(scene_of(X[:, 0], 2 * X[:, 0] + 1, holdout=0.3).but(view={"panels": ("degrees",)}))
+    assert "fits perfectly" in app.panel("degrees").accessibleDescription()
+
+
+def test_an_inferred_alpha_is_not_offered_as_the_students(show):
+    app = show(showing("contour"))
+    for alpha in (0.01, 0.02):
+        dialog = CheckDialog(app.window, app.store)
+        history = literal_descent(scaled_design(X), Y, alpha, 20)
+        dialog.text.setPlainText("\n".join(" ".join(map(str, theta)) for theta in history))
+        dialog.check()
+        app.settle()
+        assert "Your run is right" in app.panel("check").describe()
+
+
+def test_keys_leave_the_table_alone_where_it_is_not_on_show(show):
+    app = show()
+    data = app.scene.data
+    for command in ("matrices", "add", "select-all", "delete"):
+        app.do(command)
+    assert app.scene.data is data

@@ -1,6 +1,6 @@
 """What the window shows of a scene."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from ml_explorer.model.settings.base import Finite, Index, Settings
 
@@ -24,3 +24,9 @@ class View(Settings, frozen=True):
     formulas: tuple[Formula, ...] = ()  # those of the mathematics panel; none named: all
     log_cost: bool = False
     predict: tuple[Finite, ...] = ()  # inputs to predict for
+
+    def freed(self) -> Self:
+        """Without what a lesson has hidden and no control would bring back."""
+        return self.but(
+            controls=None, line=True, headline=True, formulas=(), exact=False, path=self.path or self.exact
+        )

@@ -178,6 +178,8 @@ class LessonEditor(QDialog):
 
     def take_view(self) -> None:
         stage, controls = self._window.store.stage, self.controls.isChecked()
+        if enlarged := self._window.grid.enlarged:
+            stage = replace(stage, scene=stage.scene.but(view={"panels": (enlarged,)}))
         self._draft.change(with_view(self._draft.lesson, self.steps.currentRow(), stage, controls))
 
     def _offer_figures(self) -> None:

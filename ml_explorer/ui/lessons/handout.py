@@ -9,6 +9,7 @@ from ml_explorer.common.text import _
 from ml_explorer.files.staging import stage_step
 from ml_explorer.model import facts
 from ml_explorer.model.lesson import Lesson, words
+from ml_explorer.model.scene import Scene
 from ml_explorer.ui.figures import Figure, looking_like, print_theme
 from ml_explorer.ui.formula import draw_formula, formula_size
 
@@ -19,7 +20,8 @@ Line = tuple[str, float, str, str]  # text, size, colour, style: "bold", "code",
 class Handout:
     """`steps()` lays it out a step at a time, so that a window can breathe in between."""
 
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, lesson: Lesson, own: Scene | None = None) -> None:
+        self._own = own
         self._lesson, self._buffer, self._theme = lesson, QBuffer(), print_theme()
         self._buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         self._writer = writer = QPdfWriter(self._buffer)
@@ -73,7 +75,7 @@ class Handout:
                 [(words(lesson.title), 24, theme.ink, "bold"), (words(lesson.summary), 13, theme.muted, "")],
             )
             for place, step in enumerate(lesson.steps):
-                staged = stage_step(lesson, place)
+                staged = stage_step(lesson, place, self._own)
                 values, number = staged.arrival.figures(step.fact_names()), f"{place + 1}. "
                 lines: list[Line] = [
                     (number + facts.filled(words(step.title), values), 15, theme.ink, "bold"),

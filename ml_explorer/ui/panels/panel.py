@@ -111,6 +111,9 @@ class Panel(QWidget):
     @guarded()
     def resizeEvent(self, event: object) -> None:
         self._reason.setGeometry(self.rect().adjusted(*map(look().px, (70, 30, -30, -30))))
+        if self.ready:  # a caption may say as much as there is room for
+            with np.errstate(all="ignore"):
+                self.caption_line.show_spans(self.caption())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.update()

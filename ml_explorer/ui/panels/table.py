@@ -9,8 +9,8 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QP
 from ml_explorer.common.arrays import Ints, positions_in
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError, _, later
-from ml_explorer.files.tables import parse_number
-from ml_explorer.model.column import Column, parse_date
+from ml_explorer.files.inputs import typed_value
+from ml_explorer.model.column import Column
 from ml_explorer.model.scene import Scene
 from ml_explorer.model.solution import Solution, part
 from ml_explorer.ui.guard import guarded
@@ -33,17 +33,12 @@ def table_rows(solution: Solution) -> Ints:
 
 def with_cell(column: Column, row: int, text: str) -> Column:
     """From what the user typed; nothing leaves a gap."""
-    value: float | None = np.nan
+    value: float = np.nan
     if text.strip() and column.kind == "text":
         labels = column.labels if text in column.labels else [*column.labels, text]
         column, value = replace(column, labels=labels), labels.index(text)
-    elif text.strip() and column.kind == "date":
-        if (value := parse_date(text)) is None:
-            raise InputError("“{text}” is not a date. Write it as 2024-03-31.", text=text)
     elif text.strip():
-        value = parse_number(text)
-    if value is None:
-        raise InputError("“{text}” is not a number, so the cell keeps its value.", text=text)
+        value = typed_value(text, column.kind)
     return column.assigned(np.array([row]), float(value))
 
 

@@ -34,7 +34,9 @@ class CheckDialog(QDialog):
         self.text.setTabChangesFocus(True)
         self.alpha.setAccessibleName(_("The α in your code"))
         self.alpha.setPlaceholderText(_("needed to notice a factor of 2"))
-        self.alpha.setText("" if store.scene.descent.alpha is None else f"{store.scene.descent.alpha:.12g}")
+        # After a check, the scene's α may be one that was only inferred from the run.
+        alpha, typed = store.scene.descent.alpha, store.property("typed alpha")
+        self.alpha.setText(typed if typed is not None else "" if alpha is None else f"{alpha:.12g}")
         self.problem = label(colour=look().warning, wrap=True)
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
@@ -79,6 +81,7 @@ class CheckDialog(QDialog):
         self._store.runner.submit(self, work, self._done, self._refused, _("Solving…"))
 
     def _done(self, scene: Scene) -> None:
+        self._store.setProperty("typed alpha", self.alpha.text())
         self._store.edit(_("Check my run"), scene)
         self.accept()
 

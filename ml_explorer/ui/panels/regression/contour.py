@@ -102,6 +102,8 @@ class ContourPanel(PlotPanel):
         frame = frame_of(path.plan.bowl, self.pair, path.plan.start, 0.55 if self.scene.view.path else 1)
         # A diverging path is framed only as far as it is still readable.
         seen = path.thetas[: path.resting + 1][path.costs[: path.resting + 1] <= 4 * path.costs[0]]
+        if student_path in self.extras and (theirs := self.solution.results.get(student_path)) is not None:
+            seen = np.vstack([seen, theirs[path.plan.bowl.cost(theirs) <= 4 * path.costs[0]]])
         return union(frame, bounds_of(*seen[:, self.pair].T))
 
     def caption(self) -> list[Span]:

@@ -6,7 +6,8 @@ from ml_explorer.common import limits
 from ml_explorer.common.text import later
 from ml_explorer.maths.descent import VARIANTS
 from ml_explorer.model import edits
-from ml_explorer.model.defaults import default_features, selectable_names
+from ml_explorer.model.component_features import all_features
+from ml_explorer.model.defaults import selectable_names
 from ml_explorer.model.plots import x_name
 from ml_explorer.model.runs import run
 from ml_explorer.model.scene import Scene
@@ -59,7 +60,7 @@ def _several_columns(scene: Scene) -> bool:
 
 
 def _unused_features(scene: Scene) -> bool:
-    return not set(default_features(scene.data, scene.model.target)) <= set(scene.model.features)
+    return not set(all_features(scene)) <= set(scene.model.features)
 
 
 def _picks_pair(scene: Scene) -> bool:
@@ -68,7 +69,7 @@ def _picks_pair(scene: Scene) -> bool:
 
 def _use_all(store: Store) -> Scene:
     scene = store.scene.but(view={"x": x_name(store.scene)})
-    return edits.change_model(scene, features=default_features(scene.data, scene.model.target))
+    return edits.change_model(scene, features=all_features(scene))
 
 
 _SCALINGS = fixed(standard=later("standard"), range=later("by range"), none=later("none"))
@@ -177,7 +178,9 @@ CONTROLS = (
         lambda scene: scene.model.holdout > 0,
         True,
     ),
-    Control("examples", MODEL, Examples, _shows("examples")),
+    Control(
+        "examples", MODEL, Examples, lambda s: "examples" in s.view.panels or s.model.examples is not None
+    ),
     Control("predict", MODEL, Predict, advanced=True),
     Control(
         "residuals", SHOW, lambda s: Choice(s, later("Errors"), "view.residuals", _RESIDUALS), _shows("fit")

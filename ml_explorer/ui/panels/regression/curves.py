@@ -1,5 +1,6 @@
 """Training and held-out error against the degree, or against the number of examples."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 import numpy as np
@@ -7,11 +8,12 @@ from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
-from ml_explorer.common.text import _, later
+from ml_explorer.common.text import InputError, _, later
 from ml_explorer.model.curves import ErrorCurve, error_by_degree, error_by_examples
 from ml_explorer.model.edits import change_model
-from ml_explorer.model.regression import best_fit, held_out
+from ml_explorer.model.regression import best_fit, bowl, held_out
 from ml_explorer.model.scatter import Bounds
+from ml_explorer.model.solution import Part, Solution, part
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
@@ -19,6 +21,24 @@ from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.theme import look
 from ml_explorer.ui.widgets import Span
+
+
+def _rounding(solution: Solution) -> float:
+    """A J below this says nothing about the model."""
+    surface = bowl(solution)
+    return max(1e-14 * surface.variation, 1e-28 * float(surface.y @ surface.y) / surface.count, 1e-300)
+
+
+def _with_errors(curve_of: Callable[[Solution], ErrorCurve]) -> Part:
+    def checked(solution: Solution) -> ErrorCurve:
+        curve = curve_of(solution)
+        if max(curve.training.max(), 0 if curve.held_out is None else curve.held_out.max()) <= _rounding(
+            solution
+        ):
+            raise InputError("Each of these models fits perfectly, so there is no error to compare.")
+        return curve
+
+    return part(checked)
 
 
 class _CurvePanel(PlotPanel):
@@ -33,7 +53,9 @@ class _CurvePanel(PlotPanel):
         raise NotImplementedError
 
     def _heights(self, costs: Floats | float) -> Floats:
-        heights: Floats = np.log10(np.maximum(costs, max(self.curve().training.max() * 1e-4, 1e-300)))
+        heights: Floats = np.log10(
+            np.maximum(costs, max(self.curve().training.max() * 1e-4, _rounding(self.solution)))
+        )
         return heights
 
     def titles(self) -> Titles:
@@ -100,7 +122,7 @@ class _CurvePanel(PlotPanel):
 
 class DegreePanel(_CurvePanel):
     name, title = "degrees", later("Error against degree")
-    needs = (error_by_degree, best_fit, held_out)
+    needs = (_with_errors(error_by_degree), best_fit, held_out)
     setting, across = "degree", later("degree")
 
     def now(self) -> int:
@@ -109,7 +131,7 @@ class DegreePanel(_CurvePanel):
 
 class ExamplesPanel(_CurvePanel):
     name, title = "examples", later("Error against examples")
-    needs = (error_by_examples, best_fit, held_out)
+    needs = (_with_errors(error_by_examples), best_fit, held_out)
     setting, across = "examples", later("training examples")
 
     def now(self) -> int:

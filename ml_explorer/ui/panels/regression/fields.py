@@ -3,13 +3,13 @@
 from PySide6.QtWidgets import QLineEdit
 
 from ml_explorer.common.numbers import short
-from ml_explorer.common.text import _, later
-from ml_explorer.files.inputs import lacking, parse_input
+from ml_explorer.common.text import InputError, _, later
+from ml_explorer.files.inputs import lacking, typed_value
 from ml_explorer.model import edits
 from ml_explorer.model.column import date_text
 from ml_explorer.model.defaults import default_features
 from ml_explorer.model.plots import x_name
-from ml_explorer.model.regression import best_fit
+from ml_explorer.model.regression import best_fit, split
 from ml_explorer.model.runs import run
 from ml_explorer.model.scene import Scene
 from ml_explorer.model.solution import Solution
@@ -118,9 +118,18 @@ class StopEarly(Toggle):
 class Examples(Slider):
     def __init__(self, store: Store) -> None:
         super().__init__(store, later("Training examples"), "model.examples", [1])
+        self._most = 1
+
+    def write(self, scene: Scene, value: int) -> Scene:
+        return scene.but(model={"examples": value if value < self._most else None})
+
+    def show_solution(self, solution: Solution) -> None:
+        if (rows := solution.results.get(split)) and rows.available not in (0, self._most):
+            self._most = rows.available
+            self.show_scene(self.store.scene)
 
     def show_scene(self, scene: Scene) -> None:
-        most = max(len(scene.data) - round(scene.model.holdout * len(scene.data)), 1)
+        most = self._most
         stops = sorted(
             {*range(1, min(most, 30)), *(round(n) for n in log_stops(30, max(most, 30)) if n < most), most}
         )
@@ -140,15 +149,18 @@ class Predict(Field):
         if not self.typed.isModified():
             return
         self.typed.setModified(False)
-        inputs, text = self.store.scene.model.inputs, self.typed.text()
-        words = text.replace("，", ",").replace(",", " ").replace(";", " ").split()
-        values = [parse_input(word) for word in words]
-        if words and (
-            len(values) != len(inputs) or not all(v is not None and abs(v) < 1e300 for v in values)
-        ):
-            self.store.said.emit(str(lacking(inputs)))
-        else:
-            self.apply(tuple(values))
+        scene, text = self.store.scene, self.typed.text().replace("，", ",").strip()
+        inputs = scene.model.inputs
+        words = [text] if text and len(inputs) == 1 else text.replace(",", " ").replace(";", " ").split()
+        try:
+            if words and len(words) != len(inputs):
+                raise lacking(inputs)
+            values = [
+                typed_value(w, scene.data.column(name).kind) for w, name in zip(words, inputs, strict=False)
+            ]
+            self.apply(scene.view.patched({"predict": values}).predict)
+        except InputError as error:
+            self.store.said.emit(str(error))
 
     def show_scene(self, scene: Scene) -> None:
         names = one_line(", ".join(scene.model.inputs[:20]))

@@ -73,6 +73,10 @@ class FitPanel(ScatterPanel):
                 return None
         if spot := self._prediction():
             bounds = union(bounds, (spot[0], spot[0], spot[1], spot[1]))
+        if bounds and self.fitted and not self.scene.view.path:  # the line has to be within the hand's reach
+            heights = self.along(self.store.hypothesis(self.solution), np.linspace(*bounds[:2], 9))
+            if heights.max() < bounds[2] or heights.min() > bounds[3]:
+                bounds = union(bounds, (bounds[0], bounds[1], heights[4], heights[4]))
         return bounds or _BLANK_CANVAS
 
     def along(self, hypothesis: Hypothesis, x: Floats) -> Floats:
@@ -139,6 +143,8 @@ class FitPanel(ScatterPanel):
             sketch.curve(x, self.along(fit.design.hypothesis(self.store.ghost), x), faded(theme.ink, 0.6), 2)
         if split(self.solution).held_out is not None:
             errors.append((_("held out"), theme.serial(1), "diamond"))
+        if model.examples is not None and model.examples < split(self.solution).available:
+            errors.append((_("not used yet"), row_styles(self.solution).colours[-1], "dot"))
         if spot := self._prediction():
             sketch.segments((spot[0], sketch.lens.bounds[2]), spot, theme.best, 1, dashed=True)
             sketch.dots(*spot, theme.best, 6, "diamond")

@@ -45,9 +45,23 @@ class NormalPanel(PlotPanel):
         return not best_fit(self.solution).singular or bool(self.scene.model.ridge)
 
     def caption(self) -> list[Span]:
+        model, theme = self.scene.model, look()
+        if not self._invertible() and model.scaling == "none":
+            return [(_("XᵀX has no inverse, so the pseudo-inverse stands in."), theme.warning)]
         if not self._invertible():
-            return [(_("XᵀX has no inverse, so the pseudo-inverse stands in."), look().warning)]
-        return [(f"θ = ({self._gram_name()})⁻¹ Xᵀy", look().best)]
+            return [
+                (_("No inverse. G is the pseudo-inverse of the scaled terms, in these units."), theme.warning)
+            ]
+        entries = ["0"] * model.intercept + (
+            ["1", "…", "1"] if model.scaling == "none" else ["s₁²", "…", "sₙ²"]
+        )
+        penalty = [(f"    L = diag({', '.join(entries)})", theme.muted)] * bool(model.ridge)
+        return [(f"θ = ({self._gram_name()})⁻¹ Xᵀy", theme.best), *penalty]
+
+    def _inverse_name(self) -> str:
+        if self._invertible():
+            return f"({self._gram_name()})⁻¹"
+        return "(XᵀX)⁺" if self.scene.model.scaling == "none" else "G"
 
     def blocks(self) -> list[_Block]:
         found, theme = normal_equation(self.solution), look()
@@ -57,7 +71,7 @@ class NormalPanel(PlotPanel):
             _Block("y", _texts(found.y, m, 1), theme.data),
             _Block(self._gram_name(), _texts(found.gram, n, n), theme.ink),
             _Block(
-                f"({self._gram_name()})" + ("⁻¹" if self._invertible() else "⁺"),
+                self._inverse_name(),
                 _texts(found.inverse, n, n),
                 theme.ink,
             ),

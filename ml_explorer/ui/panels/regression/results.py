@@ -72,7 +72,7 @@ class ResultsPanel(Panel):
         self.table.horizontalHeader().hide()
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
-        self.table.setColumnWidth(0, look().px(130))
+        self.table.verticalHeader().setMinimumSectionSize(1)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.set_body(self.table)
         self.copy_tool = self.add_tool(_("Copy"), _("Copy at full precision, for a spreadsheet"))
@@ -91,7 +91,7 @@ class ResultsPanel(Panel):
         self.copy() if event.matches(QKeySequence.StandardKey.Copy) else self.table.keyPressEvent(event)
 
     def caption(self) -> list[Span]:
-        return [(_("The exact fit. Hover for all digits."), look().muted)]
+        return [(_("The exact fit"), look().muted)]
 
     def describe(self) -> str:
         return "\n".join("  ".join(map(_shown, row)) for row in results_table(self.solution)[:30])
@@ -104,4 +104,20 @@ class ResultsPanel(Panel):
         self.model.table = table
         if resized:
             self.model.endResetModel()
+        if not self.store.frozen:
+            self._share_room()
         self.table.viewport().update()
+
+    @guarded()
+    def resizeEvent(self, event: object) -> None:
+        super().resizeEvent(event)
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """Names get what the numbers can spare. Rows are squeezed a little, and none is cut in half."""
+        theme, rows, room = look(), self.model.table, self.table.size()
+        widest = max(self.table.fontMetrics().horizontalAdvance(_shown(row[0])) for row in rows[:50])
+        spare = room.width() - 3 * theme.px(90)
+        self.table.setColumnWidth(0, min(widest + theme.px(14), max(spare, room.width() * 3 // 10)))
+        shown = max(min(len(rows), room.height() // theme.px(17)), 1)
+        self.table.verticalHeader().setDefaultSectionSize(max(min(room.height() // shown, theme.px(23)), 1))

@@ -25,6 +25,8 @@ def equation(model: Model, theta: Floats, digits: int = 4, room: float = math.in
     for term, value in zip(terms_of(model)[:_MOST_TERMS_WRITTEN], theta.tolist(), strict=False):
         number = (" − " if value < 0 else " + ") + short(abs(value), digits) if text else short(value, digits)
         name = term.name if all(each.isidentifier() for each in term.factors) else f"[{term.name}]"
+        if written < 2 and len(text + number + name) > room:
+            name = name[: max(int(room) - len(text + number), 4)] + "…"
         addition = f"{number}·{name}" if term.factors else number
         if written > 1 and len(text + addition) > room:
             break

@@ -46,14 +46,14 @@ class SlicePanel(PlotPanel):
         path, j = run(self.solution), self.place
         bowl, start = path.plan.bowl, path.plan.start
         curvature, best = bowl.axis_curvatures[j] or 1, bowl.best[j]
-        reach = (
-            1.25 * max(abs(start[j] - best), (2 * max(bowl.variation, bowl.minimum) / curvature) ** 0.5) or 1
-        )
+        away = max(abs(start[j] - best), abs(path.thetas[path.resting, j] - best))
+        highest = max(path.costs[0], path.costs[path.resting])  # a diverging run rests above its start
+        reach = 1.25 * max(away, (2 * max(bowl.variation, bowl.minimum) / curvature) ** 0.5) or 1
         return (
             best - reach,
             best + reach,
             0,
-            max(path.costs[0] * 1.15, bowl.minimum + curvature * reach**2 / 2),
+            max(highest * 1.15, bowl.minimum + curvature * reach**2 / 2),
         )
 
     def caption(self) -> list[Span]:
@@ -67,7 +67,7 @@ class SlicePanel(PlotPanel):
         ]
 
     def draw(self, sketch: Sketch) -> None:
-        theme, path, (left, right, _bottom, _top) = sketch.theme, run(self.solution), sketch.lens.bounds
+        theme, path, (left, right, _bottom, top) = sketch.theme, run(self.solution), sketch.lens.bounds
         value, cost, slope, curvature = self.parabola()
         away = np.linspace(left, right, 129) - value
         sketch.curve(value + away, cost + slope * away + curvature * away**2 / 2, theme.data, 2.5)
@@ -93,6 +93,8 @@ class SlicePanel(PlotPanel):
                 sketch.dots(value + move, landing, theme.current, 5, "ring")
                 keys.append((_("next step"), theme.current, "ring"))
         sketch.dots(value, cost, theme.current, 7)
+        if cost - slope * slope / (curvature or np.inf) / 2 > top:
+            sketch.text(((left + right) / 2, top), "↑ " + _("off the chart"), theme.warning, 13, (0.5, 0))
         sketch.legend(keys, bottom=True)
 
     def landmarks(self) -> dict[str, Point]:
