@@ -11,10 +11,13 @@ from typing import BinaryIO
 from ml_explorer.common.text import InputError
 
 
-def check_not_source(path: Path, source: Path | None) -> None:
-    with suppress(OSError):
-        if source and path.samefile(source):
-            raise InputError("“{name}” is the file the data came from. Choose another name.", name=path.name)
+def check_not_source(path: Path, *sources: Path | None) -> None:
+    for source in filter(None, sources):
+        with suppress(OSError):
+            if path.samefile(source):
+                raise InputError(
+                    "“{name}” is the file the data came from. Choose another name.", name=path.name
+                )
 
 
 @contextmanager

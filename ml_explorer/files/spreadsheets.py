@@ -16,6 +16,7 @@ from ml_explorer.common.text import _
 from ml_explorer.files.atomic import replacing
 from ml_explorer.model.column import Column
 from ml_explorer.model.components import components, kept_count, pca_columns
+from ml_explorer.model.projection import plane
 from ml_explorer.model.regression import best_fit, split
 from ml_explorer.model.report import Table
 from ml_explorer.model.runs import run
@@ -90,14 +91,10 @@ def _cells(column: Column, rows: Ints) -> Cells:
 
 @np.errstate(all="ignore")
 def write_data(solution: Solution, path: Path) -> None:
-    """The table, with the exact fit's predictions and residuals and the scores on the kept components."""
+    """The table, the exact fit's predictions and residuals, and the kept or plotted components' scores."""
     data, model = solution.scene.data, solution.scene.model
     fit = None if solution.problem([best_fit]) else best_fit(solution)
-    count = (
-        0
-        if solution.problem([components])
-        else max(kept_count(solution), min(2, len(components(solution).vectors)))
-    )
+    count = 0 if solution.problem([components]) else max(kept_count(solution), max(plane(solution)) + 1)
     held = split(solution).held_out if fit else None
     added = [_("predicted {name}").format(name=model.target), _("residual")] if fit else []
     added += [_("held out")] * (held is not None) + [f"PC{k + 1}" for k in range(count)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
-from ml_explorer.common.text import InputError
+from ml_explorer.common.text import InputError, Message
 from ml_explorer.maths.basis import Layout
 from ml_explorer.maths.pca import principal_components
 from ml_explorer.maths.rows import Rows
@@ -75,6 +75,22 @@ def classifier(solution: Solution) -> Classifier:
 def classifier_count(solution: Solution) -> int:
     """K, as far as the examples allow."""
     return min(kept_count(solution), len(classifier(solution).accuracies))
+
+
+def classifier_notices(solution: Solution) -> list[Message]:
+    model, notices = classifier(solution), []
+    if model.classes.rest:
+        notices.append(
+            Message(
+                "Only rows of these {count} classes are classified; the others have no class or a rarer one.",
+                count=len(model.classes.titles),
+            )
+        )
+    if classifier_count(solution) < kept_count(solution):
+        notices.append(
+            Message("The classifier has only {count} components.", count=classifier_count(solution))
+        )
+    return notices
 
 
 @part

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.common.text import InputError
+from ml_explorer.common.text import InputError, Message
 from ml_explorer.maths.pca import Components
-from ml_explorer.model.components import components_of
+from ml_explorer.model.components import components, components_of
 from ml_explorer.model.defaults import numeric_names, selectable_names
 from ml_explorer.model.scatter import Scatter, column_of, scatter_of
 from ml_explorer.model.scene import Scene
@@ -108,6 +108,13 @@ def pair(solution: Solution) -> Pair:
     found = components_of(solution, "pair", names, settings.standardize)
     centred = settings.centre or settings.standardize
     return solution.recall("pair-view", (found, centred), lambda: Pair(names, found, centred))
+
+
+def pair_notices(solution: Solution) -> list[Message]:
+    count, others = pair(solution).found.summary.count, solution.results.get(components)
+    if others is None or others.summary.count == count:
+        return []
+    return [Message("The axis uses all {count:,} rows that have its two columns.", count=count)]
 
 
 @part

@@ -132,6 +132,8 @@ class Ranking:
 def anomalies(solution: Solution) -> Ranking:
     found, kept = components(solution), kept_count(solution)
     if not reconstruction_error(solution) > 1e-24 * found.eigenvalues[0]:
+        if kept == 1:
+            raise InputError("One component rebuilds every row exactly, so none stands out.")
         raise InputError("With K = {count} every row is rebuilt exactly. Lower K to rank them.", count=kept)
 
     def place(parts: list[Floats]) -> tuple[Floats, Floats]:

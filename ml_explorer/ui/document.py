@@ -30,6 +30,7 @@ class Document(QObject):
         self._store, self._window = store, window
         self.history = store.history  # a lesson gives the store another one for a while
         self.source = source  # the table or scene file it came from
+        self.table = None if self.path else source  # still protected once there is a scene file
         self._saved: Scene | None = store.scene
 
     @property
@@ -64,6 +65,7 @@ class Document(QObject):
 
     def adopt(self, scene: Scene, source: Path | None = None, saved: bool = True) -> None:
         self.history, self.source, self._saved = History(scene), source, scene if saved else None
+        self.table = None if self.path else source
         self._store.reset(self.history)
         self.replaced.emit()
         self.changed.emit()
@@ -158,10 +160,10 @@ class Document(QObject):
         )
 
     def save_copy(self, scene: Scene, stem: str) -> None:
-        source = self.source
+        sources = self.source, self.table
 
         def work(path: Path) -> None:
-            check_not_source(path, source)
+            check_not_source(path, *sources)
             scene_file.save_scene(scene, path)
 
         def chosen(path: Path) -> None:
@@ -171,7 +173,7 @@ class Document(QObject):
         choose_destination(self._window, _("Save scene"), suggestion, _("Scenes"), chosen)
 
     def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        history, scene, table = self.history, self.scene, None if self.path else self.source
+        history, scene, table = self.history, self.scene, self.table
 
         def work() -> None:
             check_not_source(path, table)

@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 
 
 def _write(window: "MainWindow", path: Path, work: Callable[[], object]) -> None:
-    source = window.document.source
+    sources = window.document.source, window.document.table
 
     def checked() -> None:
-        check_not_source(path, source)
+        check_not_source(path, *sources)
         work()
 
     window.store.write(path, checked)

@@ -50,6 +50,8 @@ class Menus(QObject):
         for entry in ACTIONS:
             action = self.actions[entry.name] = QAction(menu_text(_(entry.text)), self)
             action.setShortcuts([QKeySequence(key) for key in entry.keys])
+            if entry.menu in (FILE, EXPORT):
+                action.triggered.connect(lambda: window.finish_typing())
             action.triggered.connect(lambda _on, entry=entry: entry.run(window))
             parent.addAction(action)  # so that the keys work while the menu bar is hidden
             if entry.menu:

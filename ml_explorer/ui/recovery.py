@@ -3,17 +3,20 @@
 Each window holds a lock on its own copies, so another window can tell a crash from a neighbour at work.
 """
 
+import json
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from ml_explorer.common.text import InputError, _
 from ml_explorer.files import lessons, scene_file
+from ml_explorer.files.atomic import replacing
 from ml_explorer.files.preferences import folder
 from ml_explorer.model.lesson import Lesson
 from ml_explorer.model.scene import Scene
@@ -23,6 +26,19 @@ from ml_explorer.ui.lessons.draft import Draft
 from ml_explorer.ui.store import Store
 
 DELAY_MS = 1500
+_ORIGIN = "origin.json"
+
+
+class _Origin(NamedTuple):
+    name: str
+    source: str  # a path, if the work came from a file
+
+
+def _read_origin(place: Path) -> _Origin:
+    try:
+        return _Origin(*map(str, json.loads((place / _ORIGIN).read_bytes())))
+    except (OSError, ValueError, TypeError):
+        return _Origin(_("Untitled"), "")
 
 
 def _lock(place: Path) -> QLockFile | None:
@@ -82,7 +98,13 @@ class Recovery(QObject):
             )
             return
 
+        origin = _Origin(
+            self._document.name, str(source.absolute()) if (source := self._document.source) else ""
+        )
+
         def work() -> None:
+            with replacing(place / _ORIGIN) as file:
+                file.write(json.dumps(origin).encode())
             scene_path, lesson_path = place / f"work{scene_file.SUFFIX}", place / f"work{lessons.SUFFIX}"
             if scene != before[0] or scene is None:
                 scene_file.save_scene(scene, scene_path) if scene else scene_path.unlink(missing_ok=True)
@@ -120,6 +142,8 @@ class Recovery(QObject):
     def _ask(
         self, place: Path, lock: QLockFile, changed: float, another_window: Callable[[], object]
     ) -> None:
+        name, source = _read_origin(place)
+
         def discard() -> None:
             lock.unlock()
             _remove(place)
@@ -142,14 +166,17 @@ class Recovery(QObject):
                 if any(file.parent != place and _lock(file.parent) for file in self._root.glob("*/work.ml*")):
                     another_window()
 
-            self._document.replace(work[0], saved=False, then=adopt) if work[0] else adopt()
+            if work[0]:
+                self._document.replace(work[0], Path(source) if source else None, saved=False, then=adopt)
+            else:
+                adopt()
 
         when = datetime.fromtimestamp(changed).strftime("%Y-%m-%d %H:%M")
         ask(
             self._window,
-            _("ML Explorer ended unexpectedly, with unsaved work from {when}. Bring it back?").format(
-                when=when
-            ),
+            _(
+                "ML Explorer ended unexpectedly, with unsaved work on “{name}” from {when}. Bring it back?"
+            ).format(name=name, when=when),
             (
                 _("Restore"),
                 Role.AcceptRole,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QFrame,
@@ -18,8 +18,33 @@ from ml_explorer.ui.theme import look
 
 Cell = Callable[[int, int], tuple[str, str | None, bool]]  # text, background, whether to align right
 Index = QModelIndex | QPersistentModelIndex
+_RIGHT, _CENTRE = Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter
 _FONT_SIZE = 12.5
 _CLEARING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+
+
+def _write(painter: QPainter, box: QRect, text: str, side: Qt.AlignmentFlag) -> None:
+    theme = look()
+    box, font = box.adjusted(theme.px(5), 0, -theme.px(5), 0), theme.font(_FONT_SIZE)
+    wanted = max(map(QFontMetrics(font).horizontalAdvance, text.split("\n")))
+    if wanted > box.width():  # smaller before anything is cut
+        font = theme.font(max(_FONT_SIZE * box.width() / wanted - 0.6, 0.7 * _FONT_SIZE))
+        text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
+    painter.setPen(QColor(theme.ink))
+    painter.setFont(font)
+    painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
+
+
+def _whole_sections(header: QHeaderView, start: int, end: int, mark: int) -> list[tuple[int, int, int]]:
+    """(index, position, size) of those in view; −1 is the header's own, and −2 marks that more follow."""
+    sections = [(-1, 0, start)] if start else []
+    for index in range(max(header.logicalIndexAt(0), 0), header.count()):
+        size = header.sectionSize(index)
+        if start + size > end - mark * (index + 1 < header.count()):
+            return [*sections, (-2, start, end - start)]
+        sections.append((index, start, size))
+        start += size
+    return sections
 
 
 class _Cells(QStyledItemDelegate):
@@ -36,15 +61,7 @@ class _Cells(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_HasFocus:
             painter.setPen(QColor(theme.accent))
             painter.drawRect(box.adjusted(0, 0, -1, -1))
-        box = box.adjusted(theme.px(5), 0, -theme.px(5), 0)
-        painter.setPen(QColor(theme.ink))
-        side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
-        font, wanted = option.font, option.fontMetrics.horizontalAdvance(text)
-        if wanted > box.width():  # smaller before anything is cut
-            font = theme.font(max(_FONT_SIZE * box.width() / wanted - 0.6, 0.7 * _FONT_SIZE))
-            text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
-        painter.setFont(font)
-        painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, text)
+        _write(painter, box, text, _RIGHT if right else Qt.AlignmentFlag.AlignLeft)
 
 
 class TableView(QTableView):
@@ -56,6 +73,8 @@ class TableView(QTableView):
         model.setParent(self)
         self.setModel(model)
         self.setItemDelegate(_Cells(self, cell))
+        self._cell = cell
+        self.clears_cells: Callable[[], bool] = lambda: True  # otherwise Delete is the window's
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)  # the selection is the store's
         self.setEditTriggers(
@@ -81,6 +100,37 @@ class TableView(QTableView):
         self.horizontalHeader().setDefaultSectionSize(theme.px(104))
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
 
+    def scroll_like(self, other: "TableView") -> None:
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(other.verticalScrollBar().value())
+        self.horizontalScrollBar().setValue(other.horizontalScrollBar().value())
+
+    def draw(self, painter: QPainter) -> None:
+        """For export. Rendering the widget needs clipping, which Qt gets wrong in SVG and PDF."""
+        theme, model, corner = look(), self.model(), self.viewport().pos()
+        columns = _whole_sections(self.horizontalHeader(), corner.x(), self.width(), theme.px(22))
+        for row, top, height in _whole_sections(
+            self.verticalHeader(), corner.y(), self.height(), theme.px(14)
+        ):
+            for column, left, width in columns:
+                box, shade, side = QRect(left, top, width, height), None, _CENTRE
+                if -2 in (row, column):
+                    _write(painter, box.adjusted(-9, 0, 9, 0), "…" if row != column else "", side)
+                    continue
+                if row >= 0 and column >= 0:
+                    text, shade, right = self._cell(row, column)
+                    side = _RIGHT if right else Qt.AlignmentFlag.AlignLeft
+                else:
+                    way = Qt.Orientation.Horizontal if row < 0 else Qt.Orientation.Vertical
+                    text = str(model.headerData(max(row, column), way)) if row != column else ""
+                painter.setPen(QColor(theme.rule))
+                painter.setBrush(QColor(shade or (theme.paper if min(row, column) >= 0 else theme.window)))
+                painter.drawRect(box)
+                _write(painter, box.adjusted(-4, 0, 4, 0) if column < 0 else box, text, side)
+
+    def _clears(self, event: QKeyEvent) -> bool:
+        return event.key() in _CLEARING and self._editable() and self.clears_cells()
+
     def _editable(self) -> bool:
         return bool(self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable)
 
@@ -90,12 +140,12 @@ class TableView(QTableView):
             plain = not event.modifiers() & (
                 Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
             )
-            if plain and (event.text().isalnum() or event.text() == "." or event.key() in _CLEARING):
+            if plain and (event.text().isalnum() or event.text() == "." or self._clears(event)):
                 event.accept()
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _CLEARING and self._editable():
+        if self._clears(event):
             self.model().setData(self.currentIndex(), "")
         else:
             super().keyPressEvent(event)

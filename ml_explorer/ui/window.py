@@ -64,7 +64,7 @@ class MainWindow(QMainWindow):
         self.course.turning.connect(self._cover)
         self.store.solved.connect(self.fading.fade)
         self.course.foreseen.connect(lambda panels: self.grid.prepare(panels))
-        self.store.leaving.connect(self._finish_typing)
+        self.store.leaving.connect(self.finish_typing)
         self.course.turned.connect(lambda: self.grid.toggle_enlarged(self.grid.enlarged))
         self.draft.recovered.connect(lambda: self.commands["write-lesson"].trigger())
         for changed in (self.document.changed, self.store.edited, self.course.turned):
@@ -115,7 +115,8 @@ class MainWindow(QMainWindow):
         self.top_bar.show_mode(self.presenter.on, lesson is not None)
         self.band.setVisible(lesson is not None)
 
-    def _finish_typing(self) -> None:
+    def finish_typing(self) -> None:
+        """A box gives up its value when it loses the focus."""
         focus = self.focusWidget()
         if isinstance(focus, QLineEdit | QAbstractSpinBox):
             self.grid.setFocus()
@@ -150,6 +151,7 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.finish_typing()
         if (self.document.unsaved or self.draft.unsaved) and not self._may_close:
             event.ignore()
             self.document.guard(lambda: self.draft.guard(self.close_now))

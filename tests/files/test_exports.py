@@ -7,9 +7,12 @@ import numpy as np
 import pytest
 
 import ml_explorer as mx
+from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.scripts import write_script
 from ml_explorer.files.spreadsheets import tab_separated, write_data, write_history
 from ml_explorer.model.components import components
+from ml_explorer.model.matrices.working import working
+from ml_explorer.model.pair import axis_variance, pair
 from ml_explorer.model.results import fit_result
 from ml_explorer.model.solution import solve
 from tests.oracles import literal_descent, scaled_design
@@ -41,24 +44,46 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("suffix", [".py", ".m"])
-@pytest.mark.parametrize("case", CASES)
-def test_scripts_reproduce_the_numbers(tmp_path, case, suffix):
+def printed_by_script(solution, tmp_path, suffix):
     if suffix == ".m" and not shutil.which("octave-cli"):
         pytest.skip("GNU Octave is not installed")
-    data, options = CASES[case]
-    exact = mx.fit(data, iterations=40, **options)
-    descended, found = fit_result(exact.solution, "descent"), components(exact.solution)
     script = tmp_path / f"my_fit{suffix}"
-    write_script(exact.solution, script)
+    write_script(solution, script)
     program = [sys.executable] if suffix == ".py" else ["octave-cli", "--norc", "--no-history", "--quiet"]
     output = subprocess.run(
         [*program, script], capture_output=True, text=True, check=True, cwd=tmp_path
     ).stdout
-    printed = {
+    return {
         name: np.array(values.split(), float)
         for name, values in (line.split(" =") for line in output.splitlines())
     }
+
+
+@pytest.mark.parametrize("suffix", [".py", ".m"])
+def test_scripts_of_the_axis_and_of_matrices(tmp_path, suffix):
+    scene = sample_scene("penguins").but(view={"workspace": "pca", "panels": ("axis",)}, pca={"angle": 30.0})
+    printed = printed_by_script(solution := solve(scene), tmp_path, suffix)
+    assert printed["pair_eigenvalues"] == pytest.approx(pair(solution).eigenvalues)
+    assert printed["variance_along_u"] == pytest.approx([axis_variance(solution)])
+    for operation in ("sum", "scalar", "associate", "identity", "transpose", "inverse", "shape"):
+        solution = solve(scene.but(view={"workspace": "matrices"}, matrices={"operation": operation}))
+        shown = [np.ravel(each.result.cells).astype(float) for each in working(solution).equations]
+        printed = printed_by_script(solution, tmp_path, suffix)
+        assert np.concatenate(list(printed.values())) == pytest.approx(np.concatenate(shown))
+
+
+def test_the_plotted_scores_are_written(tmp_path):
+    write_data(solve(sample_scene("wine").but(pca={"plane": (2, 4)})), tmp_path / "a.csv")
+    assert mx.load(tmp_path / "a.csv").names[-1] == "PC5"
+
+
+@pytest.mark.parametrize("suffix", [".py", ".m"])
+@pytest.mark.parametrize("case", CASES)
+def test_scripts_reproduce_the_numbers(tmp_path, case, suffix):
+    data, options = CASES[case]
+    exact = mx.fit(data, iterations=40, **options)
+    descended, found = fit_result(exact.solution, "descent"), components(exact.solution)
+    printed = printed_by_script(exact.solution, tmp_path, suffix)
     expected = {
         "theta": exact.theta,
         "theta_scaled": exact.theta_scaled,

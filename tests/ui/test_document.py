@@ -134,6 +134,7 @@ def test_work_from_two_crashed_windows_is_offered_back(show):
     restored, apps = [], [show()]
     for app in apps:
         app.window.recovery.offer(lambda: apps.append(show()))
+        assert "“City profit”" in app.window.findChild(QMessageBox).text()
         app.answer("Restore")
         assert app.window.document.unsaved
         restored.append(app.scene.descent.alpha)

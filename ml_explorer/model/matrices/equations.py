@@ -16,7 +16,9 @@ def written(value: Fraction, digits: int = 5) -> str:
     """A small fraction such as 2/3 where no decimal is exact; otherwise a decimal."""
     if 10**9 % value.denominator and max(value.denominator, abs(value.numerator)) < 1000:
         return str(value).replace("-", "−")
-    return short(float(value), digits)
+    # Rounded, 4.000001 would pass for exactly 4.
+    rounded = short(float(value), digits)
+    return short(float(value), 9) if digits > 3 and rounded == short(float(value), digits - 2) else rounded
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ml_explorer.common.text import later
+from ml_explorer.common.text import _, later
 from ml_explorer.model.generators import KINDS, generate
 from ml_explorer.model.scene import Scene
 from ml_explorer.ui.controls.field import Command, Control, Slider, log_stops
@@ -14,10 +14,12 @@ _SIZES = [*range(1, 20), *(int(size) for size in log_stops(20, 1000)), 2000, 500
 _CORRELATIONS = [*(k / 20 for k in range(-20, 20)), 0.98, 0.99, 0.999, 0.9999, 1.0]
 
 
-def _regenerated(scene: Scene, **changes: Any) -> Scene:
+def _regenerated(store: Store, scene: Scene, **changes: Any) -> Scene:
     recipe = scene.data.recipe
     if recipe is None:
         return scene
+    if scene.data.removed or any(column.changes for column in scene.data.columns):
+        store.confirmed.emit(_("New points. Undo brings your edits back."))
     data = generate(recipe.but(**changes))
     return scene.but(data=data) if data.names == scene.data.names else scene
 
@@ -27,12 +29,12 @@ class RecipeSlider(Slider):
         return getattr(scene.data.recipe, self.path)
 
     def write(self, scene: Scene, value: Any) -> Scene:
-        return _regenerated(scene, **{self.path: value})
+        return _regenerated(self.store, scene, **{self.path: value})
 
 
 def _another_sample(store: Store) -> Scene:
     recipe = store.scene.data.recipe
-    return _regenerated(store.scene, seed=(recipe.seed + 1) % 2**31 if recipe else 0)
+    return _regenerated(store, store.scene, seed=(recipe.seed + 1) % 2**31 if recipe else 0)
 
 
 def _generated(correlated: bool = False) -> Callable[[Scene], bool]:

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
@@ -13,6 +13,7 @@ from ml_explorer.model.solution import Part, Solution
 from ml_explorer.ui.guard import guarded
 from ml_explorer.ui.icons import icon_button
 from ml_explorer.ui.store import Store
+from ml_explorer.ui.table_view import TableView
 from ml_explorer.ui.theme import look
 from ml_explorer.ui.widgets import Caption, Span, button, column, label, row, tip
 
@@ -137,6 +138,8 @@ class Panel(QWidget):
 
     def look_like(self, other: "Panel") -> None:
         """Takes over the view state, such as the zoom, of the panel that it is a copy of."""
+        if isinstance(self.body, TableView) and isinstance(other.body, TableView):
+            self.body.scroll_like(other.body)
 
     def subject_rect(self) -> QRect:
         """The picture itself, without titles or axes."""
@@ -144,7 +147,8 @@ class Panel(QWidget):
 
     def draw_body(self, painter: QPainter) -> None:
         """For export, with the body's top left corner at the origin."""
-        self.body.render(painter, QPoint())
+        if isinstance(self.body, TableView):
+            self.body.draw(painter)
 
     def draw_figure(self, painter: QPainter) -> None:
         """The panel without its buttons and frame."""

@@ -122,6 +122,7 @@ class TablePanel(Panel):
         self.model = DataModel(store.scene, store)
         self.table = TableView(self.model, self.model.cell)
         self.table.setAccessibleName(_(self.title))
+        self.table.clears_cells = lambda: len(store.selection) < 2
         self.table.setMouseTracking(True)
         self.table.entered.connect(lambda index: store.point_at(int(self.model.rows[index.row()])))
         self.table.picked.connect(self._picked)

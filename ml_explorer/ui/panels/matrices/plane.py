@@ -105,6 +105,9 @@ class PlanePanel(PlotPanel):
 
     def caption(self) -> list[Span]:
         theme, value = look(), determinant(self.solution)
+        if (share := self.scene.matrices.progress) != 1:
+            way = _("{share} of the way from I to A").format(share=f"{100 * share:.0f} %")
+            return [(f"{way}    det = {written(det(plane_map(self.solution)))}", theme.ink)]
         return [
             (f"det A = {written(value)}    ", theme.ink),
             (self._effect(), theme.data if value else theme.warning),
@@ -139,7 +142,10 @@ class PlanePanel(PlotPanel):
             (matrix[:, 1], _("column 2"), theme.serial(1)),
         ]
         if vector is not None:
-            arrows += [(vector, "v", theme.serial(4)), (matrix @ vector, "Av", theme.serial(4))]
+            arrows += [
+                (vector, "v", theme.serial(4)),
+                (matrix @ vector, "Av" if self.scene.matrices.progress == 1 else "→ Av", theme.serial(4)),
+            ]
         for arrow in reversed(arrows):
             self._draw_arrow(sketch, *arrow)
         _draw_labels(sketch, arrows + labels)
@@ -191,7 +197,7 @@ class PlanePanel(PlotPanel):
 
     def _draw_arrow(self, sketch: Sketch, tip: Floats, name: str, colour: str) -> None:
         cramped = min(sketch.lens.width, sketch.lens.height) < sketch.theme.px(200)
-        if name != "Av":  # the others can be held
+        if not name.endswith("Av"):  # the others can be held
             sketch.dots(*_point(tip), faded(colour, 0.22), 6 if cramped else 11)
         sketch.arrow((0, 0), _point(tip), colour, 1.5 if cramped else 2.6, dashed=name == "v")
 

@@ -63,7 +63,10 @@ class AxisPanel(ScatterPanel):
         pattern = _("{name} − mean") if shown.centred else "{name}"
         pattern = _("{name}, standardised") if self.scene.pca.standardize else pattern
         x, y = (pattern.format(name=name) for name in shown.names)
-        return (x, "number"), (y, "number")
+        across, up = (
+            not shown.centred and self.scene.data.column(name).kind == "date" for name in shown.names
+        )
+        return (x, "date" if across else "number"), (y, "date" if up else "number")
 
     def equal_scales(self) -> bool:
         return True

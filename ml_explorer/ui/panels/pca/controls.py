@@ -133,11 +133,10 @@ class Examples(SolvedSlider):
         return scene.but(pca={"examples": None if value == self.stops[-1] else value})
 
     def show_solution(self, solution: Solution) -> None:
-        if classifier in solution.results:
-            model = classifier(solution)
-            self.show_value(
-                len(model.training), [*(n for n in _EXAMPLES if n < model.available), model.available]
-            )
+        model = solution.results.get(classifier)
+        used, most = (len(model.training), model.available) if model else (0, 0)
+        self.setEnabled(model is not None)
+        self.show_value(used, [*(n for n in _EXAMPLES if n < most), most])
 
 
 class Target(Slider):
@@ -240,7 +239,11 @@ CONTROLS = (
         "use-components",
         COMPONENTS,
         UseComponents,
-        lambda scene: _many(scene) and (_USES_K(scene) or scene.view.controls is not None),
+        lambda scene: (
+            _many(scene)
+            and not scene.data.image_shape
+            and (_USES_K(scene) or scene.view.controls is not None)
+        ),
     ),
     Control(
         "colour",

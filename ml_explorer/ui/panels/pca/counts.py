@@ -229,6 +229,8 @@ class AccuracyPanel(CountPanel):
         theme, (left, right) = sketch.theme, sketch.lens.bounds[:2]
         chance = 100 / len(classifier(self.solution).classes.titles)
         sketch.segments((left, chance), (right, chance), theme.muted, 1, dashed=True)
-        sketch.text((right, chance), _("guessing at random"), theme.muted, 11.5, (1, 1), (-4, -2))
+        side = self.spot()[0] < (left + right) / 2  # away from K's label
+        at, offset = (right if side else left, chance), (-4 if side else 4, -2)
+        sketch.text(at, _("guessing at random"), theme.muted, 11.5, (side, 1), offset)
         self.draw_heights(sketch, self.heights(), theme.data)
         self.draw_count(sketch)

@@ -63,7 +63,9 @@ class CovariancePanel(PlotPanel):
 
     def _text(self, row: int, column: int, digits: int) -> str:
         matrix = covariances(self.solution).matrix
-        value = matrix[row, column]
+        value, settings = matrix[row, column], self.scene.pca
+        if settings.standardize and not settings.of_scores and not matrix[row, row] * matrix[column, column]:
+            return short(None)  # a constant has no correlation
         # What is left of a zero after rounding would only distract.
         yardstick = (
             matrix[0, 0]
@@ -77,7 +79,11 @@ class CovariancePanel(PlotPanel):
         tight = table.cell(0, 0).width() < sketch.theme.px(40)
 
         def text_of(row: int, column: int) -> str:
-            if settings.of_scores or not settings.standardize:
+            if (
+                settings.of_scores
+                or not settings.standardize
+                or not matrix[row, row] * matrix[column, column]
+            ):
                 return self._text(row, column, 2 if tight else 3)
             text = f"{round(float(matrix[row, column]), 2) + 0.0:.2f}".replace("-", "−")
             return text.replace("1.00", "1").replace("0.", ".") if tight else text

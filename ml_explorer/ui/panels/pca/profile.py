@@ -1,5 +1,7 @@
 """A row that is not a picture: one line for each column, placed by its distance from the mean."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
@@ -7,6 +9,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
 from ml_explorer.maths.summary import lengths
+from ml_explorer.model.column import date_text
 from ml_explorer.model.components import components, pca_columns
 from ml_explorer.model.solution import Solution
 from ml_explorer.ui.panels.pca.tiles import write
@@ -18,6 +21,10 @@ Series = tuple[str, Floats, str, Shape]  # title, the row in the data's units, c
 _REACH = 3.5  # standard deviations on each side of the mean
 
 
+def _day(days: float) -> str:
+    return date_text(round(days)) if np.isfinite(days) else short(None)
+
+
 def draw_profile(sketch: Sketch, solution: Solution, series: list[Series]) -> None:
     """With several series, the first and the last are joined: that is the error."""
     theme, px, width = sketch.theme, sketch.theme.px, sketch.lens.width
@@ -27,6 +34,8 @@ def draw_profile(sketch: Sketch, solution: Solution, series: list[Series]) -> No
     count = len(names) if len(names) <= fit else fit - 1
     pitch = min(room / min(len(names), fit), px(56))
     size, figure = 12 if pitch >= px(17) else 10.5, min(px(76), width * 0.17)
+    dated = (solution.scene.data.column(name).kind == "date" for name in names[:count])
+    spell: list[Callable[[float], str]] = [_day if is_date else short for is_date in dated]
     labels = [one_line(name) for name in names[:count]]
     margin = min(max(sketch.measure(label, size) for label in labels) + px(6), width * 0.27)
     left, right = margin + px(12), width - figure * len(series) - px(12)
@@ -46,7 +55,7 @@ def draw_profile(sketch: Sketch, solution: Solution, series: list[Series]) -> No
         write(sketch, box, title, colour, 11, 1, bold=True)
         for line in range(count):
             box.setRect(box.left(), head + line * pitch, box.width(), pitch)
-            write(sketch, box, short(values[line]), colour, size, 1)
+            write(sketch, box, spell[line](values[line]), colour, size, 1)
     for line, label in enumerate(labels):
         write(sketch, QRectF(0, head + line * pitch, margin, pitch), label, theme.ink, size, 1)
     if count < len(names):

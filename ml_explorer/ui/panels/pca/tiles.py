@@ -129,12 +129,14 @@ def write(
     align: float = 0.5,
     bold: bool = False,
 ) -> None:
-    """One line, cut to its box; quicker than `Sketch.text`. `align` runs from 0 (left) to 1 (right)."""
+    """One line, fitted to its box; quicker than `Sketch.text`. `align` runs from 0 (left) to 1 (right)."""
     painter = sketch.painter
     painter.setFont(sketch.theme.font(size, bold))
     painter.setPen(colour)
     metrics = painter.fontMetrics()
     if (width := metrics.horizontalAdvance(text)) > box.width():
+        painter.setFont(sketch.theme.font(max(size * box.width() / width - 0.6, 0.75 * size), bold))
+        metrics = painter.fontMetrics()
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
         width = metrics.horizontalAdvance(text)
     left, baseline = box.left() + (box.width() - width) * align, box.center().y() + metrics.capHeight() / 2

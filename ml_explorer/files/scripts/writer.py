@@ -1,0 +1,53 @@
+"""A script in the making, in numpy or Octave."""
+
+import json
+from itertools import count
+from pathlib import Path
+
+from ml_explorer.common.arrays import Floats
+
+_MOST_CELLS_INLINE = 5000
+
+
+def quoted(text: str) -> str:
+    """For a comment: on one line, whatever the text holds."""
+    return "".join(c if c.isprintable() else "?" for c in json.dumps(text, ensure_ascii=False))
+
+
+class Script:
+    """Each line is given in both languages, numpy's first."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.octave = path, path.suffix.lower() == ".m"
+        self.lines: list[str] = []
+        self.companions: dict[Path, Floats] = {}
+
+    def code(self, numpy: str, octave: str | None = None) -> None:
+        if line := (f"{numpy};" if octave is None else octave) if self.octave else numpy:
+            self.lines.append(line)
+
+    def comment(self, text: str) -> None:
+        self.lines += ["", f"{'%' if self.octave else '#'} {text}"]
+
+    def show(self, name: str, numpy: str, octave: str | None = None) -> None:
+        self.code(
+            f'print("{name} =", *np.ravel({numpy}))',
+            f'printf("{name} =%s\\n", sprintf(" %.17g", {octave or numpy}));',
+        )
+
+    def matrix(self, name: str, values: Floats) -> None:
+        """A large one goes into a new file beside the script."""
+        if values.size > _MOST_CELLS_INLINE:
+            stem = "".join(c if c.isascii() and c.isalnum() else "_" for c in self.path.stem)
+            files = (self.path.with_name(f"{stem}_{name}{n if n > 1 else ''}.csv") for n in count(1))
+            file = next(file for file in files if not file.exists())
+            self.companions[file] = values
+            self.code(
+                f'{name} = np.loadtxt(Path(__file__).with_name("{file.name}"), delimiter=",", ndmin=2)',
+                f'{name} = csvread(fullfile(fileparts(mfilename("fullpath")), "{file.name}"));',
+            )
+            return
+        rows = [", ".join(repr(value).removesuffix(".0") for value in row) for row in values.tolist()]
+        self.code(f"{name} = np.array([", f"{name} = [")
+        self.lines += [f"    {row}" if self.octave else f"    [{row}]," for row in rows]
+        self.code("], float)", "];")
