@@ -1,5 +1,6 @@
 """Seeded random actions on a real window. A long run: `python -m tests.ui.monkey 100000`."""
 
+import ctypes
 import gc
 import os
 import random
@@ -76,6 +77,18 @@ KEYS = [
     for name in ("N", "P", "H", "Up", "Left", "Return", "Plus", "Minus", "0", "Tab")
 ]
 EXTREMES = ("0", "-1", "1e300", "1e-300", "1e15", "abc", "", "3, 4", "0.5", "nan", "<b>")
+
+
+class _Heap(ctypes.Structure):
+    _fields_ = (("counts", ctypes.c_size_t * 10),)
+
+
+def allocated():
+    """Bytes in use, without the free memory that glibc keeps for each thread it has seen."""
+    mallinfo = ctypes.CDLL(None).mallinfo2
+    mallinfo.restype = _Heap
+    counts = mallinfo().counts
+    return counts[4] + counts[7]
 
 
 class Monkey:
@@ -281,7 +294,7 @@ class Monkey:
         sizes = dict(line.split()[:2] for line in Path("/proc/self/smaps_rollup").read_text().splitlines())
         return {
             "MB": int(sizes["Pss:"]) // 1024,
-            "MB without files": int(sizes["Anonymous:"]) // 1024,
+            "MB allocated": allocated() >> 20,
             "threads": threading.active_count(),
             "widgets": len(QApplication.allWidgets()),
             "objects": len(gc.get_objects()),
