@@ -5,14 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication
 
 from ml_explorer.common.arrays import NO_ROWS
 from ml_explorer.common.text import _
 from ml_explorer.files import lessons, scene_file, tables
 from ml_explorer.model.edits import add_point
 from ml_explorer.ui.dialogs import choose_file
-from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.panels.regression.fit import FitPanel
 
@@ -67,19 +65,9 @@ def save(window: "MainWindow", ask_where: bool = False) -> None:
         document.save_as() if ask_where else document.save()
 
 
-def focused_panel(window: "MainWindow") -> Panel | None:
-    """The one with the keyboard, or under the pointer, or else the first."""
-    shown, focus = window.grid.shown, QApplication.focusWidget()
-    focused = (panel for panel in shown if focus and (panel is focus or panel.isAncestorOf(focus)))
-    return (
-        next(focused, None)
-        or next((panel for panel in shown if panel.underMouse()), None)
-        or next(iter(shown), None)
-    )
-
-
 def enlarge(window: "MainWindow") -> None:
-    if panel := focused_panel(window):
+    shown = window.grid.shown
+    if panel := next((each for each in shown if each.name == window.grid.latest), next(iter(shown), None)):
         window.grid.toggle_enlarged(panel.name)
         panel.setFocus()
 

@@ -23,6 +23,7 @@ class PanelGrid(QWidget):
         self.panels: dict[str, Panel] = {}  # built when first shown
         self.shown: list[Panel] = []
         self.enlarged = ""
+        self.latest = ""  # the last to get the pointer or the keyboard
         self._epoch = store.epoch
         self._empty = label(_("Choose something to show from the Panels menu."), colour=look().muted)
         self._empty.setParent(self)
@@ -46,6 +47,7 @@ class PanelGrid(QWidget):
             panel = self.panels[name] = PANELS[name](self._store)
             panel.setParent(self)
             panel.enlarged.connect(lambda: self.toggle_enlarged(name))
+            panel.reached.connect(lambda: setattr(self, "latest", name))
         return self.panels[name]
 
     def show_solution(self) -> None:
@@ -61,6 +63,13 @@ class PanelGrid(QWidget):
             for panel in self.panels.values():
                 panel.rest()
             self._arrange()
+            focus = self.window().focusWidget()
+            if (
+                focus
+                and self.isAncestorOf(focus)
+                and not any(p.isAncestorOf(focus) or p is focus for p in shown)
+            ):
+                self.setFocus()  # or Qt would hand it to some button, which Space would then press
             for panel in self.panels.values():
                 panel.setVisible(panel in shown)
             self.update()

@@ -124,9 +124,10 @@ class Menus(QObject):
         if window.store.frozen:
             return
         in_control = isinstance(focus, QAbstractSlider | QComboBox | QAbstractItemView)
+        wanted = _WANTED_BY_CONTROLS - ({"first", "last"} if isinstance(focus, QAbstractSlider) else set())
         leading = window.presenter.on or window.course.lesson is not None
         for entry in ACTIONS:
-            yields = (entry.name in _WANTED_BY_CONTROLS and in_control and not leading) or (
+            yields = (entry.name in wanted and in_control and not leading) or (
                 entry.name == "play" and isinstance(focus, QAbstractButton)
             )
             self.actions[entry.name].setEnabled(bool(entry.enabled(window)) and not yields)

@@ -77,7 +77,9 @@ class MainWindow(QMainWindow):
     def rebuild(self) -> None:
         """Everything visible is made afresh for a new language, theme or size; the store keeps the work."""
         self.store.revert()
+        enlarged = ""
         if old := self.takeCentralWidget():
+            enlarged = self.grid.enlarged
             for panel in self.grid.shown:
                 panel.rest()
             discard(old)
@@ -91,6 +93,7 @@ class MainWindow(QMainWindow):
         self.top_bar = TopBar(self.store, self.playback, self.course, self.commands, self.switch_to)
         self.band, self.sidebar = LessonBand(self.course, self.store), Sidebar(self.store)
         self.grid, self.status = PanelGrid(self.store), StatusStrip(self.store)
+        self.grid.enlarged = enlarged
         middle = row(self.sidebar, self.grid)
         middle.setStretch(1, 1)
         layout = column(self.top_bar, self.band, middle, self.status)
@@ -100,6 +103,8 @@ class MainWindow(QMainWindow):
         page.setLayout(layout)
         self.setCentralWidget(page)
         page.show()
+        self.presenter.blank.raise_()
+        self.presenter.halo.raise_()
         self.sidebar.show_scene()
         self._show_state()
         self.store.looked.emit()
@@ -122,6 +127,8 @@ class MainWindow(QMainWindow):
             self.grid.setFocus()
 
     def _cover(self) -> None:
+        if (focus := self.focusWidget()) and self.sidebar.isAncestorOf(focus):
+            self.grid.setFocus()  # the next step may not have that control
         if self.appearance.preferences.animate and self.isVisible() and self.course.lesson:
             self.fading.drop(self.grid, self.grid.grab())
 

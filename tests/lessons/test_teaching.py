@@ -210,6 +210,10 @@ def test_format_1_opens_whole():
         ("formula = '\\frac{'", "formula"),
         ("model.target = 'nope'", "model"),
         ("data = 'nope'", "data"),
+        ('formula = "\\frac{1}{2}"', "single quotes"),
+        ("text = { zh-CN = 'a' }", "zh-CN"),
+        ("claims = ['outcome == convergd']", "claims"),
+        ("task = { text = 'a', goal = ['steps < 5'], solution.descent.alpha = 0.01 }", "task.solution"),
     ],
 )
 def test_a_mistake_is_reported_with_its_step_and_key(qapp, tmp_path, mistake, key):
@@ -260,3 +264,55 @@ def test_the_clicker_blanks_the_screen_from_a_cell_of_the_table(show, key):
 def test_a_formula_that_would_show_boxes_is_refused():
     with pytest.raises(InputError, match="“斜”"):
         typeset(r"\text{斜率} = a")
+
+
+def test_a_task_is_done_at_rest_and_praised_only_while_it_holds(show):
+    app = show()
+    course = app.window.course
+    course.start(built_in("learning-rate"))
+    app.settle()
+
+    def state(alpha, commit):
+        app.store.preview(app.scene.but(descent={"alpha": alpha}))
+        app.settle()
+        if commit:
+            app.store.commit("α")
+            app.settle()
+        return course.task_done, any("good α" in text for _label, text in app.window.band.page.texts)
+
+    assert [state(0.5, False), state(9, True)] == [(False, True), (False, False)]
+    assert [state(0.5, True), state(9, True)] == [(True, True), (True, False)]
+
+
+def test_the_clicker_leaves_no_button_with_the_focus_and_goes_back_a_lesson(show):
+    app = show()
+    app.do("present")
+    course = app.window.course
+    course.start(built_in("descent"))
+    app.settle()
+    app.panel("contour").setFocus()
+    app.do("next")
+    assert not isinstance(app.window.focusWidget(), QAbstractButton)
+    app.do("previous")
+    app.do("previous")
+    assert (course.lesson.name, course.place) == ("cost", len(built_in("cost").steps) - 1)
+
+
+def test_the_editor_keeps_translations_and_saves_the_view_that_was_tried(show, tmp_path):
+    (tmp_path / "a.toml").write_text(
+        "title = 't'\nbase.descent.alpha = 1.9\n[[steps]]\ntext = { en = 'One', zh_CN = '一' }\n", "utf-8"
+    )
+    app = show()
+    LessonEditor(app.window).open_file(tmp_path / "a.toml")
+    app.settle()
+    app.window.appearance.change(language="zh_CN")
+    app.settle()
+    editor = app.window.findChild(LessonEditor)
+    assert editor.text.toPlainText() == "一"
+    QTest.keyClicks(editor.heading, "a")
+    editor.add_step()
+    app.window.draft.save_to(tmp_path / "a.mllesson")
+    app.settle()
+    saved = read_lesson(tmp_path / "a.mllesson")
+    assert saved.steps[0].text == {"en": "One", "zh_CN": "一"}
+    assert stage_step(saved, 1).arrival.scene.descent == app.scene.descent

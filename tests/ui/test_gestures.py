@@ -3,8 +3,9 @@
 import numpy as np
 import pyqtgraph as pg
 import pytest
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QEnterEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
 from ml_explorer.common.numbers import short
 from ml_explorer.model.components import components
@@ -209,3 +210,25 @@ def test_in_a_dense_cloud_an_outlier_is_seen_and_reached(show):
     app.drag("fit", (3, 12), (-2, 10))
     x[123], y[123] = -2, 10
     assert best_fit(app.solution).theta == pytest.approx(np.polyfit(x, y, 1)[::-1])
+
+
+def test_escape_cancels_a_slider_for_the_rest_of_its_drag(show):
+    app = show()
+    scene, bar = app.scene, app.field("alpha").bar
+    place = bar.value()
+    bar.setSliderDown(True)
+    bar.setValue(place - 20)
+    app.do("escape")
+    bar.setValue(place - 30)
+    bar.setSliderDown(False)
+    app.settle()
+    assert (app.scene is scene, bar.value()) == (True, place)
+
+
+def test_the_panel_last_reached_is_enlarged_and_stays_so_in_another_theme(show):
+    app = show()
+    app.panel("fit").setFocus()
+    QApplication.sendEvent(app.panel("cost"), QEnterEvent(QPointF(), QPointF(), QPointF()))
+    app.do("enlarge")
+    app.do("next-theme")
+    assert [panel.name for panel in app.window.grid.shown] == ["cost"]

@@ -144,16 +144,33 @@ class Slider(Field):
         self.bar.setAccessibleName(self.title)
         self.bar.setMaximum(len(stops) - 1)
         self.bar.valueChanged.connect(self._slid)
-        self.bar.sliderReleased.connect(lambda: store.commit(self.title))
+        self.bar.sliderPressed.connect(self._pressed)
+        self.bar.sliderReleased.connect(self._released)
+        self._origin, self._previewing = 0, False
         self.value = label(colour=look().muted)
         self.heading = row(label(self.title), None, self.value)
         self.setLayout(column(self.heading, self.bar, gap=0))
 
+    @property
+    def _cancelled(self) -> bool:
+        """Esc has put the scene back while the handle is still held."""
+        return self._previewing and self.store.scene is self.store.history.scene
+
+    def _pressed(self) -> None:
+        self._origin, self._previewing = self.bar.value(), False
+
     def _slid(self, place: int) -> None:
-        if self.bar.isSliderDown():
-            self.store.preview(self.write(self.store.scene, self.stops[place]))
-        else:
+        if not self.bar.isSliderDown():
             self.apply(self.stops[place], merge=True)
+        elif not self._cancelled:
+            self.store.preview(self.write(self.store.scene, self.stops[place]))
+            self._previewing = self.store.scene is not self.store.history.scene
+
+    def _released(self) -> None:
+        if self._cancelled:
+            with QSignalBlocker(self.bar):
+                self.bar.setValue(self._origin)
+        self.store.commit(self.title)
 
     def show_value(self, value: float, stops: Sequence[float] | None = None) -> None:
         self.value.setText(self._text(value))

@@ -90,8 +90,9 @@ class _Page(QWidget):
     def _task(self, course: Course, step: Step) -> list[QWidget | QBoxLayout]:
         if step.task is None:
             return []
-        if course.task_done:
-            return [self._words(step.task.done or _("Done."), look().best, grow=0.94, mark="✓ ")]
+        if course.task_done or course.goal_holds:
+            text = (step.task.done or _("Done.")) if course.goal_holds else step.task.text
+            return [self._words(text, look().best, grow=0.94, mark="✓ ")]
         line = row(self._words(step.task.text, look().accent, grow=0.94, mark="▶ "))
         line.setStretch(0, 1)
         if step.task.solution:
@@ -104,7 +105,9 @@ class _Page(QWidget):
             return []
         if course.answer is not None:
             wrong = course.answer not in (0, question.answer)
-            mark = _("Not quite. The answer:") if wrong else _("Yes:") if course.answer else _("The answer:")
+            mark = (
+                _("Not quite. The answer:") if wrong else _("Correct:") if course.answer else _("The answer:")
+            )
             answer = self._words(
                 question.choices[question.answer - 1],
                 theme.warning if wrong else theme.best,

@@ -5,9 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ml_explorer.common.text import InputError, _, listed
-from ml_explorer.files.lessons import COURSE, blaming, built_in, find_lesson
+from ml_explorer.files.lessons import COURSE, SUFFIX, blaming, built_in, find_lesson
 from ml_explorer.files.preferences import load_preferences, remember
-from ml_explorer.files.staging import Stage, StagedStep, stage_step
+from ml_explorer.files.staging import Stage, StagedStep, faults, stage_step
 from ml_explorer.model import facts
 from ml_explorer.model.history import History
 from ml_explorer.model.lesson import Lesson, Step
@@ -25,7 +25,13 @@ def checked_lesson(name_or_path: str) -> Lesson:
     """A teacher's file is tried step by step now, rather than failing in front of the class."""
     lesson = find_lesson(name_or_path)
     for place in range(len(lesson.steps)) if name_or_path not in COURSE else ():
-        check_step(lesson, place)
+        staged = check_step(lesson, place)
+        # Only TOML is written by hand; the editor cannot change what a step claims.
+        for key in faults(lesson.steps[place], staged) if not name_or_path.lower().endswith(SUFFIX) else ():
+            with blaming(lesson.name, place + 1, key):
+                if key == "task.goal":
+                    raise InputError("The task is already done when the step begins.")
+                raise InputError("A condition is false, or a quoted figure does not exist, in this scene.")
     return lesson
 
 
@@ -77,7 +83,7 @@ class Course(QObject):
         self._earlier_tables: list[Scene] = []
         self._last_own: Scene | None = None
         self.answer: int | None = None  # the choice made, from 1; 0 when revealed without one
-        self.task_done = False
+        self.task_done = self.goal_holds = False
         self.needs: list[Part] = []
         self._arriving: Stage | None = None
         self._idle = QTimer(self, singleShot=True, interval=400)
@@ -162,7 +168,11 @@ class Course(QObject):
 
     def back(self) -> None:
         if self.lesson and self._heading:
-            self.start(self._heading[0], self._heading[1] - 1)
+            lesson, place = self._heading
+            if not place and lesson.name in COURSE[1:] and self._appearance.projected:
+                lesson = built_in(COURSE[COURSE.index(lesson.name) - 1])
+                place = len(lesson.steps)
+            self.start(lesson, place - 1)
 
     def choose(self, answer: int) -> None:
         if self.staged and self.staged.revealed and self.answer is None:
@@ -171,7 +181,7 @@ class Course(QObject):
 
     def show_solution(self) -> None:
         if self.staged and self.staged.solved:
-            self.task_done = True
+            self.task_done = self.goal_holds = True
             self._show(self.staged.solved)
 
     def leave(self) -> None:
@@ -201,6 +211,7 @@ class Course(QObject):
         step = lesson.steps[place]
         self.turning.emit()
         self.lesson, self.place, self.staged, self.answer, self.task_done = lesson, place, staged, None, False
+        self.goal_holds = False
         self.needs = [part(lambda solution: facts.figures(solution, step.fact_names()))]
         self._store.spotlight = step.point
         self._show(staged.arrival)
@@ -248,13 +259,11 @@ class Course(QObject):
         return {**self.needs[0](solution), **viewed}
 
     def _check_task(self) -> None:
-        step = self.step
-        if (
-            step
-            and step.task
-            and not self.task_done
-            and (values := self.figures())
-            and facts.holds(step.task.goal, values)
-        ):
-            self.task_done = True
-            self.progressed.emit()
+        """Sweeping through the goal on the way to somewhere else does not do the task."""
+        step, store = self.step, self._store
+        if step and step.task and (values := self.figures()):
+            before, self.goal_holds = (self.task_done, self.goal_holds), facts.holds(step.task.goal, values)
+            at_rest = store.up_to_date and not store.frozen and store.scene == store.history.scene
+            self.task_done |= self.goal_holds and at_rest
+            if (self.task_done, self.goal_holds) != before:
+                self.progressed.emit()

@@ -42,6 +42,8 @@ _USUAL_FIGURES = (
 
 def _rewritten(text: Text, typed: str) -> Text:
     """Other languages keep their words."""
+    if typed == words(text):
+        return text
     return typed if isinstance(text, str) else text | {language(): typed}
 
 
@@ -113,8 +115,18 @@ class LessonEditor(QDialog):
         self.restore = button(_("Put back"), self._restore)
         order.insertWidget(3, self.restore)
         self._draft.replaced.connect(self._start_over)
+        window.appearance.changed.connect(self._reopen)
         self._start_over()
         self.show()
+
+    def _reopen(self) -> None:
+        """In the new language or theme."""
+        if self.isVisible():
+            fresh = LessonEditor(self._window)
+            fresh.setGeometry(self.geometry())
+            fresh._removed = self._removed
+            fresh._list(self.steps.currentRow())
+            self.close()
 
     def _change(self, **changes: object) -> None:
         self._draft.change(replace(self._draft.lesson, **changes))  # type: ignore[arg-type]
@@ -163,7 +175,7 @@ class LessonEditor(QDialog):
             steps[place] = steps[place].but(
                 title=_rewritten(steps[place].title, with_unknown_escaped(self.heading.text())),
                 text=_rewritten(steps[place].text, with_unknown_escaped(self.text.toPlainText())),
-                formula=self.formula.text()[:600],
+                formula=" ".join(self.formula.text().split())[:600],
             )
             self._change(steps=tuple(steps))
             self.steps.item(place).setText(self._entry(place))

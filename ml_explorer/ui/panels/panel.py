@@ -24,6 +24,7 @@ class Panel(QWidget):
     needs: ClassVar[tuple[Part, ...]] = ()  # worked out on the worker while the panel is shown
     extras: ClassVar[tuple[Part, ...]] = ()  # likewise, but it can do without them
     enlarged = Signal()
+    reached = Signal()  # by the pointer or the keyboard
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -117,7 +118,11 @@ class Panel(QWidget):
                 self.caption_line.show_spans(self.caption())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
+        self.reached.emit()
         self.update()
+
+    def enterEvent(self, event: object) -> None:
+        self.reached.emit()
 
     @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -151,7 +151,9 @@ class Predict(Field):
         self.typed.setModified(False)
         scene, text = self.store.scene, self.typed.text().replace("，", ",").strip()
         inputs = scene.model.inputs
-        words = [text] if text and len(inputs) == 1 else text.replace(",", " ").replace(";", " ").split()
+        words = text.replace(";", " ").replace(", ", " ").split()  # in "1,650, 3" only one comma separates
+        if len(words) != len(inputs):
+            words = [text] if text and len(inputs) == 1 else " ".join(words).replace(",", " ").split()
         try:
             if words and len(words) != len(inputs):
                 raise lacking(inputs)
