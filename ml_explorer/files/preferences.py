@@ -1,6 +1,7 @@
 """What is remembered between runs, in the platform's usual places (or in $ML_EXPLORER_HOME)."""
 
 import os
+import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,6 +11,7 @@ import msgspec
 from ml_explorer.common.text import InputError
 from ml_explorer.files.atomic import replacing
 
+_writing = threading.Lock()  # workers remember things too
 _MOST_RECENT = 10
 
 
@@ -43,8 +45,8 @@ def load_preferences() -> Preferences:
 
 def remember(**changes: Any) -> None:
     """Starts from the file, so that two windows keep each other's changes. A locked-down home is no error."""
-    changed = msgspec.structs.replace(load_preferences(), **changes)
-    with suppress(OSError, InputError, UnicodeError):
+    with _writing, suppress(OSError, InputError, UnicodeError):
+        changed = msgspec.structs.replace(load_preferences(), **changes)
         folder("config").mkdir(0o700, parents=True, exist_ok=True)
         with replacing(folder("config") / "preferences.json") as file:
             file.write(msgspec.json.format(msgspec.json.encode(changed)))

@@ -99,11 +99,12 @@ class Document(QObject):
 
         def work() -> Scene:
             found = read()
-            return adjust(found if isinstance(found, Scene) else new_scene(found))
+            scene = adjust(found if isinstance(found, Scene) else new_scene(found))
+            if source:
+                remember_file(source)  # here, since it waits for the disk
+            return scene
 
         def done(scene: Scene) -> None:
-            if source:
-                remember_file(source)
             self.replace(scene, source, saved)
 
         self._store.runner.cancel("open")
@@ -165,9 +166,10 @@ class Document(QObject):
         def work(path: Path) -> None:
             check_not_source(path, *sources)
             scene_file.save_scene(scene, path)
+            remember_file(path)
 
         def chosen(path: Path) -> None:
-            self._store.write(path, lambda: work(path), lambda: remember_file(path))
+            self._store.write(path, lambda: work(path))
 
         suggestion = self.suggestion(scene_file.SUFFIX).with_stem(stem)
         choose_destination(self._window, _("Save scene"), suggestion, _("Scenes"), chosen)
@@ -178,9 +180,9 @@ class Document(QObject):
         def work() -> None:
             check_not_source(path, table)
             scene_file.save_scene(scene, path)
+            remember_file(path)
 
         def done() -> None:
-            remember_file(path)
             if history is self.history:
                 self.source, self._saved = path, scene
                 self.changed.emit()
