@@ -99,6 +99,8 @@ class Head:
                 continue
             forms, other = self.forms[top : top + 2], 2 * top + 1 - header
             unnamed = (self.forms[header] == EMPTY) & (self.forms[other] != EMPTY) & self.numeric
+            first = self.values[top + 2 :, 0]
+            unnamed[0] &= first[np.isfinite(first)][:3].tolist() != [0, 1, 2]  # pandas' index has no name
             worded = (is_word(forms) | (forms == EMPTY)).all() and not self.comment[top : top + 2].any()
             prose = self.counts[top] < self.width or any(cell.startswith(" ") for cell in self.cells(top))
             if worded and unnamed.any() and not prose and self.filled[top : top + 2].min() > 1:

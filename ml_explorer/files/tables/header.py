@@ -34,7 +34,7 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
             raise InputError("Line {line} is empty, so it cannot be the header.", line=header_row) from None
         raise
     count = len(head.lines)
-    start = next((row for row in range(count) if head.is_data(row)), count)
+    start = _first_data_row(head)
     notes: list[Message] = []
     header: int | None
     if header_row:
@@ -62,6 +62,18 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout:
         )
     names = (names + [""] * width)[:width]
     return Layout(width, after, int(head.lines[header]), names, _skipped(head, first) + notes)
+
+
+def _first_data_row(head: Head) -> int:
+    """A lone number above the names, such as a year, is a title."""
+    count = len(head.lines)
+    rows = (row for row in range(count) if head.is_data(row))
+    start = next(rows, count)
+    if start == count or head.filled[start] > 1 or head.typical <= 1:
+        return start
+    later = next((row for row in rows if head.filled[row] > 1), start)
+    names = (row for row in range(later) if head.clashing[row] > max(head.fitting[row], 1))
+    return later if next(names, start) > start else start
 
 
 def _find_header(head: Head, start: int, notes: list[Message]) -> int | None:
@@ -104,7 +116,10 @@ def _best_header(head: Head, rows: list[int]) -> int:
     """The fullest row of words. Of two in succession, the lower gives units, or the upper is a title."""
 
     def merit(row: int) -> tuple[int, float]:
-        return int(head.clashing[row] + head.fitting[row]), -abs(head.filled[row] - head.typical)
+        corner = int(head.forms[row, 0] == EMPTY and head.numeric[0])  # an index needs no name
+        return int(head.clashing[row] + head.fitting[row]) + corner, -abs(
+            head.filled[row] + corner - head.typical
+        )
 
     best = max(reversed(rows), key=merit)
     while best - 1 in rows and head.lines[best] - head.lines[best - 1] == 1:
@@ -130,14 +145,13 @@ def _heads_groups(head: Head, row: int, start: int) -> bool:
 
 
 def _header_below_settings(head: Head, start: int) -> int | None:
-    """A header under lines such as "Year,2024" or "2024", which look like data themselves."""
+    """A header under lines such as "Year,2024", which look like data themselves."""
     for row in range(start + 1, min(len(head.lines) - 1, start + 40)):
         if head.clashing[row] == head.measured and head.is_wide(row) and not head.comment[row]:
             narrower = head.filled[start:row].max() < head.typical
             set_apart = narrower or head.lines[row] - head.lines[row - 1] > 1
             labelled = is_word(head.forms[start:row, 0]).all()
-            titles = narrower and head.filled[start:row].max() == 1
-            if (titles or (labelled and set_apart)) and head.is_data(row + 1):
+            if labelled and set_apart and head.is_data(row + 1):
                 return row
     return None
 
