@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from ml_explorer.common.text import InputError, _
-from ml_explorer.model.classifying import classifier, classifier_notices
+from ml_explorer.model.classifying import classifier_notices, held_out_accuracy
 from ml_explorer.model.components import components, pca_notices
 from ml_explorer.model.notices import Edit, Notice, fit_notices
 from ml_explorer.model.pair import pair, pair_notices
@@ -172,7 +172,7 @@ class StatusStrip(QWidget):
             plain = [
                 *(pca_notices(solution, components(solution)) if components in solution.results else ()),
                 *(pair_notices(solution) if pair in solution.results else ()),
-                *(classifier_notices(solution) if classifier in solution.results else ()),
+                *(classifier_notices(solution) if held_out_accuracy in solution.results else ()),
                 *solution.scene.data.notes,
             ]
             self._show_notices(notices + [Notice(message) for message in plain])

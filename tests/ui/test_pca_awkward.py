@@ -5,9 +5,11 @@ import pytest
 from PySide6.QtGui import QImage, QPainter
 
 from ml_explorer.files.samples import sample_scene
+from ml_explorer.model.classifying import classifier
 from ml_explorer.model.column import Column, Sheet
 from ml_explorer.model.dataset import Dataset
 from ml_explorer.model.defaults import empty_scene, new_scene
+from ml_explorer.model.solution import solve
 from ml_explorer.ui.panels.pca import WORKSPACE
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 
@@ -72,3 +74,11 @@ def test_every_panel_copes(show, case):
         if panel.ready and isinstance(panel, PlotPanel):
             for name, spot in panel.landmarks().items():
                 assert panel.gesture_at(spot).hint, (panel.name, name)
+
+
+def test_a_classifier_that_works_where_pca_refuses_says_why(show):
+    scene = sample_scene("wine").but(pca={"standardize": False}, view={"panels": ("accuracy",)})
+    unseen = classifier(solve(scene)).held_out[:1]
+    driver = show(scene.but(data=scene.data.with_columns(scene.data.column("ash").assigned(unseen, 1e300))))
+    assert classifier in driver.solution.results
+    assert "too large" in driver.panel("accuracy").accessibleDescription()
