@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ml_explorer.common.arrays import Floats, Mask
 from ml_explorer.files.tables import spellings
+from ml_explorer.files.tables.units import Units, units_of
 
 Forms = NDArray[np.uint8]
 _SHORT_NUMBER = r"^ *[+-]?[0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]+)? *$"
@@ -51,19 +52,19 @@ def plain(cells: pl.Series) -> pl.Series:
     return cells.str.strip_chars()
 
 
-def read_cells(cells: pl.Series, unmarked: Mask | None = None) -> tuple[Floats, Forms, Mask]:
-    """Values (NaN for all but numbers), forms, and which cells have a percent sign.
+def read_cells(cells: pl.Series, unmarked: Mask | None = None) -> tuple[Floats, Forms, Units]:
+    """Values (NaN for all but numbers), forms, and the numbers' units.
 
     Bare numbers under `unmarked` count as PLAIN, which saves looking for their decimal mark.
     """
     values = _floats(cells)
-    forms, percents = np.zeros(len(cells), np.uint8), np.zeros(len(cells), bool)
+    forms, units = np.zeros(len(cells), np.uint8), np.zeros(len(cells), np.uint8)
     bare = np.isfinite(values)
     marked = np.flatnonzero(bare if unmarked is None else bare & ~unmarked)
     if len(marked):
         forms[marked] = _mark_forms(cells.gather(marked), ".", POINT, POINT_OR_GROUP)
     if bare.all():
-        return values, forms, percents
+        return values, forms, units
     values[~bare], forms[~bare] = np.nan, EMPTY
     rest = np.flatnonzero(~bare & cells.is_not_null().to_numpy())
     short = rest[matches(cells.gather(rest), _SHORT_NUMBER)]
@@ -73,11 +74,11 @@ def read_cells(cells: pl.Series, unmarked: Mask | None = None) -> tuple[Floats, 
     if len(rest):
         texts = _respelled(plain(cells.gather(rest)))
         values[rest], forms[rest] = _read_dressed_numbers(texts)
-        percents[rest] = matches(texts, "%") & np.isfinite(values[rest])
+        units[rest] = units_of(texts) * np.isfinite(values[rest])
         words = np.flatnonzero(~np.isfinite(values[rest]))
         if len(words):
             values[rest[words]], forms[rest[words]] = np.nan, _word_forms(texts.gather(words))
-    return values, forms, percents
+    return values, forms, units
 
 
 def _respelled(cells: pl.Series) -> pl.Series:

@@ -18,9 +18,9 @@ from ml_explorer.files.tables.grid import quoted
 from ml_explorer.files.tables.labels import as_sequence, encode
 from ml_explorer.files.tables.names import default_names, is_identifier, unique_names
 from ml_explorer.files.tables.options import Ambiguous, DateOrder, ImportOptions
-from ml_explorer.files.tables.percents import reconcile
 from ml_explorer.files.tables.scan import Scan
 from ml_explorer.files.tables.spellings import NUMBER_WITH_UNIT
+from ml_explorer.files.tables.units import reconcile
 from ml_explorer.model.column import Column, Sheet
 
 _QUOTED_STRAYS = 10
@@ -154,9 +154,9 @@ class _Typing:
             values = sheet.cells[:, index]
             if self.irregular[place]:
                 self._apply_mark(values, place, bool(marks.comma[place]))
-            signed = self.scan.percents(place)
-            if signed is not None and (note := reconcile(self.names[place], values, signed[self.rows])):
-                self.findings.notes.append(note)
+            if (units := self.scan.units(place)) is not None:
+                lines = self.scan.lines[self.rows]
+                self.findings.notes += reconcile(self.names[place], values, units[self.rows], lines)
             identifier = self.header is not None and is_identifier(self.header[place], values)
             columns[place] = Column(self.names[place], sheet, index, identifier=identifier)
         return columns

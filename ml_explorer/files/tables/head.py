@@ -30,7 +30,7 @@ class Head:
         limits.check_table_size(1, widest)
         self.places = self.places[: 2 * BLOCK_CELLS // widest]
         block = self.rows.block(widest, self.places)
-        values, forms, _percents = read_cells(block.cells)
+        values, forms, _units = read_cells(block.cells)
         self.values, self.forms = values.reshape(widest, -1).T, forms.reshape(widest, -1).T
         self.lines, self.counts = block.lines, self.rows.counts[self.places]
         self.filled = (self.forms != EMPTY).sum(1)

@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 
 from ml_explorer.common import limits, progress
-from ml_explorer.common.arrays import Floats, Ints, Mask
+from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.files.tables.cells import COMMA, PLAIN, POINT, POINT_OR_GROUP, Forms, read_cells
 from ml_explorer.files.tables.grid import Block
 from ml_explorer.files.tables.options import Decimal
+from ml_explorer.files.tables.units import Units
 
 Blocks = Callable[[], Iterator[tuple[Block, float]]]
 _SHARE_OF_WORK = 0.8
@@ -24,7 +25,7 @@ class Scan:
         # Columns whose decimal point is proven; their numbers need no closer look.
         self.pointed = np.zeros(width, bool)
         self.misfits: list[tuple[int, str]] = []
-        self._percents: list[tuple[slice, Mask]] = []  # of the blocks that have any
+        self._units: list[tuple[slice, Units]] = []  # of the blocks that have any
         values: list[Floats] = []
         forms: list[Forms] = []
         lines: list[Ints] = [np.empty(0, np.intp)]
@@ -33,9 +34,9 @@ class Scan:
             count += len(block.lines)
             limits.check_table_size(count, width)
             self._only = None if values else block
-            block_values, block_forms, percents = self._read(block, decimal)
-            if percents.any():
-                self._percents.append((slice(count - len(block.lines), count), percents))
+            block_values, block_forms, units = self._read(block, decimal)
+            if units.any():
+                self._units.append((slice(count - len(block.lines), count), units))
             values.append(block_values)
             forms.append(block_forms)
             lines.append(block.lines)
@@ -49,27 +50,27 @@ class Scan:
             self.values[rows], self.forms[rows], count = values.pop(), forms.pop(), rows.start
             progress.report()
 
-    def _read(self, block: Block, decimal: Decimal | None) -> tuple[Floats, Forms, Mask]:
+    def _read(self, block: Block, decimal: Decimal | None) -> tuple[Floats, Forms, Units]:
         height = len(block.lines)
         unmarked = np.repeat(self.pointed, height)
         if block.typed is not None:
             unmarked |= block.typed
-        values, forms, percents = read_cells(block.cells, unmarked)
+        values, forms, units = read_cells(block.cells, unmarked)
         shape = self._width, height
-        values, forms, percents = values.reshape(shape).T, forms.reshape(shape).T, percents.reshape(shape).T
+        values, forms, units = values.reshape(shape).T, forms.reshape(shape).T, units.reshape(shape).T
         if decimal != "," and forms.any():
             self.pointed |= (forms == POINT).sum(0) > 2 * (forms == COMMA).sum(0)
             forms[((forms == POINT) | (forms == POINT_OR_GROUP)) & self.pointed] = PLAIN
-        return values, forms, percents
+        return values, forms, units
 
-    def percents(self, column: int) -> Mask | None:
-        """The rows whose number in this column has a percent sign; None if there are none."""
-        if not any(percents[:, column].any() for _rows, percents in self._percents):
+    def units(self, column: int) -> Units | None:
+        """The unit of each row's number in this column; None if no number has one."""
+        if not any(units[:, column].any() for _rows, units in self._units):
             return None
-        signed = np.zeros(len(self.lines), bool)
-        for rows, percents in self._percents:
-            signed[rows] = percents[:, column]
-        return signed
+        found = np.zeros(len(self.lines), np.uint8)
+        for rows, units in self._units:
+            found[rows] = units[:, column]
+        return found
 
     def texts(self, rows: Ints, columns: Ints, whole: Ints) -> tuple[list[str], list[pl.Series]]:
         """The text of the cells at (rows, columns), and of the `whole` columns."""

@@ -17,26 +17,35 @@ PLAIN_CHARACTERS = {
     "\u066c": "'",
 }
 
-_SIGNS = "$€£¥￥￡₹₩₽₺₪₫฿元円"
-_CODES = "USD|EUR|GBP|CNY|RMB|JPY|CHF|TWD|NTD|HKD|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr|zł|Kč"
-_DOLLARS = "US|NT|HK|CA|AU|NZ|R|A|C|S"
-_UNIT = rf"(?:[{_SIGNS}%]|(?:{_DOLLARS})\$|CN¥|{_CODES})"
+_CODES = "USD EUR GBP CNY JPY CHF TWD HKD CAD AUD INR SEK NOK DKK PLN"
+# Each way to mark an amount, with the currencies that it can stand for.
+CURRENCIES = {
+    **{code: code for code in _CODES.split()},
+    **{"$": "USD TWD HKD CAD AUD NZD SGD", "元": "CNY TWD HKD", "kr": "SEK NOK DKK"},
+    **{"¥": "CNY JPY", "￥": "CNY JPY", "CN¥": "CNY", "RMB": "CNY", "円": "JPY", "NTD": "TWD"},
+    **{"€": "EUR", "£": "GBP", "￡": "GBP", "₹": "INR", "zł": "PLN", "Kč": "CZK"},
+    **{"₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "₫": "VND", "฿": "THB"},
+    **{"US$": "USD", "NT$": "TWD", "HK$": "HKD", "NZ$": "NZD", "R$": "BRL", "S$": "SGD"},
+    **{"CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD"},
+}
+_SIGNS = "".join(mark for mark in CURRENCIES if len(mark) == 1)
+UNIT = rf"(?:[{_SIGNS}%]|{'|'.join(re.escape(mark) for mark in CURRENCIES if len(mark) > 1)})"
 _DIGITS = r"[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.]?(?:[eEdD][+-]?[0-9]+)?"
-_AMOUNT = rf"(?:{_UNIT} *{_DIGITS}|{_DIGITS}(?: *{_UNIT})?)"
+_AMOUNT = rf"(?:{UNIT} *{_DIGITS}|{_DIGITS}(?: *{UNIT})?)"
 _SIGNED = (
-    rf"[+-]? *{_AMOUNT}|{_UNIT} *[+-] *{_DIGITS}|{_AMOUNT} *-"
-    rf"|\( *{_AMOUNT} *\)|{_UNIT} *\( *{_DIGITS} *\)|\( *{_DIGITS} *\) *{_UNIT}"
+    rf"[+-]? *{_AMOUNT}|{UNIT} *[+-] *{_DIGITS}|{_AMOUNT} *-"
+    rf"|\( *{_AMOUNT} *\)|{UNIT} *\( *{_DIGITS} *\)|\( *{_DIGITS} *\) *{UNIT}"
 )
 # Digits with a sign, a currency or the quoting that keeps a spreadsheet from changing them.
 DRESSED_NUMBER = rf"""^(?:'?(?:{_SIGNED})|=?"(?:{_SIGNED})"|'(?:{_SIGNED})')$"""
-DRESS = "".join(sorted(set(_SIGNS + _CODES + _DOLLARS + "%+-() '\"=") - {"|"}))
+DRESS = "".join(sorted(set("".join(CURRENCIES) + "%+-() '\"=")))
 NEGATIVE = r"^[^0-9]*[-(]|-[^0-9]*$"
 
 SUPERSCRIPTS = dict(zip("⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "+-0123456789", strict=True))
 _MANTISSA = r"^([^0-9]*[0-9]+)(?:,([0-9]{3}))?(\.[0-9]+)? *"
 # Other ways to write a number, each with the dressed number that it stands for.
 RESPELLINGS = {
-    rf"([0-9][.,])-+( *{_UNIT})?$": "${1}00${2}",  # 12,- is a whole amount, not a negative one
+    rf"([0-9][.,])-+( *{UNIT})?$": "${1}00${2}",  # 12,- is a whole amount, not a negative one
     rf"^(?:[{_SIGNS}] *-+|-+ *[{_SIGNS}])$": "0",  # as the accounting format shows it
     r"^([+-]?[0-9.,]+) *[×x*·] *10(?:\^([+-]?[0-9]+)|([⁺⁻]?[⁰¹²³⁴-⁹]+))$": "${1}e${2}${3}",
     r"^([+-]?[0-9]+)[·。]([0-9]+%?)$": "${1}.${2}",

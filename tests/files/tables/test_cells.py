@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from numpy import nan
 
 from ml_explorer.files.tables import Ambiguous, parse_number
 
@@ -143,11 +145,20 @@ def test_numbers_with_units_are_text_with_a_note(read):
         ("5% 6% 4 7%", [5, 6, 4, 7], "percentages too"),
         ("0.5% 0.6% 0.4 0.7%", [0.5, 0.6, 0.4, 0.7], "percentages too"),
         ("5% 0 6% 7%", [5, 0, 6, 7], None),
+        (
+            "$5 $6 €7 8 -$9",
+            [5, 6, nan, 8, -9],
+            "not in $ count as missing: 1, the first being in € on line 5",
+        ),
+        ("£5 6€ EUR7 $8", [nan, 6, 7, nan], "not in € count as missing: 2, the first being in £ on line 2"),
+        ("US$5 $6 HK$7 USD8", [5, 6, nan, 8], "in HK$ on line 5"),
+        ("¥5 6元 RMB7 ￥8 9", [5, 6, 7, 8, 9], None),
+        ("NT$5 6元 $7 €0", [5, 6, 7, 0], None),
     ],
 )
-def test_percentages_and_plain_numbers_come_to_one_unit(read, written, values, note):
+def test_a_column_comes_to_one_unit(read, written, values, note):
     rows = [f"{n}.5,{cell}" for n, cell in enumerate(written.split())]
     data = read("\n".join(["x,rate", *rows[:2], "# a skipped line", *rows[2:]]))
-    assert data["rate"].tolist() == values
+    np.testing.assert_array_equal(data["rate"], values)
     about = [str(each) for each in data.notes if "rate" in str(each)]
     assert [note in each for each in about] == [True] * bool(note)
