@@ -6,7 +6,7 @@ from ml_explorer.files.staging import Stage
 from ml_explorer.model.solution import Solution
 from ml_explorer.ui.app import application
 from ml_explorer.ui.figures import Figure, Size, figure_bytes, write_bytes
-from ml_explorer.ui.lessons.course import checked_lesson
+from ml_explorer.ui.lessons.checks import checked_lesson
 from ml_explorer.ui.lessons.handout import Handout
 
 

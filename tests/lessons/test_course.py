@@ -12,7 +12,7 @@ from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.staging import faults, stage_step
 from ml_explorer.model import facts
 from ml_explorer.model.defaults import new_scene
-from ml_explorer.ui.lessons.course import check_step
+from ml_explorer.ui.lessons.checks import check_step
 from tests.oracles import dataset
 
 

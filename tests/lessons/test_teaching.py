@@ -15,7 +15,7 @@ from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.scene_file import open_scene
 from ml_explorer.files.staging import stage_step
 from ml_explorer.ui.formula import typeset
-from ml_explorer.ui.lessons.course import checked_lesson
+from ml_explorer.ui.lessons.checks import checked_lesson
 from ml_explorer.ui.lessons.editor import LessonEditor
 from ml_explorer.ui.lessons.gallery import LessonGallery
 from ml_explorer.ui.theme import THEMES
@@ -210,6 +210,10 @@ def test_format_1_opens_whole():
         ("formula = '\\frac{'", "formula"),
         ("model.target = 'nope'", "model"),
         ("data = 'nope'", "data"),
+        ("point = 'fit:lien'", "point.*fit:line"),
+        ("point = 'alpha:line'", "point"),
+        ("view.x = 'popluation'", "view.x.*population"),
+        ("select = [0, 9999]", "select.*9999"),
         ('formula = "\\frac{1}{2}"', "single quotes"),
         ("text = { zh-CN = 'a' }", "zh-CN"),
         ("claims = ['outcome == convergd']", "claims"),

@@ -74,6 +74,7 @@ def test_every_panel_copes(show, case):
         if panel.ready and isinstance(panel, PlotPanel):
             for name, spot in panel.landmarks().items():
                 assert panel.gesture_at(spot).hint, (panel.name, name)
+                assert name in panel.landmark_names
 
 
 def test_a_classifier_that_works_where_pca_refuses_says_why(show):

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from ml_explorer.common.text import InputError, _, listed
-from ml_explorer.files.lessons import COURSE, SUFFIX, blaming, built_in, find_lesson
+from ml_explorer.common.text import _
+from ml_explorer.files.lessons import COURSE, built_in
 from ml_explorer.files.preferences import load_preferences, remember
-from ml_explorer.files.staging import Stage, StagedStep, faults, stage_step
+from ml_explorer.files.staging import Stage, StagedStep, stage_step
 from ml_explorer.model import facts
 from ml_explorer.model.history import History
 from ml_explorer.model.lesson import Lesson, Step
@@ -16,42 +16,10 @@ from ml_explorer.model.solution import Part, Solution, part, solve
 from ml_explorer.ui.appearance import Appearance
 from ml_explorer.ui.document import Document
 from ml_explorer.ui.formula import typeset
-from ml_explorer.ui.panels import CONTROLS, PANELS, needs_of
+from ml_explorer.ui.lessons.checks import check_step, checked_lesson
+from ml_explorer.ui.panels import needs_of
 from ml_explorer.ui.playback import Playback
 from ml_explorer.ui.store import Store
-
-
-def checked_lesson(name_or_path: str) -> Lesson:
-    """A teacher's file is tried step by step now, rather than failing in front of the class."""
-    lesson = find_lesson(name_or_path)
-    for place in range(len(lesson.steps)) if name_or_path not in COURSE else ():
-        staged = check_step(lesson, place)
-        # Only TOML is written by hand; the editor cannot change what a step claims.
-        for key in faults(lesson.steps[place], staged) if not name_or_path.lower().endswith(SUFFIX) else ():
-            with blaming(lesson.name, place + 1, key):
-                if key == "task.goal":
-                    raise InputError("The task is already done when the step begins.")
-                raise InputError("A condition is false, or a quoted figure does not exist, in this scene.")
-    return lesson
-
-
-def check_step(lesson: Lesson, place: int) -> StagedStep:
-    step, staged = lesson.steps[place], stage_step(lesson, place)
-    views = [stage.scene.view for stage in (staged.arrival, staged.solved, staged.revealed) if stage]
-    for key, names, known in (
-        ("view.panels", [name for view in views for name in view.panels], PANELS),
-        ("view.controls", [name for view in views for name in view.controls or ()], CONTROLS),
-        ("point", [step.point.partition(":")[0]] if step.point else [], {**PANELS, **CONTROLS}),
-    ):
-        if unknown := [name for name in names if name not in known]:
-            with blaming(lesson.name, place + 1, key):
-                raise InputError(
-                    "There is no “{name}”. Choose from {names}.", name=unknown[0], names=listed(known, 99)
-                )
-    if step.formula:
-        with blaming(lesson.name, place + 1, "formula"):
-            typeset(step.formula)
-    return staged
 
 
 def _rehearse(lesson: Lesson, place: int) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from ml_explorer.files import lessons
 from ml_explorer.model.lesson import Lesson
 from ml_explorer.ui.dialogs import ask_to_save, choose_destination
 from ml_explorer.ui.document import Document
-from ml_explorer.ui.lessons.course import check_step
+from ml_explorer.ui.lessons.checks import check_step
 from ml_explorer.ui.store import Store
 
 

@@ -14,7 +14,7 @@ from ml_explorer.files.staging import with_view
 from ml_explorer.model.facts import figures, filled, with_unknown_escaped
 from ml_explorer.model.lesson import Lesson, Step, Text, words
 from ml_explorer.ui.dialogs import choose_file
-from ml_explorer.ui.lessons.course import checked_lesson
+from ml_explorer.ui.lessons.checks import checked_lesson
 from ml_explorer.ui.theme import look
 from ml_explorer.ui.widgets import button, column, label, menu_text, one_line, row
 

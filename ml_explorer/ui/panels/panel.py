@@ -23,6 +23,7 @@ class Panel(QWidget):
     title: ClassVar[str]  # marked with `later`
     needs: ClassVar[tuple[Part, ...]] = ()  # worked out on the worker while the panel is shown
     extras: ClassVar[tuple[Part, ...]] = ()  # likewise, but it can do without them
+    landmark_names: ClassVar[tuple[str, ...] | None] = ()  # what a lesson may point at; None: any
     enlarged = Signal()
     reached = Signal()  # by the pointer or the keyboard
 

@@ -1,5 +1,7 @@
 """A plot of the rows, where they can be hovered, selected and, if the subclass allows, dragged."""
 
+from typing import ClassVar
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -36,6 +38,8 @@ def row_title(data: Dataset, row: int) -> str:
 
 
 class ScatterPanel(PlotPanel):
+    landmark_names: ClassVar[tuple[str, ...]] = ("point",)
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.cloud = Cloud(store, self.view)

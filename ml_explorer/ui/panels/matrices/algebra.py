@@ -30,6 +30,7 @@ _NOTCH, _NOTCH_PIXELS = decimal(0.5), 8  # one press of an arrow key is one notc
 
 class AlgebraPanel(PlotPanel):
     name, title = "algebra", later("Matrix algebra")
+    landmark_names = None  # its entries, such as A12
     needs, has_axes = (working, lit_entry), False
 
     def __init__(self, store: Store) -> None:

@@ -62,6 +62,7 @@ def _draw_labels(sketch: Sketch, labels: list[Label]) -> None:
 
 class PlanePanel(PlotPanel):
     name, title = "plane", later("How A moves the plane")
+    landmark_names = (*_COLUMNS, "v")
     needs, extras = (plane_map, determinant), (working,)
 
     @property

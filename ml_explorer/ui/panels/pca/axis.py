@@ -42,6 +42,7 @@ def _radii(shown: Pair) -> Floats:
 
 class AxisPanel(ScatterPanel):
     name, title = "axis", later("Find the axis")
+    landmark_names = ("point", "u")
     needs = (pair, pair_points, axis_variance, axis_error)
 
     def __init__(self, store: Store) -> None:

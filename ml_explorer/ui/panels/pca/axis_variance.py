@@ -19,6 +19,7 @@ _ANGLES = np.linspace(0, 180, 61)
 
 class AxisVariancePanel(PlotPanel):
     name, title = "axis-variance", later("Variance along the axis")
+    landmark_names = ("u",)
     needs = (pair, axis_variance, axis_error)
 
     def titles(self) -> Titles:

@@ -1,5 +1,7 @@
 """Plots against the number of components, in each of which K can be dragged."""
 
+from typing import ClassVar
+
 import numpy as np
 from PySide6.QtCore import Qt
 
@@ -23,6 +25,8 @@ _MOST_MARKED, _MOST_BARS = 20, 400
 
 
 class CountPanel(PlotPanel):
+    landmark_names: ClassVar[tuple[str, ...]] = ("k",)
+
     def heights(self) -> Floats:
         """The curve, for K = 1, 2, …"""
         raise NotImplementedError
@@ -80,6 +84,7 @@ class CountPanel(PlotPanel):
 
 class ScreePanel(CountPanel):
     name, title = "scree", later("Scree plot")
+    landmark_names = ("k", "target")
     needs = (components, kept_share)
 
     def titles(self) -> Titles:

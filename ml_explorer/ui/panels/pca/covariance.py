@@ -22,6 +22,7 @@ _PAIR_PANELS = ("axis", "axis-variance")
 
 class CovariancePanel(PlotPanel):
     name, title = "covariance", later("Covariance matrix Σ")
+    landmark_names = ("cell",)
     needs, has_axes = (covariances,), False
 
     def _table(self) -> HeatTable:

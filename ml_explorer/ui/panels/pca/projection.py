@@ -34,6 +34,7 @@ def group_styles(grouped: Groups) -> Styles:
 
 class ProjectionPanel(ScatterPanel):
     name, title = "pca", later("Principal components")
+    landmark_names = ("point", "synthesis")
     needs = (components, projected, groups, group_means, loading_arrows)
 
     def scatter(self) -> Scatter:

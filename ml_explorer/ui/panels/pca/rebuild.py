@@ -34,6 +34,7 @@ _MOST_IN_A_STRIP = 10
 
 class RebuildPanel(PlotPanel):
     name, title = "rebuild", later("Rebuilt from K components")
+    landmark_names = ("row",)
     needs, has_axes = (components, pca_rows, pictures, denoising_error), False
 
     def rows(self, most: int) -> Ints:
@@ -119,6 +120,7 @@ class RebuildPanel(PlotPanel):
 
 class ComponentPicturesPanel(PlotPanel):
     name, title = "component-pictures", later("Components as pictures")
+    landmark_names = ("k",)
     needs, has_axes = (components, required_pictures, kept_share), False
 
     def _tiles(self) -> Tiles:

@@ -30,6 +30,7 @@ from ml_explorer.ui.widgets import Span, one_line
 class RowListPanel(PlotPanel):
     """Rows in boxes, linked to the shared hover and selection."""
 
+    landmark_names = ("row",)
     has_axes = False
 
     def rows(self) -> Ints:

@@ -40,6 +40,7 @@ def _brushes(theme: Theme) -> list[QBrush]:
 
 class BowlPanel(PlotPanel):
     name, title = "bowl", later("Cost surface")
+    landmark_names = ("surface",)
     needs, has_axes = (run, shown_pair), False
 
     def __init__(self, store: Store) -> None:

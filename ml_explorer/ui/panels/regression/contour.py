@@ -74,6 +74,7 @@ def draw_path(sketch: Sketch, points: Floats, colour: str, width: float) -> None
 
 class ContourPanel(PlotPanel):
     name, title = "contour", later("Cost map")
+    landmark_names = ("start",)
     needs: ClassVar[tuple[Part, ...]] = (run, shown_pair)
     extras: ClassVar[tuple[Part, ...]] = (pinned, student_path)
 

@@ -22,6 +22,7 @@ from ml_explorer.ui.widgets import Span
 
 class CostPanel(PlotPanel):
     name, title = "cost", later("Cost per iteration")
+    landmark_names = ("step",)
     needs, extras = (run,), (pinned,)
 
     def __init__(self, store: Store) -> None:

@@ -122,6 +122,7 @@ class _CurvePanel(PlotPanel):
 
 class DegreePanel(_CurvePanel):
     name, title = "degrees", later("Error against degree")
+    landmark_names = ("degree",)
     needs = (_with_errors(error_by_degree), best_fit, held_out)
     setting, across = "degree", later("degree")
 
@@ -131,6 +132,7 @@ class DegreePanel(_CurvePanel):
 
 class ExamplesPanel(_CurvePanel):
     name, title = "examples", later("Error against examples")
+    landmark_names = ("examples",)
     needs = (_with_errors(error_by_examples), best_fit, held_out)
     setting, across = "examples", later("training examples")
 

@@ -33,6 +33,7 @@ _BRUSH_SPACING = 22  # pixels between drawn points
 
 class FitPanel(ScatterPanel):
     name, title = "fit", later("Fitted line")
+    landmark_names = ("point", "line", "line-end")
     needs, extras = (data_points,), (run,)
 
     def __init__(self, store: Store) -> None:

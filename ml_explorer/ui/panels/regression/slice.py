@@ -22,6 +22,7 @@ from ml_explorer.ui.widgets import Span
 
 class SlicePanel(PlotPanel):
     name, title = "slice", later("One parameter")
+    landmark_names = ("theta",)
     needs = (run,)
 
     @property

@@ -26,6 +26,7 @@ class ValleysPanel(PlotPanel):
     """It shares the start and the step with the real run: its θ is the last θⱼ's offset from the minimum."""
 
     name, title = "valleys", later("Two valleys")
+    landmark_names = ("start",)
     needs = (run,)
 
     def _unit(self) -> float:

@@ -1,0 +1,67 @@
+"""Finds the mistakes in a lesson before it is shown."""
+
+from collections.abc import Collection
+
+from ml_explorer.common.text import InputError, listed
+from ml_explorer.files.lessons import COURSE, SUFFIX, blaming, find_lesson
+from ml_explorer.files.staging import StagedStep, faults, stage_step
+from ml_explorer.model.lesson import Lesson
+from ml_explorer.ui.formula import typeset
+from ml_explorer.ui.panels import CONTROLS, PANELS
+
+
+def checked_lesson(name_or_path: str) -> Lesson:
+    """A teacher's file is tried step by step now, rather than failing in front of the class."""
+    lesson = find_lesson(name_or_path)
+    for place in range(len(lesson.steps)) if name_or_path not in COURSE else ():
+        staged = check_step(lesson, place)
+        if not name_or_path.lower().endswith(SUFFIX):
+            _check_handwritten(lesson, place, staged)
+    return lesson
+
+
+def _check_handwritten(lesson: Lesson, place: int, staged: StagedStep) -> None:
+    """Mistakes that only TOML can hold: the editor cannot change what a step claims or names."""
+    step, scene = lesson.steps[place], staged.arrival.scene
+    if step.view and (x := step.view.get("x")):
+        with blaming(lesson.name, place + 1, "view.x"):
+            _check_names([x], scene.model.inputs)
+    if absent := set(step.select or ()) - set(staged.arrival.selection.tolist()):
+        with blaming(lesson.name, place + 1, "select"):
+            raise InputError("The table has no row {row}. Rows count from 0 here.", row=min(absent))
+    for key in faults(step, staged):
+        with blaming(lesson.name, place + 1, key):
+            if key == "task.goal":
+                raise InputError("The task is already done when the step begins.")
+            raise InputError("A condition is false, or a quoted figure does not exist, in this scene.")
+
+
+def _check_names(names: list[str], known: Collection[str]) -> None:
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(
+            "There is no “{name}”. Choose from {names}.", name=unknown[0], names=listed(known, 99)
+        )
+
+
+def _places_in(target: str, point: str) -> list[str]:
+    """What a `point` that starts with this panel or control may be."""
+    landmarks = PANELS[target].landmark_names if target in PANELS else ()
+    return [point] if landmarks is None else [target, *(f"{target}:{name}" for name in landmarks)]
+
+
+def check_step(lesson: Lesson, place: int) -> StagedStep:
+    step, staged = lesson.steps[place], stage_step(lesson, place)
+    views = [stage.scene.view for stage in (staged.arrival, staged.solved, staged.revealed) if stage]
+    points, target = [step.point] if step.point else [], step.point.partition(":")[0]
+    for key, names, known in (
+        ("view.panels", [name for view in views for name in view.panels], PANELS),
+        ("view.controls", [name for view in views for name in view.controls or ()], CONTROLS),
+        ("point", [target] if points else [], {**PANELS, **CONTROLS}),
+        ("point", points, _places_in(target, step.point)),
+    ):
+        with blaming(lesson.name, place + 1, key):
+            _check_names(names, known)
+    if step.formula:
+        with blaming(lesson.name, place + 1, "formula"):
+            typeset(step.formula)
+    return staged
