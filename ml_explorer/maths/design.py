@@ -18,6 +18,8 @@ from ml_explorer.maths.basis import Basis, Change
 from ml_explorer.maths.rows import Rows
 from ml_explorer.maths.summary import Summary, check_range, lengths
 
+_may_overflow = np.errstate(all="ignore")  # a diverged θ gives infinities, which callers leave out
+
 
 class Design:
     def __init__(self, summary: Summary, columns: Ints, scaling: str, extremes: Floats | None = None) -> None:
@@ -86,16 +88,19 @@ class Design:
             theta[0] += exact.nodes[-1, 0]
         return self.in_data_units(theta.astype(np.float64))
 
+    @_may_overflow
     def beta_of(self, theta: Floats) -> Floats:
         beta = self.through(self._to_raw, np.ldexp(theta, self._exponents - self._y_exponent))
         beta[..., 0] -= self.basis.nodes[-1, 0]
         return beta
 
+    @_may_overflow
     def unscale(self, scaled: Floats) -> Floats:
         theta = scaled / self.spread
         theta[..., 0] -= theta @ self.centre
         return theta
 
+    @_may_overflow
     def scale(self, theta: Floats) -> Floats:
         scaled = theta * self.spread
         scaled[..., 0] += theta @ self.centre
@@ -128,7 +133,7 @@ class Hypothesis:
         weights[self.design.columns] = self.beta
         return weights
 
-    @np.errstate(all="ignore")
+    @_may_overflow
     def __call__(self, *inputs: Floats) -> Floats:
         """Predictions for rows of the input columns, given as 2-D arrays side by side."""
         basis, count = self.design.basis, len(inputs[0])
@@ -141,6 +146,7 @@ class Hypothesis:
     def at(self, row: Sequence[float]) -> float:
         return float(self(np.array([row]))[0])
 
+    @_may_overflow
     def error_length(self, summary: Summary | None = None) -> float:
         """‖Xθ − y‖ on the training rows, or on other rows summarised in the same basis."""
         design = self.design
@@ -148,6 +154,7 @@ class Hypothesis:
         length = lengths(factor @ self._weights - factor[:, design.target])
         return float(np.ldexp(length, design.basis.exponents[-1]))
 
+    @_may_overflow
     def cost(self, summary: Summary | None = None) -> float:
         return float(np.square(self.error_length(summary))) / (2 * (summary or self.design).count)
 

@@ -319,7 +319,7 @@ def main(count, seed=0):
 
     warnings.simplefilter("error", RuntimeWarning)
     sys.excepthook = lambda kind, error, trace: fault(
-        "".join(traceback.format_tb(trace)[-4:]) + kind.__name__ + str(error)[:60]
+        "".join(traceback.format_tb(trace)[-12:]) + kind.__name__ + str(error)[:60]
     )
     qInstallMessageHandler(lambda _kind, _where, text: "plugin does not support" in text or fault(text))
     with tempfile.TemporaryDirectory() as folder:

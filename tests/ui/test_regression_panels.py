@@ -217,6 +217,13 @@ def test_a_diverging_run_stays_in_the_slice(show):
     assert bottom < cost < top
 
 
+@pytest.mark.parametrize(("across", "up"), [(1, 1e-100), (1e-100, 1), (1e100, 1e-100)])
+def test_a_diverged_theta_overflows_without_a_warning(across, up):
+    design = best_fit(solve(scene_of(X[:, 0] * across, X[:, 1] * up))).design
+    hypothesis = design.hypothesis(np.array([1e300, 1e300]))
+    assert not np.isfinite(hypothesis.cost())
+
+
 def test_rounding_is_not_drawn_as_overfitting(show):
     app = show(scene_of(X[:, 0], 2 * X[:, 0] + 1, holdout=0.3).but(view={"panels": ("degrees",)}))
     assert "fits perfectly" in app.panel("degrees").accessibleDescription()
