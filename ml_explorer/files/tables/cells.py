@@ -74,8 +74,9 @@ def read_cells(cells: pl.Series, unmarked: Mask | None = None) -> tuple[Floats, 
     if len(rest):
         texts = _respelled(plain(cells.gather(rest)))
         values[rest], forms[rest] = _read_dressed_numbers(texts)
-        units[rest] = units_of(texts) * np.isfinite(values[rest])
-        words = np.flatnonzero(~np.isfinite(values[rest]))
+        read = np.isfinite(values[rest])
+        units[rest[read]] = units_of(texts.filter(read))
+        words = np.flatnonzero(~read)
         if len(words):
             values[rest[words]], forms[rest[words]] = np.nan, _word_forms(texts.gather(words))
     return values, forms, units
