@@ -4,7 +4,7 @@
 `Message("… {name}", name=…)` is a sentence that is translated each time it is shown.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 
 from ml_explorer.common.assets import ASSETS
@@ -71,3 +71,10 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return str(self.message)
+
+
+def check_among(names: Iterable[str], known: Collection[str]) -> None:
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(
+            "There is no “{name}”. Choose from {names}.", name=unknown[0], names=listed(known, 99)
+        )

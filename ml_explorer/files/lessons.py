@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import msgspec
 
 from ml_explorer.common.assets import ASSETS
-from ml_explorer.common.text import LANGUAGES, InputError, listed
+from ml_explorer.common.text import LANGUAGES, InputError, check_among, listed
 from ml_explorer.files import scene_file
 from ml_explorer.files.atomic import replacing
 from ml_explorer.model import facts
@@ -67,10 +67,8 @@ def _step(name: str, number: int, table: dict[str, Any]) -> Step:
         with blaming(name, number, key):
             for each in [text] if isinstance(text, str) else text.values():
                 facts.names_in_text(each)
-            if unknown := [] if isinstance(text, str) else sorted(text.keys() - LANGUAGES.keys()):
-                raise InputError(
-                    "There is no “{name}”. Choose from {names}.", name=unknown[0], names=listed(LANGUAGES)
-                )
+            if not isinstance(text, str):
+                check_among(sorted(text), LANGUAGES)
     if re.search(r"[\b\f\t\r]", step.formula):
         with blaming(name, number, "formula"):
             raise InputError("Put it in single quotes; between double ones, TOML takes the backslashes.")

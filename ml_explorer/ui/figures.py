@@ -13,7 +13,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QTableView
 
 from ml_explorer.common import progress
-from ml_explorer.common.text import InputError, listed
+from ml_explorer.common.text import InputError, check_among
 from ml_explorer.files.atomic import replacing
 from ml_explorer.files.staging import Stage
 from ml_explorer.model.runs import run
@@ -60,10 +60,8 @@ class Figure:
         solved: Solution | None = None,
         theme: Theme | None = None,
     ) -> None:
-        if panel and panel not in PANELS:
-            raise InputError(
-                "There is no “{name}”. Choose from {names}.", name=panel, names=listed(PANELS, 99)
-            )
+        if panel:
+            check_among([panel], PANELS)
         scene = stage.scene.but(view={"panels": (panel,)}) if panel else stage.scene
         usual = usual_size(len(scene.view.panels))
         self.size = size or usual

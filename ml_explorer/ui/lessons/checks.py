@@ -1,8 +1,6 @@
 """Finds the mistakes in a lesson before it is shown."""
 
-from collections.abc import Collection
-
-from ml_explorer.common.text import InputError, listed
+from ml_explorer.common.text import InputError, check_among
 from ml_explorer.files.lessons import COURSE, SUFFIX, blaming, find_lesson
 from ml_explorer.files.staging import StagedStep, faults, stage_step
 from ml_explorer.model.lesson import Lesson
@@ -25,7 +23,7 @@ def _check_handwritten(lesson: Lesson, place: int, staged: StagedStep) -> None:
     step, scene = lesson.steps[place], staged.arrival.scene
     if step.view and (x := step.view.get("x")):
         with blaming(lesson.name, place + 1, "view.x"):
-            _check_names([x], scene.model.inputs)
+            check_among([x], scene.model.inputs)
     if absent := set(step.select or ()) - set(staged.arrival.selection.tolist()):
         with blaming(lesson.name, place + 1, "select"):
             raise InputError("The table has no row {row}. Rows count from 0 here.", row=min(absent))
@@ -36,31 +34,26 @@ def _check_handwritten(lesson: Lesson, place: int, staged: StagedStep) -> None:
             raise InputError("A condition is false, or a quoted figure does not exist, in this scene.")
 
 
-def _check_names(names: list[str], known: Collection[str]) -> None:
-    if unknown := [name for name in names if name not in known]:
-        raise InputError(
-            "There is no “{name}”. Choose from {names}.", name=unknown[0], names=listed(known, 99)
-        )
-
-
-def _places_in(target: str, point: str) -> list[str]:
-    """What a `point` that starts with this panel or control may be."""
+def _check_point(point: str) -> None:
+    target = point.partition(":")[0]
+    check_among([target], {**PANELS, **CONTROLS})
     landmarks = PANELS[target].landmark_names if target in PANELS else ()
-    return [point] if landmarks is None else [target, *(f"{target}:{name}" for name in landmarks)]
+    if landmarks is not None:
+        check_among([point], [target, *(f"{target}:{name}" for name in landmarks)])
 
 
 def check_step(lesson: Lesson, place: int) -> StagedStep:
     step, staged = lesson.steps[place], stage_step(lesson, place)
     views = [stage.scene.view for stage in (staged.arrival, staged.solved, staged.revealed) if stage]
-    points, target = [step.point] if step.point else [], step.point.partition(":")[0]
     for key, names, known in (
         ("view.panels", [name for view in views for name in view.panels], PANELS),
         ("view.controls", [name for view in views for name in view.controls or ()], CONTROLS),
-        ("point", [target] if points else [], {**PANELS, **CONTROLS}),
-        ("point", points, _places_in(target, step.point)),
     ):
         with blaming(lesson.name, place + 1, key):
-            _check_names(names, known)
+            check_among(names, known)
+    if step.point:
+        with blaming(lesson.name, place + 1, "point"):
+            _check_point(step.point)
     if step.formula:
         with blaming(lesson.name, place + 1, "formula"):
             typeset(step.formula)
