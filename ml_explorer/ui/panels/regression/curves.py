@@ -98,7 +98,7 @@ class _CurvePanel(PlotPanel):
                 sketch.dots(
                     curve.sizes, self._heights(costs), colour, 4, "dot" if shape == "dot" else "diamond"
                 )
-        sketch.legend(keys[: 1 + (curve.held_out is not None)])
+        sketch.legend(keys[: 1 + (curve.held_out is not None)], right=True)
 
     def landmarks(self) -> dict[str, Point]:
         return {self.setting: (self.now(), sum(self.lens.bounds[2:]) / 2)}
