@@ -13,13 +13,13 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError
 from ml_explorer.files import tables
 from ml_explorer.files.inputs import input_rows, lacking
-from ml_explorer.model.components import kept_count
-from ml_explorer.model.dataset import Dataset, name_key
-from ml_explorer.model.defaults import new_scene
-from ml_explorer.model.options import Names, names_in, plain, with_options
-from ml_explorer.model.results import FitResult, PcaResult, fit_result, pca_result
-from ml_explorer.model.scene import Scene
-from ml_explorer.model.solution import solve
+from ml_explorer.model.core.defaults import new_scene
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.data.dataset import Dataset, name_key
+from ml_explorer.model.pca.components import kept_count
+from ml_explorer.model.regression.options import Names, names_in, plain, with_options
+from ml_explorer.model.results.figures import FitResult, PcaResult, fit_result, pca_result
 
 
 class Fit(FitResult):
@@ -82,7 +82,7 @@ def load(source: Any, **reading: Any) -> Dataset:
 
 def with_history(scene: Scene, history: Any) -> Scene:
     from ml_explorer.files.theta_history import history_from
-    from ml_explorer.model.check import with_student_run
+    from ml_explorer.model.regression.check import with_student_run
 
     return with_student_run(scene, history_from(history))
 
@@ -148,7 +148,7 @@ def explore(
 
     `history` is the θ history of your own descent, one row a step, to be checked. Other options are `fit`'s.
     """
-    from ml_explorer.model.generators import demo_scene
+    from ml_explorer.model.core.defaults import demo_scene
     from ml_explorer.ui.launch import check_platform
 
     scene = demo_scene() if data is None else _scene(data, y, options)
@@ -159,6 +159,6 @@ def explore(
     if history is not None:
         scene = with_history(scene, history)
     check_platform()
-    from ml_explorer.ui.app import open_window
+    from ml_explorer.ui.shell.app import open_window
 
     return open_window(scene, block, Path(data) if isinstance(data, str | os.PathLike) else None)

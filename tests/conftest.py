@@ -40,9 +40,9 @@ def show(qapp, qtbot):
     """show(scene) opens a real window and returns a Driver for it. Leaked threads fail the test."""
     from PySide6.QtCore import QCoreApplication, QEvent
 
-    from ml_explorer.model.generators import demo_scene
-    from ml_explorer.ui.theme import THEMES, set_look
-    from ml_explorer.ui.window import MainWindow
+    from ml_explorer.model.core.defaults import demo_scene
+    from ml_explorer.ui.kit.theme import THEMES, set_look
+    from ml_explorer.ui.shell.window import MainWindow
     from tests.driver import Driver
 
     windows = []

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from ml_explorer.model.column import Column
-from ml_explorer.model.dataset import Dataset
-from ml_explorer.model.options import with_options
-from ml_explorer.model.scene import Scene
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.data.column import Column
+from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.model.regression.options import with_options
 
 
 def dataset(**columns):

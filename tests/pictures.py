@@ -8,10 +8,10 @@ import numpy as np
 
 from ml_explorer.files.lessons import built_in
 from ml_explorer.files.samples import sample_scene
-from ml_explorer.model.generators import demo_scene
-from ml_explorer.ui.app import application
-from ml_explorer.ui.figures import gif_bytes
-from ml_explorer.ui.window import MainWindow
+from ml_explorer.model.core.defaults import demo_scene
+from ml_explorer.ui.export.figures import gif_bytes
+from ml_explorer.ui.shell.app import application
+from ml_explorer.ui.shell.window import MainWindow
 from tests.driver import Driver
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"

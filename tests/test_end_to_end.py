@@ -13,7 +13,7 @@ import pytest
 from PIL import ImageGrab
 
 from ml_explorer.files.scene_file import open_scene
-from ml_explorer.ui.theme import THEMES
+from ml_explorer.ui.kit.theme import THEMES
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -132,7 +132,7 @@ def test_explore_does_not_block_ipython_but_blocks_a_script():
     )
     assert "True qt" in shell.stdout, shell.stdout + shell.stderr
     script = (
-        "import ml_explorer as mx; from ml_explorer.ui.app import application;"
+        "import ml_explorer as mx; from ml_explorer.ui.shell.app import application;"
         "from PySide6.QtCore import QTimer;"
         "app = application(); QTimer.singleShot(200, app.closeAllWindows); print(mx.explore().isVisible())"
     )

@@ -10,14 +10,14 @@ from ml_explorer.cli.printing import print_json, print_lines, print_table
 from ml_explorer.common.text import InputError, _
 from ml_explorer.files import tables
 from ml_explorer.files.inputs import parse_input
-from ml_explorer.model import report
-from ml_explorer.model.defaults import new_scene
-from ml_explorer.model.notices import fit_notices
-from ml_explorer.model.options import with_options
-from ml_explorer.model.runs import run
-from ml_explorer.model.scene import Scene
-from ml_explorer.model.solution import solve
-from ml_explorer.model.verdict import verdict
+from ml_explorer.model.core.defaults import new_scene
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.regression.notices import fit_notices
+from ml_explorer.model.regression.options import with_options
+from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.verdict import verdict
+from ml_explorer.model.results import report
 
 if TYPE_CHECKING:
     from ml_explorer.files.staging import Stage
@@ -70,7 +70,7 @@ def pca(options: Namespace) -> int:
 
 def lessons(options: Namespace) -> int:
     from ml_explorer.files.lessons import COURSE, built_in
-    from ml_explorer.model.lesson import words
+    from ml_explorer.model.lessons.lesson import words
 
     rows: report.Table = [[each.name, words(each.title), len(each.steps)] for each in map(built_in, COURSE)]
     if options.json:
@@ -124,7 +124,7 @@ def export(options: Namespace) -> int:
         from ml_explorer.ui.launch import check_platform
 
         check_platform(window=False)
-        from ml_explorer.ui.headless import draw_figure, draw_handout
+        from ml_explorer.ui.shell.headless import draw_figure, draw_handout
 
         if options.lesson and suffix == ".pdf" and options.step is None and not options.panel:
             draw_handout(options.lesson, out)
@@ -138,7 +138,7 @@ def export(options: Namespace) -> int:
 
 def window(options: Namespace) -> int:
     from ml_explorer.files.lessons import find_lesson, is_lesson_file
-    from ml_explorer.model.generators import demo_scene
+    from ml_explorer.model.core.defaults import demo_scene
     from ml_explorer.ui.launch import check_platform
 
     file, lesson = options.file and Path(options.file).expanduser(), options.lesson
@@ -151,7 +151,7 @@ def window(options: Namespace) -> int:
     reading = tables.ImportOptions().patched(reading_options(options))
     scene = demo_scene() if file else _adjusted(demo_scene(), options)
     check_platform()
-    from ml_explorer.ui import app
+    from ml_explorer.ui.shell import app
 
     shown = app.new_window(scene, language=options.language or "")
     if file:

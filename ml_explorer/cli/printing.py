@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from ml_explorer.model.report import Cell, Table
+from ml_explorer.model.results.report import Cell, Table
 
 
 def _safe(text: str) -> str:

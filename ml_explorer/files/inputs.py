@@ -10,8 +10,8 @@ import numpy as np
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError, listed
 from ml_explorer.files import tables
-from ml_explorer.model.column import Kind, parse_date
-from ml_explorer.model.dataset import Dataset
+from ml_explorer.model.data.column import Kind, parse_date
+from ml_explorer.model.data.dataset import Dataset
 
 
 def parse_input(text: str) -> float | None:

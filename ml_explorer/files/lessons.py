@@ -15,10 +15,10 @@ from ml_explorer.common.assets import ASSETS
 from ml_explorer.common.text import LANGUAGES, InputError, check_among, listed
 from ml_explorer.files import scene_file
 from ml_explorer.files.atomic import replacing
-from ml_explorer.model import facts
-from ml_explorer.model.dataset import Dataset
-from ml_explorer.model.defaults import new_scene
-from ml_explorer.model.lesson import Lesson, Patch, Step, Text
+from ml_explorer.model.core.defaults import new_scene
+from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.model.lessons import facts
+from ml_explorer.model.lessons.lesson import Lesson, Patch, Step, Text
 from ml_explorer.model.settings.base import Settings
 
 SUFFIX = ".mllesson"

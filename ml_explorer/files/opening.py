@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ml_explorer.files import scene_file, tables
-from ml_explorer.model.dataset import Dataset
-from ml_explorer.model.scene import Scene
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.data.dataset import Dataset
 
 
 def is_scene_file(path: Path) -> bool:

@@ -8,11 +8,11 @@ import numpy as np
 from ml_explorer.common.assets import ASSETS
 from ml_explorer.common.text import InputError, Message, _, later, listed
 from ml_explorer.files.tables import read_table
-from ml_explorer.model.column import Column
-from ml_explorer.model.dataset import Dataset
-from ml_explorer.model.defaults import new_scene
-from ml_explorer.model.generators import KINDS, generate, usual_recipe
-from ml_explorer.model.scene import Scene
+from ml_explorer.model.core.defaults import new_scene
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.data.column import Column
+from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.model.data.generators import KINDS, generate, usual_recipe
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,11 @@ from ml_explorer.common import limits, progress
 from ml_explorer.common.arrays import NO_ROWS, Floats, Ints
 from ml_explorer.common.text import InputError, verbatim
 from ml_explorer.files.atomic import replacing
-from ml_explorer.model.column import Column, Kind, Sheet
-from ml_explorer.model.dataset import Dataset
-from ml_explorer.model.generators import generated_credit
-from ml_explorer.model.options import checked_scene
-from ml_explorer.model.scene import Scene, Setup
+from ml_explorer.model.core.scene import Scene, Setup
+from ml_explorer.model.data.column import Column, Kind, Sheet
+from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.model.data.generators import generated_credit
+from ml_explorer.model.regression.options import checked_scene
 from ml_explorer.model.settings.base import Index, Settings
 from ml_explorer.model.settings.recipe import Recipe
 

@@ -14,14 +14,14 @@ from ml_explorer.common import progress
 from ml_explorer.common.arrays import Ints
 from ml_explorer.common.text import _
 from ml_explorer.files.atomic import replacing
-from ml_explorer.model.column import Column
-from ml_explorer.model.components import components, kept_count, pca_columns
-from ml_explorer.model.projection import plane
-from ml_explorer.model.regression import best_fit, split
-from ml_explorer.model.report import Table
-from ml_explorer.model.runs import run
-from ml_explorer.model.solution import Solution
-from ml_explorer.model.terms import terms_of, theta_symbol
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.data.column import Column
+from ml_explorer.model.pca.components import components, kept_count, pca_columns
+from ml_explorer.model.pca.projection import plane
+from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.terms import terms_of, theta_symbol
+from ml_explorer.model.results.report import Table
 
 if TYPE_CHECKING:
     import polars as pl

@@ -9,13 +9,13 @@ from ml_explorer.common.arrays import NO_ROWS, Ints
 from ml_explorer.common.text import InputError
 from ml_explorer.files.lessons import blaming
 from ml_explorer.files.samples import sample_scene
-from ml_explorer.model import facts
-from ml_explorer.model.defaults import new_scene
-from ml_explorer.model.generators import generate
-from ml_explorer.model.lesson import Lesson, Patch, Step, patched, words
-from ml_explorer.model.scene import Scene
+from ml_explorer.model.core.defaults import new_scene
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.data.generators import generate
+from ml_explorer.model.lessons import facts
+from ml_explorer.model.lessons.lesson import Lesson, Patch, Step, patched, words
 from ml_explorer.model.settings.regression import Model
-from ml_explorer.model.solution import solve
 
 
 @dataclass(frozen=True, eq=False)

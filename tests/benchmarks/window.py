@@ -17,16 +17,16 @@ from ml_explorer.files.lessons import COURSE, built_in
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.scripts import write_script
 from ml_explorer.files.spreadsheets import write_data, write_history
-from ml_explorer.model.defaults import new_scene
-from ml_explorer.model.edits import pin_ladder
-from ml_explorer.model.options import with_options
-from ml_explorer.model.runs import run
-from ml_explorer.model.solution import solve
-from ml_explorer.ui import exporting
-from ml_explorer.ui.app import application
+from ml_explorer.model.core.defaults import new_scene
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.regression.edits import pin_ladder
+from ml_explorer.model.regression.options import with_options
+from ml_explorer.model.regression.runs import run
+from ml_explorer.ui.kit.stepping import Slices
 from ml_explorer.ui.panels import regression
-from ml_explorer.ui.stepping import Slices
-from ml_explorer.ui.window import MainWindow
+from ml_explorer.ui.shell import exporting
+from ml_explorer.ui.shell.app import application
+from ml_explorer.ui.shell.window import MainWindow
 from tests.benchmarks.measuring import about, once, rng, table
 from tests.driver import NO_BUTTON, Driver, Paints
 
@@ -59,7 +59,7 @@ def frame(app, act):
 
     def work():
         act()
-        while not app.store.up_to_date or app.store.turning or "lesson" in app.store.runner.running:
+        while not app.store.up_to_date or app.store.switching or "lesson" in app.store.runner.running:
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         QApplication.processEvents()
 

@@ -10,11 +10,11 @@ import ml_explorer as mx
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.scripts import write_script
 from ml_explorer.files.spreadsheets import tab_separated, write_data, write_history
-from ml_explorer.model.components import components
+from ml_explorer.model.core.solution import solve
 from ml_explorer.model.matrices.working import working
-from ml_explorer.model.pair import axis_variance, pair
-from ml_explorer.model.results import fit_result
-from ml_explorer.model.solution import solve
+from ml_explorer.model.pca.components import components
+from ml_explorer.model.pca.pair import axis_variance, pair
+from ml_explorer.model.results.figures import fit_result
 from tests.oracles import literal_descent, scaled_design
 
 NASTY = ["=1+1", 'a"b\n);system("touch hacked");#', "<b>面积\r%{\u2028coding: utf-7"]

@@ -14,7 +14,7 @@ from ml_explorer.common.assets import ASSETS
 from ml_explorer.common.text import InputError
 from ml_explorer.files.scene_file import open_scene
 from ml_explorer.files.theta_history import history_from_text
-from ml_explorer.model.check import with_student_run
+from ml_explorer.model.regression.check import with_student_run
 from ml_explorer.ui.lessons.checks import checked_lesson
 from tests.oracles import scene_of
 

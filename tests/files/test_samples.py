@@ -6,9 +6,9 @@ from ml_explorer.common.assets import ASSETS
 from ml_explorer.common.text import InputError
 from ml_explorer.files.samples import REAL_SAMPLES, SAMPLE_NAMES, sample_scene
 from ml_explorer.files.scene_file import open_scene, save_scene
-from ml_explorer.model.components import components, pca_columns
-from ml_explorer.model.regression import best_fit
-from ml_explorer.model.solution import solve
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.pca.components import components, pca_columns
+from ml_explorer.model.regression.fit import best_fit
 
 
 @pytest.mark.parametrize("standardize", [True, False])

@@ -11,9 +11,9 @@ import pytest
 import ml_explorer as mx
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.scene_file import open_scene, save_scene
-from ml_explorer.model.edits import pin_ladder
-from ml_explorer.model.regression import best_fit
-from ml_explorer.model.solution import solve
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.regression.edits import pin_ladder
+from ml_explorer.model.regression.fit import best_fit
 from tests.oracles import scene_of
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -10,8 +10,8 @@ from ml_explorer.common.text import LANGUAGES
 from ml_explorer.files.lessons import COURSE, built_in
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.staging import faults, stage_step
-from ml_explorer.model import facts
-from ml_explorer.model.defaults import new_scene
+from ml_explorer.model.core.defaults import new_scene
+from ml_explorer.model.lessons import facts
 from ml_explorer.ui.lessons.checks import check_step
 from tests.oracles import dataset
 

@@ -14,11 +14,11 @@ from ml_explorer.files.lessons import built_in, read_lesson
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.scene_file import open_scene
 from ml_explorer.files.staging import stage_step
-from ml_explorer.ui.formula import typeset
+from ml_explorer.ui.kit.formula import typeset
+from ml_explorer.ui.kit.theme import THEMES
 from ml_explorer.ui.lessons.checks import checked_lesson
-from ml_explorer.ui.lessons.editor import LessonEditor
-from ml_explorer.ui.lessons.gallery import LessonGallery
-from ml_explorer.ui.theme import THEMES
+from ml_explorer.ui.shell.lesson_editor import LessonEditor
+from ml_explorer.ui.shell.lesson_gallery import LessonGallery
 
 FIXTURE = Path(__file__).parents[1] / "files" / "fixtures" / "version-1.mllesson"
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 import ml_explorer as mx
 from ml_explorer.maths.descent import VARIANTS
-from ml_explorer.model.generators import demo_scene
-from ml_explorer.model.regression import bowl
-from ml_explorer.model.runs import run, shuffled_order
-from ml_explorer.model.solution import solve
-from ml_explorer.model.verdict import verdict
+from ml_explorer.model.core.defaults import demo_scene
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.regression.fit import bowl
+from ml_explorer.model.regression.runs import run, shuffled_order
+from ml_explorer.model.regression.verdict import verdict
 from tests.oracles import literal_descent, scaled_design, scene_of
 
 

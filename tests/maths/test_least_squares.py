@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ml_explorer as mx
-from ml_explorer.model.regression import split
-from ml_explorer.model.results import fit_result
-from ml_explorer.model.solution import solve
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.regression.fit import split
+from ml_explorer.model.results.figures import fit_result
 from tests.oracles import design_rows, digits, exact_theta, scaled_design, scene_of
 
 seeds = st.integers(0, 2**32)

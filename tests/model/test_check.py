@@ -7,9 +7,9 @@ import pytest
 
 from ml_explorer.common.text import InputError
 from ml_explorer.files.theta_history import history_from, history_from_text
-from ml_explorer.model.check import diagnosis, student_path, with_student_run
-from ml_explorer.model.runs import run
-from ml_explorer.model.solution import solve
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.regression.check import diagnosis, student_path, with_student_run
+from ml_explorer.model.regression.runs import run
 from tests.oracles import scene_of
 
 rng = np.random.default_rng(0)

@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ml_explorer.maths.basis import Basis
-from ml_explorer.model.components import components
-from ml_explorer.model.history import History
-from ml_explorer.model.regression import best_fit, held_out
-from ml_explorer.model.runs import run
-from ml_explorer.model.scene import Drag, Grip
-from ml_explorer.model.solution import solve
+from ml_explorer.model.core.history import History
+from ml_explorer.model.core.scene import Drag, Grip
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.pca.components import components
+from ml_explorer.model.regression.fit import best_fit, held_out
+from ml_explorer.model.regression.runs import run
 from tests.oracles import scene_of
 
 NEEDS = (best_fit, run, components, held_out)

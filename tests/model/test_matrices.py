@@ -9,17 +9,17 @@ from hypothesis import strategies as st
 
 from ml_explorer.common.text import InputError
 from ml_explorer.files.scene_file import open_scene, save_scene
-from ml_explorer.model.column import Column
-from ml_explorer.model.dataset import Dataset
-from ml_explorer.model.generators import demo_scene
+from ml_explorer.model.core.defaults import demo_scene
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.data.column import Column
+from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.matrices.edits import reshape, set_entries
 from ml_explorer.model.matrices.snapping import snapped
 from ml_explorer.model.matrices.spelling import lit_entry
 from ml_explorer.model.matrices.working import determinant, plane_map, working
-from ml_explorer.model.scene import Scene
 from ml_explorer.model.settings.matrices import Matrices
 from ml_explorer.model.settings.regression import Model
-from ml_explorer.model.solution import solve
 
 SCENE = demo_scene()
 SIDES = st.integers(1, 4)

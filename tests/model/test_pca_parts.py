@@ -7,12 +7,12 @@ from sklearn.preprocessing import StandardScaler
 
 from ml_explorer.common.text import InputError
 from ml_explorer.files.samples import sample_scene
-from ml_explorer.model import classifying, pair, projection, rebuilding
-from ml_explorer.model.component_features import all_features, with_component_features
-from ml_explorer.model.components import components, covariances, kept_count, kept_share, pca_columns
-from ml_explorer.model.regression import best_fit, split
-from ml_explorer.model.scene import Drag, Grip
-from ml_explorer.model.solution import solve
+from ml_explorer.model.core.scene import Drag, Grip
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.pca import classifying, pair, projection, rebuilding
+from ml_explorer.model.pca.component_features import all_features, with_component_features
+from ml_explorer.model.pca.components import components, covariances, kept_count, kept_share, pca_columns
+from ml_explorer.model.regression.fit import best_fit, split
 
 
 def solved(name, **settings):

@@ -18,17 +18,17 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog,
 
 from ml_explorer.files.lessons import COURSE, built_in
 from ml_explorer.files.samples import SAMPLE_NAMES, sample_scene
-from ml_explorer.model.components import components
-from ml_explorer.model.defaults import empty_scene, new_scene
-from ml_explorer.model.edits import toggle_panel
-from ml_explorer.model.regression import best_fit
-from ml_explorer.model.runs import run
-from ml_explorer.model.scene import Setup
-from ml_explorer.model.solution import solve
-from ml_explorer.ui import exporting
+from ml_explorer.model.core.defaults import empty_scene, new_scene
+from ml_explorer.model.core.scene import Setup
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.pca.components import components
+from ml_explorer.model.regression.edits import toggle_panel
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.panels import PANELS
 from ml_explorer.ui.panels.plot_panel import PlotPanel
-from ml_explorer.ui.window import MainWindow
+from ml_explorer.ui.shell import exporting
+from ml_explorer.ui.shell.window import MainWindow
 from tests.driver import NO_BUTTON, NO_KEY, Driver
 from tests.oracles import dataset
 
@@ -308,7 +308,7 @@ def main(count, seed=0):
 
     from PySide6.QtCore import qInstallMessageHandler
 
-    from ml_explorer.ui.app import application
+    from ml_explorer.ui.shell.app import application
 
     faults = {}
 

@@ -15,12 +15,12 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox
 from ml_explorer.common import progress
 from ml_explorer.files.preferences import load_preferences
 from ml_explorer.files.scene_file import open_scene
-from ml_explorer.model.defaults import new_scene
-from ml_explorer.model.solution import part
-from ml_explorer.ui import app as application
-from ml_explorer.ui.exporting import FigureDialog
-from ml_explorer.ui.import_dialog import ImportDialog
+from ml_explorer.model.core.defaults import new_scene
+from ml_explorer.model.core.solution import part
+from ml_explorer.ui.document.import_dialog import ImportDialog
 from ml_explorer.ui.panels import PANELS
+from ml_explorer.ui.shell import app as application
+from ml_explorer.ui.shell.exporting import FigureDialog
 from tests.driver import Driver
 from tests.oracles import dataset
 
@@ -117,8 +117,8 @@ def test_exports_from_the_menu(show, table):
 CRASH = """
 import os
 from tests.driver import Driver
-from ml_explorer.model.generators import demo_scene
-from ml_explorer.ui.app import new_window
+from ml_explorer.model.core.defaults import demo_scene
+from ml_explorer.ui.shell.app import new_window
 for alpha in (0.25, 0.5):
     app = Driver(new_window(demo_scene()))
     app.change(descent={"alpha": alpha})

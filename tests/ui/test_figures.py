@@ -4,10 +4,10 @@ from PIL import Image
 
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.staging import Stage
-from ml_explorer.model.lesson import Patch, patched
-from ml_explorer.ui.exporting import save_figure
-from ml_explorer.ui.figures import Figure, figure_bytes
+from ml_explorer.model.lessons.lesson import Patch, patched
+from ml_explorer.ui.export.figures import Figure, figure_bytes
 from ml_explorer.ui.panels import PANELS
+from ml_explorer.ui.shell.exporting import save_figure
 
 
 @pytest.mark.parametrize("name", sorted(PANELS.keys() - {"race"}))

@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 
 from ml_explorer.files.samples import SAMPLE_NAMES
-from ml_explorer.ui.gallery import DataGallery
+from ml_explorer.ui.shell.data_gallery import DataGallery
 
 
 def open_gallery(driver):

@@ -8,11 +8,11 @@ from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ml_explorer.common.numbers import short
-from ml_explorer.model.components import components
-from ml_explorer.model.defaults import empty_scene, new_scene
-from ml_explorer.model.regression import best_fit
-from ml_explorer.model.runs import run
-from ml_explorer.model.scene import Drag, Grip
+from ml_explorer.model.core.defaults import empty_scene, new_scene
+from ml_explorer.model.core.scene import Drag, Grip
+from ml_explorer.model.pca.components import components
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.runs import run
 from tests.driver import Paints
 from tests.oracles import dataset, exact_theta, literal_descent, scaled_design, scene_of
 

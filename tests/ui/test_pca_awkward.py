@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtGui import QImage, QPainter
 
 from ml_explorer.files.samples import sample_scene
-from ml_explorer.model.classifying import classifier
-from ml_explorer.model.column import Column, Sheet
-from ml_explorer.model.dataset import Dataset
-from ml_explorer.model.defaults import empty_scene, new_scene
-from ml_explorer.model.solution import solve
+from ml_explorer.model.core.defaults import empty_scene, new_scene
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.data.column import Column, Sheet
+from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.model.pca.classifying import classifier
 from ml_explorer.ui.panels.pca import WORKSPACE
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 

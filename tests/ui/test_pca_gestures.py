@@ -3,11 +3,11 @@ import pytest
 from PySide6.QtCore import Qt
 
 from ml_explorer.files.samples import sample_scene
-from ml_explorer.model.classifying import classifier
-from ml_explorer.model.components import components, kept_count
-from ml_explorer.model.pair import angle_to_best, axis_angle, direction, pair, pair_names
-from ml_explorer.model.projection import plane, projected
-from ml_explorer.model.rebuilding import anomalies
+from ml_explorer.model.pca.classifying import classifier
+from ml_explorer.model.pca.components import components, kept_count
+from ml_explorer.model.pca.pair import angle_to_best, axis_angle, direction, pair, pair_names
+from ml_explorer.model.pca.projection import plane, projected
+from ml_explorer.model.pca.rebuilding import anomalies
 from ml_explorer.ui.panels.pca.topics import topic_panels
 
 

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QToolButton
 
 from ml_explorer import load
 from ml_explorer.maths import race
-from ml_explorer.model.curves import error_by_degree, error_by_examples
-from ml_explorer.model.defaults import new_scene
-from ml_explorer.model.normal_equation import normal_equation
-from ml_explorer.model.regression import best_fit, split
-from ml_explorer.model.runs import pinned, run
-from ml_explorer.model.solution import solve
+from ml_explorer.model.core.defaults import new_scene
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.regression.curves import error_by_degree, error_by_examples
+from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.normal_equation import normal_equation
+from ml_explorer.model.regression.runs import pinned, run
 from ml_explorer.ui.panels.regression.check import CheckDialog
 from tests.driver import NO_BUTTON, NO_KEY
 from tests.oracles import design_rows, exact_theta, literal_descent, scaled_design, scene_of

@@ -8,10 +8,10 @@ from ml_explorer.files.scripts.matrices import write_matrices
 from ml_explorer.files.scripts.pca import write_axis, write_pca
 from ml_explorer.files.scripts.regression import write_regression
 from ml_explorer.files.scripts.writer import Script
-from ml_explorer.model.components import components
-from ml_explorer.model.pair import pair
-from ml_explorer.model.regression import best_fit, split
-from ml_explorer.model.solution import Solution
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.pca.components import components
+from ml_explorer.model.pca.pair import pair
+from ml_explorer.model.regression.fit import best_fit, split
 
 _ROWS_AT_ONCE = 20_000
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ml_explorer.files.scripts.writer import Script
+from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.matrices.equations import Named
 from ml_explorer.model.matrices.working import working
-from ml_explorer.model.solution import Solution
 
 _OPERATIONS = {  # in numpy and in Octave
     "alone": ("{0}", "{0}"),

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ml_explorer.files.scripts.writer import Script, quoted
-from ml_explorer.model.components import components, pca_columns
-from ml_explorer.model.pair import axis_angle, pair
-from ml_explorer.model.solution import Solution
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.pca.components import components, pca_columns
+from ml_explorer.model.pca.pair import axis_angle, pair
 
 
 def write_pca(script: Script, solution: Solution, known: tuple[str, ...]) -> None:

@@ -6,10 +6,10 @@ import numpy as np
 
 from ml_explorer.common.text import InputError
 from ml_explorer.files.scripts.writer import Script, quoted
-from ml_explorer.model.regression import best_fit, split
-from ml_explorer.model.runs import run, shuffled_order
-from ml_explorer.model.solution import Solution
-from ml_explorer.model.terms import terms_of
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.runs import run, shuffled_order
+from ml_explorer.model.regression.terms import terms_of
 
 _MOST_SHUFFLED_ROWS = 20_000_000
 

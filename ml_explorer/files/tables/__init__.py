@@ -8,7 +8,7 @@ from pathlib import Path
 from ml_explorer.files.tables.memory import from_memory
 from ml_explorer.files.tables.options import AUTOMATIC, ENCODINGS, SUFFIXES, Ambiguous, ImportOptions, Preview
 from ml_explorer.files.tables.spellings import parse_number
-from ml_explorer.model.dataset import Dataset
+from ml_explorer.model.data.dataset import Dataset
 
 __all__ = [
     "ENCODINGS",

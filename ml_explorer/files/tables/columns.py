@@ -21,7 +21,7 @@ from ml_explorer.files.tables.options import Ambiguous, DateOrder, ImportOptions
 from ml_explorer.files.tables.scan import Scan
 from ml_explorer.files.tables.spellings import NUMBER_WITH_UNIT
 from ml_explorer.files.tables.units import reconcile
-from ml_explorer.model.column import Column, Sheet
+from ml_explorer.model.data.column import Column, Sheet
 
 _QUOTED_STRAYS = 10
 

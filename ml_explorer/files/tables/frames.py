@@ -17,8 +17,8 @@ from ml_explorer.files.tables.memory import check_shape, finished, number_column
 from ml_explorer.files.tables.names import unique_names
 from ml_explorer.files.tables.options import AUTOMATIC, ImportOptions
 from ml_explorer.files.tables.scan import Scan
-from ml_explorer.model.column import Column
-from ml_explorer.model.dataset import Dataset
+from ml_explorer.model.data.column import Column
+from ml_explorer.model.data.dataset import Dataset
 
 _NUMBER_TYPES = (int, float, np.integer, np.floating, Decimal)
 _TICKS_A_DAY = {"ms": 86_400e3, "us": 86_400e6, "ns": 86_400e9}

@@ -13,8 +13,8 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError, Message
 from ml_explorer.files.tables.names import default_names, is_identifier, unique_names
 from ml_explorer.files.tables.options import AUTOMATIC
-from ml_explorer.model.column import Column, Sheet
-from ml_explorer.model.dataset import Dataset
+from ml_explorer.model.data.column import Column, Sheet
+from ml_explorer.model.data.dataset import Dataset
 
 
 def from_memory(data: Any, name: str = "") -> Dataset:

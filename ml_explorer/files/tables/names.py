@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.model.dataset import name_key
+from ml_explorer.model.data.dataset import name_key
 
 _IDENTIFIER = re.compile(
     r"(?i:id|no|nr|n[°º]|№|#|idx|index|row|obs|rownames|unnamed: 0|__index_level_0__"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ml_explorer.common.text import InputError, Message, later
-from ml_explorer.model.dataset import Dataset
+from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.settings.base import Index, Settings
 
 Decimal = Literal[".", ","]

@@ -15,7 +15,7 @@ from ml_explorer.common.text import InputError
 from ml_explorer.files.tables.frames import from_frame
 from ml_explorer.files.tables.options import ImportOptions
 from ml_explorer.files.tables.unpacked import check_unpacked_size
-from ml_explorer.model.dataset import Dataset
+from ml_explorer.model.data.dataset import Dataset
 
 # Field numbers in the format's FileMetaData, RowGroup, ColumnChunk and ColumnMetaData.
 _ROWS, _ROW_GROUPS = 3, 4

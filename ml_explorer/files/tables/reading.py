@@ -19,8 +19,8 @@ from ml_explorer.files.tables.memory import finished
 from ml_explorer.files.tables.options import Ambiguous, ImportOptions, Preview
 from ml_explorer.files.tables.scan import Scan
 from ml_explorer.files.tables.text_grid import TextGrid
-from ml_explorer.model.column import Column
-from ml_explorer.model.dataset import Dataset
+from ml_explorer.model.data.column import Column
+from ml_explorer.model.data.dataset import Dataset
 
 PREVIEW_ROWS = 50
 

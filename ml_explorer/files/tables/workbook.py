@@ -23,7 +23,7 @@ from ml_explorer.common import limits
 from ml_explorer.common.text import InputError, listed
 from ml_explorer.files.tables.grid import HEAD_ROWS, Block, Rows
 from ml_explorer.files.tables.unpacked import check_archive, check_xls
-from ml_explorer.model.dataset import name_key
+from ml_explorer.model.data.dataset import name_key
 
 _SLICE_CELLS = 20_000  # cells pass through Python here, so slices are short
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ml_explorer.model.scene import Scene
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.settings.matrices import LARGEST_ENTRY, SMALLEST_ENTRY, Operation
 
 

@@ -7,9 +7,9 @@ from typing import Literal
 from ml_explorer.common.numbers import subscript
 from ml_explorer.common.text import Message
 from ml_explorer.maths import exact
+from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.matrices.equations import Equation, Named, written
 from ml_explorer.model.matrices.working import working
-from ml_explorer.model.solution import Solution, part
 
 Role = Literal["first", "second", "result", "plain"]
 Piece = tuple[str, Role]

@@ -9,6 +9,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import superscript
 from ml_explorer.common.text import InputError, Message
 from ml_explorer.maths import exact
+from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.matrices.equations import (
     Equation,
     Named,
@@ -19,10 +20,9 @@ from ml_explorer.model.matrices.equations import (
     transpose,
     written,
 )
-from ml_explorer.model.regression import best_fit, split
+from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.terms import terms_of
 from ml_explorer.model.settings.matrices import Matrices
-from ml_explorer.model.solution import Solution, part
-from ml_explorer.model.terms import terms_of
 
 _ROWS_PREDICTED = _TERMS_SHOWN = 4
 

@@ -4,12 +4,12 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget, QWidgetAction
 
 from ml_explorer.common.text import _
-from ml_explorer.model.defaults import selectable_names
-from ml_explorer.model.scene import Scene
+from ml_explorer.model.core.defaults import selectable_names
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.ui.controls.field import Field, Options
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import button, column, one_line, row
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import button, column, one_line, row
+from ml_explorer.ui.state.store import Store
 
 
 def column_options(scene: Scene) -> Options:

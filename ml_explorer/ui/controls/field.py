@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSlider, QSpinB
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
-from ml_explorer.model.edits import change_setting
-from ml_explorer.model.scene import Scene
-from ml_explorer.model.solution import Solution
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import button, column, label, menu_text, one_line, row, tip
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.regression.edits import change_setting
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import button, column, label, menu_text, one_line, row, tip
+from ml_explorer.ui.state.store import Store
 
 Options = Sequence[tuple[Any, str]]  # value, text
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ml_explorer.common.text import _, later
-from ml_explorer.model.generators import KINDS, generate
-from ml_explorer.model.scene import Scene
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.data.generators import KINDS, generate
 from ml_explorer.ui.controls.field import Command, Control, Slider, log_stops
-from ml_explorer.ui.store import Store
+from ml_explorer.ui.state.store import Store
 
 _SECTION = later("Data")
 _SIZES = [*range(1, 20), *(int(size) for size in log_stops(20, 1000)), 2000, 5000, 10_000, 100_000, 1_000_000]

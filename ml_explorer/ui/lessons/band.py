@@ -7,14 +7,14 @@ from PySide6.QtGui import QColor, QFontDatabase, QPainter, QPaintEvent, QResizeE
 from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
 
 from ml_explorer.common.text import _
-from ml_explorer.model import facts
-from ml_explorer.model.lesson import Step, Text, words
-from ml_explorer.ui.formula import draw_formula, formula_size
-from ml_explorer.ui.guard import guarded
+from ml_explorer.model.lessons import facts
+from ml_explorer.model.lessons.lesson import Step, Text, words
+from ml_explorer.ui.kit.formula import draw_formula, formula_size
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import button, column, discard, label, row
 from ml_explorer.ui.lessons.course import Course
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import button, column, discard, label, row
+from ml_explorer.ui.state.store import Store
 
 _TEXT_SIZES = (15.5, 14.5, 13.5, 12.5, 11.5)  # the first at which the band leaves the panels enough room
 _MOST_OF_WINDOW = 0.3
@@ -140,7 +140,7 @@ class LessonBand(QWidget):
         self.setAccessibleName(_("Lesson"))
         course.progressed.connect(self.show_step)
         store.solved.connect(self._follow)
-        store.looked.connect(self._follow)
+        store.view_changed.connect(self._follow)
 
     def show_step(self) -> None:
         step, figures = self._course.step, self._course.figures()

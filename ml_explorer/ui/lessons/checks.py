@@ -3,8 +3,8 @@
 from ml_explorer.common.text import InputError, check_among
 from ml_explorer.files.lessons import COURSE, SUFFIX, blaming, find_lesson
 from ml_explorer.files.staging import StagedStep, faults, stage_step
-from ml_explorer.model.lesson import Lesson
-from ml_explorer.ui.formula import typeset
+from ml_explorer.model.lessons.lesson import Lesson
+from ml_explorer.ui.kit.formula import typeset
 from ml_explorer.ui.panels import CONTROLS, PANELS
 
 

@@ -8,18 +8,18 @@ from ml_explorer.common.text import _
 from ml_explorer.files.lessons import COURSE, built_in
 from ml_explorer.files.preferences import load_preferences, remember
 from ml_explorer.files.staging import Stage, StagedStep, stage_step
-from ml_explorer.model import facts
-from ml_explorer.model.history import History
-from ml_explorer.model.lesson import Lesson, Step
-from ml_explorer.model.scene import Scene
-from ml_explorer.model.solution import Part, Solution, part, solve
-from ml_explorer.ui.appearance import Appearance
-from ml_explorer.ui.document import Document
-from ml_explorer.ui.formula import typeset
+from ml_explorer.model.core.history import History
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Part, Solution, part, solve
+from ml_explorer.model.lessons import facts
+from ml_explorer.model.lessons.lesson import Lesson, Step
+from ml_explorer.ui.document.document import Document
+from ml_explorer.ui.kit.formula import typeset
 from ml_explorer.ui.lessons.checks import check_step, checked_lesson
 from ml_explorer.ui.panels import needs_of
-from ml_explorer.ui.playback import Playback
-from ml_explorer.ui.store import Store
+from ml_explorer.ui.state.appearance import Appearance
+from ml_explorer.ui.state.playback import Playback
+from ml_explorer.ui.state.store import Store
 
 
 def _rehearse(lesson: Lesson, place: int) -> tuple[str, ...]:
@@ -57,7 +57,7 @@ class Course(QObject):
         self._idle = QTimer(self, singleShot=True, interval=400)
         self._idle.timeout.connect(self._look_ahead)
         store.solved.connect(self._solved)
-        store.looked.connect(self._check_task)
+        store.view_changed.connect(self._check_task)
         document.replaced.connect(self._document_replaced)
 
     @property

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 
 from ml_explorer.common.text import _
 from ml_explorer.files import lessons
-from ml_explorer.model.lesson import Lesson
-from ml_explorer.ui.dialogs import ask_to_save, choose_destination
-from ml_explorer.ui.document import Document
+from ml_explorer.model.lessons.lesson import Lesson
+from ml_explorer.ui.document.document import Document
+from ml_explorer.ui.kit.dialogs import ask_to_save, choose_destination
 from ml_explorer.ui.lessons.checks import check_step
-from ml_explorer.ui.store import Store
+from ml_explorer.ui.state.store import Store
 
 
 class Draft(QObject):

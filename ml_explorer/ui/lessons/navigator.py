@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from ml_explorer.common.text import _
-from ml_explorer.model import facts
-from ml_explorer.model.lesson import words
-from ml_explorer.ui.icons import icon_button
+from ml_explorer.model.lessons import facts
+from ml_explorer.model.lessons.lesson import words
+from ml_explorer.ui.kit.icons import icon_button
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import button, menu_text, row
 from ml_explorer.ui.lessons.course import Course, following_lesson
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import button, menu_text, row
 
 
 class Navigator(QWidget):

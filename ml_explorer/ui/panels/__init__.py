@@ -1,7 +1,7 @@
 """Every panel, by workspace. A new one is one module and one entry in its workspace's list."""
 
-from ml_explorer.model.scene import Scene
-from ml_explorer.model.solution import Part
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Part
 from ml_explorer.ui.panels import matrices, pca, regression
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.table import TablePanel

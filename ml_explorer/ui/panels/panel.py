@@ -8,14 +8,14 @@ from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from ml_explorer.common.text import _
-from ml_explorer.model.scene import Scene
-from ml_explorer.model.solution import Part, Solution
-from ml_explorer.ui.guard import guarded
-from ml_explorer.ui.icons import icon_button
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.table_view import TableView
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import Caption, Span, button, column, label, row, tip
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Part, Solution
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.icons import icon_button
+from ml_explorer.ui.kit.table_view import TableView
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import Caption, Span, button, column, label, row, tip
+from ml_explorer.ui.state.store import Store
 
 
 class Panel(QWidget):

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QMenu
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import _
-from ml_explorer.model.scatter import Bounds
-from ml_explorer.ui.guard import guarded
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.plot.axis import Ticks
 from ml_explorer.ui.plot.framing import frames, padded
@@ -20,8 +21,7 @@ from ml_explorer.ui.plot.legend import Placement
 from ml_explorer.ui.plot.pointer import Pointer
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.view import PlotView
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import faded, look
+from ml_explorer.ui.state.store import Store
 
 Titles = tuple[tuple[str, Ticks], tuple[str, Ticks]]
 _ARROWS: dict[int, Point] = {
@@ -39,7 +39,7 @@ class PlotPanel(Panel):
         super().__init__(store)
         self.view = PlotView(self._paint, self.has_axes)
         self.set_body(self.view)
-        self.pointer = Pointer(self)
+        self.pointer = Pointer(self, store, self.view)
         self._subject: object = None
         self._legend = Placement()
         self._drawn: tuple[object, object] = None, None

@@ -10,18 +10,18 @@ from PySide6.QtWidgets import QMenu
 from ml_explorer.common.arrays import NO_ROWS, Ints, positions_in, spread
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
-from ml_explorer.model.dataset import Dataset
-from ml_explorer.model.scatter import Bounds, Scatter
-from ml_explorer.model.scene import Drag, Grip
-from ml_explorer.ui.guard import guarded
+from ml_explorer.model.core.scatter import Bounds, Scatter
+from ml_explorer.model.core.scene import Drag, Grip
+from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.theme import faded
+from ml_explorer.ui.kit.widgets import one_line
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.cloud import Cloud, Styles
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import faded
-from ml_explorer.ui.widgets import one_line
+from ml_explorer.ui.state.store import Store
 
 
 def delete_rows(store: Store, rows: Ints) -> None:

@@ -10,15 +10,15 @@ from ml_explorer.common.arrays import Ints, positions_in
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError, _, later
 from ml_explorer.files.inputs import typed_value
-from ml_explorer.model.column import Column
-from ml_explorer.model.scene import Scene
-from ml_explorer.model.solution import Solution, part
-from ml_explorer.ui.guard import guarded
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.data.column import Column
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.table_view import TableView
+from ml_explorer.ui.kit.theme import look, mixed
+from ml_explorer.ui.kit.widgets import Span, one_line, tip
 from ml_explorer.ui.panels.panel import Panel
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.table_view import TableView
-from ml_explorer.ui.theme import look, mixed
-from ml_explorer.ui.widgets import Span, one_line, tip
+from ml_explorer.ui.state.store import Store
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -107,7 +107,7 @@ class DataModel(QAbstractTableModel):
         try:
             column = with_cell(data.columns[index.column()], row, str(value))
         except InputError as error:
-            store.said.emit(str(error))
+            store.message_sent.emit(str(error))
             return False
         store.edit(_("Edit a cell"), store.scene.but(data=data.with_columns(column)))
         return True

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ml_explorer.common.text import Message
-from ml_explorer.model.scene import Scene
-from ml_explorer.model.solution import Solution
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Solution
 from ml_explorer.ui.controls.field import Control
 from ml_explorer.ui.panels.panel import Panel
 

@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF, QPaintEngine, QPainter
 
 from ml_explorer.common.numbers import short, superscript
-from ml_explorer.model.column import date_text
-from ml_explorer.ui.guard import guarded
+from ml_explorer.model.data.column import date_text
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import one_line
 from ml_explorer.ui.plot.shapes import pen
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import one_line
 
 Ticks = Literal["number", "date", "count", "log", "none"]  # "log": the coordinate is the value's log₁₀
 

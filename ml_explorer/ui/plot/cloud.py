@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ml_explorer.common.arrays import NO_ROWS, Ints, positions_in, spread
-from ml_explorer.model.scatter import Scatter
+from ml_explorer.model.core.scatter import Scatter
+from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.plot.density import Raster, rasterise
 from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.shapes import Shape
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.view import PlotView
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import faded, look
+from ml_explorer.ui.state.store import Store
 
 _MOST_MOVING_DOTS = 300
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage
 
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import Ints
-from ml_explorer.model.scatter import Positions
+from ml_explorer.model.core.scatter import Positions
 from ml_explorer.ui.plot.geometry import Lens, Point
 
 _CHUNK = 1 << 16

@@ -1,8 +1,8 @@
 """Choosing what part of the plane a plot shows."""
 
-from ml_explorer.model.scatter import Bounds
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.plot.geometry import Lens
-from ml_explorer.ui.theme import look
 
 
 def usable(low: float, high: float) -> tuple[float, float]:

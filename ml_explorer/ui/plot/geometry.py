@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.model.scatter import Bounds
-from ml_explorer.ui.guard import guarded
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.ui.kit.guard import guarded
 
 Point = tuple[float, float]
 _FAR = 1e12  # pixels

@@ -12,10 +12,10 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import language
+from ml_explorer.ui.kit.theme import Theme, faded, look
+from ml_explorer.ui.kit.widgets import one_line
 from ml_explorer.ui.plot.geometry import Lens
 from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen
-from ml_explorer.ui.theme import Theme, faded, look
-from ml_explorer.ui.widgets import one_line
 
 Key = tuple[str, str, Shape | Literal["line", "dash"]]  # text, colour, symbol
 _FONT_SIZE, _PITCH, _INDENT = 11.5, 17, 29

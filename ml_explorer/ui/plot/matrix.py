@@ -7,9 +7,9 @@ from itertools import accumulate
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPen
 
+from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import faded, look
 
 # In ems.
 _ROW_PITCH, _CELL_MARGIN, _NARROWEST_CELL, _BRACKET = 1.7, 0.8, 1.9, 0.3

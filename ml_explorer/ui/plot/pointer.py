@@ -1,26 +1,42 @@
 """Turns mouse and keys over a plot into gestures, zoom and pan."""
 
 import math
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 
-from ml_explorer.ui.guard import guarded
+from ml_explorer.common.arrays import Floats
+from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
-
-if TYPE_CHECKING:
-    from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.plot.view import PlotView
+from ml_explorer.ui.state.store import Store
 
 _CLICK_SLACK = 3  # pixels
 _PANNING = Qt.MouseButton.MiddleButton | Qt.MouseButton.RightButton
 
 
+class Plot(Protocol):
+    """What the pointer needs of the panel under it."""
+
+    ready: bool
+
+    def gesture_at(self, at: Point) -> Gesture | None: ...
+    def ghost_at(self, at: Point) -> Floats | None: ...
+    def double_click(self, at: Point) -> bool: ...
+    def offer_menu(self, at: Point, where: QPoint) -> None: ...
+    def zoom(self, factor: float, about: Point) -> None: ...
+    def pan(self, across: float, down: float) -> None: ...
+    def setFocus(self, reason: Qt.FocusReason, /) -> None: ...
+
+
 class Pointer(QObject):
-    def __init__(self, panel: "PlotPanel") -> None:
-        super().__init__(panel)
-        self._panel, self._store, self._view = panel, panel.store, panel.view
+    def __init__(self, panel: Plot, store: Store, view: PlotView) -> None:
+        super().__init__(view)
+        self._panel = panel
+        self._store = store
+        self._view = view
         self.pixel: Point | None = None  # None: the pointer is elsewhere
         self.hint = ""
         self.held: Gesture | None = None

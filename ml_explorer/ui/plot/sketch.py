@@ -8,11 +8,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPolygonF
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.model.scatter import Bounds
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.plot.geometry import Lens, Point, clipped, straightened, thinned
 from ml_explorer.ui.plot.legend import Key, Placement, draw_legend
 from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen, polygon_of, primitives, sprite
-from ml_explorer.ui.theme import look
 
 _WIDE_INK = 5000  # pixels of wide line that one curve may use; the rest is drawn as a hairline
 

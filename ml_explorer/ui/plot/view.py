@@ -7,12 +7,12 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsView
 
-from ml_explorer.model.scatter import Bounds
-from ml_explorer.ui.guard import guarded
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.plot.axis import Axis
 from ml_explorer.ui.plot.framing import usable
 from ml_explorer.ui.plot.geometry import Lens, Point
-from ml_explorer.ui.theme import look
 
 
 class _Canvas(QGraphicsItem):

@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QMenu
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.exact import decimal
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.matrices.edits import reshape, set_entries
 from ml_explorer.model.matrices.spelling import Spelling, lit_entry, spell, symbol
 from ml_explorer.model.matrices.working import working
-from ml_explorer.model.scene import Scene
 from ml_explorer.model.settings.matrices import LONGEST_SIDE
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.matrices.editor import EntryEditor
 from ml_explorer.ui.panels.matrices.layout import LARGEST_SIZE, Placed, texts_of
 from ml_explorer.ui.panels.matrices.sheet import Sheet
@@ -21,9 +23,7 @@ from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import Span
+from ml_explorer.ui.state.store import Store
 
 _NOTCH, _NOTCH_PIXELS = decimal(0.5), 8  # one press of an arrow key is one notch
 

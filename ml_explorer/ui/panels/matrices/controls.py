@@ -7,15 +7,15 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
 from ml_explorer.common.text import _, later
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.matrices.edits import choose_operation, reshape
 from ml_explorer.model.matrices.working import named
-from ml_explorer.model.scene import Scene
 from ml_explorer.model.settings.matrices import LONGEST_SIDE, Grid, Matrices, Operation
 from ml_explorer.ui.controls.field import Choice, Command, Control, Field, Options, Slider
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import label, row
 from ml_explorer.ui.panels.matrices.topics import TOPICS
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import label, row
+from ml_explorer.ui.state.store import Store
 
 OPERATION, SHAPES, PLANE = later("Calculation"), later("Rows × columns"), later("The plane")
 _EXAMPLES: dict[Grid, str] = {

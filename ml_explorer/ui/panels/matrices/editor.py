@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from ml_explorer.common.text import _
 from ml_explorer.files.tables import parse_number
 from ml_explorer.model.settings.matrices import allowed
-from ml_explorer.ui.guard import guarded
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import look
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.state.store import Store
 
 
 class EntryEditor(QLineEdit):
@@ -52,7 +52,7 @@ class EntryEditor(QLineEdit):
             take(value)
         elif take:
             refusal = _("“{text}” cannot be an entry. Type 0, or a number from 0.000001 to 1000000 in size.")
-            self._store.said.emit(refusal.format(text=self.text()))
+            self._store.message_sent.emit(refusal.format(text=self.text()))
             self.selectAll()
 
     def event(self, event: QEvent) -> bool:

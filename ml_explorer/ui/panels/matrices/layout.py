@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from ml_explorer.model.matrices.equations import Equation, Named, written
+from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.matrix import MatrixFigure
-from ml_explorer.ui.theme import look
 
 LARGEST_SIZE, _SMALLEST_SIZE = 52.0, 5.0
 _SIGNS = {"alone": (), "sum": ("+", "="), "scalar": ("·", "="), "product": ("·", "=")}

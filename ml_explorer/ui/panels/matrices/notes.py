@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
 from ml_explorer.model.matrices.spelling import Piece, Role, Spelling
+from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import look
 
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 _LINE_PITCH = 1.3  # ems

@@ -9,17 +9,17 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.exact import det
+from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.matrices.edits import set_entries
 from ml_explorer.model.matrices.equations import written
 from ml_explorer.model.matrices.snapping import snapped
 from ml_explorer.model.matrices.working import determinant, plane_map, working
-from ml_explorer.model.scatter import Bounds
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import faded, look
-from ml_explorer.ui.widgets import Span
 
 Label = tuple[Floats, str, str]  # place, text, colour
 # Points are columns, so that a matrix times a figure is the moved figure.

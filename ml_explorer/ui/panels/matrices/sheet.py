@@ -5,12 +5,12 @@ from PySide6.QtGui import QColor
 
 from ml_explorer.model.matrices.spelling import Spelling
 from ml_explorer.model.matrices.working import Working
+from ml_explorer.ui.kit.theme import faded, look, mixed
 from ml_explorer.ui.panels.matrices.layout import Placed, Room, label_of, label_sizes, set_page
 from ml_explorer.ui.panels.matrices.notes import draw_arithmetic, draw_sentence, role_colour, sentence_height
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.matrix import Light
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import faded, look, mixed
 
 Cell = tuple[Placed, int, int]
 

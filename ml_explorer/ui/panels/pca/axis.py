@@ -7,9 +7,19 @@ import numpy as np
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.model.components import component_name
-from ml_explorer.model.pair import Pair, axis_angle, axis_error, axis_variance, direction, pair, pair_points
-from ml_explorer.model.scatter import Bounds, Scatter
+from ml_explorer.model.core.scatter import Bounds, Scatter
+from ml_explorer.model.pca.components import component_name
+from ml_explorer.model.pca.pair import (
+    Pair,
+    axis_angle,
+    axis_error,
+    axis_variance,
+    direction,
+    pair,
+    pair_points,
+)
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.pca.glide import Glide
 from ml_explorer.ui.panels.pca.shared import degrees, draw_handle, turn_axis
 from ml_explorer.ui.panels.plot_panel import Titles
@@ -19,9 +29,7 @@ from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import faded, look
-from ml_explorer.ui.widgets import Span
+from ml_explorer.ui.state.store import Store
 
 _DEVIATIONS = 2  # the ellipse's radius
 _MOST_PROJECTED = 150

@@ -4,15 +4,15 @@ import numpy as np
 
 from ml_explorer.common.numbers import short, subscript
 from ml_explorer.common.text import _, later
-from ml_explorer.model.pair import axis_angle, axis_error, axis_variance, pair
-from ml_explorer.model.scatter import Bounds
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.model.pca.pair import axis_angle, axis_error, axis_variance, pair
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.pca.shared import degrees, draw_handle, turn_axis
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import faded, look
-from ml_explorer.ui.widgets import Span
 
 _ANGLES = np.linspace(0, 180, 61)
 

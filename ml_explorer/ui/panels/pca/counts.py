@@ -8,18 +8,18 @@ from PySide6.QtCore import Qt
 from ml_explorer.common.arrays import Floats, spread
 from ml_explorer.common.numbers import percent, short
 from ml_explorer.common.text import _, later
-from ml_explorer.model.classifying import classifier, held_out_accuracy
-from ml_explorer.model.components import component_name, components, kept_count, kept_share
-from ml_explorer.model.rebuilding import denoising, denoising_error, reconstruction_errors
-from ml_explorer.model.scatter import Bounds
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.model.pca.classifying import classifier, held_out_accuracy
+from ml_explorer.model.pca.components import component_name, components, kept_count, kept_share
+from ml_explorer.model.pca.rebuilding import denoising, denoising_error, reconstruction_errors
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.pca.shared import draw_handle, preview
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import faded, look
-from ml_explorer.ui.widgets import Span
 
 _MOST_MARKED, _MOST_BARS = 20, 400
 

@@ -5,8 +5,10 @@ from PySide6.QtCore import Qt
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.model.components import covariances
-from ml_explorer.model.pair import pair_names
+from ml_explorer.model.pca.components import covariances
+from ml_explorer.model.pca.pair import pair_names
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.pca.heat import HeatTable
 from ml_explorer.ui.panels.pca.shared import preview
 from ml_explorer.ui.panels.pca.tiles import middle, outline
@@ -14,8 +16,6 @@ from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import Span, one_line
 
 _PAIR_PANELS = ("axis", "axis-variance")
 

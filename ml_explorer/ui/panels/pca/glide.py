@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QAbstractAnimation, QEasingCurve, QVariantAnimation
 
-from ml_explorer.model.scatter import Bounds
+from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.geometry import Lens
 

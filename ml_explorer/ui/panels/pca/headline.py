@@ -2,10 +2,10 @@
 
 from ml_explorer.common.numbers import percent
 from ml_explorer.common.text import Message
-from ml_explorer.model.classifying import classifier, classifier_count, held_out_accuracy
-from ml_explorer.model.components import components, kept_count, kept_share
-from ml_explorer.model.pair import angle_to_best, axis_variance, pair
-from ml_explorer.model.solution import Solution
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.pca.classifying import classifier, classifier_count, held_out_accuracy
+from ml_explorer.model.pca.components import components, kept_count, kept_share
+from ml_explorer.model.pca.pair import angle_to_best, axis_variance, pair
 
 _LINED_UP = 1e-6  # degrees
 

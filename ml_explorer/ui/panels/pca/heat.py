@@ -6,11 +6,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import one_line
 from ml_explorer.ui.panels.pca.tiles import draw_pixels, outline, signed, write
 from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import one_line
 
 _TINT = 0.55  # so that ink is readable on every cell
 _SIZES = (17, 14, 12, 11, 10, 9)

@@ -8,13 +8,13 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from ml_explorer.common.numbers import percent
 from ml_explorer.common.text import _, later, listed
 from ml_explorer.maths.pca import Components
-from ml_explorer.model.components import component_name, components, kept_count, pca_columns
-from ml_explorer.ui.guard import guarded
+from ml_explorer.model.pca.components import component_name, components, kept_count, pca_columns
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.table_view import Index, TableView
+from ml_explorer.ui.kit.theme import look, mixed
+from ml_explorer.ui.kit.widgets import Span, one_line, tip
 from ml_explorer.ui.panels.panel import Panel
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.table_view import Index, TableView
-from ml_explorer.ui.theme import look, mixed
-from ml_explorer.ui.widgets import Span, one_line, tip
+from ml_explorer.ui.state.store import Store
 
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()

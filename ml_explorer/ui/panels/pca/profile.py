@@ -9,13 +9,13 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
 from ml_explorer.maths.summary import lengths
-from ml_explorer.model.column import date_text
-from ml_explorer.model.components import components, pca_columns
-from ml_explorer.model.solution import Solution
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.data.column import date_text
+from ml_explorer.model.pca.components import components, pca_columns
+from ml_explorer.ui.kit.widgets import one_line
 from ml_explorer.ui.panels.pca.tiles import write
 from ml_explorer.ui.plot.shapes import Shape
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.widgets import one_line
 
 Series = tuple[str, Floats, str, Shape]  # title, the row in the data's units, colour, symbol
 _REACH = 3.5  # standard deviations on each side of the mean

@@ -5,9 +5,11 @@ from PySide6.QtCore import QRectF
 
 from ml_explorer.common.numbers import percent
 from ml_explorer.common.text import _, later
-from ml_explorer.model.components import component_name, components
-from ml_explorer.model.projection import Groups, group_means, groups, loading_arrows, plane, projected
-from ml_explorer.model.scatter import Bounds, Scatter
+from ml_explorer.model.core.scatter import Bounds, Scatter
+from ml_explorer.model.pca.components import component_name, components
+from ml_explorer.model.pca.projection import Groups, group_means, groups, loading_arrows, plane, projected
+from ml_explorer.ui.kit.theme import faded, look, mixed
+from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.pca.shared import draw_handle, preview
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
@@ -18,8 +20,6 @@ from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.shapes import GROUP_SHAPES, Shape
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import faded, look, mixed
-from ml_explorer.ui.widgets import Span, one_line
 
 
 def group_styles(grouped: Groups) -> Styles:

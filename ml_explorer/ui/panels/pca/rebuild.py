@@ -6,9 +6,9 @@ from PySide6.QtCore import QRectF, Qt
 from ml_explorer.common.arrays import NO_ROWS, Ints, positions_in
 from ml_explorer.common.numbers import percent, short
 from ml_explorer.common.text import _, later
-from ml_explorer.model.components import component_name, components, kept_count, kept_share
-from ml_explorer.model.projection import plane, synthesised
-from ml_explorer.model.rebuilding import (
+from ml_explorer.model.pca.components import component_name, components, kept_count, kept_share
+from ml_explorer.model.pca.projection import plane, synthesised
+from ml_explorer.model.pca.rebuilding import (
     Pictures,
     denoising,
     denoising_error,
@@ -17,6 +17,8 @@ from ml_explorer.model.rebuilding import (
     rebuilt_rows,
     required_pictures,
 )
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.pca.profile import Series, draw_profile
 from ml_explorer.ui.panels.pca.shared import preview
 from ml_explorer.ui.panels.pca.tiles import Tiles, inked, middle, outline, signed, write
@@ -25,8 +27,6 @@ from ml_explorer.ui.panels.scatter_panel import row_title
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import faded, look
-from ml_explorer.ui.widgets import Span
 
 _POINTING = Qt.CursorShape.PointingHandCursor
 _MOST_IN_A_STRIP = 10

@@ -7,15 +7,17 @@ from PySide6.QtGui import QColor
 from ml_explorer.common.arrays import Ints, positions_in
 from ml_explorer.common.numbers import percent, short
 from ml_explorer.common.text import _, later
-from ml_explorer.model.classifying import (
+from ml_explorer.model.pca.classifying import (
     classifier,
     classifier_count,
     confusion,
     held_out_accuracy,
     held_out_guesses,
 )
-from ml_explorer.model.components import kept_count, pca_columns
-from ml_explorer.model.rebuilding import Pictures, anomalies, pictures, reconstruction_error
+from ml_explorer.model.pca.components import kept_count, pca_columns
+from ml_explorer.model.pca.rebuilding import Pictures, anomalies, pictures, reconstruction_error
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.pca.heat import HeatTable
 from ml_explorer.ui.panels.pca.tiles import Tiles, inked, middle, outline, write
 from ml_explorer.ui.panels.plot_panel import PlotPanel
@@ -23,8 +25,6 @@ from ml_explorer.ui.panels.scatter_panel import row_title
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import faded, look
-from ml_explorer.ui.widgets import Span, one_line
 
 
 class RowListPanel(PlotPanel):

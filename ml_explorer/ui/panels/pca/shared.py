@@ -3,11 +3,11 @@
 from typing import Any
 
 from ml_explorer.common.numbers import short
-from ml_explorer.model.pair import Pair, degrees_apart
+from ml_explorer.model.pca.pair import Pair, degrees_apart
+from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import faded
+from ml_explorer.ui.state.store import Store
 
 _MAGNET = 1.0  # degrees
 

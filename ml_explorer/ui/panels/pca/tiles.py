@@ -9,10 +9,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.model.rebuilding import Pictures
+from ml_explorer.model.pca.rebuilding import Pictures
+from ml_explorer.ui.kit.theme import look, mixed
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import look, mixed
 
 Pixels = NDArray[np.uint32]
 _LEVELS = 64

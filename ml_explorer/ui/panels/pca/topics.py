@@ -1,8 +1,8 @@
 """Sets of panels that tell one part of the story."""
 
 from ml_explorer.common.text import later
-from ml_explorer.model.defaults import numeric_names
-from ml_explorer.model.scene import Scene
+from ml_explorer.model.core.defaults import numeric_names
+from ml_explorer.model.core.scene import Scene
 
 TITLES = {
     "axis": later("Find the axis"),

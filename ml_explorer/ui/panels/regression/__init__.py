@@ -1,11 +1,11 @@
 """The regression workspace."""
 
 from ml_explorer.common.text import Message, later
-from ml_explorer.model.regression import best_fit
-from ml_explorer.model.runs import run
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.verdict import verdict
 from ml_explorer.model.settings.view import View
-from ml_explorer.model.solution import Solution
-from ml_explorer.model.verdict import verdict
 from ml_explorer.ui.panels.pca.projection import ProjectionPanel
 from ml_explorer.ui.panels.regression.bowl import BowlPanel
 from ml_explorer.ui.panels.regression.check import CheckPanel

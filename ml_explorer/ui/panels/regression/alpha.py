@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QLineEdit, QSlider
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.files.tables import parse_number
-from ml_explorer.model.runs import run
-from ml_explorer.model.scene import Scene
-from ml_explorer.model.solution import Solution
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.controls.field import Slider, log_stops
-from ml_explorer.ui.guard import guarded
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import button, tip
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import button, tip
+from ml_explorer.ui.state.store import Store
 
 
 class _MarkedBar(QSlider):
@@ -72,7 +72,7 @@ class AlphaField(Slider):
         text, self._shown = self.typed.text().strip(), None
         value = parse_number(text) if text else None
         if text and (value is None or not 0 < value <= 1e300):
-            self.store.said.emit(_("α must be a number above 0, not “{text}”.").format(text=text))
+            self.store.message_sent.emit(_("α must be a number above 0, not “{text}”.").format(text=text))
         else:
             self.apply(value)
         if self.store.solution:

@@ -10,8 +10,10 @@ from PySide6.QtGui import QBrush, QColor, QPainter
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.model.runs import run
-from ml_explorer.model.terms import theta_symbol
+from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.terms import theta_symbol
+from ml_explorer.ui.kit.theme import Theme, faded, look, mixed
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.panels.regression.contour import half_widths, shown_pair
@@ -20,9 +22,7 @@ from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.shapes import polygon_of
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import Theme, faded, look, mixed
-from ml_explorer.ui.widgets import Span
+from ml_explorer.ui.state.store import Store
 
 _RINGS, _SECTORS, _SHADES, _TALL = 9, 32, 24, 1.15
 _ANGLES = np.linspace(0, 2 * np.pi, _SECTORS + 1)

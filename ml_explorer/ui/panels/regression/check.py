@@ -10,16 +10,16 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError, _, later
 from ml_explorer.files.tables import parse_number
-from ml_explorer.model.check import diagnosis, with_student_run
-from ml_explorer.model.edits import change_model
-from ml_explorer.model.scene import Scene
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.regression.check import diagnosis, with_student_run
+from ml_explorer.model.regression.edits import change_model
 from ml_explorer.model.settings.check import StudentRun
-from ml_explorer.ui.dialogs import choose_file, show_dialog
+from ml_explorer.ui.kit.dialogs import choose_file, show_dialog
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span, button, column, label, row
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import faded, look
-from ml_explorer.ui.widgets import Span, button, column, label, row
+from ml_explorer.ui.state.store import Store
 
 
 class CheckDialog(QDialog):

@@ -11,14 +11,16 @@ from ml_explorer.common.text import InputError, _, later
 from ml_explorer.maths.cost import Bowl
 from ml_explorer.maths.descent.run import Run
 from ml_explorer.maths.summary import lengths
-from ml_explorer.model.check import student_path
-from ml_explorer.model.edits import set_start
-from ml_explorer.model.regression import best_fit
-from ml_explorer.model.runs import PinnedRun, pinned, run
-from ml_explorer.model.scatter import Bounds, bounds_of
+from ml_explorer.model.core.scatter import Bounds, bounds_of
+from ml_explorer.model.core.solution import Part, Solution, part
+from ml_explorer.model.regression.check import student_path
+from ml_explorer.model.regression.edits import set_start
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.runs import PinnedRun, pinned, run
+from ml_explorer.model.regression.terms import term_count, theta_symbol
 from ml_explorer.model.settings.regression import Model
-from ml_explorer.model.solution import Part, Solution, part
-from ml_explorer.model.terms import term_count, theta_symbol
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.panels.regression.rings import Rings
 from ml_explorer.ui.panels.regression.shared import outcome_text, pin_title, slice_remark, theta_title
@@ -27,8 +29,6 @@ from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import faded, look
-from ml_explorer.ui.widgets import Span
 
 
 @part

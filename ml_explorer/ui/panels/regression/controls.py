@@ -5,13 +5,13 @@ from collections.abc import Callable
 from ml_explorer.common import limits
 from ml_explorer.common.text import later
 from ml_explorer.maths.descent import VARIANTS
-from ml_explorer.model import edits
-from ml_explorer.model.component_features import all_features
-from ml_explorer.model.defaults import selectable_names
-from ml_explorer.model.plots import x_name
-from ml_explorer.model.runs import run
-from ml_explorer.model.scene import Scene
-from ml_explorer.model.terms import term_count
+from ml_explorer.model.core.defaults import selectable_names
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.pca.component_features import all_features
+from ml_explorer.model.regression import edits
+from ml_explorer.model.regression.plots import x_name
+from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.terms import term_count
 from ml_explorer.ui.controls.columns import column_options
 from ml_explorer.ui.controls.field import (
     Choice,
@@ -35,7 +35,7 @@ from ml_explorer.ui.panels.regression.fields import (
     XChoice,
     parameter_options,
 )
-from ml_explorer.ui.store import Store
+from ml_explorer.ui.state.store import Store
 
 DATA, MODEL, DESCENT, SHOW = later("Data"), later("Model"), later("Descent"), later("Show")
 

@@ -7,17 +7,17 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.descent.run import Run
-from ml_explorer.model.runs import pinned, run
-from ml_explorer.model.scatter import Bounds
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.model.regression.runs import pinned, run
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.panels.regression.shared import outcome_text, pin_title
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import faded, look
-from ml_explorer.ui.widgets import Span
+from ml_explorer.ui.state.store import Store
 
 
 class CostPanel(PlotPanel):

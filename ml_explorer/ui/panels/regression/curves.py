@@ -9,18 +9,18 @@ from PySide6.QtCore import Qt
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError, _, later
-from ml_explorer.model.curves import ErrorCurve, error_by_degree, error_by_examples
-from ml_explorer.model.edits import change_model
-from ml_explorer.model.regression import best_fit, bowl, held_out
-from ml_explorer.model.scatter import Bounds
-from ml_explorer.model.solution import Part, Solution, part
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.model.core.solution import Part, Solution, part
+from ml_explorer.model.regression.curves import ErrorCurve, error_by_degree, error_by_examples
+from ml_explorer.model.regression.edits import change_model
+from ml_explorer.model.regression.fit import best_fit, bowl, held_out
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import Span
 
 
 def _rounding(solution: Solution) -> float:

@@ -3,15 +3,15 @@
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.least_squares import r_squared
-from ml_explorer.model.plots import predicted_points, residual_points
-from ml_explorer.model.regression import best_fit
-from ml_explorer.model.scatter import Bounds, Scatter
+from ml_explorer.model.core.scatter import Bounds, Scatter
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.plots import predicted_points, residual_points
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.panels.regression.shared import row_styles
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import Span
 
 
 class _ErrorPanel(ScatterPanel):

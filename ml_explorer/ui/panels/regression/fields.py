@@ -5,15 +5,15 @@ from PySide6.QtWidgets import QLineEdit
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError, _, later
 from ml_explorer.files.inputs import lacking, typed_value
-from ml_explorer.model import edits
-from ml_explorer.model.column import date_text
-from ml_explorer.model.defaults import default_features
-from ml_explorer.model.plots import x_name
-from ml_explorer.model.regression import best_fit, split
-from ml_explorer.model.runs import run
-from ml_explorer.model.scene import Scene
-from ml_explorer.model.solution import Solution
-from ml_explorer.model.terms import terms_of, theta_symbol
+from ml_explorer.model.core.defaults import default_features
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.data.column import date_text
+from ml_explorer.model.regression import edits
+from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.plots import x_name
+from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.terms import terms_of, theta_symbol
 from ml_explorer.ui.controls.columns import ColumnSet
 from ml_explorer.ui.controls.field import (
     Choice,
@@ -23,10 +23,10 @@ from ml_explorer.ui.controls.field import (
     Toggle,
     log_stops,
 )
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import Caption, column, one_line, tip
 from ml_explorer.ui.panels.regression.contour import shown_pair
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import Caption, column, one_line, tip
+from ml_explorer.ui.state.store import Store
 
 _MOST_COLUMNS_TO_MULTIPLY = 30
 
@@ -162,7 +162,7 @@ class Predict(Field):
             ]
             self.apply(scene.view.patched({"predict": values}).predict)
         except InputError as error:
-            self.store.said.emit(str(error))
+            self.store.message_sent.emit(str(error))
 
     def show_scene(self, scene: Scene) -> None:
         names = one_line(", ".join(scene.model.inputs[:20]))

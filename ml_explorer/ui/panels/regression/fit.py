@@ -8,12 +8,14 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.design import Hypothesis
-from ml_explorer.model.edits import add_point, set_start
-from ml_explorer.model.plots import data_points, x_name
-from ml_explorer.model.regression import best_fit, split
-from ml_explorer.model.runs import run
-from ml_explorer.model.scatter import Bounds, Scatter
-from ml_explorer.model.terms import Term, terms_of
+from ml_explorer.model.core.scatter import Bounds, Scatter
+from ml_explorer.model.regression.edits import add_point, set_start
+from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.plots import data_points, x_name
+from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.terms import Term, terms_of
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.panels.regression.shared import equation, row_styles
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
@@ -22,9 +24,7 @@ from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import faded, look
-from ml_explorer.ui.widgets import Span
+from ml_explorer.ui.state.store import Store
 
 _MOST_RESIDUALS = 300
 _BLANK_CANVAS: Bounds = (0, 10, 0, 10)

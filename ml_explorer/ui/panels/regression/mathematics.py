@@ -8,18 +8,18 @@ from PySide6.QtCore import QRectF
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.model.regression import best_fit
-from ml_explorer.model.runs import run
-from ml_explorer.model.scene import Scene
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.terms import term_count, theta_symbol
 from ml_explorer.model.settings.view import Formula
-from ml_explorer.model.solution import Solution, part
-from ml_explorer.model.terms import term_count, theta_symbol
-from ml_explorer.ui.formula import draw_formula, typeset
+from ml_explorer.ui.kit.formula import draw_formula, typeset
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.panels.regression.shared import equation
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import Span, one_line
 
 _ERROR = r"\res{(h_\theta(x^{(i)})-y^{(i)})}"
 _TITLES = later("Hypothesis"), later("Cost"), later("Update"), later("Normal equation")

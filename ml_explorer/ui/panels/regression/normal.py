@@ -7,13 +7,13 @@ import numpy as np
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.model.normal_equation import normal_equation
-from ml_explorer.model.regression import best_fit
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.normal_equation import normal_equation
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.matrix import Light, MatrixFigure
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import Span
 
 _LINES = (((0, 1, 2), (3, 4, 5)), ((0, 1), (2, 4), (3, 5)))  # two ways to arrange the six
 

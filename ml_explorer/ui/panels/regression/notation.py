@@ -6,16 +6,16 @@ from PySide6.QtCore import Qt
 from ml_explorer.common.arrays import Ints, positions_in
 from ml_explorer.common.numbers import short, subscript, superscript
 from ml_explorer.common.text import _, later
-from ml_explorer.model.plots import data_points
-from ml_explorer.model.regression import split
-from ml_explorer.model.solution import Solution, part
+from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.regression.fit import split
+from ml_explorer.model.regression.plots import data_points
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import faded, look
-from ml_explorer.ui.widgets import Span, one_line
+from ml_explorer.ui.state.store import Store
 
 
 @part

@@ -7,12 +7,12 @@ import numpy as np
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths import race
-from ml_explorer.model.scatter import Bounds
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import Span
+from ml_explorer.ui.state.store import Store
 
 _laps: list[race.Lap] = []  # they describe this computer, not a scene
 _RULE_OF_THUMB, _FARTHEST = 10_000, 100_000

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QHeaderView
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.files.spreadsheets import tab_separated
-from ml_explorer.model.report import Cell, Table, coefficient_table, figure_table
-from ml_explorer.model.results import fit_result
-from ml_explorer.model.solution import Solution, part
-from ml_explorer.ui.guard import guarded
+from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.results.figures import fit_result
+from ml_explorer.model.results.report import Cell, Table, coefficient_table, figure_table
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.table_view import Index, TableView
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import Span, one_line, tip
 from ml_explorer.ui.panels.panel import Panel
-from ml_explorer.ui.store import Store
-from ml_explorer.ui.table_view import Index, TableView
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import Span, one_line, tip
+from ml_explorer.ui.state.store import Store
 
 _ROOT = QModelIndex()
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QPolygonF
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
+from ml_explorer.ui.kit.theme import mixed
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.shapes import polygon_of
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import mixed
 
 _RADII = (np.arange(9, 0, -1) / 9.6) ** 1.45
 _COSINES = np.cos(np.append(np.linspace(0, np.pi, 49), np.linspace(np.pi, 0, 49)))

@@ -6,15 +6,15 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
 from ml_explorer.maths.descent import VARIANTS
-from ml_explorer.model.regression import split
-from ml_explorer.model.runs import PinnedRun
-from ml_explorer.model.scene import Scene
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.regression.fit import split
+from ml_explorer.model.regression.runs import PinnedRun
+from ml_explorer.model.regression.terms import term_count, terms_of, theta_symbol
 from ml_explorer.model.settings.regression import Model
-from ml_explorer.model.solution import Solution
-from ml_explorer.model.terms import term_count, terms_of, theta_symbol
+from ml_explorer.ui.kit.theme import look, mixed
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.plot.cloud import Styles
-from ml_explorer.ui.theme import look, mixed
-from ml_explorer.ui.widgets import Span
 
 _MOST_TERMS_WRITTEN = 6
 

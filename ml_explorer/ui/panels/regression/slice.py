@@ -6,18 +6,18 @@ from PySide6.QtCore import Qt
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.model.edits import set_start
-from ml_explorer.model.runs import run
-from ml_explorer.model.scatter import Bounds
-from ml_explorer.model.terms import term_count, theta_symbol
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.model.regression.edits import set_start
+from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.terms import term_count, theta_symbol
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.panels.regression.shared import theta_title
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.theme import look
-from ml_explorer.ui.widgets import Span
 
 
 class SlicePanel(PlotPanel):

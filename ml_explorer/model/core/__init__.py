@@ -1,0 +1,1 @@
+"""The scene, its solution and its history: what every topic builds on."""

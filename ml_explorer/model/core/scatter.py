@@ -1,0 +1,83 @@
+"""Where each row lies in a scatter plot, worked out off the window's thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ml_explorer.common.arrays import Floats, Ints, Mask
+from ml_explorer.model.core.solution import Solution
+
+MOST_DOTS = 2500  # more rows than this are drawn as density
+Bounds = tuple[float, float, float, float]  # left, right, bottom, top
+Place = Callable[[list[Floats]], tuple[Floats, Floats]]
+
+
+def bounds_of(x: Floats, y: Floats) -> Bounds | None:
+    """Ignores NaN; None when there is nothing else."""
+    if not len(x):
+        return None
+    left, right, bottom, top = (float(f.reduce(v)) for v in (x, y) for f in (np.fmin, np.fmax))
+    return (left, right, bottom, top) if np.isfinite([left, right, bottom, top]).all() else None
+
+
+@dataclass(frozen=True, eq=False)
+class Positions:
+    """By row number; NaN for a row that is not in the plot."""
+
+    x: Floats
+    y: Floats
+    count: int
+    bounds: Bounds | None
+
+    def inside(self, box: Bounds) -> Ints:
+        return np.flatnonzero(
+            (self.x >= box[0]) & (self.x <= box[1]) & (self.y >= box[2]) & (self.y <= box[3])
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    # Of a large table, while the button is down, as they were before: a frame must not touch every row.
+    positions: Positions
+    locate: Callable[[Ints], tuple[Floats, Floats]]  # where some rows are right now
+
+    @property
+    def large(self) -> bool:
+        return self.positions.count > MOST_DOTS
+
+
+def scatter_of(solution: Solution, slot: str, names: tuple[str, ...], key: object, place: Place) -> Scatter:
+    """`place` maps the named columns, as 2-D arrays side by side, to x and y; `key` changes when it does."""
+    scene = solution.scene
+
+    def positions(parts: list[Floats]) -> Positions:
+        keep: Mask | None = scene.data.complete(names)
+        x, y = place(parts)
+        if keep is not None:
+            x, y = np.where(keep, x, np.nan), np.where(keep, y, np.nan)
+        return Positions(x, y, len(x) if keep is None else int(np.count_nonzero(keep)), bounds_of(x, y))
+
+    def locate(rows: Ints) -> tuple[Floats, Floats]:
+        with np.errstate(all="ignore"):
+            x, y = place([scene.take(names, rows)])
+        return np.where(np.isnan(found.x[rows]), np.nan, x), y
+
+    known = solution.memory.get(("scatter", slot))
+    if scene.drag and known and known[0][:2] == (scene.data, names) and known[1].count > MOST_DOTS:
+        found: Positions = known[1]
+    elif scene.drag and len(scene.data) <= MOST_DOTS:
+        found = positions([scene.take(names, np.arange(scene.data.size))])
+    else:
+        found = solution.recall(
+            ("scatter", slot), (scene.data, names, key), lambda: positions(scene.data.parts(names))
+        )
+    return Scatter(found, locate)
+
+
+def column_of(parts: list[Floats], place: int) -> Floats:
+    for part in parts:
+        if place < part.shape[1]:
+            return part[:, place]
+        place -= part.shape[1]
+    raise IndexError(place)

@@ -1,0 +1,78 @@
+"""Summaries of a scene's rows that follow a drag without touching the rows that stay put."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ml_explorer.common.arrays import Floats, Mask
+from ml_explorer.maths.basis import Basis, Layout
+from ml_explorer.maths.rows import Rows
+from ml_explorer.maths.summary import Summary, combined, extremes, summarise
+from ml_explorer.model.core.scene import Grip
+from ml_explorer.model.core.solution import Solution
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Some rows of some columns, as they were before any drag."""
+
+    names: tuple[str, ...]
+    rows: Rows
+    basis: Basis
+    condition: float = 1e4
+
+    @classmethod
+    def of(cls, names: tuple[str, ...], rows: Rows, layout: Layout, condition: float = 1e4) -> "Source":
+        sample = rows.sample(1000 if layout.degree > 1 else 101)
+        return cls(names, rows, Basis.suited_to(layout, sample), condition)
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(self.rows, self.basis, self.condition)
+
+    @cached_property
+    def extremes(self) -> Floats:
+        return extremes(self.rows, self.basis.raw)
+
+    def with_rows(self, rows: Rows) -> "Source":
+        return Source(self.names, rows, self.basis, self.condition)
+
+    def split(self, grip: Grip) -> tuple["Source", "Source"]:
+        """The rows that stay, and the rows that are held."""
+        parts, keep = self.rows.parts, self.rows.keep
+        still: Mask = np.ones(len(parts[0]), bool) if keep is None else keep.copy()
+        held = grip.rows[still[grip.rows]]
+        still[held] = False
+        return self.with_rows(Rows(parts, still)), self.with_rows(Rows([part[held] for part in parts]))
+
+
+class Live:
+    """A Source as one solution sees it, with the drag applied."""
+
+    def __init__(self, solution: Solution, slot: Hashable, key: object, make: Callable[[], Source]) -> None:
+        drag = solution.scene.drag
+        self.source = source = solution.recall(slot, (solution.scene.data, key), make)
+        self._still, self._held, self._shift = source, None, np.zeros(len(source.names))
+        if drag and drag.shift(source.names).any():
+            self._shift = drag.shift(source.names)
+            self._still, self._held = solution.recall(
+                (slot, "drag"), (source, drag.grip), lambda: source.split(drag.grip)
+            )
+        elif not drag:
+            solution.memory.pop((slot, "drag"), None)
+        # Equal for two solutions just when their rows are.
+        self.key = (source, drag if self._held else None)
+
+    @cached_property
+    def summary(self) -> Summary:
+        moved = [self._held.summary.moved(self._shift)] if self._held else []
+        return combined([self._still.summary, *moved])
+
+    @cached_property
+    def extremes(self) -> Floats:
+        if not self._held:
+            return self._still.extremes
+        low, high = extremes(self._held.rows, self.source.basis.raw.following(self._shift))
+        return np.array([np.fmin(low, self._still.extremes[0]), np.fmax(high, self._still.extremes[1])])

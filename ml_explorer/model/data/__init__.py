@@ -1,0 +1,1 @@
+"""Tables in memory: columns, their edits, and made-up data."""

@@ -1,0 +1,125 @@
+"""Made-up tables: seeded, and labelled as generated."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.text import InputError, Message, _, later, listed
+from ml_explorer.model.data.column import Column
+from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.model.settings.recipe import Recipe
+
+Table = dict[str, Floats]
+
+
+def _draws(recipe: Recipe, stream: int) -> Generator:
+    """One stream for each column, so that a larger size adds rows and keeps the others."""
+    return np.random.default_rng([recipe.seed, stream])
+
+
+def _normal(recipe: Recipe, stream: int) -> Floats:
+    return _draws(recipe, stream).standard_normal(recipe.size)
+
+
+def _uniform(recipe: Recipe, stream: int, low: float, high: float) -> Floats:
+    return _draws(recipe, stream).uniform(low, high, recipe.size)
+
+
+def _correlated(recipe: Recipe) -> tuple[Floats, Floats]:
+    first = _normal(recipe, 0)
+    return first, recipe.correlation * first + (1 - recipe.correlation**2) ** 0.5 * _normal(recipe, 1)
+
+
+def _line(recipe: Recipe) -> Table:
+    x = _uniform(recipe, 0, 0, 10)
+    return {"x": x, "y": 2 + 0.8 * x + recipe.noise * _normal(recipe, 1)}
+
+
+def _city_profit(recipe: Recipe) -> Table:
+    population = 5 + 17 * _uniform(recipe, 0, 0, 1) ** 2
+    return {
+        "population": population,
+        "profit": -4 + 1.2 * population + 2.8 * recipe.noise * _normal(recipe, 1),
+    }
+
+
+def _house_prices(recipe: Recipe) -> Table:
+    size, rooms = _correlated(recipe)
+    area, bedrooms = (1900 * np.exp(0.33 * size)).round(), (3.2 + 0.9 * rooms).round().clip(1, 6)
+    price = 40 + 0.13 * area + 12 * bedrooms + 38 * recipe.noise * _normal(recipe, 2)
+    return {"area": area, "bedrooms": bedrooms, "price": price}
+
+
+def _plots(recipe: Recipe) -> Table:
+    frontage, depth = _uniform(recipe, 0, 5, 40), _uniform(recipe, 1, 10, 60)
+    return {
+        "frontage": frontage,
+        "depth": depth,
+        "price": 30 + 0.25 * frontage * depth + 12 * recipe.noise * _normal(recipe, 2),
+    }
+
+
+def _curve(recipe: Recipe) -> Table:
+    x = _uniform(recipe, 0, 0, 10)
+    return {"x": x, "y": 4 + 0.35 * x + 2.5 * np.sin(0.7 * x) + 0.6 * recipe.noise * _normal(recipe, 1)}
+
+
+def _outlier(recipe: Recipe) -> Table:
+    table = _line(recipe)
+    table["x"][:1], table["y"][:1] = 11.5, -3
+    return table
+
+
+def _collinear(recipe: Recipe) -> Table:
+    first, second = (5 + 2 * column for column in _correlated(recipe))
+    return {"x1": first, "x2": second, "y": 1 + 1.5 * first + second + recipe.noise * _normal(recipe, 2)}
+
+
+def _cloud(recipe: Recipe) -> Table:
+    first, second = _correlated(recipe)
+    return {"x1": 5 + 2 * first, "x2": 4 + 1.2 * recipe.noise * second}
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    make: Callable[[Recipe], Table]
+    size: int = 60
+    correlation: float | None = None  # None: it has no such slider
+
+
+KINDS = {
+    "line": Kind(later("Line"), _line, 30),
+    "city-profit": Kind(later("City profit"), _city_profit),
+    "house-prices": Kind(later("House prices"), _house_prices, 48, 0.6),
+    "plots": Kind(later("Building plots"), _plots),
+    "curve": Kind(later("Curve"), _curve, 30),
+    "outlier": Kind(later("Outlier"), _outlier, 20),
+    "collinear": Kind(later("Collinear pair"), _collinear, 60, 1.0),
+    "cloud": Kind(later("Rotated cloud"), _cloud, 80, 0.8),
+}
+
+
+def _kind(name: str) -> Kind:
+    if name not in KINDS:
+        raise InputError(
+            "There is no generated table “{name}”. Choose from {names}.", name=name, names=listed(KINDS)
+        )
+    return KINDS[name]
+
+
+def usual_recipe(name: str) -> Recipe:
+    return Recipe(name, _kind(name).size, correlation=_kind(name).correlation or 0.0)
+
+
+def generated_credit(recipe: Recipe) -> Message:
+    return Message("Generated data (seed {seed}), not real measurements.", seed=recipe.seed)
+
+
+def generate(recipe: Recipe) -> Dataset:
+    kind = _kind(recipe.kind)
+    columns = tuple(Column.of(name, values) for name, values in kind.make(recipe).items())
+    return Dataset(columns, _(kind.title), credit=generated_credit(recipe), recipe=recipe)

@@ -1,0 +1,1 @@
+"""Lessons as data, and the figures that they may quote."""

@@ -1,0 +1,113 @@
+"""Figures of the fit and of descent."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from ml_explorer.maths.least_squares import r_squared
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.regression.check import diagnosis
+from ml_explorer.model.regression.curves import error_by_degree
+from ml_explorer.model.regression.fit import best_fit, bowl, held_out
+from ml_explorer.model.regression.plots import x_name
+from ml_explorer.model.regression.runs import pinned, run
+from ml_explorer.model.regression.terms import term_count
+from ml_explorer.model.regression.verdict import verdict
+
+
+def _theta(place: int, of: str, solution: Solution) -> float | None:
+    fit = best_fit(solution)
+    theta = (
+        fit.theta if of == "best" else fit.design.unscale(run(solution).thetas[0 if of == "start" else -1])
+    )
+    return float(theta[place]) if place < len(theta) else None
+
+
+def _held_out_cost(solution: Solution) -> float | None:
+    tested = held_out(solution)
+    return best_fit(solution).hypothesis.cost(tested) if tested else None
+
+
+def _ratio(top: float | None, bottom: float) -> float | None:
+    return None if top is None or not bottom > 0 else float(top / bottom)
+
+
+def _prediction(by_descent: bool, solution: Solution) -> float | None:
+    wanted, fit = solution.scene.view.predict, best_fit(solution)
+    if len(wanted) != len(solution.scene.model.inputs):
+        return None
+    return (fit.design.hypothesis(run(solution).thetas[-1]) if by_descent else fit.hypothesis).at(wanted)
+
+
+def _of_term(place: int, figure: str, solution: Solution) -> float | None:
+    """What scaling subtracts from a term or divides it by, or the term of `view.predict`, raw or scaled."""
+    design, wanted = best_fit(solution).design, np.array([solution.scene.view.predict])
+    if figure in ("centre", "spread"):
+        values = design.centre if figure == "centre" else design.spread
+    elif wanted.size == len(solution.scene.model.inputs):
+        values = (design.terms(wanted) if figure == "input" else design.scaled_terms(wanted))[0]
+    else:
+        return None
+    return float(values[place]) if place < len(values) else None
+
+
+def _start_slope(solution: Solution) -> float:
+    """Along the θⱼ of the one-parameter panel."""
+    slopes = bowl(solution).gradient(run(solution).plan.start)
+    return float(slopes[min(solution.scene.view.slice, len(slopes) - 1)])
+
+
+def _stride(step: int, solution: Solution) -> float | None:
+    thetas = run(solution).thetas
+    return float(np.linalg.norm(thetas[step] - thetas[step - 1])) if step < len(thetas) else None
+
+
+def _best_degree(solution: Solution) -> int | None:
+    curve = error_by_degree(solution)
+    return None if curve.held_out is None else int(curve.sizes[curve.held_out.argmin()])
+
+
+FACTS: dict[str, Callable[[Solution], float | int | str | None]] = {
+    "rows": lambda s: len(s.scene.data),
+    "m": lambda s: best_fit(s).design.count,
+    "n": lambda s: len(s.scene.model.inputs),
+    "terms": lambda s: term_count(s.scene.model),
+    "x": lambda s: x_name(s.scene),
+    "y": lambda s: s.scene.model.target,
+    "degree": lambda s: s.scene.model.degree,
+    "products": lambda s: len(s.scene.model.products),
+    "ridge": lambda s: s.scene.model.ridge,
+    "scaling": lambda s: s.scene.model.scaling,
+    "variant": lambda s: s.scene.descent.variant,
+    "pins": lambda s: len(s.scene.pins),
+    **{f"{of}{place}": partial(_theta, place, of) for of in ("best", "start", "end") for place in range(3)},
+    **{
+        f"{figure}{place}": partial(_of_term, place, figure)
+        for figure in ("centre", "spread", "input", "scaled_input")
+        for place in (1, 2)
+    },
+    "start_slope": _start_slope,
+    "first_stride": partial(_stride, 1),
+    "fifth_stride": partial(_stride, 5),
+    "best_degree": _best_degree,
+    "best_cost": lambda s: best_fit(s).cost,
+    "start_cost": lambda s: float(run(s).costs[0]),
+    "start_cost_ratio": lambda s: _ratio(run(s).costs[0], bowl(s).minimum),
+    "end_cost": lambda s: float(run(s).costs[-1]),
+    "held_out_cost": _held_out_cost,
+    "held_out_ratio": lambda s: _ratio(_held_out_cost(s), best_fit(s).cost),
+    "r2": lambda s: r_squared(best_fit(s).design, best_fit(s).error_length),
+    "rank": lambda s: best_fit(s).rank,
+    "singular": lambda s: int(best_fit(s).singular),
+    "condition": lambda s: bowl(s).condition,
+    "alpha": lambda s: run(s).alpha,
+    "alpha_limit": lambda s: run(s).limit,
+    "alpha_share": lambda s: _ratio(run(s).alpha, run(s).limit),
+    "outcome": lambda s: verdict(s).outcome,
+    "steps": lambda s: run(s).steps_needed,
+    "pinned_steps": lambda s: pinned(s)[-1].steps_needed if s.scene.pins else None,
+    "prediction": partial(_prediction, False),
+    "descent_prediction": partial(_prediction, True),
+    "slip": lambda s: next(iter(diagnosis(s).slips), "none"),
+}

@@ -1,0 +1,1 @@
+"""Principal components, and what is made from them."""

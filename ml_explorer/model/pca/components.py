@@ -1,0 +1,125 @@
+"""The parts of a solution that concern PCA."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.text import InputError, Message, listed
+from ml_explorer.maths.basis import Layout
+from ml_explorer.maths.pca import Components, principal_components
+from ml_explorer.maths.rows import Rows
+from ml_explorer.model.core.defaults import numeric_names
+from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.core.summaries import Live, Source
+
+MOST_MAPPED = 100  # columns in the heat map
+
+
+@part
+def pca_columns(solution: Solution) -> tuple[str, ...]:
+    scene = solution.scene
+    return scene.pca.columns or solution.recall("numeric", scene.data, lambda: numeric_names(scene.data))
+
+
+def components_of(
+    solution: Solution,
+    slot: str,
+    names: tuple[str, ...],
+    standardize: bool,
+    flipped: tuple[int, ...] = (),
+    condition: float = 1e6,
+) -> Components:
+    """PCA of some columns, following a drag. Each caller has its own slot."""
+    scene = solution.scene
+
+    def source() -> Source:
+        if not names:
+            raise InputError("PCA needs at least one numeric column.")
+        rows = Rows(scene.data.parts(names), scene.data.complete(names))
+        if rows.count < 2:
+            raise InputError("PCA needs at least two complete rows; there are {count}.", count=rows.count)
+        return Source.of(names, rows, Layout(len(names)), condition)
+
+    rows = Live(solution, slot, names, source)
+    found = solution.recall(
+        (slot, "components"), (rows.key, standardize), lambda: principal_components(rows.summary, standardize)
+    )
+    if not found.varying.any():
+        raise InputError("Every column is constant, so there is no variance to explain.")
+    if not found.eigenvalues.any():
+        raise InputError("The numbers are too small to square. Standardise them, or use smaller units.")
+    usual = found  # recalled with its signs too, since it is the key to every row's position
+    found = solution.recall((slot, "signs"), (usual, flipped), lambda: usual.with_signs(flipped))
+    if scene.drag and (last := solution.memory.get((slot, "shown"))) and last[0] == names:
+        found = found.following(last[1])
+    solution.memory[slot, "shown"] = names, found.vectors
+    return found
+
+
+@part
+def components(solution: Solution) -> Components:
+    settings = solution.scene.pca
+    return components_of(solution, "pca", pca_columns(solution), settings.standardize, settings.flipped)
+
+
+def leading_components(solution: Solution, count: int) -> Components:
+    """Exact in the first `count` only. Large eigenvalues need no second pass, however small the last is."""
+    settings = solution.scene.pca
+    rough = components_of(
+        solution, "leading", pca_columns(solution), settings.standardize, settings.flipped, np.inf
+    )
+    return rough if rough.eigenvalues[:count][-1] > 1e-4 * rough.eigenvalues[0] else components(solution)
+
+
+@part
+def kept_count(solution: Solution) -> int:
+    """K."""
+    settings, found = solution.scene.pca, components(solution)
+    wanted = settings.components if settings.variance is None else found.count_for(settings.variance)
+    return min(wanted, len(found.eigenvalues))
+
+
+@part
+def kept_share(solution: Solution) -> float:
+    """Of the variance, by the first K components."""
+    return min(float(components(solution).explained[: kept_count(solution)].sum()), 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Covariances:
+    names: tuple[str, ...]
+    matrix: Floats
+    total: int  # how many columns or components there are, shown or not
+
+
+def component_name(place: int) -> str:
+    return f"PC{place + 1}"
+
+
+@part
+def covariances(solution: Solution) -> Covariances:
+    """Σ of the first columns, or of the first components' scores."""
+    found, names = components(solution), pca_columns(solution)
+    of_scores = solution.scene.pca.of_scores
+
+    def compute() -> Covariances:
+        if not of_scores:
+            return Covariances(names[:MOST_MAPPED], found.covariance(slice(MOST_MAPPED)), len(names))
+        turned = found.root @ found.vectors[:MOST_MAPPED].T
+        titles = tuple(map(component_name, range(turned.shape[1])))
+        return Covariances(titles, turned.T @ turned, len(found.vectors))
+
+    return solution.recall("covariances", (found, of_scores), compute)
+
+
+def pca_notices(solution: Solution, found: Components) -> list[Message]:
+    notices = []
+    if dropped := len(solution.scene.data) - found.summary.count:
+        notices.append(Message("Rows left out of PCA for a missing value: {count:,}.", count=dropped))
+    if not found.varying.all():
+        constant = [
+            name for name, varies in zip(pca_columns(solution), found.varying, strict=True) if not varies
+        ]
+        notices.append(Message("Left out of PCA because they are constant: {names}.", names=listed(constant)))
+    return notices

@@ -1,0 +1,154 @@
+"""Two columns, their covariance, and the axis u that the user turns."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.text import InputError, Message
+from ml_explorer.maths.pca import Components
+from ml_explorer.model.core.defaults import numeric_names, selectable_names
+from ml_explorer.model.core.scatter import Scatter, column_of, scatter_of
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.pca.components import components, components_of
+
+
+def direction(degrees: float) -> Floats:
+    return np.array([math.cos(math.radians(degrees)), math.sin(math.radians(degrees))])
+
+
+def degrees_apart(first: float, second: float) -> float:
+    """Between two lines, so from 0 to 90."""
+    return abs((first - second + 90) % 180 - 90)
+
+
+def pair_names(scene: Scene) -> tuple[str, ...]:
+    """Two different columns, or fewer if the table has no more."""
+    data = scene.data
+
+    def usable(names: tuple[str, ...]) -> tuple[str, ...]:
+        columns = [data.column(name) for name in names if name in data]
+        return tuple(dict.fromkeys(column.name for column in columns if column.kind != "text"))[:2]
+
+    if len(chosen := usable(scene.pca.pair)) == 2:
+        return chosen
+    fitted, columns = usable((*scene.model.features[:1], scene.model.target)), scene.pca.columns
+    if len(fitted) == 2 and (not columns or all(name in columns for name in fitted)):
+        return fitted
+    return usable((*columns[:2], *numeric_names(data)[:2], *selectable_names(data)[:2]))
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """A value is drawn at (value − origin) / scale; everything else here is in those units."""
+
+    names: tuple[str, ...]
+    found: Components
+    centred: bool
+
+    @property
+    def scale(self) -> Floats:
+        return self.found.scale
+
+    @cached_property
+    def origin(self) -> Floats:
+        return self.found.mean if self.centred else np.zeros(2)
+
+    @cached_property
+    def mean(self) -> Floats:
+        return (self.found.mean - self.origin) / self.scale
+
+    @cached_property
+    def covariance(self) -> Floats:
+        return self.found.covariance()
+
+    @cached_property
+    def eigenvalues(self) -> Floats:
+        values = np.append(self.found.eigenvalues, 0.0)[:2]
+        # Points on one line leave only rounding in the second.
+        return np.where(values > 1e-26 * self.covariance.diagonal().min(), values, 0.0)
+
+    @cached_property
+    def best_angle(self) -> float:
+        """Of the first eigenvector, from 0 to 180 degrees."""
+        across, up = self.found.vectors[0]
+        return math.degrees(math.atan2(up, across)) % 180
+
+    @property
+    def round(self) -> bool:
+        """Every direction has the same variance."""
+        return bool(self.eigenvalues[1] >= self.eigenvalues[0] * (1 - 1e-12))
+
+    @property
+    def correlation(self) -> float:
+        deviations = np.sqrt(self.covariance.diagonal())
+        return float(self.covariance[0, 1] / deviations[0] / deviations[1]) if deviations.all() else math.nan
+
+    @property
+    def slope(self) -> float:
+        """Of the least-squares line of the second column on the first."""
+        return float(self.covariance[0, 1] / self.covariance[0, 0]) if self.covariance[0, 0] else 0.0
+
+    def variance_along(self, degrees: ArrayLike) -> Floats:
+        """uᵀΣu, by way of the eigenvalues so that it is never negative."""
+        turn = np.radians(np.asarray(degrees, np.float64) - self.best_angle)
+        variance: Floats = self.eigenvalues[0] * np.cos(turn) ** 2 + self.eigenvalues[1] * np.sin(turn) ** 2
+        return variance
+
+
+@part
+def pair(solution: Solution) -> Pair:
+    settings, names = solution.scene.pca, pair_names(solution.scene)
+    if len(names) < 2:
+        raise InputError("This needs two numeric columns.")
+    found = components_of(solution, "pair", names, settings.standardize)
+    centred = settings.centre or settings.standardize
+    return solution.recall("pair-view", (found, centred), lambda: Pair(names, found, centred))
+
+
+def pair_notices(solution: Solution) -> list[Message]:
+    count, others = pair(solution).found.summary.count, solution.results.get(components)
+    if others is None or others.summary.count == count:
+        return []
+    return [Message("The axis uses all {count:,} rows that have its two columns.", count=count)]
+
+
+@part
+def pair_points(solution: Solution) -> Scatter:
+    shown = pair(solution)
+
+    def place(parts: list[Floats]) -> tuple[Floats, Floats]:
+        x, y = ((column_of(parts, k) - shown.origin[k]) / shown.scale[k] for k in (0, 1))
+        return x, y
+
+    return scatter_of(solution, "pair", shown.names, shown, place)
+
+
+@part
+def axis_angle(solution: Solution) -> float:
+    """Of u, from 0 to 360 degrees."""
+    settings = solution.scene.pca
+    return pair(solution).best_angle if settings.snap else settings.angle % 360
+
+
+@part
+def axis_variance(solution: Solution) -> float:
+    """uᵀΣu."""
+    return float(pair(solution).variance_along(axis_angle(solution)))
+
+
+@part
+def axis_error(solution: Solution) -> float:
+    """The mean squared distance of the points from the axis."""
+    return float(pair(solution).variance_along(axis_angle(solution) + 90))
+
+
+@part
+def angle_to_best(solution: Solution) -> float:
+    """Degrees between u's line and the first eigenvector's."""
+    shown = pair(solution)
+    return 0.0 if shown.round else degrees_apart(axis_angle(solution), shown.best_angle)

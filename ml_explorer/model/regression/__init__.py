@@ -1,0 +1,1 @@
+"""Fitting a model, exactly and by descent."""

@@ -1,0 +1,98 @@
+"""Edits that touch more than one setting. Each takes a scene and gives a new one."""
+
+from typing import Any
+
+import numpy as np
+
+from ml_explorer.common.arrays import Floats, spread
+from ml_explorer.maths.descent.variant import rounded_down
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.regression.terms import Term
+from ml_explorer.model.settings.regression import Pin
+from ml_explorer.model.settings.view import View
+
+MOST_PINS = 8
+_LADDER = (0.01, 0.03, 0.1, 0.3, 1.0)
+
+
+def change_model(scene: Scene, **changes: Any) -> Scene:
+    """A start means nothing once θ has other terms or units. A chosen α is kept: that is the lesson."""
+    model = scene.model.but(**changes)
+    keys = ("target", "features", "degree", "products", "intercept", "scaling")
+    if all(getattr(model, key) == getattr(scene.model, key) for key in keys):
+        return scene.but(model=model)
+    same_terms = model.but(scaling=scene.model.scaling) == scene.model
+    pins = tuple(pin if same_terms else pin.but(descent=pin.descent.but(start=())) for pin in scene.pins)
+    view = {} if model.inputs == scene.model.inputs else {"predict": ()}
+    return scene.but(model=model, descent={"start": ()}, pins=pins, view=view)
+
+
+def drop_term(scene: Scene, term: Term) -> Scene:
+    model = scene.model
+    if term.factors in model.products:
+        return change_model(scene, products=tuple(pair for pair in model.products if pair != term.factors))
+    return change_model(scene, features=tuple(name for name in model.features if name != term.factors[0]))
+
+
+def set_start(scene: Scene, scaled: Floats) -> Scene:
+    return scene.but(descent={"start": tuple(np.nan_to_num(scaled).clip(-1e150, 1e150).tolist())})
+
+
+def add_point(scene: Scene, values: dict[str, float]) -> Scene:
+    """The other numeric columns get their mean, where the line holds them, so the row is not dropped."""
+    data = scene.data
+    others = [c.name for c in data.columns if c.kind != "text" and not c.identifier and c.name not in values]
+    means: dict[str, float] = {}
+    if others:
+        rows = data.rows()
+        cells = data.take(others, rows[spread(len(rows), max(100, 1_000_000 // len(others)))])
+        present = np.isfinite(cells)
+        totals = np.where(present, cells / np.maximum(present.sum(axis=0), 1), 0).sum(axis=0)
+        low, high = (
+            cells.min(axis=0, where=present, initial=np.inf),
+            cells.max(axis=0, where=present, initial=-np.inf),
+        )
+        means = dict(zip(others, np.where(low == high, low, totals).tolist(), strict=True))
+    return scene.but(data=data.with_row(means | values))
+
+
+def pin_run(scene: Scene, alpha: float) -> Scene:
+    pin = Pin(scene.descent.but(alpha=alpha), scene.model.scaling)
+    return scene if pin in scene.pins else scene.but(pins=(*scene.pins, pin)[-MOST_PINS:])
+
+
+def pin_ladder(scene: Scene, limit: float) -> Scene:
+    """0.01, 0.03, … 1 where the limit is near 1; otherwise the same ladder moved to suit it."""
+    decade = 10.0 ** np.floor(np.log10(limit * 2.5)) if 0 < limit < 1e300 else 1.0
+    alphas = [rounded_down(float(rung * decade)) for rung in _LADDER]
+    return scene.but(pins=tuple(Pin(scene.descent.but(alpha=alpha), scene.model.scaling) for alpha in alphas))
+
+
+def pin_scalings(scene: Scene) -> Scene:
+    """Scaling on against off, each with the α that suits it, in two contour panels."""
+    descent = scene.descent.but(alpha=None, start=())
+    on = scene.model.scaling if scene.model.scaling != "none" else "standard"
+    scene = change_model(scene, scaling=on).but(descent=descent, pins=(Pin(descent, "none"),))
+    return scene.but(view={"panels": ("contour", "pinned-contour", "cost", "fit")})
+
+
+def clear_pins(scene: Scene) -> Scene:
+    panels = scene.view.panels
+    return scene.but(pins=(), view={"panels": View().panels if "pinned-contour" in panels else panels})
+
+
+def toggle_panel(scene: Scene, name: str) -> Scene:
+    panels = scene.view.panels
+    return scene.but(
+        view={"panels": tuple(p for p in panels if p != name) if name in panels else (*panels, name)}
+    )
+
+
+def show_panel(scene: Scene, name: str) -> Scene:
+    return scene if name in scene.view.panels else toggle_panel(scene, name)
+
+
+def change_setting(scene: Scene, path: str, value: Any) -> Scene:
+    """`path` is like "descent.alpha"."""
+    group, key = path.split(".")
+    return change_model(scene, **{key: value}) if group == "model" else scene.but(**{group: {key: value}})

@@ -1,0 +1,99 @@
+"""What is odd about a fit, with the edits that cure it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ml_explorer.common.text import Message, listed
+from ml_explorer.maths.least_squares import LeastSquares
+from ml_explorer.maths.summary import lengths
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.regression.edits import change_model, drop_term
+from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.terms import terms_of
+from ml_explorer.model.settings.regression import Model
+
+Edit = Callable[[Scene], Scene]
+
+
+@dataclass(frozen=True)
+class Notice:
+    message: Message
+    remedies: tuple[tuple[Message, Edit], ...] = ()
+
+
+def _singular(model: Model, fit: LeastSquares) -> Notice:
+    terms, rows = terms_of(model), fit.design.count
+    dependent = [terms[place] for place in fit.dependent] or [terms[-1]]
+    figures = {"rank": fit.rank, "terms": len(terms), "names": listed(term.name for term in dependent)}
+    remedies: list[tuple[Message, Edit]] = []
+    if rows == 1 and (model.holdout or model.examples):
+        return Notice(Message("Only one row is used for training, and many lines pass through one point."))
+    if rows == 1:
+        return Notice(Message("There is only one row, and many lines pass through one point. Add another."))
+    if rows < len(terms):
+        message = Message(
+            "There are {terms:,} parameters but only {rows:,} rows, so XᵀX is singular (rank {rank:,}) and "
+            "many θ fit equally well. The smallest is shown. Dependent: {names}.",
+            rows=rows,
+            **figures,
+        )
+    elif fit.design.constant[fit.dependent].all():
+        message = Message(
+            "{names} is constant: its values are all equal, so no slope can be found for it and XᵀX is "
+            "singular (rank {rank:,} of {terms:,}).",
+            **figures,
+        )
+    else:
+        message = Message(
+            "{names} are linearly dependent, so XᵀX is singular (rank {rank:,} of {terms:,}) and a whole "
+            "trough of θ fits equally well. The smallest is shown.",
+            **figures,
+        )
+    last = dependent[-1]
+    if len(last.factors) > 1 and last.factors not in model.products:
+        degree = max(1, min(len(term.factors) for term in dependent if len(term.factors) > 1) - 1)
+        degree = max(degree, (fit.rank - model.intercept - len(model.products)) // len(model.features))
+        if degree < model.degree and all(len(term.factors) > 1 for term in dependent):
+            lower = Message("Lower the degree to {degree}", degree=degree)
+            remedies.append((lower, lambda scene: change_model(scene, degree=degree)))
+    if not remedies and len(model.features) + len(model.products) > 1:
+        name = last.name if last.factors in model.products else last.factors[0]
+        remedies.append((Message("Drop “{name}”", name=name), lambda scene: drop_term(scene, last)))
+    if model.ridge:
+        message = Message(
+            "XᵀX alone is singular (rank {rank:,} of {terms:,}; dependent: {names}). Ridge makes θ unique.",
+            **figures,
+        )
+    else:
+        remedies.append((Message("Turn on ridge"), lambda scene: change_model(scene, ridge=1.0)))
+    return Notice(message, tuple(remedies))
+
+
+@part
+def fit_notices(solution: Solution) -> list[Notice]:
+    model, fit, notices = solution.scene.model, best_fit(solution), []
+    if fit.singular:
+        notices.append(_singular(model, fit))
+    sentences = []
+    if dropped := split(solution).dropped:
+        sentences.append(Message("Rows left out for a missing value: {count:,}.", count=dropped))
+    if model.target in model.inputs:
+        sentences.append(
+            Message("“{name}” is both a feature and the target, so it predicts itself.", name=model.target)
+        )
+    elif fit.design.constant_y and fit.design.count > 1:
+        sentences.append(
+            Message(
+                "“{name}” is constant: there is nothing to explain, so R² is undefined.", name=model.target
+            )
+        )
+    elif fit.design.count > 1 and fit.error_length <= 1e-13 * lengths(fit.design.y[1:]):
+        sentences.append(
+            Message("The fit is perfect: it passes through every point, and J = 0.")
+            if split(solution).pool is None
+            else Message("The fit passes through every training point, so J = 0 on those.")
+        )
+    if not model.intercept and solution.scene.view.headline:
+        sentences.append(Message("Without an intercept, R² is uncentred."))
+    return notices + [Notice(sentence) for sentence in sentences]

@@ -1,0 +1,95 @@
+"""The options that the command line and Python share, turned into a scene."""
+
+import csv
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ml_explorer.common import limits
+from ml_explorer.common.text import InputError, listed
+from ml_explorer.maths.descent import VARIANTS
+from ml_explorer.model.core.defaults import checked_names, default_features, default_target
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.settings.regression import Descent, Model
+
+Names = str | Sequence[str]
+
+
+def _split(names: str) -> list[str]:
+    """A name that holds a comma goes in double quotes."""
+    return next(csv.reader([" ".join(names.replace("，", ",").splitlines())], skipinitialspace=True)) or [""]
+
+
+def names_in(scene: Scene, names: Names) -> tuple[str, ...]:
+    """From a list, or from one string with commas between the names."""
+    if isinstance(names, str):
+        names = [names] if names in scene.data else _split(names)
+    return checked_names(scene.data, map(str, names))
+
+
+def _product(scene: Scene, pair: Names) -> tuple[str, str]:
+    names = pair.replace("×", "*").split("*") if isinstance(pair, str) else list(pair)
+    if len(names) != 2:
+        raise InputError("A product names two columns, as in frontage*depth; “{pair}” does not.", pair=pair)
+    first, second = (checked_names(scene.data, [name])[0] for name in names)
+    return first, second
+
+
+def plain(options: dict[str, Any]) -> dict[str, Any]:
+    """Without the options that were not given, and with numpy's numbers as Python's."""
+    return {
+        key: value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+        for key, value in options.items()
+        if value is not None
+    }
+
+
+def with_options(scene: Scene, **options: Any) -> Scene:
+    """Any setting of Model or Descent by name. A scene without columns gets the default ones."""
+    given = plain(options)
+    if unknown := given.keys() - {*Model.__struct_fields__, *Descent.__struct_fields__}:
+        raise InputError("There is no option {names}.", names=listed(sorted(unknown)))
+    for key, limit in (("degree", limits.DEGREE), ("iterations", limits.ITERATIONS)):
+        if isinstance(given.get(key), int) and given[key] > limit:
+            raise InputError(
+                "{key} is {value:,}; the limit is {limit:,}.", key=key, value=given[key], limit=limit
+            )
+    if given.get("variant", "batch") not in VARIANTS:
+        raise InputError(
+            "There is no descent variant “{name}”. Choose from {names}.",
+            name=given["variant"],
+            names=listed(VARIANTS),
+        )
+    data, model = scene.data, scene.model
+    target = checked_names(data, [str(given.get("target", model.target or default_target(data)))])[0]
+    if "features" in given:
+        given["features"] = names_in(scene, given["features"] or [])
+    elif target != model.target:
+        given["features"] = default_features(data, target)
+    if "products" in given:
+        pairs = given["products"].split(",") if isinstance(given["products"], str) else given["products"]
+        given["products"] = tuple(dict.fromkeys(_product(scene, pair) for pair in pairs))
+    if "iterations" in given:
+        given.setdefault("stop", "never")
+    given["target"] = target
+    return scene.but(
+        model=model.patched({key: given[key] for key in Model.__struct_fields__ if key in given}),
+        descent=scene.descent.patched({key: given[key] for key in Descent.__struct_fields__ if key in given}),
+    )
+
+
+def checked_scene(scene: Scene) -> Scene:
+    """For scenes from files: the columns in use must exist and be numeric, and get their own spelling."""
+    data, model = scene.data, scene.model
+    return scene.but(
+        model={
+            "target": checked_names(data, [model.target])[0],
+            "features": checked_names(data, model.features),
+            "products": tuple(_product(scene, pair) for pair in model.products),
+        },
+        pca={
+            "columns": checked_names(data, scene.pca.columns),
+            "colour": scene.pca.colour and data.column(scene.pca.colour).name,
+        },
+    )

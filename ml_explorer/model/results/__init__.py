@@ -1,0 +1,1 @@
+"""A solution's figures under their public names."""

@@ -1,0 +1,159 @@
+"""A solution's figures under their public names, for Python, the command line and the results table."""
+
+import math
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.maths.design import Hypothesis
+from ml_explorer.maths.least_squares import r_squared
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.pca.components import components, leading_components, pca_columns, pca_notices
+from ml_explorer.model.regression.check import diagnosis
+from ml_explorer.model.regression.curves import ErrorCurve, error_by_degree
+from ml_explorer.model.regression.fit import best_fit, bowl, held_out, split
+from ml_explorer.model.regression.notices import fit_notices
+from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.terms import terms_of
+from ml_explorer.model.regression.verdict import verdict
+
+
+def _strict(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list):
+        return [_strict(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@dataclass(frozen=True, eq=False)
+class _Result:
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {f.name: _strict(getattr(self, f.name)) for f in fields(self) if f.repr}
+
+
+@dataclass(frozen=True, eq=False)
+class FitResult(_Result):
+    rows: int
+    dropped_rows: int
+    held_out_rows: int
+    target: str
+    features: list[str]
+    terms: list[str]
+    theta: Floats | None
+    theta_scaled: Floats | None
+    standard_errors: Floats | None
+    cost: float | None
+    penalty: float | None
+    held_out_cost: float | None
+    rmse: float | None
+    r2: float | None
+    rank: int
+    condition_number: float
+    alpha: float | None
+    alpha_limit: float
+    iterations: int | None
+    status: str
+    prediction: float | None
+    notices: list[str]
+    solution: Solution = field(repr=False)
+    hypothesis: Hypothesis | None = field(repr=False)
+
+    @property
+    def history(self) -> Floats:
+        """θ at every step of descent, in the data's own units."""
+        with np.errstate(all="ignore"):
+            return best_fit(self.solution).design.unscale(run(self.solution).every_step()[1])
+
+    @property
+    def error_by_degree(self) -> ErrorCurve:
+        """`sizes` (the degrees), and J on the `training` and the `held_out` rows."""
+        return error_by_degree(self.solution)
+
+
+@np.errstate(all="ignore")
+def fit_result(solution: Solution, method: str = "normal") -> FitResult:
+    scene, fit, surface = solution.scene, best_fit(solution), bowl(solution)
+    design, path = fit.design, run(solution) if method == "descent" else None
+    notices = [*scene.data.notes, *(notice.message for notice in fit_notices(solution))]
+    hypothesis, theta, scaled, length = fit.hypothesis, fit.theta, fit.scaled, fit.error_length
+    if path:
+        scaled = path.thetas[-1]
+        hypothesis, theta = design.hypothesis(scaled), design.unscale(scaled)
+        length = hypothesis.error_length()
+        if path.status != "converged":
+            notices.append(verdict(solution).message)
+    if scene.check.numbers and not solution.problem([diagnosis]):
+        notices += diagnosis(solution).sentences
+    usable = not path or path.status != "diverged"
+    tested, wanted = held_out(solution), scene.view.predict
+    return FitResult(
+        rows=design.count,
+        dropped_rows=split(solution).dropped,
+        held_out_rows=split(solution).held_out_count,
+        target=scene.model.target,
+        features=list(scene.model.inputs),
+        terms=[term.name for term in terms_of(scene.model)],
+        theta=theta if usable else None,
+        theta_scaled=scaled if usable else None,
+        standard_errors=fit.standard_errors() if not path or path.status == "converged" else None,
+        cost=length * length / (2 * design.count) if usable else None,
+        penalty=float(surface.penalties * scaled @ scaled) / 2 if usable else None,
+        held_out_cost=hypothesis.cost(tested) if usable and tested else None,
+        rmse=length / design.count**0.5 if usable else None,
+        r2=r_squared(design, length) if usable else None,
+        rank=fit.rank,
+        condition_number=math.inf if fit.singular else surface.condition,
+        alpha=path.alpha if path else None,
+        alpha_limit=path.limit if path else surface.alpha_limit,
+        iterations=path.last_step if path else None,
+        status=path.status if path else "exact",
+        prediction=hypothesis.at(wanted) if usable and len(wanted) == len(scene.model.inputs) else None,
+        notices=list(map(str, notices)),
+        solution=solution,
+        hypothesis=hypothesis if usable else None,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class PcaResult(_Result):
+    rows: int
+    dropped_rows: int
+    columns: list[str]
+    eigenvalues: Floats
+    explained_ratio: Floats
+    components: Floats
+    mean: Floats
+    scale: Floats
+    notices: list[str]
+    scores: Floats = field(repr=False)  # (rows used, components)
+
+    def reconstruct(self, scores: ArrayLike | None = None) -> Floats:
+        """Rows in the data's own units, from these scores or from the data's own."""
+        given: Floats = self.scores if scores is None else np.asarray(scores, np.float64)
+        rows: Floats = self.mean + given @ self.components * self.scale
+        return rows
+
+
+@np.errstate(all="ignore")
+def pca_result(solution: Solution, count: int | None = None) -> PcaResult:
+    data, names = solution.scene.data, pca_columns(solution)
+    found = components(solution) if count is None else leading_components(solution, count)
+    first, keep = slice(count), data.complete(names)
+    scores = found.scores(data.parts(names), first)
+    return PcaResult(
+        rows=found.summary.count,
+        dropped_rows=len(data) - found.summary.count,
+        columns=[name for name, varies in zip(names, found.varying, strict=True) if varies],
+        eigenvalues=found.eigenvalues[first],
+        explained_ratio=found.explained[first],
+        components=found.vectors[first][:, found.varying],
+        mean=found.mean[found.varying],
+        scale=found.scale[found.varying],
+        notices=list(map(str, (*data.notes, *pca_notices(solution, found)))),
+        scores=scores if keep is None else scores[keep],
+    )

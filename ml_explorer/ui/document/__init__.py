@@ -1,0 +1,1 @@
+"""The user's own work: opening, importing and saving it."""

@@ -1,0 +1,1 @@
+"""Panels and lessons drawn away from the screen."""

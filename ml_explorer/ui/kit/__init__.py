@@ -1,0 +1,1 @@
+"""The theme and the small widgets that everything else is built from."""

@@ -1,0 +1,58 @@
+"""The few icons, as shapes on a 16 × 16 grid, so that they follow the theme's colour and size."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QToolButton
+
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import button
+
+Outline = list[tuple[float, float]]
+
+
+def _bar(left: float, right: float) -> Outline:
+    return [(left, 3), (right, 3), (right, 13), (left, 13)]
+
+
+def _mirrored(shapes: list[Outline]) -> list[Outline]:
+    return [[(16 - x, y) for x, y in shape] for shape in shapes]
+
+
+_FORWARD: list[Outline] = [[(5, 4), (6.4, 2.6), (11.8, 8), (6.4, 13.4), (5, 12), (9, 8)]]
+_END: list[Outline] = [[(3, 3), (11, 8), (3, 13)], _bar(11, 13)]
+_CORNER: Outline = [(2.5, 2.5), (7, 2.5), (7, 4), (4, 4), (4, 7), (2.5, 7)]
+_CORNERS = [_CORNER, [(x, 16 - y) for x, y in _CORNER]]
+_STROKE: list[Outline] = [[(3.5, 4.6), (4.6, 3.5), (12.5, 11.4), (11.4, 12.5)]]
+_SHAPES: dict[str, list[Outline]] = {
+    "play": [[(4, 2), (14, 8), (4, 14)]],
+    "pause": [_bar(4, 7), _bar(9, 12)],
+    "forward": _FORWARD,
+    "back": _mirrored(_FORWARD),
+    "end": _END,
+    "start": _mirrored(_END),
+    "enlarge": _CORNERS + _mirrored(_CORNERS),
+    "close": _STROKE + _mirrored(_STROKE),
+}
+
+
+def icon(name: str, colour: str) -> QIcon:
+    side = 3 * look().px(16)
+    picture = QPixmap(side, side)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(side / 16, side / 16)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        for shape in _SHAPES[name]:
+            painter.drawPolygon([QPointF(*corner) for corner in shape])
+    return QIcon(picture)
+
+
+def icon_button(name: str, hint: str, pressed: Callable[[], object]) -> QToolButton:
+    made = button("", pressed, "quiet", hint)
+    made.setIcon(icon(name, look().muted))
+    made.setIconSize(QSize(look().px(16), look().px(16)))
+    return made

@@ -1,0 +1,134 @@
+"""Small widgets. Qt guesses that text may be HTML or hold shortcuts; these keep it text."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QSizePolicy, QToolButton, QWidget
+
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.theme import look
+
+Span = tuple[str, str]  # text, colour
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.splitlines())
+
+
+def menu_text(text: str) -> str:
+    return one_line(text).replace("&", "&&").replace("\t", " ")
+
+
+def tip(text: str) -> str:
+    return f"<qt>{html.escape(text)}</qt>".replace("\n", "<br>") if text else ""
+
+
+def label(
+    text: str = "", size: float = 13, bold: bool = False, colour: str = "", wrap: bool = False
+) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setFont(look().font(size, bold))
+    made.setWordWrap(wrap)
+    made.setStyleSheet(f"QLabel {{ color: {colour or look().ink}; }}")
+    return made
+
+
+def button(
+    text: str, pressed: Callable[[], object] | None = None, kind: str = "", hint: str = ""
+) -> QToolButton:
+    """`kind` is "quiet", "primary" or nothing."""
+    made = QToolButton()
+    made.setText(menu_text(text))
+    made.setFont(look().font())
+    made.setAccessibleName(hint or text)
+    made.setToolTip(tip(hint))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if kind:
+        made.setProperty(kind, True)
+    if pressed:
+        made.clicked.connect(lambda: pressed())
+    return made
+
+
+def _box(
+    direction: QBoxLayout.Direction, items: tuple[QWidget | QLayout | None, ...], gap: int, margin: int
+) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setSpacing(look().px(gap))
+    box.setContentsMargins(*[look().px(margin)] * 4)
+    for item in items:
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
+
+
+def row(*items: QWidget | QLayout | None, gap: int = 6, margin: int = 0) -> QBoxLayout:
+    """None is a stretch."""
+    return _box(QBoxLayout.Direction.LeftToRight, items, gap, margin)
+
+
+def column(*items: QWidget | QLayout | None, gap: int = 6, margin: int = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, gap, margin)
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.setObjectName("")
+    widget.deleteLater()
+
+
+class Caption(QWidget):
+    """One line of coloured text that may change every frame: unlike a label, it never moves the layout."""
+
+    def __init__(self, size: float = 13, bold: bool = False, on_paper: bool = False) -> None:
+        super().__init__()
+        self._on_paper = on_paper
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, on_paper)
+        self.spans: list[Span] = []
+        self._size, self._bold = size, bold
+        self.setFixedHeight(look().px(size * 1.55))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    @property
+    def text(self) -> str:
+        return "".join(text for text, _colour in self.spans)
+
+    def show_spans(self, spans: list[Span]) -> None:
+        spans = [(one_line(text), colour) for text, colour in spans]
+        if spans != self.spans:
+            self.spans = spans
+            self.update()
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        font = look().font(self._size, self._bold)
+        wanted = QFontMetricsF(font).horizontalAdvance(self.text)
+        if wanted > box.width():  # a little smaller before anything is cut
+            font = look().font(max(self._size * box.width() / wanted - 0.6, self._size * 0.78), self._bold)
+        metrics, left = QFontMetricsF(font), box.left()
+        painter.setFont(font)
+        baseline = box.center().y() + metrics.capHeight() / 2
+        for text, colour in self.spans:
+            room = box.right() - left + 1
+            shown = (
+                text if wanted <= box.width() else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+            )
+            painter.setPen(QColor(colour))
+            painter.drawText(QPointF(left, baseline), shown)
+            left += metrics.horizontalAdvance(shown)
+            if shown != text:
+                break
+
+    @guarded()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self._on_paper:
+                painter.fillRect(self.rect(), QColor(look().paper))
+            self.draw(painter, QRectF(self.rect()))

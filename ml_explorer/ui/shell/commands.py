@@ -1,0 +1,141 @@
+"""What the menu entries and keys do, where that takes more than one call."""
+
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication
+
+from ml_explorer.common.arrays import NO_ROWS
+from ml_explorer.common.text import _
+from ml_explorer.files import lessons, scene_file, tables
+from ml_explorer.model.regression.edits import add_point
+from ml_explorer.ui.kit.dialogs import choose_file
+from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.panels.regression.check import CheckDialog
+from ml_explorer.ui.panels.regression.fit import FitPanel
+from ml_explorer.ui.shell.workbench import Workbench
+
+
+def _kind(title: str, *suffixes: str) -> str:
+    return f"{title} ({' '.join('*' + suffix for suffix in suffixes)})"
+
+
+def open_file(window: Workbench) -> None:
+    kind = _kind(_("Tables, scenes and lessons"), *tables.SUFFIXES, scene_file.SUFFIX, lessons.SUFFIX)
+    choose_file(window, _("Open"), [kind], window.open, window.document.source)
+
+
+def import_file(window: Workbench) -> None:
+    choose_file(
+        window,
+        _("Import a table"),
+        [_kind(_("Tables"), *tables.SUFFIXES)],
+        window.document.preview,
+        window.document.source,
+    )
+
+
+def open_lesson(window: Workbench) -> None:
+    choose_file(window, _("Open a lesson file…"), [_kind(_("Lessons"), lessons.SUFFIX, ".toml")], window.open)
+
+
+def choose_sample(window: Workbench) -> None:
+    from ml_explorer.ui.shell.data_gallery import DataGallery  # dialogs are imported late, for a quick start
+
+    DataGallery(window)
+
+
+def choose_lesson(window: Workbench) -> None:
+    from ml_explorer.ui.shell.lesson_gallery import LessonGallery
+
+    LessonGallery(window)
+
+
+def check_run(window: Workbench) -> None:
+    CheckDialog(window, window.store)
+
+
+def write_lesson(window: Workbench) -> None:
+    from ml_explorer.ui.shell.lesson_editor import LessonEditor
+
+    editor = next(
+        (each for each in window.findChildren(LessonEditor) if each.isVisible()), None
+    ) or LessonEditor(window)
+    editor.raise_()
+
+
+def paste(window: Workbench) -> None:
+    window.document.open(QGuiApplication.clipboard().text())
+
+
+def save(window: Workbench, ask_where: bool = False) -> None:
+    """In a lesson it saves a copy of what is on show, and the user's own work stays as it is."""
+    document, scene = window.document, window.store.history.scene
+    if window.course.lesson:
+        document.save_copy(
+            scene.but(view=scene.view.freed()), Path(window.course.lesson.name).stem or "lesson"
+        )
+    else:
+        document.save_as() if ask_where else document.save()
+
+
+def enlarge(window: Workbench) -> None:
+    shown = window.grid.shown
+    if panel := next((each for each in shown if each.name == window.grid.latest), next(iter(shown), None)):
+        window.grid.toggle_enlarged(panel.name)
+        panel.setFocus()
+
+
+def next_panel(window: Workbench) -> None:
+    shown, now = window.grid.shown, next((panel for panel in window.grid.shown if panel.hasFocus()), None)
+    if shown:
+        shown[(shown.index(now) + 1) % len(shown) if now else 0].setFocus()
+
+
+def reset_zoom(window: Workbench) -> None:
+    for panel in window.grid.shown:
+        if isinstance(panel, PlotPanel):
+            panel.reset_zoom()
+
+
+def add_row(window: Workbench) -> None:
+    """In the middle of the fit panel, or else at the columns' means."""
+    store, fit = (
+        window.store,
+        next((p for p in window.grid.shown if isinstance(p, FitPanel) and p.ready), None),
+    )
+    middle = (
+        fit.column_moves(*fit.lens.data((fit.lens.width / 2, fit.lens.height / 2)))
+        if fit and store.up_to_date
+        else {}
+    )
+    store.edit(_("Add points"), add_point(store.history.scene, middle))
+    store.select(np.array([store.scene.data.size - 1]))
+
+
+def step(window: Workbench, by: int) -> None:
+    """The clicker: through the lesson, or else through the descent."""
+    if window.presenter.blank.isVisible():
+        window.presenter.blank.lift()
+    elif window.course.lesson:
+        window.course.forward() if by > 0 else window.course.back()
+    else:
+        window.playback.step_by(by)
+
+
+def escape(window: Workbench) -> None:
+    """Backs out of one thing, the most passing first."""
+    store = window.store
+    if window.presenter.blank.isVisible():
+        window.presenter.blank.lift()
+    elif store.frozen or store.scene != store.history.scene:
+        store.revert()
+    elif window.status.cancel_slow_work():
+        pass
+    elif window.grid.enlarged:
+        window.grid.toggle_enlarged(window.grid.enlarged)
+    elif window.presenter.on:
+        window.presenter.toggle()
+    else:
+        store.select(NO_ROWS)
+        window.status.dismiss()

@@ -1,0 +1,164 @@
+"""Present mode: full screen, large type, clicker keys, a blank screen and a halo round the pointer."""
+
+from typing import cast
+
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer, QVariantAnimation
+from PySide6.QtGui import QColor, QCursor, QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPixmap, QScreen
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMainWindow, QTableView, QWidget
+
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.state.appearance import Appearance
+
+_Key = Qt.Key
+_CLICKER_KEYS = {
+    _Key.Key_Left,
+    _Key.Key_Right,
+    _Key.Key_Up,
+    _Key.Key_Down,
+    _Key.Key_PageUp,
+    _Key.Key_PageDown,
+    _Key.Key_B,
+}
+_LETTERS = {_Key.Key_Period, _Key.Key_F, _Key.Key_L}  # these only a box that is being typed in may keep
+
+
+class _Halo(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hide()
+
+    @guarded()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(faded(look().selection, 0.35)))
+            painter.drawEllipse(QRectF(self.rect()))
+
+
+class Curtain(QWidget):
+    """Lies over a widget: black for a blank screen, or the old picture fading between two steps."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._picture: QPixmap | None = None
+        self._fade = QVariantAnimation(self, startValue=0.85, endValue=0.0, duration=260)
+        self._fade.valueChanged.connect(lambda _value: self.update())
+        self._fade.finished.connect(self.lift)
+        self._patience = QTimer(self, singleShot=True, interval=500)
+        self._patience.timeout.connect(self.fade)
+        self.hide()
+
+    def drop(self, over: QWidget, picture: QPixmap | None) -> None:
+        """A picture stays opaque until `fade`, so nothing is painted under it meanwhile."""
+        self._picture = picture
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, picture is not None)
+        self.setGeometry(
+            over.rect()
+            if over is self.parent()
+            else QRectF(QPointF(over.mapTo(over.window(), over.rect().topLeft())), over.size()).toRect()
+        )
+        self.raise_()
+        self.show()
+        self._fade.stop()
+        if picture:
+            self._patience.start()
+
+    def fade(self) -> None:
+        if self._picture and self.testAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent):
+            self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, False)
+            self._fade.start()
+            self.update()
+
+    def lift(self) -> None:
+        self._fade.stop()
+        self._picture = None
+        self.hide()
+
+    def mousePressEvent(self, event: object) -> None:
+        self.lift()
+
+    @guarded()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self._picture:
+                fading = self._fade.state() == QVariantAnimation.State.Running
+                painter.setOpacity(self._fade.currentValue() if fading else 1)
+                painter.drawPixmap(0, 0, self._picture)
+            else:
+                painter.fillRect(self.rect(), Qt.GlobalColor.black)
+
+
+class Presenter(QObject):
+    def __init__(self, window: QMainWindow, appearance: Appearance) -> None:
+        super().__init__(window)
+        self._window, self._appearance = window, appearance
+        self.blank, self.halo = Curtain(window), _Halo(window)
+        self._before = window.saveGeometry()
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._focus_changed)
+
+    @property
+    def on(self) -> bool:
+        return self._appearance.projected is not None
+
+    def screen(self) -> QScreen:
+        chosen = (
+            screen
+            for screen in QGuiApplication.screens()
+            if screen.name() == self._appearance.preferences.display
+        )
+        return next(chosen, self._window.screen())
+
+    def toggle(self) -> None:
+        window = self._window
+        if self.on:
+            self.blank.lift()
+            self.halo.hide()
+            window.windowHandle().removeEventFilter(self)
+            self._appearance.project(None)
+            window.showNormal()
+            window.restoreGeometry(self._before)
+        else:
+            self._before = window.saveGeometry()
+            self.move_to_screen()
+
+    def move_to_screen(self) -> None:
+        window, screen = self._window, self.screen()
+        self._appearance.project((screen.size().width(), screen.size().height()))
+        window.showNormal()
+        window.setScreen(screen)
+        window.setGeometry(screen.geometry())
+        window.showFullScreen()
+        window.windowHandle().installEventFilter(self)
+
+    def toggle_blank(self) -> None:
+        self.blank.lift() if self.blank.isVisible() else self.blank.drop(self._window, None)
+
+    def _focus_changed(self, _old: QWidget | None, new: QWidget | None) -> None:
+        if (
+            self.on
+            and isinstance(new, QLineEdit | QAbstractSpinBox | QTableView)
+            and new.window() is self._window
+        ):
+            new.installEventFilter(self)
+
+    @guarded(False)
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.ShortcutOverride and self.on and isinstance(watched, QWidget):
+            key = cast(QKeyEvent, event)
+            # A number box would keep these for itself, and the clicker would seem dead.
+            ours = _CLICKER_KEYS | (_LETTERS if isinstance(watched, QTableView) else set())
+            return key.key() in ours and not key.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        if kind == QEvent.Type.MouseMove and self.on:
+            side = look().px(44)
+            corner = self._window.mapFromGlobal(QCursor.pos())
+            self.halo.setGeometry(corner.x() - side // 2, corner.y() - side // 2, side, side)
+            shown = self._appearance.preferences.pointer_highlight and not self.blank.isVisible()
+            if shown != self.halo.isVisible():
+                self.halo.setVisible(shown)
+                self.halo.raise_()
+        return False

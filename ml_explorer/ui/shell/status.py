@@ -1,0 +1,204 @@
+"""The strip under the panels: what happened, what is odd, and how far slow work has come."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+
+from ml_explorer.common.text import InputError, _
+from ml_explorer.model.pca.classifying import classifier_notices, held_out_accuracy
+from ml_explorer.model.pca.components import components, pca_notices
+from ml_explorer.model.pca.pair import pair, pair_notices
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.notices import Edit, Notice, fit_notices
+from ml_explorer.model.regression.verdict import verdict
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.icons import icon_button
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import button, column, discard, label, one_line, row, tip
+from ml_explorer.ui.panels import WORKSPACES
+from ml_explorer.ui.state.runner import Job
+from ml_explorer.ui.state.store import Store
+
+_SLOW = 0.2  # seconds before work gets a progress bar
+_LONGEST_NOTICE = 330  # characters; the tooltip has the rest
+
+
+class Headline(QWidget):
+    """A sentence that may change every frame without moving the layout."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text, self._colour = "", ""
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFont(look().font(13.5))
+
+    def show_text(self, text: str, colour: str) -> None:
+        if (text, colour) != (self.text, self._colour):
+            self.text, self._colour = text, colour
+            self.setAccessibleName(text)
+            self.update()
+
+    @guarded()
+    def resizeEvent(self, event: object) -> None:
+        roomy = self.window().width() > look().px(1170)
+        self.setFixedHeight(look().px(24 if roomy else 41))
+
+    @guarded()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = look()
+        if self.text:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(self._colour))
+                painter.drawEllipse(QPointF(theme.px(7), self.height() / 2), theme.px(5), theme.px(5))
+                painter.setPen(QColor(theme.ink))
+                box = QRectF(self.rect()).adjusted(theme.px(20), 0, 0, 0)
+                flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+                for size in (13.5, 12, 11, 10):
+                    painter.setFont(theme.font(size))
+                    if painter.boundingRect(box, flags, self.text).height() <= box.height() + 1:
+                        break
+                painter.drawText(box, flags, self.text)
+
+
+class StatusStrip(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store, theme = store, look()
+        self.headline = Headline()
+        self.message = label(colour=theme.warning, bold=True, wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._message_row = QWidget()
+        self._message_row.setLayout(row(self.message, icon_button("close", _("Dismiss"), self.dismiss)))
+        self._task, self.progress = label(), QProgressBar()
+        self.progress.setTextVisible(False)
+        self.progress.setFixedSize(theme.px(140), theme.px(12))
+        self.progress.setAccessibleName(_("Progress"))
+        self.cancel = button(_("Cancel"), self.cancel_slow_work, "quiet")
+        self._busy = QWidget()
+        self._busy.setLayout(row(self._task, self.progress, self.cancel))
+        self._busy.setFixedHeight(theme.px(24))  # no taller than the headline, so that the plots keep still
+        self._notices, self.notices = QWidget(), list[str]()
+        self.confirmation = label(colour=theme.best)
+        self._fade = QTimer(self, singleShot=True, interval=4000)
+        self._fade.timeout.connect(self.confirmation.hide)
+        top = row(self.headline, None, self.confirmation, self._busy)
+        top.setStretch(0, 1000)
+        self._layout = column(self._message_row, self._notices, top, gap=2)
+        self.setLayout(self._layout)
+        for hidden in (self.confirmation, self._message_row, self._notices, self._busy):
+            hidden.hide()
+        self._watch = QTimer(self, interval=100)
+        self._watch.timeout.connect(self._show_progress)
+        store.runner.changed.connect(self._job_changed)
+        store.runner.refused.connect(self._refused)
+        store.confirmed.connect(self._confirm)
+        store.message_sent.connect(self.say)
+        store.solved.connect(self.refresh)
+        store.view_changed.connect(self.refresh)
+        store.edited.connect(self._edited)
+
+    def say(self, text: str) -> None:
+        self.message.setText(text[:600])
+        self._message_row.setVisible(bool(text))
+
+    def _confirm(self, text: str) -> None:
+        self.confirmation.setText("✓ " + one_line(text)[:50])
+        self.confirmation.show()
+        self._fade.start()
+
+    def dismiss(self) -> None:
+        self.say("")
+
+    def _refused(self, error: InputError) -> None:
+        self.say(str(error))
+
+    def _edited(self) -> None:
+        if self.message.text() and not self._store.frozen:
+            self.dismiss()
+
+    def _slow_jobs(self) -> list[Job]:
+        return [
+            job
+            for job in self._store.runner.running.values()
+            if job.title and job.age > _SLOW and not job.progress.cancelled
+        ]
+
+    def cancel_slow_work(self) -> bool:
+        jobs = self._slow_jobs()
+        for job in jobs:
+            self._store.give_up() if job.lane == "solve" else self._store.runner.cancel(job.lane)
+        return bool(jobs)
+
+    def _job_changed(self) -> None:
+        if not self._watch.isActive() and self._store.runner.running:
+            self._watch.start()
+
+    def _show_progress(self) -> None:
+        jobs = self._slow_jobs()
+        self._busy.setVisible(bool(jobs) and not self._store.frozen)
+        if jobs:
+            fraction = jobs[0].progress.fraction
+            self._task.setText(one_line(jobs[0].title))
+            self.progress.setMaximum(0 if fraction is None else 100)
+            self.progress.setValue(round(100 * (fraction or 0)))
+        elif not self._store.runner.running:
+            self._watch.stop()
+
+    def refresh(self) -> None:
+        solution, theme = self._store.solution, look()
+        if solution is None:
+            return
+        view = solution.scene.view
+        sentence = WORKSPACES[view.workspace].headline(solution) if view.headline else None
+        outcome = verdict(solution).outcome if verdict in solution.results else ""
+        colours = {
+            "converged": theme.best,
+            "diverged": theme.warning,
+            "": theme.data,
+            "by-hand": theme.current,
+        }
+        self.headline.show_text(one_line(str(sentence or "")), colours.get(outcome, theme.selection))
+        if not self._store.frozen:
+            self.headline.setVisible(view.headline)
+            notices = (
+                list(fit_notices(solution))
+                if best_fit in solution.results and solution.scene.view.line
+                else []
+            )
+            plain = [
+                *(pca_notices(solution, components(solution)) if components in solution.results else ()),
+                *(pair_notices(solution) if pair in solution.results else ()),
+                *(classifier_notices(solution) if held_out_accuracy in solution.results else ()),
+                *solution.scene.data.notes,
+            ]
+            self._show_notices(notices + [Notice(message) for message in plain])
+
+    def _apply(self, text: str, edit: Edit) -> None:
+        self._store.edit(text, edit(self._store.scene))
+
+    def _show_notices(self, notices: list[Notice]) -> None:
+        texts = [str(notice.message) for notice in notices]
+        if texts == self.notices:
+            return
+        self.notices, whole = texts, one_line(" ".join(texts))
+        sentence = label(
+            whole[:_LONGEST_NOTICE] + "…" * (len(whole) > _LONGEST_NOTICE),
+            12.5,
+            colour=look().muted,
+            wrap=True,
+        )
+        sentence.setToolTip(tip("\n".join(texts)))
+        remedies = [(str(text), edit) for notice in notices for text, edit in notice.remedies]
+        line = row(
+            sentence, *(button(text[:40], partial(self._apply, text, edit)) for text, edit in remedies)
+        )
+        line.setStretch(0, 1)
+        old, self._notices = self._notices, QWidget()
+        self._notices.setLayout(line)
+        self._layout.replaceWidget(old, self._notices)
+        discard(old)
+        self._notices.setVisible(bool(texts))

@@ -1,0 +1,127 @@
+"""The main window: it owns the parts and lays them out."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QMargins, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QLayout, QWidget
+
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.lessons.lesson import words
+from ml_explorer.ui.kit.stepping import Slices
+from ml_explorer.ui.kit.theme import look, palette, style_sheet
+from ml_explorer.ui.kit.widgets import column, discard, one_line, row
+from ml_explorer.ui.lessons.band import LessonBand
+from ml_explorer.ui.panels.grid import PanelGrid
+from ml_explorer.ui.shell.menus import Menus
+from ml_explorer.ui.shell.presenting import Curtain
+from ml_explorer.ui.shell.recovery import Recovery
+from ml_explorer.ui.shell.sidebar import Sidebar
+from ml_explorer.ui.shell.status import StatusStrip
+from ml_explorer.ui.shell.top_bar import TopBar
+from ml_explorer.ui.shell.workbench import Workbench
+
+
+class MainWindow(Workbench):
+    closed = Signal()
+
+    def __init__(self, scene: Scene, source: Path | None = None, language: str = "") -> None:
+        super().__init__(scene, source, language)
+        self.recovery = Recovery(self.store, self, self.document, self.draft)
+        self.fading = Curtain(self)
+        self._may_close = False
+        self.setAcceptDrops(True)
+        self.setMinimumSize(800, 480)
+        runner = self.store.runner
+        self.destroyed.connect(lambda: runner.close())  # for a caller that deletes it without closing
+        self.store.resolve()
+        self.rebuild()
+        self.appearance.changed.connect(self.rebuild, Qt.ConnectionType.QueuedConnection)
+        self.course.turning.connect(self._cover)
+        self.store.solved.connect(self.fading.fade)
+        self.course.foreseen.connect(lambda panels: self.grid.prepare(panels))
+        self.store.leaving.connect(self.finish_typing)
+        self.course.turned.connect(lambda: self.grid.toggle_enlarged(self.grid.enlarged))
+        self.draft.recovered.connect(lambda: self.commands["write-lesson"].trigger())
+        for changed in (self.document.changed, self.store.edited, self.course.turned):
+            changed.connect(self._show_state)
+
+    def rebuild(self) -> None:
+        """Everything visible is made afresh for a new language, theme or size; the store keeps the work."""
+        self.store.revert()
+        enlarged = ""
+        if old := self.takeCentralWidget():
+            enlarged = self.grid.enlarged
+            for panel in self.grid.shown:
+                panel.rest()
+            discard(old)
+        QApplication.setPalette(palette())
+        self.setFont(look().font())
+        self.setStyleSheet(style_sheet())
+        page = QWidget()
+        self.menus = Menus(self, page)
+        self.commands = self.menus.actions
+        self.setMenuBar(self.menus.bar)
+        self.menus.bar.setVisible(not self.presenter.on)
+        self.top_bar = TopBar(self.store, self.playback, self.course, self.commands, self.switch_to)
+        self.band, self.sidebar = LessonBand(self.course, self.store), Sidebar(self.store)
+        self.grid, self.status = PanelGrid(self.store), StatusStrip(self.store)
+        self.grid.enlarged = enlarged
+        middle = row(self.sidebar, self.grid)
+        middle.setStretch(1, 1)
+        layout = column(self.top_bar, self.band, middle, self.status)
+        layout.setContentsMargins(QMargins(*map(look().px, (7, 5, 7, 4))))
+        layout.setStretch(2, 1)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        page.setLayout(layout)
+        self.setCentralWidget(page)
+        page.show()
+        self.presenter.blank.raise_()
+        self.presenter.halo.raise_()
+        self.sidebar.show_scene()
+        self._show_state()
+        self.store.view_changed.emit()
+        self.grid.setFocus()
+
+    def _show_state(self) -> None:
+        if self.store.scene.drag:
+            return
+        lesson = self.course.lesson
+        name = words(lesson.title) if lesson else self.document.name
+        self.setWindowTitle(one_line(name).replace("[*]", "[*][*]") + "[*] — ML Explorer")
+        self.setWindowModified(self.document.unsaved)
+        self.top_bar.show_mode(self.presenter.on, lesson is not None)
+        self.band.setVisible(lesson is not None)
+
+    def _cover(self) -> None:
+        if (focus := self.focusWidget()) and self.sidebar.isAncestorOf(focus):
+            self.grid.setFocus()  # the next step may not have that control
+        if self.appearance.preferences.animate and self.isVisible() and self.course.lesson:
+            self.fading.drop(self.grid, self.grid.grab())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if files := [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]:
+            event.acceptProposedAction()
+            self.open(Path(files[0]))
+
+    def close_now(self) -> None:
+        """Without asking about unsaved edits."""
+        self._may_close = True
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.finish_typing()
+        if (self.document.unsaved or self.draft.unsaved) and not self._may_close:
+            event.ignore()
+            self.document.guard(lambda: self.draft.guard(self.close_now))
+            return
+        self.playback.pause()
+        for drawing in self.findChildren(Slices):
+            drawing.finish() if drawing.parent() is self else drawing.stop()
+        self.store.runner.close()
+        self.recovery.close()
+        self.closed.emit()

@@ -1,0 +1,78 @@
+"""Language, theme and text size: preferences, not part of the scene."""
+
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QObject, QTranslator, Signal
+from PySide6.QtWidgets import QWidget
+
+from ml_explorer.common.text import set_language
+from ml_explorer.files.preferences import load_preferences, remember
+from ml_explorer.ui.kit.theme import THEMES, set_look
+
+TEXT_SIZES = (0.8, 0.9, 1.0, 1.1, 1.2, 1.4, 1.6)
+
+
+def system_language() -> str:
+    for name in QLocale.system().uiLanguages():
+        locale = QLocale(name)
+        if locale.language() == QLocale.Language.Chinese:
+            return "zh_TW" if locale.script() == QLocale.Script.TraditionalHanScript else "zh_CN"
+        if locale.language() == QLocale.Language.English:
+            break
+    return "en"
+
+
+class Appearance(QObject):
+    changed = Signal()
+
+    def __init__(self, window: QWidget, language: str = "") -> None:
+        """A language given here holds for this run only."""
+        super().__init__(window)
+        self.preferences = load_preferences()
+        if language:
+            self.preferences = msgspec.structs.replace(self.preferences, language=language)
+        self.projected: tuple[int, int] | None = None  # the size of the screen while presenting
+        self._stock_texts = QTranslator(self)
+        self._apply()
+
+    def _apply(self) -> None:
+        chosen = self.preferences
+        code = chosen.language or system_language()
+        set_language(code)
+        QCoreApplication.removeTranslator(self._stock_texts)
+        if code != "en" and self._stock_texts.load(
+            f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        ):
+            QCoreApplication.installTranslator(self._stock_texts)
+        theme, scale = THEMES[chosen.theme], chosen.text_size
+        if self.projected:
+            # The same share of any screen, so that the back row reads it whatever the resolution.
+            # Past a fifth more, the plots would have no room left.
+            scale = min(scale, 1.2) * 1.35 * min(self.projected[0] / 1200, self.projected[1] / 720)
+            theme = replace(
+                theme if chosen.theme == "dark" else THEMES["projector"], weight=THEMES["projector"].weight
+            )
+        set_look(replace(theme, scale=scale))
+
+    def change(self, **changes: Any) -> None:
+        remember(**changes)
+        self.preferences = msgspec.structs.replace(self.preferences, **changes)
+        if changes.keys() & {"language", "theme", "text_size"}:
+            self.project(self.projected)
+
+    def project(self, size: tuple[int, int] | None) -> None:
+        self.projected = size
+        self._apply()
+        self.changed.emit()
+
+    def resize_text(self, by: int) -> None:
+        place = min(range(len(TEXT_SIZES)), key=lambda i: abs(TEXT_SIZES[i] - self.preferences.text_size))
+        last = TEXT_SIZES.index(1.2) if self.projected else len(TEXT_SIZES) - 1
+        self.change(text_size=TEXT_SIZES[min(max(min(place, last) + by, 0), last)])
+
+    def next_theme(self) -> None:
+        names = list(THEMES)[: 2 if self.projected else None]  # presented, light is the projector theme
+        now = self.preferences.theme
+        self.change(theme=names[(names.index(now) + 1) % len(names) if now in names else 1])
