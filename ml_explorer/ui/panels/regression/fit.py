@@ -17,7 +17,8 @@ from ml_explorer.model.regression.terms import Term, terms_of
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import Titles
-from ml_explorer.ui.panels.regression.shared import equation, row_styles
+from ml_explorer.ui.panels.regression.equation import equation
+from ml_explorer.ui.panels.regression.shared import row_styles
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point

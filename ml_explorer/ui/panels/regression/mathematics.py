@@ -18,7 +18,7 @@ from ml_explorer.ui.kit.formula import draw_formula, typeset
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.plot_panel import PlotPanel
-from ml_explorer.ui.panels.regression.shared import equation
+from ml_explorer.ui.panels.regression.equation import equation
 from ml_explorer.ui.plot.sketch import Sketch
 
 _ERROR = r"\res{(h_\theta(x^{(i)})-y^{(i)})}"
