@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from ml_explorer import __version__
 from ml_explorer.common.text import LANGUAGES, _
 from ml_explorer.files.tables import ImportOptions
-from ml_explorer.maths.descent import VARIANTS
+from ml_explorer.maths.optimisers import VARIANTS
 from ml_explorer.model.settings.regression import Descent, Model
 
 

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask
-from ml_explorer.maths.rows import BLOCK_CELLS, Rows
-from ml_explorer.maths.summary import Summary, check_range, lengths
+from ml_explorer.maths.linear.rows import BLOCK_CELLS, Rows
+from ml_explorer.maths.linear.summary import Summary, check_range, lengths
 
 _TIE = 1e-6  # two standardised columns always have loadings of equal size
 

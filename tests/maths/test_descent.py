@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ml_explorer as mx
-from ml_explorer.maths.descent import VARIANTS
+from ml_explorer.maths.optimisers import VARIANTS
 from ml_explorer.model.core.defaults import demo_scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.regression.fit import bowl

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ml_explorer.maths.basis import Basis
+from ml_explorer.maths.linear.basis import Basis
 from ml_explorer.model.core.history import History
 from ml_explorer.model.core.scene import Drag, Grip
 from ml_explorer.model.core.solution import solve

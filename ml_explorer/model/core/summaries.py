@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Mask
-from ml_explorer.maths.basis import Basis, Layout
-from ml_explorer.maths.rows import Rows
-from ml_explorer.maths.summary import Summary, combined, extremes, summarise
+from ml_explorer.maths.linear.basis import Basis, Layout
+from ml_explorer.maths.linear.rows import Rows
+from ml_explorer.maths.linear.summary import Summary, combined, extremes, summarise
 from ml_explorer.model.core.scene import Grip
 from ml_explorer.model.core.solution import Solution
 

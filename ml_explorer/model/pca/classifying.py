@@ -6,10 +6,10 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.common.text import InputError, Message
-from ml_explorer.maths.basis import Layout
+from ml_explorer.maths.linear.basis import Layout
+from ml_explorer.maths.linear.rows import Rows
+from ml_explorer.maths.linear.summary import combined
 from ml_explorer.maths.pca import principal_components
-from ml_explorer.maths.rows import Rows
-from ml_explorer.maths.summary import combined
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.summaries import Source

@@ -6,9 +6,9 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError, Message, listed
-from ml_explorer.maths.basis import Layout
+from ml_explorer.maths.linear.basis import Layout
+from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.pca import Components, principal_components
-from ml_explorer.maths.rows import Rows
 from ml_explorer.model.core.defaults import numeric_names
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.summaries import Live, Source

@@ -9,8 +9,8 @@ from ml_explorer.common import limits, progress
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError, Message, later
+from ml_explorer.maths.linear.summary import lengths
 from ml_explorer.maths.slips import Program, Record, Update, records, roundest
-from ml_explorer.maths.summary import lengths
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part, solve
 from ml_explorer.model.regression.edits import set_start, show_panel

@@ -7,10 +7,10 @@ import numpy as np
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.common.text import InputError
-from ml_explorer.maths.design import Design
-from ml_explorer.maths.least_squares import least_squares
-from ml_explorer.maths.rows import Rows
-from ml_explorer.maths.summary import Summary, combined, extremes, summarise
+from ml_explorer.maths.linear.design import Design
+from ml_explorer.maths.linear.least_squares import least_squares
+from ml_explorer.maths.linear.rows import Rows
+from ml_explorer.maths.linear.summary import Summary, combined, extremes, summarise
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.regression.fit import best_fit, design_of, held_out, live_rows, split
 

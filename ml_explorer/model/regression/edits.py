@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, spread
-from ml_explorer.maths.descent.variant import rounded_down
+from ml_explorer.maths.optimisers.variant import rounded_down
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.regression.terms import Term
 from ml_explorer.model.settings.regression import Pin

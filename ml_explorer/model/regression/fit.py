@@ -7,17 +7,17 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask, generator
 from ml_explorer.common.text import InputError, listed
-from ml_explorer.maths.cost import Bowl
-from ml_explorer.maths.design import Design
-from ml_explorer.maths.least_squares import (
+from ml_explorer.maths.linear.design import Design
+from ml_explorer.maths.linear.least_squares import (
     QUICKLY_REFINED_CELLS,
     LeastSquares,
     least_squares,
     refine,
     wants_refining,
 )
-from ml_explorer.maths.rows import Rows
-from ml_explorer.maths.summary import Summary
+from ml_explorer.maths.linear.rows import Rows
+from ml_explorer.maths.linear.summary import Summary
+from ml_explorer.maths.objectives.bowl import Bowl
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.summaries import Live, Source
 from ml_explorer.model.data.dataset import Dataset

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ml_explorer.common.text import Message, listed
-from ml_explorer.maths.least_squares import LeastSquares
-from ml_explorer.maths.summary import lengths
+from ml_explorer.maths.linear.least_squares import LeastSquares
+from ml_explorer.maths.linear.summary import lengths
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.regression.edits import change_model, drop_term

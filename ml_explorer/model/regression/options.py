@@ -8,7 +8,7 @@ import numpy as np
 
 from ml_explorer.common import limits
 from ml_explorer.common.text import InputError, listed
-from ml_explorer.maths.descent import VARIANTS
+from ml_explorer.maths.optimisers import VARIANTS
 from ml_explorer.model.core.defaults import checked_names, default_features, default_target
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.settings.regression import Descent, Model

@@ -7,10 +7,10 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, generator
 from ml_explorer.common.text import InputError, listed
-from ml_explorer.maths.descent import VARIANTS
-from ml_explorer.maths.descent.run import Run, descend
-from ml_explorer.maths.descent.variant import Plan, rounded_down
-from ml_explorer.maths.design import Design
+from ml_explorer.maths.linear.design import Design
+from ml_explorer.maths.optimisers import VARIANTS
+from ml_explorer.maths.optimisers.run import Run, descend
+from ml_explorer.maths.optimisers.variant import Plan, rounded_down
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.regression.fit import best_fit, bowl_with_scaling, fit_with_scaling, split
 from ml_explorer.model.settings.regression import Descent, Pin

@@ -9,7 +9,7 @@ from ml_explorer.common import limits
 from ml_explorer.common.arrays import Ints
 from ml_explorer.common.numbers import subscript, superscript
 from ml_explorer.common.text import InputError, _
-from ml_explorer.maths.basis import Layout
+from ml_explorer.maths.linear.basis import Layout
 from ml_explorer.model.core.defaults import selectable_names
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.settings.regression import Model

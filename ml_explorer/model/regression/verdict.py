@@ -7,9 +7,9 @@ import numpy as np
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import Message
-from ml_explorer.maths.descent.batch import BATCH
-from ml_explorer.maths.descent.run import Run
-from ml_explorer.maths.descent.variant import rounded_down
+from ml_explorer.maths.optimisers.batch import BATCH
+from ml_explorer.maths.optimisers.run import Run
+from ml_explorer.maths.optimisers.variant import rounded_down
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.regression.runs import run
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.maths.design import Hypothesis
-from ml_explorer.maths.least_squares import r_squared
+from ml_explorer.maths.linear.design import Hypothesis
+from ml_explorer.maths.linear.least_squares import r_squared
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.pca.components import components, leading_components, pca_columns, pca_notices
 from ml_explorer.model.regression.check import diagnosis

@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from ml_explorer.maths.descent.run import Run
+from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.state.store import Store
 

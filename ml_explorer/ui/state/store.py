@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from ml_explorer.common.arrays import NO_ROWS, Floats, Ints
 from ml_explorer.common.text import _
 from ml_explorer.files.staging import Stage
-from ml_explorer.maths.design import Hypothesis
+from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.model.core.history import History
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Part, Solution, solve

@@ -1,12 +1,12 @@
 """The PCA workspace."""
 
 from ml_explorer.common.text import later
+from ml_explorer.model.pca.headline import headline
 from ml_explorer.ui.panels.pca.axis import AxisPanel
 from ml_explorer.ui.panels.pca.axis_variance import AxisVariancePanel
 from ml_explorer.ui.panels.pca.controls import CONTROLS
 from ml_explorer.ui.panels.pca.counts import AccuracyPanel, RebuildErrorPanel, ScreePanel
 from ml_explorer.ui.panels.pca.covariance import CovariancePanel
-from ml_explorer.ui.panels.pca.headline import headline
 from ml_explorer.ui.panels.pca.loadings import LoadingsPanel
 from ml_explorer.ui.panels.pca.projection import ProjectionPanel
 from ml_explorer.ui.panels.pca.rebuild import ComponentPicturesPanel, RebuildPanel, SynthesisPanel

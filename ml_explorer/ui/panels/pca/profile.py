@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
-from ml_explorer.maths.summary import lengths
+from ml_explorer.maths.linear.summary import lengths
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.data.column import date_text
 from ml_explorer.model.pca.components import components, pca_columns

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError, _, later
-from ml_explorer.maths.cost import Bowl
-from ml_explorer.maths.descent.run import Run
-from ml_explorer.maths.summary import lengths
+from ml_explorer.maths.linear.summary import lengths
+from ml_explorer.maths.objectives.bowl import Bowl
+from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.scatter import Bounds, bounds_of
 from ml_explorer.model.core.solution import Part, Solution, part
 from ml_explorer.model.regression.check import student_path

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ml_explorer.common import limits
 from ml_explorer.common.text import later
-from ml_explorer.maths.descent import VARIANTS
+from ml_explorer.maths.optimisers import VARIANTS
 from ml_explorer.model.core.defaults import selectable_names
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.pca.component_features import all_features

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.maths.descent.run import Run
+from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.regression.runs import pinned, run
 from ml_explorer.ui.kit.theme import faded, look

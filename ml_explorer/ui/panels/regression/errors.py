@@ -2,7 +2,7 @@
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.maths.least_squares import r_squared
+from ml_explorer.maths.linear.least_squares import r_squared
 from ml_explorer.model.core.scatter import Bounds, Scatter
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.plots import predicted_points, residual_points

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.maths.design import Hypothesis
+from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.model.core.scatter import Bounds, Scatter
 from ml_explorer.model.regression.edits import add_point, set_start
 from ml_explorer.model.regression.fit import best_fit, split

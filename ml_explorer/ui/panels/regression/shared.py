@@ -2,7 +2,7 @@
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
-from ml_explorer.maths.descent import VARIANTS
+from ml_explorer.maths.optimisers import VARIANTS
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.fit import split

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_explorer.common.arrays import EPSILON, Floats, Ints
-from ml_explorer.maths.design import Design
-from ml_explorer.maths.summary import lengths
+from ml_explorer.maths.linear.design import Design
+from ml_explorer.maths.linear.summary import lengths
 
 
 def rounding(design: Design) -> Floats:

@@ -5,7 +5,7 @@ import textwrap
 import numpy as np
 
 from ml_explorer.common.text import InputError
-from ml_explorer.files.scripts.writer import Script, quoted
+from ml_explorer.model.core.script import Script, quoted
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.fit import best_fit, split
 from ml_explorer.model.regression.runs import run, shuffled_order

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ml_explorer.maths.least_squares import r_squared
+from ml_explorer.maths.linear.least_squares import r_squared
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.check import diagnosis
 from ml_explorer.model.regression.curves import error_by_degree

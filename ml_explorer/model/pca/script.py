@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ml_explorer.files.scripts.writer import Script, quoted
+from ml_explorer.model.core.script import Script, quoted
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.pca.components import components, pca_columns
 from ml_explorer.model.pca.pair import axis_angle, pair

@@ -8,7 +8,7 @@ import numpy as np
 
 from ml_explorer.common import limits
 from ml_explorer.common.arrays import EPSILON, Floats, Ints, Mask
-from ml_explorer.maths.descent.variant import Plan, Variant
+from ml_explorer.maths.optimisers.variant import Plan, Variant
 
 Status = Literal["converged", "unfinished", "diverged"]
 MOST_RECORDED = 2001

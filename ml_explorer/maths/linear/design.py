@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ml_explorer.common.arrays import EPSILON, Floats, Ints
-from ml_explorer.maths.basis import Basis, Change
-from ml_explorer.maths.rows import Rows
-from ml_explorer.maths.summary import Summary, check_range, lengths
+from ml_explorer.maths.linear.basis import Basis, Change
+from ml_explorer.maths.linear.rows import Rows
+from ml_explorer.maths.linear.summary import Summary, check_range, lengths
 
 _may_overflow = np.errstate(all="ignore")  # a diverged θ gives infinities, which callers leave out
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from ml_explorer.common.arrays import EPSILON, Floats
 from ml_explorer.common.text import InputError
-from ml_explorer.maths.basis import Basis
-from ml_explorer.maths.rows import BLOCK_CELLS, Rows
+from ml_explorer.maths.linear.basis import Basis
+from ml_explorer.maths.linear.rows import BLOCK_CELLS, Rows
 
 # Whitening by a first factor and multiplying out again is sound below this condition number of WᵀW.
 _MOST_FOR_TWO_PASSES = 1e12

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ml_explorer.common.arrays import EPSILON, NO_ROWS, Floats, Ints
-from ml_explorer.maths.design import Design, Hypothesis
-from ml_explorer.maths.rank import Span, rounding, span
-from ml_explorer.maths.refinement import refined
-from ml_explorer.maths.rows import Rows
-from ml_explorer.maths.summary import check_range, lengths, triangle
+from ml_explorer.maths.linear.design import Design, Hypothesis
+from ml_explorer.maths.linear.rank import Span, rounding, span
+from ml_explorer.maths.linear.refinement import refined
+from ml_explorer.maths.linear.rows import Rows
+from ml_explorer.maths.linear.summary import check_range, lengths, triangle
 
 _ALWAYS_REFINED_CELLS = 4096
 QUICKLY_REFINED_CELLS = 200_000

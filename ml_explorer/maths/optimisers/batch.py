@@ -4,7 +4,7 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.common.text import later
-from ml_explorer.maths.descent.variant import Plan, Variant
+from ml_explorer.maths.optimisers.variant import Plan, Variant
 
 
 def _states(plan: Plan, steps: Ints) -> Floats:

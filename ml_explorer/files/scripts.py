@@ -4,14 +4,14 @@ from pathlib import Path
 
 from ml_explorer.common import progress
 from ml_explorer.files.atomic import replacing
-from ml_explorer.files.scripts.matrices import write_matrices
-from ml_explorer.files.scripts.pca import write_axis, write_pca
-from ml_explorer.files.scripts.regression import write_regression
-from ml_explorer.files.scripts.writer import Script
+from ml_explorer.model.core.script import Script
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.matrices.script import write_matrices
 from ml_explorer.model.pca.components import components
 from ml_explorer.model.pca.pair import pair
+from ml_explorer.model.pca.script import write_axis, write_pca
 from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.script import write_regression
 
 _ROWS_AT_ONCE = 20_000
 

@@ -9,7 +9,10 @@ import numpy as np
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError
 from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.lessons.facts import matrices, pca, regression, reliability
+from ml_explorer.model.matrices import facts as matrices
+from ml_explorer.model.pca import facts as pca
+from ml_explorer.model.regression import facts as regression
+from ml_explorer.model.regression import reliability_facts as reliability
 
 Value = float | int | str | None
 FACTS: dict[str, Callable[[Solution], Value]] = {

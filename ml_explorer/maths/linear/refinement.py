@@ -3,9 +3,9 @@
 import numpy as np
 
 from ml_explorer.common.arrays import EPSILON, Floats
-from ml_explorer.maths.basis import Basis
-from ml_explorer.maths.design import Design
-from ml_explorer.maths.rows import Rows
+from ml_explorer.maths.linear.basis import Basis
+from ml_explorer.maths.linear.design import Design
+from ml_explorer.maths.linear.rows import Rows
 
 Double = tuple[Floats, Floats]
 

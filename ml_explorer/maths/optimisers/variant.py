@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
-from ml_explorer.maths.cost import Bowl
+from ml_explorer.maths.objectives.bowl import Bowl
 
 
 @dataclass(frozen=True, eq=False)

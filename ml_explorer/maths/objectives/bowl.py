@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.maths.least_squares import LeastSquares
+from ml_explorer.maths.linear.least_squares import LeastSquares
 
 
 class Bowl:

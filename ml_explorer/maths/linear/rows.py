@@ -8,7 +8,7 @@ import numpy as np
 
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats, Mask, spread
-from ml_explorer.maths.basis import Basis
+from ml_explorer.maths.linear.basis import Basis
 
 BLOCK_CELLS = 1 << 16
 

@@ -9,7 +9,7 @@ import numpy as np
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.common.text import later
-from ml_explorer.maths.descent.variant import Plan, Variant, steady_alpha
+from ml_explorer.maths.optimisers.variant import Plan, Variant, steady_alpha
 
 _MOST_TERMS_TO_CHAIN = 16  # above this, multiplying the steps' matrices costs more than a loop
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ml_explorer.files.scripts.writer import Script
+from ml_explorer.model.core.script import Script
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.matrices.equations import Named
 from ml_explorer.model.matrices.working import working

@@ -1,6 +1,6 @@
 """Gradient descent. A new variant is one module and one entry here."""
 
-from ml_explorer.maths.descent import batch, momentum, one_at_a_time, stochastic
+from ml_explorer.maths.optimisers import batch, momentum, one_at_a_time, stochastic
 
 VARIANTS = {
     variant.name: variant

@@ -1,0 +1,1 @@
+"""Least squares on any number of rows, right to the last digit."""

@@ -1,0 +1,1 @@
+"""What descent can minimise."""
