@@ -1,6 +1,7 @@
 """Panels drawn away from the screen: for pictures, vector files, GIFs, thumbnails and handouts."""
 
 import io
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,24 +19,33 @@ from ml_explorer.files.atomic import replacing
 from ml_explorer.files.staging import Stage
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.runs import run
-from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.guard import strictly
 from ml_explorer.ui.kit.theme import THEMES, Theme, look, set_look
+from ml_explorer.ui.kit.widgets import printable
 from ml_explorer.ui.panels import PANELS, needs_of
 from ml_explorer.ui.panels.grid import PanelGrid
 from ml_explorer.ui.state.store import Store
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif")
-_MOST_PIXELS, _LONGEST_SIDE = 200_000_000, 30_000
+_MOST_PIXELS = 200_000_000
+_SHORTEST_SIDE = 16
+_LONGEST_SIDE = 30_000
+_SMALLEST_LAYOUT = 380  # a picture with a shorter side is laid out at this size, and shrunk
+_LARGEST_LAYOUT = 8000
+_DOTS_PER_INCH = 96
+_POINTS_PER_PIXEL = 72 / _DOTS_PER_INCH
 _GIF_FRAMES = 40
-Size = tuple[int, int]
+Size = tuple[int, int]  # width and height in pixels
 
 
 def usual_size(panels: int) -> Size:
-    return (720, 500) if panels <= 1 else (1200, 460) if panels == 2 else (1200, 780)
+    if panels <= 1:
+        return 720, 500
+    return (1200, 460) if panels == 2 else (1200, 780)
 
 
 def check_size(size: Size) -> None:
-    if min(size) < 16 or max(size) > _LONGEST_SIDE or size[0] * size[1] > _MOST_PIXELS:
+    if min(size) < _SHORTEST_SIDE or max(size) > _LONGEST_SIDE or size[0] * size[1] > _MOST_PIXELS:
         raise InputError("A picture's sides run from 16 to 30,000 pixels, with 200 million pixels in all.")
 
 
@@ -47,6 +57,34 @@ def looking_like(theme: Theme) -> Iterator[None]:
         yield
     finally:
         set_look(before)
+
+
+@contextmanager
+def _drawing() -> Iterator[None]:
+    """On screen a panel that fails is left blank. In a file that would pass for the picture, so refuse."""
+    try:
+        with strictly():
+            yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        why = traceback.format_exception_only(error)[-1].strip()
+        raise InputError("The figure could not be drawn ({why}).", why=why) from error
+
+
+def _layout_size(size: Size, usual: Size) -> QSize:
+    """Of the same shape as `size`. Larger than usual gives finer detail, not smaller type."""
+    enlargement = min(size[0] / usual[0], size[1] / usual[1])
+    least_zoom = min(1, min(size) / _SMALLEST_LAYOUT)
+    zoom = max(enlargement, least_zoom)
+    width, height = (min(round(side / zoom), _LARGEST_LAYOUT) for side in size)
+    return QSize(width, height)
+
+
+def _open_buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
 
 
 class Figure:
@@ -66,40 +104,51 @@ class Figure:
         usual = usual_size(len(scene.view.panels))
         self.size = size or usual
         check_size(self.size)
-        # Larger than usual gives finer detail, not smaller type.
-        self._zoom = max(min(self.size[0] / usual[0], self.size[1] / usual[1]), min(1, min(self.size) / 380))
         self.theme = theme or replace(look(), scale=1.0)
         self.store = Store(scene, needs_of)
-        self.store.step, self.store.selection, self.store.solution = stage.step, stage.selection, solved
-        with looking_like(self.theme):
-            self.grid = PanelGrid(self.store)
-            self.grid.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-            self.grid.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-            self.grid.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
-            self.grid.setMinimumSize(1, 1)
-            self.grid.resize(*(min(round(side / self._zoom), 8000) for side in self.size))
-            self.grid.show()
-            self.store.resolve(hurry=False)
-            self.store.runner.wait()
-            for table in self.grid.findChildren(QTableView):
-                table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-                table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            for _pass in range(2):
-                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-                self.grid.show_solution()
+        self.store.step = stage.step
+        self.store.selection = stage.selection
+        self.store.solution = solved
+        try:
+            with _drawing(), looking_like(self.theme):
+                self.grid = PanelGrid(self.store)
+                self._lay_out(_layout_size(self.size, usual))
+        except BaseException:
+            self.close()
+            raise
+
+    def _lay_out(self, size: QSize) -> None:
+        grid = self.grid
+        grid.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        grid.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        grid.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
+        grid.setMinimumSize(1, 1)
+        grid.resize(size)
+        grid.show()
+        self.store.resolve(hurry=False)
+        self.store.runner.wait()
+        for table in grid.findChildren(QTableView):
+            table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for _pass in range(2):  # what the panels show changes their layout, which changes what they show
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            grid.show_solution()
 
     def __enter__(self) -> "Figure":
         return self
 
     def __exit__(self, *_error: object) -> None:
-        self.store.runner.close()
-        self.grid.close()
-        self.store.setParent(self.grid)
-        self.grid.deleteLater()
+        self.close()
 
-    @guarded()
+    def close(self) -> None:
+        self.store.runner.close()
+        if hasattr(self, "grid"):
+            self.grid.close()
+            self.store.setParent(self.grid)
+            self.grid.deleteLater()
+
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        with looking_like(self.theme):
+        with _drawing(), looking_like(self.theme), np.errstate(all="ignore"):
             painter.fillRect(box, QColor(self.theme.paper))
             for panel in self.grid.shown:
                 painter.save()
@@ -116,27 +165,32 @@ class Figure:
         return image
 
     def vector(self, suffix: str) -> bytes:
-        buffer, box = QBuffer(), QRect(0, 0, *self.size)
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        device: QSvgGenerator | QPdfWriter
-        if suffix == ".svg":
-            device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny has no clipping
-            device.setOutputDevice(buffer)
-            device.setSize(QSize(*self.size))
-            device.setViewBox(box)
-            device.setTitle("ML Explorer")
-            device.setDescription("")
-        else:
-            device = QPdfWriter(buffer)
-            device.setPageSize(
-                QPageSize(
-                    QSizeF(*self.size) * 0.75, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch
-                )
-            )
-            device.setPageMargins(QMarginsF())
-        device.setResolution(96)
+        return self._svg() if suffix == ".svg" else self._pdf()
+
+    def _svg(self) -> bytes:
+        buffer = _open_buffer()
+        box = QRect(0, 0, *self.size)
+        device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny has no clipping
+        device.setOutputDevice(buffer)
+        device.setSize(box.size())
+        device.setViewBox(box)
+        device.setTitle("ML Explorer")
+        device.setDescription("")
+        device.setResolution(_DOTS_PER_INCH)
         with QPainter(device) as painter:
             self.paint(painter, QRectF(box))
+        # Qt copies control characters from users' text into the XML, where they are not allowed.
+        return printable(bytes(buffer.data().data()).decode()).encode()
+
+    def _pdf(self) -> bytes:
+        buffer = _open_buffer()
+        device = QPdfWriter(buffer)
+        points = QSizeF(*self.size) * _POINTS_PER_PIXEL
+        device.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+        device.setPageMargins(QMarginsF())
+        device.setResolution(_DOTS_PER_INCH)
+        with QPainter(device) as painter:
+            self.paint(painter, QRectF(0, 0, *self.size))
         return bytes(buffer.data().data())
 
     def frames(self) -> Iterator[QImage]:
@@ -148,7 +202,7 @@ class Figure:
         if len(steps) * self.size[0] * self.size[1] > _MOST_PIXELS:
             raise InputError("A GIF of this size would be too large. Choose one of at most 1920 × 1080.")
         for step in steps:
-            with looking_like(self.theme):
+            with _drawing(), looking_like(self.theme):
                 self.store.go_to(step)
             yield self.image()
 
@@ -158,13 +212,13 @@ def print_theme() -> Theme:
 
 
 def png_bytes(image: QImage) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    buffer = _open_buffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
 def gif_bytes(frames: list[QImage], pause: int = 1500, pace: int = 130) -> bytes:
+    """Each frame stays for `pace` milliseconds, and the last for `pause`."""
     from PIL import Image
 
     pictures = []

@@ -1,7 +1,9 @@
 """An exception that leaves a method called by Qt can make PySide free a live function, and crash later."""
 
 import sys
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -11,7 +13,18 @@ from PySide6.QtCore import QTimer
 P = ParamSpec("P")
 T = TypeVar("T")
 _MOST_REPEATS = 3  # showing the message repaints, which would raise it again for ever
-_reported: dict[str, int] = {}
+_reported: Counter[str] = Counter()
+_collectors: list[list[BaseException]] = []  # one for each `strictly` block under way
+
+
+def _report(where: str, error: Exception) -> None:
+    if _collectors:
+        _collectors[-1].append(error)
+        return
+    kind = f"{where} {error!r}"
+    _reported[kind] += 1
+    if _reported[kind] <= _MOST_REPEATS:
+        QTimer.singleShot(0, lambda: sys.excepthook(type(error), error, error.__traceback__))
 
 
 def guarded(fallback: Any = None) -> Callable[[Callable[P, T]], Callable[P, T]]:
@@ -24,12 +37,25 @@ def guarded(fallback: Any = None) -> Callable[[Callable[P, T]], Callable[P, T]]:
                 with np.errstate(all="ignore"):  # what overflows is left out of the picture
                     return method(*arguments, **keywords)
             except Exception as error:
-                kind, caught = f"{method.__qualname__} {error!r}", error
-                _reported[kind] = _reported.get(kind, 0) + 1
-                if _reported[kind] <= _MOST_REPEATS:
-                    QTimer.singleShot(0, lambda: sys.excepthook(type(caught), caught, caught.__traceback__))
+                _report(method.__qualname__, error)
                 return fallback
 
         return call
 
     return decorate
+
+
+@contextmanager
+def strictly() -> Iterator[None]:
+    """Raises, as the block ends, the first error that a guarded method or a slot met inside it."""
+    errors: list[BaseException] = []
+    usual_hook = sys.excepthook
+    sys.excepthook = lambda _kind, error, _trace: errors.append(error)  # where PySide sends a slot's errors
+    _collectors.append(errors)
+    try:
+        yield
+    finally:
+        _collectors.pop()
+        sys.excepthook = usual_hook
+    if errors:
+        raise errors[0]

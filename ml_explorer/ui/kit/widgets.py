@@ -1,6 +1,7 @@
 """Small widgets. Qt guesses that text may be HTML or hold shortcuts; these keep it text."""
 
 import html
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -11,17 +12,26 @@ from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import look
 
 Span = tuple[str, str]  # text, colour
+# Control characters other than line ends, and two non-characters: no font has them, and XML forbids them.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+_SMALLEST_SHRINK = 0.78  # of a caption's type, before its words are cut
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.splitlines())
+    return printable(" ".join(text.splitlines()))
 
 
 def menu_text(text: str) -> str:
-    return one_line(text).replace("&", "&&").replace("\t", " ")
+    """For a menu or a button, where & would mark a shortcut."""
+    return one_line(text).replace("&", "&&")
 
 
 def tip(text: str) -> str:
+    """For a tooltip, which cannot be told to take plain text."""
     return f"<qt>{html.escape(text)}</qt>".replace("\n", "<br>") if text else ""
 
 
@@ -80,6 +90,7 @@ def column(*items: QWidget | QLayout | None, gap: int = 6, margin: int = 0) -> Q
 
 
 def discard(widget: QWidget) -> None:
+    """Nameless at once, so that its successor is the one found until Qt deletes it."""
     widget.hide()
     widget.setObjectName("")
     widget.deleteLater()
@@ -93,7 +104,8 @@ class Caption(QWidget):
         self._on_paper = on_paper
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, on_paper)
         self.spans: list[Span] = []
-        self._size, self._bold = size, bold
+        self._size = size
+        self._bold = bold
         self.setFixedHeight(look().px(size * 1.55))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -111,8 +123,10 @@ class Caption(QWidget):
         font = look().font(self._size, self._bold)
         wanted = QFontMetricsF(font).horizontalAdvance(self.text)
         if wanted > box.width():  # a little smaller before anything is cut
-            font = look().font(max(self._size * box.width() / wanted - 0.6, self._size * 0.78), self._bold)
-        metrics, left = QFontMetricsF(font), box.left()
+            fitting = self._size * box.width() / wanted - 0.6  # less a little, since sizes are rounded
+            font = look().font(max(fitting, self._size * _SMALLEST_SHRINK), self._bold)
+        metrics = QFontMetricsF(font)
+        left = box.left()
         painter.setFont(font)
         baseline = box.center().y() + metrics.capHeight() / 2
         for text, colour in self.spans:

@@ -11,10 +11,12 @@ from ml_explorer.ui.shell.app import application
 
 
 def draw_figure(stage: Stage, path: Path, panel: str, size: Size | None, solved: Solution) -> None:
+    """Writes nothing if drawing fails, or if no panel has anything to show."""
     application(headless=True)
     with Figure(stage, panel, size, solved) as figure:
-        problems = [each.solution.problem(each.needs) for each in figure.grid.shown]
-        if problems and all(problems) and problems[0]:
+        panels = figure.grid.shown
+        problems = [problem for each in panels if (problem := each.solution.problem(each.needs))]
+        if problems and len(problems) == len(panels):
             raise problems[0]
         content = figure_bytes(figure, path.suffix.lower())
     write_bytes(path, content)
