@@ -4,6 +4,10 @@ import math
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+# Powers of ten. Outside the first two, a number is written as a multiple of one.
+_SMALLEST_PLAIN_POWER = -4
+_LARGEST_PLAIN_POWER = 6
+_SMALLEST_GROUPED_POWER = 4  # four digits may be a year, and read well without a comma
 
 
 def superscript(value: int) -> str:
@@ -20,11 +24,14 @@ def short(value: float | None, digits: int = 4) -> str:
         return "—"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     power = int(exponent)
-    if -4 <= power < max(7, digits):
-        text = f"{value + 0.0:,.{max(digits - 1 - power, 0)}f}"
-        text = text.rstrip("0").rstrip(".") if "." in text else text
+    if _SMALLEST_PLAIN_POWER <= power <= max(_LARGEST_PLAIN_POWER, digits - 1):
+        grouping = "," if power >= _SMALLEST_GROUPED_POWER else ""
+        decimals = max(digits - 1 - power, 0)
+        text = f"{value + 0.0:{grouping}.{decimals}f}"  # adding zero turns −0 into 0
+        if decimals:
+            text = text.rstrip("0").rstrip(".")
     else:
-        text = f"{float(mantissa):.{digits}g}×10{superscript(power)}"
+        text = f"{mantissa.rstrip('0').rstrip('.')}×10{superscript(power)}"
     return text.replace("-", "−")
 
 

@@ -18,8 +18,22 @@ from ml_explorer.ui.plot.shapes import pen
 Ticks = Literal["number", "date", "count", "log", "none"]  # "log": the coordinate is the value's log₁₀
 
 
+_ALL_DIGITS = 17
+_LARGEST_POWER = 308  # of ten, that a float holds
+_ROUND_FACTORS = (1, 2, 5, 10, 20, 50, 100)
+_LEAST_GAP_ACROSS = 62  # between ticks, in pixels
+_LEAST_GAP_UP = 36
+_WIDEST_GAP = 0.45  # as a share of the axis, so that a short one still has two ticks
+_LABEL_ROOM = 1.3  # a label's width with the space beside it
+
+
+def _power_of_ten(exponent: float) -> float:
+    return float(10.0 ** min(exponent, _LARGEST_POWER))
+
+
 def _log_digits(spacing: float) -> int:
-    return 1 if spacing >= 0.2 else min(1 - math.floor(math.log10(spacing)), 17)
+    """Enough to tell apart values whose logarithms lie this far apart."""
+    return 1 if spacing >= 0.2 else min(1 - math.floor(math.log10(spacing)), _ALL_DIGITS)
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -97,39 +111,35 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if self.ticks == "none" or not 0 < span < math.inf or size <= 0:
             return []
         across = self.orientation == "bottom"
-        least = span * min(look().px(62 if across else 36) / size, 0.45)
-        least = max(least, 1) if self.ticks == "count" or (self.ticks == "log" and span > 2) else least
+        gap = look().px(_LEAST_GAP_ACROSS if across else _LEAST_GAP_UP)
+        least = span * min(gap / size, _WIDEST_GAP)
+        if self.ticks == "count" or (self.ticks == "log" and span > 2):  # whole numbers, or whole decades
+            least = max(least, 1)
         decade = 10.0 ** math.floor(math.log10(least))
-        steps = [decade * factor for factor in (1, 2, 5, 10, 20, 50, 100) if decade * factor >= least]
+        steps = [decade * factor for factor in _ROUND_FACTORS if decade * factor >= least]
         for step in steps:
-            if not across or self._widest(minVal, maxVal, step) * 1.3 < size * step / span:
+            if not across or self._widest(minVal, maxVal, step) * _LABEL_ROOM < size * step / span:
                 break
         return [(step, 0)]
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
         levels: list[tuple[float, list[float]]] = super().tickValues(minVal, maxVal, size)
-        if self.ticks == "log" and levels and levels[0][0] < 1:  # round values, not round logarithms
-            step = levels[0][0]
-            rounded = {float(f"{10.0 ** min(value, 308):.{_log_digits(step)}g}") for value in levels[0][1]}
-            return [
-                (
-                    step,
-                    [
-                        math.log10(value)
-                        for value in rounded
-                        if value > 0 and minVal <= math.log10(value) <= maxVal
-                    ],
-                )
-            ]
-        return levels
+        if self.ticks != "log" or not levels or levels[0][0] >= 1:
+            return levels
+        # Within a decade, ticks go at round values, not at round logarithms.
+        step, exponents = levels[0]
+        rounded = {float(f"{_power_of_ten(exponent):.{_log_digits(step)}g}") for exponent in exponents}
+        places = [math.log10(value) for value in rounded if value > 0]
+        return [(step, [place for place in places if minVal <= place <= maxVal])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.ticks == "date":
             return [date_text(value) for value in values]
         if self.ticks == "log":
             if spacing < 1:
-                return [short(10.0 ** min(v, 308), _log_digits(spacing)) for v in values]
+                return [short(_power_of_ten(v), _log_digits(spacing)) for v in values]
             return [short(10.0 ** round(v)) if abs(v) < 4.5 else "10" + superscript(round(v)) for v in values]
-        largest = max(map(abs, values), default=0)
-        digits = min(math.floor(math.log10(max(largest, spacing))) - math.floor(math.log10(spacing)) + 1, 17)
-        return [short(value if abs(value) > spacing / 1000 else 0, digits) for value in values]
+        largest = max([spacing, *map(abs, values)])
+        digits = min(math.floor(math.log10(largest)) - math.floor(math.log10(spacing)) + 1, _ALL_DIGITS)
+        nearly_zero = spacing / 1000  # left over from adding up steps
+        return [short(value if abs(value) > nearly_zero else 0, digits) for value in values]

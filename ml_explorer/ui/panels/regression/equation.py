@@ -1,25 +1,66 @@
-"""The hypothesis written out with its numbers."""
+"""The hypothesis written out, with digits enough to work out the curve from it."""
 
 import math
 
+import numpy as np
+
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
-from ml_explorer.model.regression.terms import terms_of
+from ml_explorer.maths.linear.design import Design
+from ml_explorer.maths.linear.summary import lengths
+from ml_explorer.model.regression.terms import Term, terms_of
 from ml_explorer.model.settings.regression import Model
 
 _MOST_TERMS_WRITTEN = 6
+_FEWEST_TERMS_WRITTEN = 2  # their names are cut short instead
+_SHORTEST_NAME = 4
+_ALL_DIGITS = 17
+_TOLERANCE = 0.005  # how far rounding may move the curve, as a share of y's deviation: under a pixel
 
 
-def equation(model: Model, theta: Floats, digits: int = 4, room: float = math.inf) -> str:
-    """With as many terms as fit in `room` characters."""
-    text, written = "", 0
-    for term, value in zip(terms_of(model)[:_MOST_TERMS_WRITTEN], theta.tolist(), strict=False):
-        number = (" − " if value < 0 else " + ") + short(abs(value), digits) if text else short(value, digits)
-        name = term.name if all(each.isidentifier() for each in term.factors) else f"[{term.name}]"
-        if written < 2 and len(text + number + name) > room:
-            name = name[: max(int(room) - len(text + number), 4)] + "…"
+@np.errstate(all="ignore")
+def usable_digits(design: Design, theta: Floats, fewest: int = 4) -> list[int]:
+    """For each θⱼ in the data's units, the significant digits at which rounding does not move the curve.
+
+    Terms that nearly cancel, as the powers of a year do, need many.
+    """
+    # Each of these is a root mean square over the rows, times √m.
+    term_sizes = lengths(design.raw)
+    deviation = lengths(design.y if design.constant_y else design.y[1:])
+    miss = lengths(design.raw @ theta - design.y)  # a line far from the points needs no more than they do
+    allowed = _TOLERANCE * np.fmax(deviation, miss) / len(theta)
+    last_place = np.floor(np.log10(2 * allowed / term_sizes))  # rounding errs by half of its last place
+    digits = np.floor(np.log10(np.abs(theta))) - last_place + 1
+    digits[~np.isfinite(digits)] = fewest
+    return [int(count) for count in digits.clip(fewest, _ALL_DIGITS)]
+
+
+def _coefficient(value: float, digits: int, first: bool) -> str:
+    if first:
+        return short(value, digits)
+    return (" − " if value < 0 else " + ") + short(abs(value), digits)
+
+
+def _name(term: Term) -> str:
+    """In brackets, unless it reads as one symbol."""
+    return term.name if all(factor.isidentifier() for factor in term.factors) else f"[{term.name}]"
+
+
+def equation(model: Model, design: Design, theta: Floats, digits: int = 4, room: float = math.inf) -> str:
+    """`theta` is in the data's units. It has at least `digits`, and the terms that fit `room` characters."""
+    terms = terms_of(model)[:_MOST_TERMS_WRITTEN]
+    text = ""
+    written = 0
+    for term, value, count in zip(terms, theta.tolist(), usable_digits(design, theta, digits), strict=False):
+        number = _coefficient(value, count, first=not written)
+        name = _name(term)
+        left = room - len(text + number)
+        must_appear = written < _FEWEST_TERMS_WRITTEN
+        if must_appear and len(name) > left:
+            name = name[: max(int(left), _SHORTEST_NAME)] + "…"
         addition = f"{number}·{name}" if term.factors else number
-        if written > 1 and len(text + addition) > room:
+        if not must_appear and len(text + addition) > room:
             break
-        text, written = text + addition, written + 1
+        text += addition
+        written += 1
     return f"h(x) = {text}" + (" + …" if len(theta) > written else "")

@@ -101,7 +101,7 @@ class FitPanel(ScatterPanel):
             return [(_("Points: {count:,}").format(count=self.scatter().positions.count), theme.muted)]
         path, design = run(self.solution), best_fit(self.solution).design
         room = self.caption_line.width() / theme.px(6.6) - 25  # J has to fit too
-        text = equation(self.scene.model, design.unscale(self.store.theta(self.solution)), room=room)
+        text = equation(self.scene.model, design, design.unscale(self.store.theta(self.solution)), room=room)
         return [
             (text, theme.current),
             (f"    J = {short(path.costs[path.index_of(self.store.step)])}", theme.residual),
@@ -113,8 +113,9 @@ class FitPanel(ScatterPanel):
             count=self.scatter().positions.count, x=x, y=y
         )
         if self.fitted:
-            theta = best_fit(self.solution).design.unscale(self.store.theta(self.solution))
-            text += "\n" + equation(self.scene.model, theta, 15)
+            design = best_fit(self.solution).design
+            theta = design.unscale(self.store.theta(self.solution))
+            text += "\n" + equation(self.scene.model, design, theta, 15)
         return text
 
     def draw(self, sketch: Sketch) -> None:
