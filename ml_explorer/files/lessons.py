@@ -14,7 +14,7 @@ import msgspec
 from ml_explorer.common.assets import ASSETS
 from ml_explorer.common.text import LANGUAGES, InputError, check_among, listed
 from ml_explorer.files import scene_file
-from ml_explorer.files.atomic import replacing
+from ml_explorer.files.atomic import Stamp, replacing
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.lessons import facts
@@ -29,10 +29,13 @@ COURSE = (
 )
 MOST_STEPS = 200
 _MOST_BYTES = 1 << 24
+_TOML_ESCAPES = re.compile(r"[\b\f\t\r]")  # what \beta, \frac, \theta and \res become in double quotes
 _TABLE = re.compile(r"(tables/\d+)/scene\.json")
 
 
 class _File(Settings, frozen=True):
+    """The TOML's top level. Steps stay plain here, so that a mistake in one can be given its number."""
+
     title: Text
     steps: Annotated[list[dict[str, Any]], msgspec.Meta(min_length=1, max_length=MOST_STEPS)]
     version: int = VERSION
@@ -60,16 +63,23 @@ def blaming(name: str, step: int, key: str = "") -> Iterator[None]:
         raise InputError("“{name}”, step {step}: {why}", name=name, step=step, why=why) from None
 
 
+def _check_text(text: Text) -> None:
+    """Its live numbers and its languages must exist."""
+    if isinstance(text, str):
+        facts.names_in_text(text)
+        return
+    for translation in text.values():
+        facts.names_in_text(translation)
+    check_among(sorted(text), LANGUAGES)
+
+
 def _step(name: str, number: int, table: dict[str, Any]) -> Step:
     with blaming(name, number):
         step = msgspec.convert(table, Step)
     for key, text in step.texts():
         with blaming(name, number, key):
-            for each in [text] if isinstance(text, str) else text.values():
-                facts.names_in_text(each)
-            if not isinstance(text, str):
-                check_among(sorted(text), LANGUAGES)
-    if re.search(r"[\b\f\t\r]", step.formula):
+            _check_text(text)
+    if _TOML_ESCAPES.search(step.formula):
         with blaming(name, number, "formula"):
             raise InputError("Put it in single quotes; between double ones, TOML takes the backslashes.")
     for key, conditions in step.conditions():
@@ -95,14 +105,14 @@ def parse_lesson(name: str, content: bytes, tables: dict[str, Dataset] | None = 
         ) from None
     steps = tuple(_step(name, number, step) for number, step in enumerate(file.steps, 1))
     return Lesson(
-        name,
-        file.title,
-        steps,
-        file.summary,
-        file.base,
-        file.own_table,
-        min(file.cover, len(steps)),
-        tables or {},
+        name=name,
+        title=file.title,
+        steps=steps,
+        summary=file.summary,
+        base=file.base,
+        own_table=file.own_table,
+        cover=min(file.cover, len(steps)),
+        tables=tables or {},
     )
 
 
@@ -111,14 +121,20 @@ def built_in(name: str) -> Lesson:
     return parse_lesson(name, (ASSETS / "lessons" / f"{name}.toml").read_bytes())
 
 
+def _read_archive(path: Path) -> Lesson:
+    with scene_file.reading_archive(path) as archive:
+        content = scene_file.read_member(archive, "lesson.toml", _MOST_BYTES)
+        lesson = parse_lesson(path.name, content)
+        for member in archive.namelist():
+            if match := _TABLE.fullmatch(member):
+                folder = match[1]
+                lesson.tables[folder] = scene_file.read_scene(archive, f"{folder}/").data
+        return lesson
+
+
 def read_lesson(path: Path) -> Lesson:
     if path.suffix.lower() == SUFFIX:
-        with scene_file.reading_archive(path) as archive:
-            content = scene_file.read_member(archive, "lesson.toml", _MOST_BYTES)
-            lesson = parse_lesson(path.name, content)
-            for match in filter(None, map(_TABLE.fullmatch, archive.namelist())):
-                lesson.tables[match[1]] = scene_file.read_scene(archive, f"{match[1]}/").data
-            return lesson
+        return _read_archive(path)
     try:
         if path.stat().st_size > _MOST_BYTES:
             raise InputError("“{name}” is larger than a lesson's limit of 16 MB.", name=path.name)
@@ -140,25 +156,27 @@ def find_lesson(name_or_path: str) -> Lesson:
 
 
 def _without_nulls(value: Any) -> Any:
+    """TOML has no null."""
     if isinstance(value, dict):
         return {key: _without_nulls(item) for key, item in value.items() if item is not None}
     return [_without_nulls(item) for item in value] if isinstance(value, list | tuple) else value
 
 
-def save_lesson(lesson: Lesson, path: Path) -> None:
+def save_lesson(lesson: Lesson, path: Path, seen: Stamp | None = None) -> None:
+    """With the tables that its steps use. With `seen`, it replaces only that version of the file."""
     import tomli_w
 
     file = _File(
-        lesson.title,
-        msgspec.to_builtins(lesson.steps),
-        VERSION,
-        lesson.summary,
-        lesson.base,
-        lesson.own_table,
-        lesson.cover,
+        title=lesson.title,
+        steps=msgspec.to_builtins(lesson.steps),
+        version=VERSION,
+        summary=lesson.summary,
+        base=lesson.base,
+        own_table=lesson.own_table,
+        cover=lesson.cover,
     )
     used = {patch.data or patch.fallback_data for patch in (lesson.base, *lesson.steps)}
-    with replacing(path) as handle, zipfile.ZipFile(handle, "w") as archive:
+    with replacing(path, seen) as handle, zipfile.ZipFile(handle, "w") as archive:
         archive.writestr("lesson.toml", tomli_w.dumps(_without_nulls(msgspec.to_builtins(file))))
         for name in sorted(used & lesson.tables.keys()):
             scene_file.write_scene(archive, new_scene(lesson.tables[name]), f"{name}/")

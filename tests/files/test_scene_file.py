@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 
 import ml_explorer as mx
+from ml_explorer.files.atomic import replacing
 from ml_explorer.files.samples import sample_scene
-from ml_explorer.files.scene_file import open_scene, save_scene
+from ml_explorer.files.scene_file import VERSION, open_scene, save_scene
+from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.regression.edits import pin_ladder
 from ml_explorer.model.regression.fit import best_fit
@@ -51,6 +53,23 @@ def test_deleted_rows_leave_nothing_in_the_file(tmp_path):
     assert np.float64(123.456).tobytes() not in content
 
 
+def test_import_notes_stay_out_of_the_file(tmp_path):
+    (tmp_path / "t.csv").write_text("Confidential marks\n\nx,y\n1,2\n2,expelled\n3,5\n4,9\n5,9\n")
+    data = mx.load(tmp_path / "t.csv")
+    assert "expelled" in " ".join(map(str, data.notes))
+    save_scene(new_scene(data.without_rows(np.array([1]))), tmp_path / "a.mlscene")
+    content = (tmp_path / "a.mlscene").read_bytes()
+    assert b"expelled" not in content
+    assert b"Confidential" not in content
+
+
+def test_format_1_with_plain_component_columns_opens_whole():
+    scene = open_scene(FIXTURES / "version-1-components.mlscene")
+    assert scene.model.features == ("PC1", "PC2")
+    correlations = np.corrcoef([scene.data[name] for name in scene.pca.columns])
+    assert scene.data["PC1"].var() == pytest.approx(np.linalg.eigvalsh(correlations)[-1])
+
+
 def test_format_1_opens_whole():
     scene = open_scene(FIXTURES / "version-1.mlscene")
     assert (len(scene.data), scene.data.size, scene.data.column("species").text(0)) == (342, 344, "Adelie")
@@ -74,7 +93,7 @@ def rewritten(tmp_path, change):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda m: m.update(version=2, extra=1), "newer"),
+        (lambda m: m.update(version=VERSION + 1, extra=1), "newer"),
         (lambda m: m["table"].update(rows=10**9), "200 million"),
         (lambda m: m["table"].update(rows=343), "damaged"),
         (lambda m: m["setup"]["model"].update(degree=99), "degree"),
@@ -117,6 +136,18 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, how, status):
     tmp_path.chmod(0o755)
     assert ended.returncode == status, ended.stderr
     assert (tmp_path / "old.mlscene").read_bytes() == before
-    if how != "kill":
+    if how == "kill":
+        assert list(tmp_path.glob(".*.part"))
+        save_scene(scene_of([1, 2], [3, 4]), tmp_path / "another.mlscene")
+    else:
         assert "could not be written" in ended.stderr
-        assert not list(tmp_path.glob(".*.part"))
+    assert not list(tmp_path.glob(".*.part"))
+
+
+def test_a_save_spares_one_under_way_and_the_files_of_other_programs(tmp_path):
+    (tmp_path / ".download.part").write_text("theirs")
+    with replacing(tmp_path / "slow.txt") as slow:
+        slow.write(b"whole")
+        save_scene(scene_of([1, 2], [3, 4]), tmp_path / "quick.mlscene")
+    assert (tmp_path / "slow.txt").read_bytes() == b"whole"
+    assert (tmp_path / ".download.part").exists()

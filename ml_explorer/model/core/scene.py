@@ -8,12 +8,17 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, positions_in
 from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.model.data.derived import Move, formula_of, up_to_date
 from ml_explorer.model.settings.base import Settings
 from ml_explorer.model.settings.check import StudentRun
 from ml_explorer.model.settings.components import Pca
 from ml_explorer.model.settings.matrices import Matrices
 from ml_explorer.model.settings.regression import Descent, Model, Pin
 from ml_explorer.model.settings.view import View
+
+# Derived columns follow a drag by being worked out afresh for each frame; past these, on release.
+_MOST_ROWS_FOLLOWED = 2500
+_MOST_COLUMNS_FOLLOWED = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +60,22 @@ class Scene:
     pca: Pca = field(default_factory=Pca)
     matrices: Matrices = field(default_factory=Matrices)
     view: View = field(default_factory=View)
-    # While the button is down, `data` stays as it was and the move is held here.
+    # While the button is down, the plain columns of `data` stay as they were and the move is held here.
     drag: Drag | None = None
+
+    def __post_init__(self) -> None:
+        """No scene exists in which a derived column is stale."""
+        if self.data.derived:
+            data = up_to_date(self.data, (self.model, self.pca), self._followed_move())
+            object.__setattr__(self, "data", data)
+
+    def _followed_move(self) -> Move | None:
+        data = self.data
+        if not self.drag or data.size > _MOST_ROWS_FOLLOWED or len(data.columns) > _MOST_COLUMNS_FOLLOWED:
+            return None
+        # A derived column that is itself held moves as any other does, and its sources on release.
+        steps = {name: step for name, step in self.drag.by if not formula_of(data.column(name))}
+        return Move(self.drag.grip.rows, steps)
 
     def but(self, **changes: Any) -> Self:
         """A changed copy. A dict changes single settings: `scene.but(descent={"alpha": 0.1})`."""

@@ -16,7 +16,7 @@ Kind = Literal["number", "date", "text"]
 @dataclass(frozen=True, eq=False)
 class _Change:
     rows: Ints
-    value: float
+    value: float | Floats  # one for all the rows, or one for each
     relative: bool
 
 
@@ -24,9 +24,17 @@ class Sheet:
     """Unedited columns that lie side by side in one 2-D array, which is never written to."""
 
     def __init__(self, cells: Floats) -> None:
-        self.cells = cells
+        self._cells = cells
         # Only the newest edited version of each column is kept whole.
         self.newest: dict[int, tuple[tuple[_Change, ...], Floats]] = {}
+
+    @property
+    def cells(self) -> Floats:
+        return self._cells
+
+    @property
+    def height(self) -> int:
+        return len(self._cells)
 
     @cached_property
     def may_have_gaps(self) -> list[bool]:
@@ -59,7 +67,7 @@ class Column:
         return cls(name, Sheet(np.asarray(values, np.float64)[:, None]), 0, kind, labels, identifier)
 
     def __len__(self) -> int:
-        return len(self.sheet.cells) + self.added
+        return self.sheet.height + self.added
 
     @property
     def values(self) -> Floats:
@@ -86,7 +94,7 @@ class Column:
     def shifted(self, rows: Ints, by: float) -> Self:
         return replace(self, changes=(*self.changes, _Change(rows, by, relative=True)))
 
-    def assigned(self, rows: Ints, value: float) -> Self:
+    def assigned(self, rows: Ints, value: float | Floats) -> Self:
         return replace(self, changes=(*self.changes, _Change(rows, value, relative=False)))
 
     def extended(self, value: float) -> Self:

@@ -10,6 +10,7 @@ import numpy as np
 from ml_explorer.common.arrays import Floats, Ints, Mask, positions_in
 from ml_explorer.common.text import InputError, Message, listed
 from ml_explorer.model.data.column import Column, Sheet
+from ml_explorer.model.data.derived import DerivedSheet, formula_of, up_to_date
 from ml_explorer.model.settings.recipe import Recipe
 
 
@@ -20,7 +21,10 @@ def name_key(name: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A row keeps its number for good: a deleted one is only listed in `removed`."""
+    """A row keeps its number for good: a deleted one is only listed in `removed`.
+
+    Derived columns catch up with an edit when the table becomes a scene's.
+    """
 
     columns: tuple[Column, ...] = field(repr=False)
     name: str = ""
@@ -46,6 +50,11 @@ class Dataset:
     def _by_name(self) -> dict[str, Column]:
         loose = {name_key(column.name): column for column in reversed(self.columns)}
         return loose | {column.name: column for column in self.columns}
+
+    @cached_property
+    def derived(self) -> list[tuple[Column, DerivedSheet]]:
+        """The columns that are worked out from others, each with its sheet."""
+        return [(column, column.sheet) for column in self.columns if isinstance(column.sheet, DerivedSheet)]
 
     def __contains__(self, name: str) -> bool:
         return name in self._by_name or name_key(name) in self._by_name
@@ -108,12 +117,45 @@ class Dataset:
         columns = {column.name: column for column in (*self.columns, *changed)}
         return replace(self, columns=tuple(columns.values()))
 
+    def only(self, names: Iterable[str]) -> Self:
+        return replace(self, columns=tuple(map(self.column, names)))
+
+    def fixed(self, names: Iterable[str]) -> Self:
+        """Only these columns, of which the derived ones keep their present values and follow nothing."""
+        columns = (Column.of(c.name, c.values) if formula_of(c) else c for c in map(self.column, names))
+        return replace(self, columns=tuple(columns))
+
     def moved(self, rows: Ints, by: Mapping[str, float]) -> Self:
-        return self.with_columns(*(self.column(name).shifted(rows, step) for name, step in by.items()))
+        """Moving a derived column moves the cells that it comes from."""
+        steps = {self.column(name): step for name, step in by.items()}
+        data = self.with_columns(*(c.shifted(rows, step) for c, step in steps.items() if not formula_of(c)))
+        for column, step in steps.items():
+            if formula_of(column) and step:
+                data = data._with_cells(column, rows, column.values[rows] + step)
+        return data
+
+    def _with_cells(self, column: Column, rows: Ints, wanted: Floats) -> Self:
+        """Sets cells of a plain column, or those behind a derived one where they can be worked out."""
+        if not isinstance(column.sheet, DerivedSheet):
+            return self.with_columns(column.assigned(rows, wanted))
+        names = column.sheet.formula.sources
+        with np.errstate(all="ignore"):
+            cells = column.sheet.outcome().sources_for(column.place, self.take(names, rows), wanted)
+        known = np.isfinite(cells).all(axis=1)
+        data = self
+        for name, values in zip(names, cells[known].T, strict=True):
+            data = data._with_cells(data.column(name), rows[known], values)
+        return data
 
     def with_row(self, values: Mapping[str, float]) -> Self:
-        """Adds row number `size`; columns that are not named get a gap."""
-        return replace(self, columns=tuple(c.extended(values.get(c.name, np.nan)) for c in self.columns))
+        """Adds row number `size`; columns that are not named get a gap, or follow their sources."""
+        columns = (c if formula_of(c) else c.extended(values.get(c.name, np.nan)) for c in self.columns)
+        data = replace(self, columns=tuple(columns))
+        row = np.array([self.size])
+        for column, _sheet in self.derived:
+            if column.name in values:
+                data = up_to_date(data)._with_cells(column, row, np.array([values[column.name]]))
+        return data
 
     def without_rows(self, rows: Ints) -> Self:
         """`rows` ascend."""

@@ -7,6 +7,7 @@ import numpy as np
 from ml_explorer.common.arrays import Floats, spread
 from ml_explorer.maths.optimisers.variant import rounded_down
 from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.data.derived import formula_of
 from ml_explorer.model.regression.terms import Term
 from ml_explorer.model.settings.regression import Pin
 from ml_explorer.model.settings.view import View
@@ -41,7 +42,8 @@ def set_start(scene: Scene, scaled: Floats) -> Scene:
 def add_point(scene: Scene, values: dict[str, float]) -> Scene:
     """The other numeric columns get their mean, where the line holds them, so the row is not dropped."""
     data = scene.data
-    others = [c.name for c in data.columns if c.kind != "text" and not c.identifier and c.name not in values]
+    plain = [c for c in data.columns if c.kind != "text" and not c.identifier and not formula_of(c)]
+    others = [column.name for column in plain if column.name not in values]
     means: dict[str, float] = {}
     if others:
         rows = data.rows()

@@ -8,11 +8,12 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QP
 
 from ml_explorer.common.arrays import Ints, positions_in
 from ml_explorer.common.numbers import short
-from ml_explorer.common.text import InputError, _, later
+from ml_explorer.common.text import InputError, _, later, listed
 from ml_explorer.files.inputs import typed_value
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.data.column import Column
+from ml_explorer.model.data.derived import formula_of
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.table_view import TableView
 from ml_explorer.ui.kit.theme import look, mixed
@@ -28,11 +29,19 @@ _ROOT = QModelIndex()
 @part
 def table_rows(solution: Solution) -> Ints:
     data = solution.scene.data
+    for _column, sheet in data.derived:
+        sheet.outcome()  # here on the worker, not while the table is painted
     return solution.recall("table", data, data.rows)
 
 
 def with_cell(column: Column, row: int, text: str) -> Column:
     """From what the user typed; nothing leaves a gap."""
+    if formula := formula_of(column):
+        raise InputError(
+            "“{name}” is worked out from {sources}. Change those cells instead.",
+            name=column.name,
+            sources=listed(formula.sources),
+        )
     value: float = np.nan
     if text.strip() and column.kind == "text":
         labels = column.labels if text in column.labels else [*column.labels, text]
