@@ -8,30 +8,37 @@ from PySide6.QtWidgets import QWidget
 
 from ml_explorer.common.text import InputError, _
 from ml_explorer.files import scene_file, tables
-from ml_explorer.files.atomic import check_not_source
+from ml_explorer.files.atomic import Stamp, check_not_source, stamp_of
 from ml_explorer.files.opening import is_scene_file, read_file
 from ml_explorer.files.preferences import remember_file
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.history import History
+from ml_explorer.model.core.looking import same_work
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.ui.document.saving import Saver, Then
 from ml_explorer.ui.kit.dialogs import ask_to_save, choose_destination
 from ml_explorer.ui.state.store import Store
 
-Adjust = Callable[[Scene], Scene]
+Adjust = Callable[[Scene], Scene]  # applies the command line's options to a scene just read
+_LONGEST_STEM = 80
 
 
 class Document(QObject):
     changed = Signal()  # its name, or whether it is saved
-    replaced = Signal()
+    replaced = Signal()  # by another document
 
     def __init__(self, store: Store, window: QWidget, source: Path | None = None) -> None:
         super().__init__(window)
-        self._store, self._window = store, window
+        self._store = store
+        self._window = window
+        self._saver = Saver(store, window)
         self.history = store.history  # a lesson gives the store another one for a while
         self.source = source  # the table or scene file it came from
         self.table = None if self.path else source  # still protected once there is a scene file
-        self._saved: Scene | None = store.scene
+        self._saved: Scene | None = store.scene  # None: no file holds this work
+        if source:
+            self._saver.remember(source, stamp_of(source))
 
     @property
     def scene(self) -> Scene:
@@ -39,23 +46,35 @@ class Document(QObject):
 
     @property
     def path(self) -> Path | None:
+        """The scene file that Save writes to."""
         return self.source if self.source and is_scene_file(self.source) else None
 
     @property
+    def seen(self) -> Stamp | None:
+        """The version of that file which this window last read or wrote."""
+        return self._saver.seen(self.path) if self.path else None
+
+    @property
     def name(self) -> str:
+        if self.path:
+            return self.path.name
         data = self.scene.data
-        return self.path.name if self.path else (_(data.name) if data.credit else data.name) or _("Untitled")
+        name = _(data.name) if data.credit else data.name  # only our own tables have translated names
+        return name or _("Untitled")
 
     @property
     def unsaved(self) -> bool:
-        """Looking at other panels is not work that could be lost."""
-        return self._saved is None or self.scene.but(view=self._saved.view) != self._saved
+        """Looking at other panels, or ticking what they show, is not work that could be lost."""
+        return self._saved is None or not same_work(self.scene, self._saved)
 
     def suggestion(self, suffix: str, tail: str = "") -> Path:
-        stem = "".join(c if c.isalnum() or c in " -_." else "_" for c in Path(self.name).stem)[:80]
-        return (self.source.parent if self.source else Path.cwd()) / f"{stem or 'untitled'}{tail}{suffix}"
+        """A name for a new file, beside the one that the work came from."""
+        stem = Path(self.name).stem
+        safe = "".join(letter if letter.isalnum() or letter in " -_." else "_" for letter in stem)
+        folder = self.source.parent if self.source else Path.cwd()
+        return folder / f"{safe[:_LONGEST_STEM] or 'untitled'}{tail}{suffix}"
 
-    def guard(self, then: Callable[[], object]) -> None:
+    def guard(self, then: Then) -> None:
         """Goes on once unsaved edits are saved or given up."""
         if self.unsaved:
             question = _("“{name}” has changes that are not saved.").format(name=self.name)
@@ -63,8 +82,15 @@ class Document(QObject):
         else:
             then()
 
-    def adopt(self, scene: Scene, source: Path | None = None, saved: bool = True) -> None:
-        self.history, self.source, self._saved = History(scene), source, scene if saved else None
+    def adopt(
+        self, scene: Scene, source: Path | None = None, saved: bool = True, seen: Stamp | None = None
+    ) -> None:
+        """Without asking. `seen` is the version of `source` that the scene came from."""
+        self.history = History(scene)
+        self.source = source
+        self._saved = scene if saved else None
+        if source:
+            self._saver.remember(source, seen or stamp_of(source))
         self.table = None if self.path else source
         self._store.reset(self.history)
         self.replaced.emit()
@@ -75,12 +101,13 @@ class Document(QObject):
         scene: Scene,
         source: Path | None = None,
         saved: bool = True,
-        then: Callable[[], object] | None = None,
+        then: Then | None = None,
+        seen: Stamp | None = None,
     ) -> None:
         """Asks about unsaved edits first."""
 
         def go() -> None:
-            self.adopt(scene, source, saved)
+            self.adopt(scene, source, saved, seen)
             if then:
                 then()
 
@@ -97,15 +124,17 @@ class Document(QObject):
     ) -> None:
         """Asks about unsaved edits only once the new data is known to be good."""
 
-        def work() -> Scene:
+        def work() -> tuple[Scene, Stamp | None]:
+            seen = stamp_of(source) if source else None  # first, so that a change during reading counts
             found = read()
             scene = adjust(found if isinstance(found, Scene) else new_scene(found))
             if source:
                 remember_file(source)  # here, since it waits for the disk
-            return scene
+            return scene, seen
 
-        def done(scene: Scene) -> None:
-            self.replace(scene, source, saved)
+        def done(opened: tuple[Scene, Stamp | None]) -> None:
+            scene, seen = opened
+            self.replace(scene, source, saved, seen=seen)
 
         self._store.runner.cancel("open")
         self._store.runner.submit("open", work, done, refused, _("Opening {name}…").format(name=name))
@@ -151,16 +180,20 @@ class Document(QObject):
         )
         dialog.accepted.connect(lambda: self.open(source, dialog.options, adjust))
 
-    def save(self, then: Callable[[], object] | None = None) -> None:
-        self.save_to(self.path, then) if self.path else self.save_as(then)
+    def save(self, then: Then | None = None) -> None:
+        if self.path:
+            self.save_to(self.path, then)
+        else:
+            self.save_as(then)
 
-    def save_as(self, then: Callable[[], object] | None = None) -> None:
+    def save_as(self, then: Then | None = None) -> None:
         suggestion = self.suggestion(scene_file.SUFFIX)
         choose_destination(
             self._window, _("Save scene"), suggestion, _("Scenes"), lambda path: self.save_to(path, then)
         )
 
     def save_copy(self, scene: Scene, stem: str) -> None:
+        """Saves another scene, such as a lesson's, and leaves the document as it is."""
         sources = self.source, self.table
 
         def work(path: Path) -> None:
@@ -174,19 +207,22 @@ class Document(QObject):
         suggestion = self.suggestion(scene_file.SUFFIX).with_stem(stem)
         choose_destination(self._window, _("Save scene"), suggestion, _("Scenes"), chosen)
 
-    def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        history, scene, table = self.history, self.scene, self.table
+    def save_to(self, path: Path, then: Then | None = None) -> None:
+        history = self.history
+        scene = self.scene
+        table = self.table
 
-        def work() -> None:
+        def write(seen: Stamp | None) -> None:
             check_not_source(path, table)
-            scene_file.save_scene(scene, path)
+            scene_file.save_scene(scene, path, seen)
             remember_file(path)
 
-        def done() -> None:
-            if history is self.history:
-                self.source, self._saved = path, scene
+        def saved() -> None:
+            if history is self.history:  # or another document has been opened meanwhile
+                self.source = path
+                self._saved = scene
                 self.changed.emit()
             if then:
                 self.guard(then)  # more may have been edited meanwhile
 
-        self._store.write(path, work, done)
+        self._saver.save(path, write, saved, elsewhere=lambda: self.save_as(then))

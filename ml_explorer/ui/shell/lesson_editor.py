@@ -15,7 +15,6 @@ from ml_explorer.model.lessons.lesson import Lesson, Step, Text, words
 from ml_explorer.ui.kit.dialogs import choose_file
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import button, column, label, menu_text, one_line, row
-from ml_explorer.ui.lessons.checks import checked_lesson
 from ml_explorer.ui.shell.workbench import Workbench
 
 _USUAL_FIGURES = (
@@ -224,7 +223,4 @@ class LessonEditor(QDialog):
         choose_file(self, _("Open a lesson file…"), [_("Lessons") + " (*.mllesson *.toml)"], self.open_file)
 
     def open_file(self, path: Path) -> None:
-        draft = self._draft
-        self._window.store.runner.submit(
-            draft, lambda: checked_lesson(str(path)), lambda lesson: draft.replace(lesson, path)
-        )
+        self._draft.open(path)

@@ -3,119 +3,90 @@
 Each window holds a lock on its own copies, so another window can tell a crash from a neighbour at work.
 """
 
-import json
 import secrets
-from collections.abc import Callable
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from ml_explorer.common.text import InputError, _
-from ml_explorer.files import lessons, scene_file
-from ml_explorer.files.atomic import replacing
+from ml_explorer.files import recovery_copy
 from ml_explorer.files.preferences import folder
-from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.lessons.lesson import Lesson
+from ml_explorer.files.recovery_copy import Origin, Work
 from ml_explorer.ui.document.document import Document
+from ml_explorer.ui.document.saving import Then
 from ml_explorer.ui.kit.dialogs import Role, ask
 from ml_explorer.ui.lessons.draft import Draft
 from ml_explorer.ui.state.store import Store
 
 DELAY_MS = 1500
-_ORIGIN = "origin.json"
-
-
-class _Origin(NamedTuple):
-    name: str
-    source: str  # a path, if the work came from a file
-
-
-def _read_origin(place: Path) -> _Origin:
-    try:
-        return _Origin(*map(str, json.loads((place / _ORIGIN).read_bytes())))
-    except (OSError, ValueError, TypeError):
-        return _Origin(_("Untitled"), "")
+_NO_WORK = Work(Origin("", "", None))
 
 
 def _lock(place: Path) -> QLockFile | None:
+    """None while a running window has it. The lock lasts as long as the object."""
     lock = QLockFile(str(place / "lock"))
     lock.setStaleLockTime(0)  # stale only when its process is gone, however old it is
     return lock if lock.tryLock(0) else None
 
 
-def _remove(place: Path) -> None:
-    with suppress(OSError):
-        for file in place.iterdir():
-            file.unlink()
-        place.rmdir()
-
-
 class Recovery(QObject):
     def __init__(self, store: Store, window: QWidget, document: Document, draft: Draft) -> None:
         super().__init__(window)
-        self._store, self._window, self._document, self._draft = store, window, document, draft
+        self._store = store
+        self._window = window
+        self._document = document
+        self._draft = draft
         self._root = folder("state") / "recovery"
-        self._place = self._root / secrets.token_hex(8)
+        self._place = self._root / secrets.token_hex(8)  # made when there is something to copy
         self._locks: list[QLockFile] = []
-        self._copied: tuple[Scene | None, Lesson | None] = (None, None)
+        self._copied: Work | None = _NO_WORK  # what `_place` holds; None when that is not known
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self.copy_now)
         for changed in (store.edited, document.changed, draft.changed):
-            changed.connect(self._changed)
+            changed.connect(self._copy_soon)
 
-    def _wanted(self) -> tuple[Scene | None, Lesson | None]:
-        return (
-            self._document.scene if self._document.unsaved else None,
-            self._draft.lesson if self._draft.unsaved else None,
+    def _unsaved_work(self) -> Work:
+        """Finished edits only: a drag in progress is not in the document yet."""
+        document, draft = self._document, self._draft
+        if not document.unsaved and not draft.unsaved:
+            return _NO_WORK
+        source = str(document.source.absolute()) if document.source else ""
+        return Work(
+            Origin(document.name, source, document.seen),
+            document.scene if document.unsaved else None,
+            draft.lesson if draft.unsaved else None,
         )
 
-    def _changed(self) -> None:
-        if not self._timer.isActive() and not self._store.scene.drag and self._wanted() != self._copied:
+    def _copy_soon(self) -> None:
+        if not self._timer.isActive() and self._unsaved_work() != self._copied:
             self._timer.start()
 
-    def _own_place(self) -> Path:
+    def _make_own_place(self) -> None:
         if not self._place.exists():
             self._root.mkdir(0o700, parents=True, exist_ok=True)
             self._place.mkdir(0o700)
-            self._locks += filter(None, [_lock(self._place)])
-        return self._place
+            if lock := _lock(self._place):
+                self._locks.append(lock)
 
     def copy_now(self) -> None:
-        before, (scene, lesson) = self._copied, self._wanted()
-        if self._store.frozen:
-            self._timer.start()
-            return
+        place, work = self._place, self._unsaved_work()
         try:
-            place = self._own_place()
+            self._make_own_place()
         except OSError as error:
-            self._copied = scene, lesson
-            self._failed(
-                InputError("“{name}” could not be written: {why}.", name=self._root, why=error.strerror)
-            )
+            self._copied = work  # try again after the next edit, not before
+            why = InputError("“{name}” could not be written: {why}.", name=self._root, why=error.strerror)
+            self._failed(why)
             return
 
-        origin = _Origin(
-            self._document.name, str(source.absolute()) if (source := self._document.source) else ""
-        )
+        def write() -> None:
+            # Looked up on the worker: an earlier copy may still be under way at `copy_now`.
+            there, self._copied = self._copied, None
+            recovery_copy.write_work(place, work, there)
+            self._copied = work if place == self._place else None
 
-        def work() -> None:
-            with replacing(place / _ORIGIN) as file:
-                file.write(json.dumps(origin).encode())
-            scene_path, lesson_path = place / f"work{scene_file.SUFFIX}", place / f"work{lessons.SUFFIX}"
-            if scene != before[0] or scene is None:
-                scene_file.save_scene(scene, scene_path) if scene else scene_path.unlink(missing_ok=True)
-            if lesson != before[1] or lesson is None:
-                lessons.save_lesson(lesson, lesson_path) if lesson else lesson_path.unlink(missing_ok=True)
-
-        def done(_nothing: None) -> None:
-            self._copied = scene, lesson
-            self._changed()
-
-        self._store.runner.submit(self, work, done, self._failed)
+        self._store.runner.submit(self, write, lambda _nothing: self._copy_soon(), self._failed)
 
     def _failed(self, error: InputError) -> None:
         self._store.message_sent.emit(
@@ -126,64 +97,69 @@ class Recovery(QObject):
         self._timer.stop()
         for lock in self._locks:
             lock.unlock()
-        _remove(self._place)
+        recovery_copy.remove(self._place)
 
-    def offer(self, another_window: Callable[[], object]) -> None:
+    def _newest_abandoned(self) -> tuple[Path, QLockFile, float] | None:
+        """A crashed window's folder, its lock, and when it was written. Those without work are removed."""
+        found = []
+        for place in self._root.glob("*/"):
+            if place == self._place or not (lock := _lock(place)):
+                continue
+            when = recovery_copy.copied_at(place)
+            if when is None:
+                lock.unlock()
+                recovery_copy.remove(place)
+            else:
+                found.append((place, lock, when))
+        return max(found, key=lambda each: each[2], default=None)
+
+    def offer(self, another_window: Then) -> None:
         """Each crashed window's work gets a window of its own, newest first."""
-        copies = []
-        with suppress(OSError):
-            copies = sorted(
-                ((file.stat().st_mtime, file) for file in self._root.glob("*/work.ml*")), reverse=True
-            )
-        for changed, file in copies:
-            if lock := _lock(file.parent):
-                self._locks.append(lock)
-                self._ask(file.parent, lock, changed, another_window)
-                return
+        abandoned = self._newest_abandoned()
+        if abandoned is None:
+            return
+        place, lock, copied_at = abandoned
+        self._locks.append(lock)
 
-    def _ask(
-        self, place: Path, lock: QLockFile, changed: float, another_window: Callable[[], object]
-    ) -> None:
-        name, source = _read_origin(place)
+        def restore() -> None:
+            self._store.runner.submit(
+                "open",
+                lambda: recovery_copy.read_work(place),
+                lambda work: self._restore(place, work, another_window),
+                title=_("Restoring…"),
+            )
 
         def discard() -> None:
             lock.unlock()
-            _remove(place)
+            recovery_copy.remove(place)
             self.offer(another_window)
 
-        def read() -> tuple[Scene | None, Lesson | None]:
-            scene, lesson = place / f"work{scene_file.SUFFIX}", place / f"work{lessons.SUFFIX}"
-            return scene_file.open_scene(scene) if scene.exists() else None, lessons.read_lesson(
-                lesson
-            ) if lesson.exists() else None
-
-        def restore(work: tuple[Scene | None, Lesson | None]) -> None:
-            def adopt() -> None:
-                # Their copy becomes this window's own, so there is no moment without one.
-                self._store.runner.cancel(self)
-                _remove(self._place)
-                self._place, self._copied = place, work
-                if work[1]:
-                    self._draft.replace(work[1], saved=False, then=self._draft.recovered.emit)
-                if any(file.parent != place and _lock(file.parent) for file in self._root.glob("*/work.ml*")):
-                    another_window()
-
-            if work[0]:
-                self._document.replace(work[0], Path(source) if source else None, saved=False, then=adopt)
-            else:
-                adopt()
-
-        when = datetime.fromtimestamp(changed).strftime("%Y-%m-%d %H:%M")
+        question = _(
+            "ML Explorer ended unexpectedly, with unsaved work on “{name}” from {when}. Bring it back?"
+        )
+        when = datetime.fromtimestamp(copied_at).strftime("%Y-%m-%d %H:%M")
         ask(
             self._window,
-            _(
-                "ML Explorer ended unexpectedly, with unsaved work on “{name}” from {when}. Bring it back?"
-            ).format(name=name, when=when),
-            (
-                _("Restore"),
-                Role.AcceptRole,
-                lambda: self._store.runner.submit("open", read, restore, title=_("Restoring…")),
-            ),
+            question.format(name=recovery_copy.read_origin(place).name, when=when),
+            (_("Restore"), Role.AcceptRole, restore),
             (_("Discard"), Role.DestructiveRole, discard),
             (_("Later"), Role.RejectRole, lock.unlock),
         )
+
+    def _restore(self, place: Path, work: Work, another_window: Then) -> None:
+        def take_over() -> None:
+            # Their copy becomes this window's own, so there is no moment without one.
+            self._store.runner.cancel(self)
+            recovery_copy.remove(self._place)
+            self._place = place
+            self._copied = work
+            if work.lesson:
+                self._draft.replace(work.lesson, saved=False, then=self._draft.recovered.emit)
+            if self._newest_abandoned():
+                another_window()
+
+        if work.scene:
+            source = Path(work.origin.source) if work.origin.source else None
+            self._document.replace(work.scene, source, saved=False, then=take_over, seen=work.origin.seen)
+        else:
+            take_over()
