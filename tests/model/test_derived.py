@@ -25,10 +25,11 @@ from tests.oracles import dataset
 SOURCES = ("a", "b", "c")
 
 
-def regressed(rows=30):
+def regressed(rows=30, spoiled=()):
     random = np.random.default_rng(1)
     a, b, c, y, extra = (random.normal(size=(rows, 5)) @ random.normal(size=(5, 5))).T
     extra[::4] = np.nan
+    a[list(spoiled)] += 1000
     data = dataset(a=a, b=100 * b, c=c + 50, y=y, extra=extra)
     return with_component_features(Scene(data, Model("y", ("a",)), pca=Pca(SOURCES)))
 
@@ -74,7 +75,7 @@ def test_scores_follow_any_edits_and_earlier_scenes_keep_theirs(edits):
 def test_rows_held_out_later_have_no_say_in_the_fit():
     scene = change_model(regressed(), holdout=0.3)
     held = np.flatnonzero(split(solve(scene)).held_out)
-    spoiled = scene.but(data=scene.data.moved(held, {"a": 1000.0}))
+    spoiled = change_model(regressed(spoiled=held), holdout=0.3)
     assert best_fit(solve(spoiled)).theta == pytest.approx(best_fit(solve(scene)).theta, rel=1e-9)
 
 
