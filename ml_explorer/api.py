@@ -13,6 +13,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError
 from ml_explorer.files import tables
 from ml_explorer.files.inputs import input_rows, lacking
+from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import solve
@@ -20,6 +21,8 @@ from ml_explorer.model.data.dataset import Dataset, name_key
 from ml_explorer.model.pca.components import kept_count
 from ml_explorer.model.regression.options import Names, names_in, plain, with_options
 from ml_explorer.model.results.figures import FitResult, PcaResult, fit_result, pca_result
+
+_MOST_LOOPED_ITERATIONS = 10_000
 
 
 class Fit(FitResult):
@@ -87,6 +90,19 @@ def with_history(scene: Scene, history: Any) -> Scene:
     return with_student_run(scene, history_from(history))
 
 
+def _most_iterations(scene: Scene) -> int:
+    """A run that has to make every step may never settle, so it gets fewer."""
+    optimiser = OPTIMISERS[scene.descent.variant]
+    jumps = scene.model.loss == "squared" and optimiser.shortcut and not optimiser.random
+    return limits.ITERATIONS if jumps else _MOST_LOOPED_ITERATIONS
+
+
+def topic_scene(topic: str, data: Any, **options: Any) -> Scene:
+    """`options` are those for reading a table, and the topic's own settings."""
+    scene = _scene(data, None, options).but(view={"workspace": topic})
+    return scene.but(**{topic: plain(options)}) if options else scene
+
+
 def fit(
     data: Any,
     y: Any = None,
@@ -98,17 +114,20 @@ def fit(
 ) -> Fit:
     """Fits `data`'s target column, or `y` against `data`'s columns.
 
-    Model: `target`, `features`, `degree`, `products`, `intercept`, `ridge`, `scaling`, `holdout`, `seed`.
+    Model: `target`, `features`, `degree`, `products`, `intercept`, `ridge`, `scaling`, `holdout`, `seed`,
+    `loss`, `delta`.
     With `method="descent"`: `alpha`, `iterations`, `variant`, `momentum`, `batch_size`, `start`.
     `history` is the θ history of your own descent; the verdict on it is added to the notices.
     """
     if method not in ("normal", "descent"):
         raise InputError("The method is “normal” or “descent”, not “{method}”.", method=method)
     scene = _scene(data, y, options)
-    if not scene.model.target and options.get("iterations") is None:
-        walks = options.get("variant") in ("stochastic", "mini-batch")  # these never settle
-        scene = scene.but(descent={"iterations": 10_000 if walks else limits.ITERATIONS, "stop": "exact"})
+    until_converged = not scene.model.target and options.get("iterations") is None
     scene = with_options(scene, **options).but(view={"path": True})
+    if until_converged:
+        scene = scene.but(
+            descent={"iterations": _most_iterations(scene), "stop": options.get("stop", "exact")}
+        )
     if predict is not None:
         rows = input_rows([predict] if isinstance(predict, str) else predict, scene.model.inputs)
         if len(rows) != 1:

@@ -62,18 +62,55 @@ def scaled_design(x, scaling="standard", **model):
     return design
 
 
-def literal_descent(design, y, alpha, steps, start=None, *, ridge=0, momentum=0, batches=None, in_turn=False):
-    """`ridge` spares column 0 when it is all ones."""
-    theta = np.zeros(design.shape[1]) if start is None else np.array(start, float)
-    penalty = np.full(len(theta), ridge / len(y))
-    penalty[0] *= not (design[:, 0] == 1).all()
-    path, velocity = [theta.copy()], 0
+def literal_loss(error, loss="squared", delta=None):
+    """One row's (cost, slope)."""
+    if loss == "absolute":
+        return abs(error), float(error > 0) - float(error < 0)
+    if loss == "huber" and abs(error) > delta:
+        return delta * (abs(error) - delta / 2), delta if error > 0 else -delta
+    return error * error / 2, error
+
+
+def literal_steps(gradient, start, alpha, steps, variant="batch", momentum=0.8):
+    """Each optimiser as a textbook writes it. `gradient(theta, step)` counts steps from 0."""
+    theta = np.array(start, float)
+    path, first, second = [theta.copy()], 0, 0
     for step in range(steps):
-        rows = slice(None) if batches is None else batches[step]
-        x, target = design[rows], y[rows]
-        for j in range(len(theta)) if in_turn else [slice(None)]:
-            gradient = x.T @ (x @ theta - target) / len(target) + penalty * theta
-            velocity = momentum * velocity + gradient
-            theta[j] -= alpha * velocity[j]
+        g = gradient(theta, step)
+        if variant == "one-at-a-time":
+            for j in range(len(theta)):
+                theta[j] -= alpha * gradient(theta, step)[j]
+        elif variant == "momentum":
+            first = momentum * first + g
+            theta -= alpha * first
+        elif variant in ("adagrad", "rmsprop"):
+            second = second + g**2 if variant == "adagrad" else 0.9 * second + (1 - 0.9) * g**2
+            theta -= alpha * g / (second**0.5 + 1e-8)
+        elif variant == "adam":
+            first = 0.9 * first + (1 - 0.9) * g
+            second = 0.999 * second + (1 - 0.999) * g**2
+            theta -= (
+                alpha
+                * (first / (1 - 0.9 ** (step + 1)))
+                / ((second / (1 - 0.999 ** (step + 1))) ** 0.5 + 1e-8)
+            )
+        else:
+            theta -= alpha * g
         path.append(theta.copy())
     return np.array(path)
+
+
+def literal_descent(design, y, alpha, steps, start=None, *, ridge=0, batches=None, variant="batch", **loss):
+    """`ridge` spares column 0 when it is all ones."""
+    penalty = np.full(design.shape[1], ridge / len(y))
+    penalty[0] *= not (design[:, 0] == 1).all()
+
+    def gradient(theta, step):
+        rows = slice(None) if batches is None else batches[step]
+        errors = design[rows] @ theta - y[rows]
+        slopes = np.array([literal_loss(error, **loss)[1] for error in errors]) if loss else errors
+        return design[rows].T @ slopes / len(errors) + penalty * theta
+
+    return literal_steps(
+        gradient, np.zeros(design.shape[1]) if start is None else start, alpha, steps, variant
+    )

@@ -18,7 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     set_language(chosen_language(words))
     command, options = parse(words)
     try:
-        status: int = getattr(commands, command)(options)
+        status = commands.command_named(command)(options)
         sys.stdout.flush()
     except InputError as error:
         print(f"ml-explorer: {error}", file=sys.stderr)

@@ -4,13 +4,18 @@ import argparse
 import locale
 import os
 import re
+from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
 from ml_explorer import __version__
+from ml_explorer.common.options import Option
 from ml_explorer.common.text import LANGUAGES, _
 from ml_explorer.files.tables import ImportOptions
-from ml_explorer.maths.optimisers import VARIANTS
+from ml_explorer.maths.objectives import LOSSES
+from ml_explorer.maths.optimisers import OPTIMISERS
+from ml_explorer.model.core.topic import Topic
 from ml_explorer.model.settings.regression import Descent, Model
+from ml_explorer.model.topics import TOPICS
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,6 +49,17 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME")
 
 
+def _add_options(add: Callable[..., object], options: Iterable[Option]) -> None:
+    for option in options:
+        kind, placeholder = (int, "N") if option.whole else (float, "X")
+        add(f"--{option.name}", type=kind, metavar=placeholder, help=_(option.title))
+
+
+def topic_commands() -> dict[str, Topic]:
+    """The topics that have a command, by its name."""
+    return {topic.command.name: topic for topic in TOPICS.values() if topic.command}
+
+
 def _add_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(_("model")).add_argument
     add("--target", metavar="COL", help=_("by default the last numeric column"))
@@ -51,6 +67,8 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add("--degree", type=int, metavar="N")
     add("--products", metavar="A*B,C*D")
     add("--no-intercept", dest="intercept", action="store_false", default=None)
+    add("--loss", choices=LOSSES, help=_("the cost; by default the squared error"))
+    _add_options(add, Model.options().values())
     add("--ridge", type=float, metavar="L")
     add("--scaling", choices=("standard", "range", "none"))
     add("--holdout", type=float, metavar="SHARE", help=_("keep this share of the rows out of the fit"))
@@ -58,9 +76,9 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add("--method", choices=("normal", "descent"), default="normal")
     add("--alpha", type=float, metavar="A", help=_("by default chosen from the data"))
     add("--iterations", type=int, metavar="N", help=_("by default until converged"))
-    add("--variant", choices=VARIANTS)
-    add("--momentum", type=float, metavar="BETA")
-    add("--batch-size", type=int, metavar="N")
+    add("--variant", choices=OPTIMISERS)
+    # --seed is declared above, since it is the model's too.
+    _add_options(add, (option for option in Descent.options().values() if option.key != "seed"))
     add("--check", metavar="HISTORY", help=_("a file of θ from your own descent, to be checked"))
 
 
@@ -73,6 +91,8 @@ def _parser(command: str, summaries: dict[str, str]) -> argparse.ArgumentParser:
         "Opens the window. Other commands, each with --help:"
     ) + "".join(f"\n  {name:9}{summary}" for name, summary in summaries.items())
     parser._negative_number_matcher = re.compile(r"-\.?\d")  # so that --predict -1,2 is a value
+    topic = topic_commands().get(command)
+    prints_results = command in ("fit", "pca") or topic is not None
     add = parser.add_argument
     add("--version", action="version", version=f"ml-explorer {__version__}")
     add("--language", choices=LANGUAGES)
@@ -80,11 +100,11 @@ def _parser(command: str, summaries: dict[str, str]) -> argparse.ArgumentParser:
         add(
             "file",
             metavar="FILE",
-            nargs=None if command in ("fit", "pca") else "?",
+            nargs=None if prints_results else "?",
             help=_("a table or a saved scene"),
         )
         _add_reading(parser)
-    if command in ("fit", "pca", "lessons"):
+    if prints_results or command == "lessons":
         add("--json", action="store_true")
     else:
         add("--lesson", metavar="NAME|FILE")
@@ -107,6 +127,8 @@ def _parser(command: str, summaries: dict[str, str]) -> argparse.ArgumentParser:
         either("--components", type=int, metavar="K")
         either("--variance", type=float, metavar="0.95")
         add("--no-standardize", dest="standardize", action="store_false", default=None)
+    elif topic:
+        _add_options(add, topic.settings.options().values() if topic.settings else ())
     elif command != "lessons":
         _add_model(parser)
     return parser
@@ -116,6 +138,7 @@ def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
     summaries = {
         "fit": _("Fits a linear model and prints it."),
         "pca": _("Finds the principal components and prints them."),
+        **{topic.command.name: _(topic.command.summary) for topic in TOPICS.values() if topic.command},
         "export": _("Writes a figure, table, script, scene or handout."),
         "lessons": _("Lists the lessons."),
     }
@@ -133,5 +156,9 @@ def reading_options(options: argparse.Namespace) -> dict[str, Any]:
     return _given(options, ImportOptions.__struct_fields__)
 
 
+def topic_options(topic: Topic, options: argparse.Namespace) -> dict[str, Any]:
+    return _given(options, topic.settings.key_names() if topic.settings else ())
+
+
 def model_options(options: argparse.Namespace) -> dict[str, Any]:
-    return _given(options, (*Model.__struct_fields__, *Descent.__struct_fields__))
+    return _given(options, (*Model.key_names(), *Descent.key_names()))

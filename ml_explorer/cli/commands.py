@@ -1,11 +1,12 @@
 """What each command does. Qt is imported only by those that draw."""
 
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ml_explorer import api
-from ml_explorer.cli.arguments import model_options, reading_options
+from ml_explorer.cli.arguments import model_options, reading_options, topic_commands, topic_options
 from ml_explorer.cli.printing import print_json, print_lines, print_table
 from ml_explorer.common.text import InputError, _
 from ml_explorer.files import tables
@@ -13,11 +14,13 @@ from ml_explorer.files.inputs import parse_input
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import solve
+from ml_explorer.model.core.topic import Table
 from ml_explorer.model.regression.notices import fit_notices
 from ml_explorer.model.regression.options import with_options
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.verdict import verdict
 from ml_explorer.model.results import report
+from ml_explorer.model.topics import TOPICS
 
 if TYPE_CHECKING:
     from ml_explorer.files.staging import Stage
@@ -68,11 +71,26 @@ def pca(options: Namespace) -> int:
     return 0
 
 
+def topic_command(name: str, options: Namespace) -> int:
+    """The command of any topic that has one."""
+    topic = TOPICS[name]
+    assert topic.command
+    scene = api.topic_scene(name, options.file, **reading_options(options), **topic_options(topic, options))
+    result = topic.command.result(solve(scene))
+    if options.json:
+        print_json(result.to_dict())
+    else:
+        for table in result.tables():
+            print_table(table)
+        print_lines(result.notices)
+    return 0
+
+
 def lessons(options: Namespace) -> int:
     from ml_explorer.files.lessons import COURSE, built_in
     from ml_explorer.model.lessons.lesson import words
 
-    rows: report.Table = [[each.name, words(each.title), len(each.steps)] for each in map(built_in, COURSE)]
+    rows: Table = [[each.name, words(each.title), len(each.steps)] for each in map(built_in, COURSE)]
     if options.json:
         print_json({"lessons": [dict(zip(("name", "title", "steps"), row, strict=True)) for row in rows]})
     else:
@@ -117,7 +135,9 @@ def export(options: Namespace) -> int:
             solution, out
         )
     elif suffix in (".py", ".m"):
-        print_lines(_("Saved {name}").format(name=file) for file in scripts.write_script(solution, out))
+        print_lines(
+            _("Saved {name}").format(name=file) for file in scripts.write_script(solution, out, stage.step)
+        )
     elif suffix == scene_file.SUFFIX:
         scene_file.save_scene(stage.scene.but(view=stage.scene.view.freed()), out)
     else:
@@ -161,3 +181,9 @@ def window(options: Namespace) -> int:
     if options.present:
         shown.presenter.toggle()
     return app.run()
+
+
+def command_named(name: str) -> Callable[[Namespace], int]:
+    if topic := topic_commands().get(name):
+        return lambda options: topic_command(topic.name, options)
+    return {"fit": fit, "pca": pca, "export": export, "lessons": lessons, "window": window}[name]

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from ml_explorer.model.results.report import Cell, Table
+from ml_explorer.model.core.topic import Table, Value
 
 
 def _safe(text: str) -> str:
@@ -13,7 +13,7 @@ def _safe(text: str) -> str:
     return "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") else c for c in text)
 
 
-def _text(cell: Cell) -> str:
+def _text(cell: Value) -> str:
     return "—" if cell is None else f"{cell:.10g}" if isinstance(cell, float) else _safe(str(cell))
 
 

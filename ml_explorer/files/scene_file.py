@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -15,15 +15,15 @@ from ml_explorer.common import limits, progress
 from ml_explorer.common.arrays import NO_ROWS, Floats, Ints
 from ml_explorer.common.text import InputError, verbatim
 from ml_explorer.files.atomic import Stamp, replacing
-from ml_explorer.model.core.scene import Scene, Setup
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.data.column import Column, Kind, Sheet
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.derived import derived_column, formula_of
 from ml_explorer.model.data.generators import generated_credit
 from ml_explorer.model.pca.component_features import ComponentScores
-from ml_explorer.model.regression.options import checked_scene
 from ml_explorer.model.settings.base import Index, Settings
 from ml_explorer.model.settings.recipe import Recipe
+from ml_explorer.model.topics import checked_scene
 
 SUFFIX = ".mlscene"
 VERSION = 2
@@ -67,7 +67,7 @@ class _Table(Settings, frozen=True, omit_defaults=True):
 class _Manifest(Settings, frozen=True):
     version: int
     table: _Table
-    setup: Setup
+    setup: dict[str, Any]
 
 
 def _entry(column: Column) -> _ColumnEntry:

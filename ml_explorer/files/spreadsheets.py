@@ -15,13 +15,13 @@ from ml_explorer.common.arrays import Ints
 from ml_explorer.common.text import _
 from ml_explorer.files.atomic import replacing
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.core.topic import Table
 from ml_explorer.model.data.column import Column
 from ml_explorer.model.pca.components import components, kept_count, pca_columns
 from ml_explorer.model.pca.projection import plane
 from ml_explorer.model.regression.fit import best_fit, split
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import terms_of, theta_symbol
-from ml_explorer.model.results.report import Table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -134,7 +134,7 @@ def write_history(solution: Solution, path: Path) -> None:
                 steps[span].astype(np.float64),
                 *design.unscale(part).T,
                 *part.T[: len(scaled)],
-                descent.plan.bowl.cost(part),
+                descent.objective.cost(part),
             ]
 
     _write(path, [_("iteration"), *names, *scaled, "J"], slices())

@@ -132,7 +132,7 @@ def with_view(lesson: Lesson, place: int, stage: Stage, controls: bool) -> Lesso
     tables[name] = replace(data, notes=())  # how the teacher's file was read is no concern of the class
     select = tuple(stage.selection.tolist()) if 0 < len(stage.selection) <= 1000 else None
     setup = msgspec.json.decode(msgspec.json.encode(stage.scene.setup))
-    for group in (each for each in setup.values() if isinstance(each, dict)):
+    for group in (each for each in (*setup.values(), *setup["topics"].values()) if isinstance(each, dict)):
         # Left out of the file, an unset value would give way to the lesson's base.
         group.update({key: False for key, value in group.items() if value is None})
     setup["view"]["controls"] = (setup["view"]["controls"] or False) if controls else []

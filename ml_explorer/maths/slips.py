@@ -7,7 +7,7 @@ from typing import Literal, Self
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
-from ml_explorer.maths.optimisers.variant import iterate
+from ml_explorer.maths.optimisers.affine import iterate
 
 Update = Literal["simultaneous", "in turn", "in reverse", "no x0"]
 _STRIDES = (100, 10, 1000, 50, 500, 20, 200, 25, 150, 250, 5, 2)  # the likeliest first

@@ -14,6 +14,8 @@ from ml_explorer.model.core.solution import solve
 from ml_explorer.model.matrices.working import working
 from ml_explorer.model.pca.components import components
 from ml_explorer.model.pca.pair import axis_variance, pair
+from ml_explorer.model.regression.landscape import landscape_run
+from ml_explorer.model.regression.runs import run
 from ml_explorer.model.results.figures import fit_result
 from tests.oracles import literal_descent, scaled_design
 
@@ -40,15 +42,22 @@ CASES = {
     "mini-batch": (table(), {"variant": "mini-batch"}),
     "stochastic": (table(), {"variant": "stochastic", "features": NASTY[:1]}),
     "singular": ({"a": [1.0, 2, 3, 5], "flat": [14.62] * 4, "b": [2.0, 4, 6, 10], "y": [1.0, 3, 2, 7]}, {}),
+    "absolute, Adam": (table(), {"loss": "absolute", "variant": "adam", "start": [8, 1, 1], "holdout": 0.2}),
+    "absolute, ridge, AdaGrad": (
+        table(),
+        {"loss": "absolute", "variant": "adagrad", "start": [8, 1, 1], "ridge": 3.0},
+    ),
+    "Huber, RMSProp": (table(), {"loss": "huber", "variant": "rmsprop", "start": [9, 1, 1]}),
+    "Huber, mini-batch": (table(), {"loss": "huber", "delta": 0.7, "variant": "mini-batch", "ridge": 1.0}),
     "large": (table(3000), {}),
 }
 
 
-def printed_by_script(solution, tmp_path, suffix):
+def printed_by_script(solution, tmp_path, suffix, step=None):
     if suffix == ".m" and not shutil.which("octave-cli"):
         pytest.skip("GNU Octave is not installed")
     script = tmp_path / f"my_fit{suffix}"
-    write_script(solution, script)
+    write_script(solution, script, step)
     program = [sys.executable] if suffix == ".py" else ["octave-cli", "--norc", "--no-history", "--quiet"]
     output = subprocess.run(
         [*program, script], capture_output=True, text=True, check=True, cwd=tmp_path
@@ -66,7 +75,11 @@ def test_scripts_of_the_axis_and_of_matrices(tmp_path, suffix):
     assert printed["pair_eigenvalues"] == pytest.approx(pair(solution).eigenvalues)
     assert printed["variance_along_u"] == pytest.approx([axis_variance(solution)])
     for operation in ("sum", "scalar", "associate", "identity", "transpose", "inverse", "shape"):
-        solution = solve(scene.but(view={"workspace": "matrices"}, matrices={"operation": operation}))
+        solution = solve(
+            scene.but(
+                view={"workspace": "matrices", "panels": ("algebra",)}, matrices={"operation": operation}
+            )
+        )
         shown = [np.ravel(each.result.cells).astype(float) for each in working(solution).equations]
         printed = printed_by_script(solution, tmp_path, suffix)
         assert np.concatenate(list(printed.values())) == pytest.approx(np.concatenate(shown))
@@ -101,6 +114,27 @@ def test_scripts_reproduce_the_numbers(tmp_path, case, suffix):
     for name, values in printed.items():
         assert values == pytest.approx(np.ravel(expected[name]), rel=1e-9, abs=1e-11), name
     assert not (tmp_path / "hacked").exists()
+
+
+def test_a_script_stops_at_the_step_on_show(tmp_path):
+    solution = solve(sample_scene("city-profit"))
+    printed = printed_by_script(solution, tmp_path, ".py", step=7)
+    assert printed["J_descent"] == pytest.approx([run(solution).costs[7]], rel=1e-12)
+    assert run(solution).costs[7] > 2 * run(solution).costs[-1]
+
+
+@pytest.mark.parametrize("suffix", [".py", ".m"])
+@pytest.mark.parametrize(
+    ("landscape", "variant"),
+    [("valleys", "momentum"), ("hills", "mini-batch"), ("saddle", "adam"), ("ravine", "one-at-a-time")],
+)
+def test_scripts_of_landscapes(tmp_path, suffix, landscape, variant):
+    view = {"panels": ("valleys",), "landscape": landscape}
+    solution = solve(sample_scene("line").but(view=view, descent={"variant": variant, "iterations": 50}))
+    printed = printed_by_script(solution, tmp_path, suffix)
+    assert printed.keys() == {"theta_landscape", "J_landscape"}
+    assert printed["theta_landscape"] == pytest.approx(landscape_run(solution).thetas[-1], rel=1e-9)
+    assert printed["J_landscape"] == pytest.approx(landscape_run(solution).costs[-1:], rel=1e-9)
 
 
 def read(path):

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog,
 from ml_explorer.files.lessons import COURSE, built_in
 from ml_explorer.files.samples import SAMPLE_NAMES, sample_scene
 from ml_explorer.model.core.defaults import empty_scene, new_scene
-from ml_explorer.model.core.scene import Setup
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.pca.components import components
 from ml_explorer.model.regression.edits import toggle_panel
@@ -274,7 +274,9 @@ class Monkey:
         app = self.app
         shown, fresh = app.solution, solve(app.scene)
         assert shown.scene == app.scene
-        assert msgspec.json.decode(msgspec.json.encode(app.scene.setup), type=Setup) == app.scene.setup
+        assert Scene(app.scene.data).with_setup(
+            msgspec.json.decode(msgspec.json.encode(app.scene.setup))
+        ) == app.scene.but(drag=None)
         assert [p.name for p in app.window.grid.shown if p.solution is not shown] == []
         for part, figure in ((best_fit, "theta"), (run, "costs"), (components, "eigenvalues")):
             if part in shown.results and not app.scene.drag:

@@ -12,7 +12,7 @@ from ml_explorer.model.core.defaults import empty_scene, new_scene
 from ml_explorer.model.core.scene import Drag, Grip
 from ml_explorer.model.pca.components import components
 from ml_explorer.model.regression.fit import best_fit
-from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.runs import hypothesis_at, run
 from tests.driver import Paints
 from tests.oracles import dataset, exact_theta, literal_descent, scaled_design, scene_of
 
@@ -107,7 +107,7 @@ def test_the_line_follows_the_hand(show, landmark, options):
     x, y = app.panel("fit").landmarks()[landmark]
     app.drag("fit", (x, y), (x, y + 1.5))
     assert app.store.step == 0
-    assert app.store.hypothesis(app.solution).at([x]) == pytest.approx(y + 1.5)
+    assert hypothesis_at(app.solution, app.store.step).at([x]) == pytest.approx(y + 1.5)
 
 
 def test_the_start_is_dragged_and_hovering_previews_a_line(app):
@@ -128,7 +128,7 @@ def test_the_start_is_dragged_and_hovering_previews_a_line(app):
 def test_the_map_frames_start_and_minimum_in_any_units(show, x, y, scaling):
     app = show(scene_of(x, y, scaling=scaling))
     lens, path = app.panel("contour").lens, run(app.solution)
-    assert lens.sees(lens.pixels(*np.array([path.plan.start, path.plan.bowl.best]).T)).all()
+    assert lens.sees(lens.pixels(*np.array([path.plan.start, path.objective.best]).T)).all()
 
 
 def test_scrubbing_stepping_and_playing(app, qtbot):

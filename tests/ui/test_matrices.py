@@ -4,10 +4,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
+from ml_explorer.model.matrices.operations import OPERATIONS
 from ml_explorer.model.matrices.spelling import lit_entry
 from ml_explorer.model.matrices.working import determinant, working
 from ml_explorer.model.settings.matrices import Matrices
-from ml_explorer.ui.panels.matrices.topics import TOPICS
 
 START = Matrices()
 
@@ -129,7 +129,7 @@ def test_predictions_follow_a_dragged_point(app):
     "a", [((0, 0), (0, 0)), ((1e6, 1e-6), (1e6, 2e-6)), ((1.5, 2, 3, 4),) * 4, ((7,),), ((1, 2, 3),)]
 )
 def test_every_operation_fits_its_panel_without_overlap(app, a):
-    for operation in TOPICS:
+    for operation in OPERATIONS:
         app.change(matrices={"operation": operation, "a": a, "lit": (3, 3), "lit_equation": 3})
         panel = app.panel("algebra")
         boxes = [placed.box() for placed in panel.sheet.page.matrices]

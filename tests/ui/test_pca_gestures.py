@@ -8,7 +8,7 @@ from ml_explorer.model.pca.components import components, kept_count
 from ml_explorer.model.pca.pair import angle_to_best, axis_angle, direction, pair, pair_names
 from ml_explorer.model.pca.projection import plane, projected
 from ml_explorer.model.pca.rebuilding import anomalies
-from ml_explorer.ui.panels.pca.topics import topic_panels
+from ml_explorer.model.pca.views import topic_panels
 
 
 @pytest.fixture

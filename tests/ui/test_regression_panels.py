@@ -145,7 +145,9 @@ def test_check_my_run_from_the_dialog(show):
     dialog.check()
     app.settle()
     assert "no numbers" in dialog.problem.text()
-    dialog.text.setPlainText(str(literal_descent(scaled_design(X, "none"), Y, 0.001, 50, in_turn=True)))
+    dialog.text.setPlainText(
+        str(literal_descent(scaled_design(X, "none"), Y, 0.001, 50, variant="one-at-a-time"))
+    )
     dialog.check()
     app.settle()
     assert "not simultaneous" in app.panel("check").describe()

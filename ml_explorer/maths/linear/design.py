@@ -22,10 +22,26 @@ _may_overflow = np.errstate(all="ignore")  # a diverged θ gives infinities, whi
 
 
 class Design:
+    """A model's X and y. Each matrix here has a few rows only, but the same products as the real one.
+
+    Attributes:
+        factor: (k, basis width), every column of the working basis.
+        raw, scaled: (k, n), X in the data's units and as descent sees it. Row 0 carries the means.
+        y: (k,).
+        centre, spread: (n,), what scaling takes from each term, and then divides it by.
+        constant: (n,), which terms do not vary.
+    """
+
     def __init__(self, summary: Summary, columns: Ints, scaling: str, extremes: Floats | None = None) -> None:
-        """`columns` are the basis columns in θ's order; y is the basis's last variable."""
+        """`columns` are the basis columns in θ's order; y is the basis's last variable.
+
+        Range scaling needs the `extremes` of each raw basis column, as (2, basis width).
+        """
         basis, factor = summary.basis, summary.factor
-        self.summary, self.columns, self.scaling, self.count = summary, columns, scaling, summary.count
+        self.summary = summary
+        self.columns = columns
+        self.scaling = scaling
+        self.count = summary.count
         self.intercept = bool(columns[0] == 0)
         self.centred = self.intercept and scaling != "none"
         self.target = basis.layout.variables
@@ -39,7 +55,8 @@ class Design:
         variation = lengths(raw[1:])
         constant = variation <= 16 * EPSILON * abs(to_raw).columns(lengths(factor[1:]))
         raw[1:, constant] = 0
-        self.constant, self.constant_y = constant[columns], bool(constant[self.target])
+        self.constant = constant[columns]
+        self.constant_y = bool(constant[self.target])
         if scaling == "range":
             assert extremes is not None
             variation = extremes[1] - extremes[0]
@@ -69,6 +86,7 @@ class Design:
         return self.basis.change_to(self.basis.raw)
 
     def through(self, change: Change, coefficients: NDArray[Any]) -> NDArray[Any]:
+        """The model's (…, n) coefficients after a change of basis."""
         padded = np.zeros((*coefficients.shape[:-1], self.basis.layout.width), coefficients.dtype)
         padded[..., self.columns] = coefficients
         return change.coefficients(padded)[..., self.columns]
@@ -96,6 +114,7 @@ class Design:
 
     @_may_overflow
     def unscale(self, scaled: Floats) -> Floats:
+        """θ in the data's units, along the last axis. `scale` is the way back."""
         theta = scaled / self.spread
         theta[..., 0] -= theta @ self.centre
         return theta
@@ -114,7 +133,12 @@ class Design:
         block = self.basis.raw.evaluate([inputs, np.zeros((len(inputs), 1))])
         return block[:, self.columns] * np.ldexp(1.0, self._exponents)
 
+    def working_terms(self, inputs: Floats) -> Floats:
+        """(rows, n): the columns that β multiplies."""
+        return self.basis.evaluate([inputs, np.zeros((len(inputs), 1))])[:, self.columns]
+
     def scaled_terms(self, inputs: Floats) -> Floats:
+        """(rows, n): the columns that the scaled θ multiplies."""
         return (self.terms(inputs) - self.centre) / self.spread
 
     @cached_property
@@ -124,6 +148,8 @@ class Design:
 
 @dataclass(frozen=True, eq=False)
 class Hypothesis:
+    """The function h of one θ, held as working coefficients so that high powers keep their digits."""
+
     design: Design
     beta: Floats
 
@@ -156,6 +182,7 @@ class Hypothesis:
 
     @_may_overflow
     def cost(self, summary: Summary | None = None) -> float:
+        """The squared error's J, without any penalty."""
         return float(np.square(self.error_length(summary))) / (2 * (summary or self.design).count)
 
 

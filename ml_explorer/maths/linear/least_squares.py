@@ -1,4 +1,4 @@
-"""The exact minimum of J."""
+"""The exact minimum of the squared error."""
 
 from dataclasses import dataclass, replace
 
@@ -16,15 +16,18 @@ QUICKLY_REFINED_CELLS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
-class LeastSquares:
+class Fit:
+    """A model at the minimum of its cost. This module finds it for the squared error."""
+
     hypothesis: Hypothesis
-    theta: Floats
-    scaled: Floats
+    theta: Floats  # (n,), in the data's own units
+    scaled: Floats  # (n,), as descent moves it
     error_length: float  # ‖Xθ − y‖
-    rank: int
-    dependent: Ints
+    cost: float  # J without the ridge penalty
+    rank: int  # of X
+    dependent: Ints  # the places of the terms that take part in a dependence
     ridge: float = 0.0
-    inverse: Floats | None = None  # R⁻¹ of the working columns, at full rank without ridge
+    inverse: Floats | None = None  # R⁻¹ of the working columns: for least squares at full rank, no ridge
 
     @property
     def design(self) -> Design:
@@ -35,9 +38,8 @@ class LeastSquares:
         return self.rank < len(self.theta)
 
     @property
-    def cost(self) -> float:
-        """Without the ridge penalty."""
-        return self.error_length**2 / (2 * self.design.count)
+    def rmse(self) -> float:
+        return float(self.error_length / self.design.count**0.5)
 
     def sensitivity(self) -> Floats:
         """The square roots of (XᵀX)⁻¹'s diagonal, in the basis's units."""
@@ -59,7 +61,8 @@ def r_squared(design: Design, error_length: float) -> float | None:
     return None if design.constant_y or total == 0 else 1 - float(np.square(error_length / total))
 
 
-def least_squares(design: Design, ridge: float = 0.0) -> LeastSquares:
+def least_squares(design: Design, ridge: float = 0.0) -> Fit:
+    """With λ = `ridge` on the scaled θ. Where XᵀX is singular it gives the least-norm θ."""
     terms = len(design.columns)
     fit = _plain(design) if design.count >= terms else None
     if fit is None or np.max(rounding(design) * lengths(_inverse(fit).T)) * terms**0.5 >= 1:
@@ -69,13 +72,18 @@ def least_squares(design: Design, ridge: float = 0.0) -> LeastSquares:
     if ridge > 0:
         scaled = _ridge(design, ridge)
         hypothesis = design.hypothesis(scaled)
-        theta, length = design.unscale(scaled), hypothesis.error_length()
-        fit = LeastSquares(hypothesis, theta, scaled, length, fit.rank, fit.dependent, ridge)
+        length = hypothesis.error_length()
+        cost = _cost(design, length)
+        fit = Fit(hypothesis, design.unscale(scaled), scaled, length, cost, fit.rank, fit.dependent, ridge)
     check_range(fit.theta / 1e150, fit.scaled / 1e150)
     return fit
 
 
-def _inverse(fit: LeastSquares) -> Floats:
+def _cost(design: Design, error_length: float) -> float:
+    return error_length * error_length / (2 * design.count)
+
+
+def _inverse(fit: Fit) -> Floats:
     assert fit.inverse is not None
     return fit.inverse
 
@@ -87,7 +95,8 @@ def _scaled(design: Design, theta: Floats) -> Floats:
     return scaled
 
 
-def _plain(design: Design) -> LeastSquares | None:
+def _plain(design: Design) -> Fit | None:
+    """By QR, as if the terms were independent; None where they plainly are not."""
     terms = len(design.columns)
     factor = triangle(design.factor[:, np.append(design.columns, design.target)])
     if len(factor) < terms or not factor.diagonal()[:terms].all():
@@ -98,12 +107,12 @@ def _plain(design: Design) -> LeastSquares | None:
     beta = solved[:, -1]
     theta = design.theta_of(beta)
     length = float(np.ldexp(lengths(factor[terms:, terms]), design.basis.exponents[-1]))
-    return LeastSquares(
-        Hypothesis(design, beta), theta, _scaled(design, theta), length, terms, NO_ROWS, 0.0, solved[:, :-1]
-    )
+    scaled = _scaled(design, theta)
+    cost = _cost(design, length)
+    return Fit(Hypothesis(design, beta), theta, scaled, length, cost, terms, NO_ROWS, inverse=solved[:, :-1])
 
 
-def _least_norm(design: Design, independent: Span) -> LeastSquares:
+def _least_norm(design: Design, independent: Span) -> Fit:
     first, directions = int(design.intercept), independent.directions
     conditions = np.vstack([design.scaled[:first], directions.T @ design.scaled[first:]])
     wanted = np.concatenate([design.y[:first], directions.T @ design.y[first:]])
@@ -122,9 +131,8 @@ def _least_norm(design: Design, independent: Span) -> LeastSquares:
         beta[first:] += independent.solver @ (directions.T @ (y - block @ beta)[first:])
     beta[:first] += (y - block @ beta)[:first] / block[:first, 0]
     hypothesis = Hypothesis(design, beta)
-    return LeastSquares(
-        hypothesis, theta, scaled, hypothesis.error_length(), len(wanted), independent.dependent
-    )
+    length = hypothesis.error_length()
+    return Fit(hypothesis, theta, scaled, length, _cost(design, length), len(wanted), independent.dependent)
 
 
 def _ridge(design: Design, ridge: float) -> Floats:
@@ -147,12 +155,12 @@ def _ridge(design: Design, ridge: float) -> Floats:
     return np.concatenate([intercept, slopes])
 
 
-def _condition(fit: LeastSquares) -> float:
+def _condition(fit: Fit) -> float:
     design = fit.design
     return float(np.max(lengths(design.factor[:, design.columns]) * lengths(_inverse(fit).T)))
 
 
-def wants_refining(fit: LeastSquares) -> bool:
+def wants_refining(fit: Fit) -> bool:
     """Small tables always do; large ones only when ill-conditioning may have cost the 12th digit."""
     design, beta = fit.design, fit.hypothesis.beta
     cells = design.count * len(beta)
@@ -168,7 +176,8 @@ def wants_refining(fit: LeastSquares) -> bool:
     return bool(np.any(error > 2e-13 * np.abs(fit.theta)))
 
 
-def refine(fit: LeastSquares, rows: Rows) -> LeastSquares:
+def refine(fit: Fit, rows: Rows) -> Fit:
+    """The same fit with its last digits put right, by further passes over the rows."""
     design = fit.design
     (beta, remainder), length = refined(design, rows, fit.hypothesis.beta, _inverse(fit), _condition(fit))
     if not np.isfinite(beta).all():
@@ -176,10 +185,12 @@ def refine(fit: LeastSquares, rows: Rows) -> LeastSquares:
     theta = design.theta_of(beta, remainder)
     # What is left of a coefficient that is exactly 0 would show as 1e-31.
     theta[np.abs(theta) * lengths(design.raw) < 1e-28 * lengths(design.y)] = 0
+    error_length = float(np.ldexp(length, design.basis.exponents[-1]))
     return replace(
         fit,
         hypothesis=Hypothesis(design, beta),
         theta=theta,
         scaled=_scaled(design, theta),
-        error_length=float(np.ldexp(length, design.basis.exponents[-1])),
+        error_length=error_length,
+        cost=_cost(design, error_length),
     )

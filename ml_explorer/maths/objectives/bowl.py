@@ -1,30 +1,49 @@
-"""J as a function of the scaled θ."""
+"""The squared error as a function of the scaled θ. Being quadratic, it needs only the rows' summary."""
 
 from functools import cached_property
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats
-from ml_explorer.maths.linear.least_squares import LeastSquares
+from ml_explorer.common.arrays import EPSILON, Floats, Mask
+from ml_explorer.maths.linear.least_squares import Fit
+from ml_explorer.maths.objectives.objective import Objective
+
+_SLOWEST_SHARE = 0.1  # of the way left that a default step covers on a round bowl: about 100 steps in all
 
 
-class Bowl:
-    """J(θ) = minimum + (‖Aθ − fitted‖² + λ‖θ − best‖²)/2m, the second norm without the intercept."""
+class Bowl(Objective):
+    """J(θ) = minimum + (‖Aθ − fitted‖² + λ‖θ − best‖²)/2m, the second norm without the intercept.
 
-    def __init__(self, fit: LeastSquares) -> None:
+    A is `matrix`, the small factor that stands for the scaled X: AᵀA = XᵀX. A row of a batch is
+    [scaled terms, y].
+    """
+
+    def __init__(self, fit: Fit) -> None:
+        """`fit` is the least-squares fit."""
         design = fit.design
-        self.count, self.best, self.matrix, self.y = design.count, fit.scaled, design.scaled, design.y
+        self.count = design.count
+        self.best = fit.scaled
+        self.matrix = design.scaled
+        self.y = design.y
         self.rank = len(self.best) if fit.ridge else fit.rank
         self.penalties = np.full(len(self.best), fit.ridge / self.count)  # ∂²J/∂θⱼ² that ridge adds
         self.penalties[: int(design.intercept)] = 0
-        self.minimum = fit.cost + float(self.penalties * self.best @ self.best) / 2
+        self.minimum = fit.cost + self.penalty(self.best)
         errors = design.factor[:, design.columns] @ fit.hypothesis.beta - design.factor[:, design.target]
         self.fitted = design.y + np.ldexp(errors, design.basis.exponents[-1])
-        # The J of always predicting the mean: the natural yardstick for "small".
-        self.variation = float(design.y[1:] @ design.y[1:]) / (2 * self.count)
+        self.variation = float(design.y[1:] @ design.y[1:]) / (2 * self.count)  # J of predicting the mean
+        self.size = float(self.y @ self.y) / (2 * self.count)  # J of predicting 0
+
+    @property
+    def guide(self) -> "Bowl":
+        """The quadratic by which views of this cost are framed."""
+        return self
+
+    def penalty(self, theta: Floats) -> float:
+        """Ridge's part of J."""
+        return float(self.penalties * theta @ theta) / 2
 
     def excess(self, thetas: Floats) -> Floats:
-        """J above its minimum, along the last axis."""
         errors = thetas @ self.matrix.T - self.fitted
         total: Floats = np.einsum("...i,...i", errors, errors) / self.count
         if self.penalties[-1]:
@@ -34,9 +53,49 @@ class Bowl:
     def cost(self, thetas: Floats) -> Floats:
         return self.minimum + self.excess(thetas)
 
-    def gradient(self, theta: Floats) -> Floats:
-        slope: Floats = (self.matrix @ theta - self.y) @ self.matrix / self.count + self.penalties * theta
+    @cached_property
+    def _pull(self) -> Floats:
+        """(rows of A, n): the errors times this give the gradient."""
+        return np.asarray(self.matrix / self.count)
+
+    def gradient(self, theta: Floats, rows: Floats | None = None) -> Floats:
+        if rows is None:
+            slope: Floats = (self.matrix.dot(theta) - self.y).dot(self._pull)
+        else:
+            terms = rows[:, :-1]
+            slope = (terms @ theta - rows[:, -1]) @ terms / len(rows)
+        if self.penalties[-1]:
+            slope += self.penalties * theta
         return slope
+
+    def steady_alpha(self) -> float:
+        """Never more than half the limit."""
+        curvatures = self.modes[0]
+        if not len(curvatures) or not curvatures[0] > 1e-300:
+            return 1.0
+        return 1 / max(float(curvatures[-1]) / _SLOWEST_SHARE, float(curvatures[0]))
+
+    def stride(self) -> float:
+        steepest = float(self.axis_curvatures.max())
+        return (2 * self.size / steepest) ** 0.5 if steepest > 1e-300 and self.size > 1e-300 else 1.0
+
+    def steepness(self, batches: Floats) -> Floats:
+        terms = batches[:, :, :-1]
+        traces: Floats = np.einsum("ijk,ijk->i", terms, terms) / batches.shape[1] + self.penalties[-1]
+        return traces
+
+    def arrived(self, thetas: Floats, excess: Floats, start: Floats, tolerance: float) -> Mask:
+        """Both J and θ have to be close: along a flat valley J alone says little."""
+        yardstick = self.variation or self.size or float(self.excess(start))
+        near = excess <= max(tolerance**2 * yardstick, (256 * EPSILON) ** 2 * self.size)
+        candidates = np.flatnonzero(near)
+        away = thetas[candidates] - self.best
+        if self.rank < len(self.best):
+            away = away @ self.modes[1].T  # anywhere along a trough will do
+        least_reach = 1e-12 * self.size / (self.steepest or 1)
+        reach = max(float(self.best @ self.best), float(start @ start), least_reach)
+        near[candidates] = np.einsum("ij,ij->i", away, away) <= (10 * tolerance) ** 2 * reach
+        return near
 
     def root(self, terms: list[int]) -> Floats:
         """S with SᵀS the second derivatives in these terms; it keeps the digits that SᵀS loses."""

@@ -1,32 +1,47 @@
-"""v := βv + ∇J, then θ := θ − αv, from v = 0."""
+"""v := βv + ∇J, then θ := θ − αv."""
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats, Ints
+from ml_explorer.common.arrays import Ints
+from ml_explorer.common.code import Code
+from ml_explorer.common.options import Option
 from ml_explorer.common.text import later
-from ml_explorer.maths.optimisers.variant import Plan, Variant, iterate
+from ml_explorer.maths.objectives.bowl import Bowl
+from ml_explorer.maths.optimisers.affine import iterate
+from ml_explorer.maths.optimisers.optimiser import Gradient, Optimiser, Plan, Shortcut, State
+
+_BETA = Option("momentum", later("Momentum β"), 0.8, 0, 1 - 2**-53, stops=[k / 100 for k in range(100)])
 
 
-def _states(plan: Plan, steps: Ints) -> Floats:
-    curvatures, directions = plan.bowl.modes
-    rate, same = np.diag(plan.alpha * curvatures), np.eye(len(curvatures))
-    push = plan.alpha * (directions @ plan.bowl.gradient(plan.start))
-    # In the eigenbasis, the state is the way from the start, then αv.
-    step = np.block([[same - rate, -plan.momentum * same], [rate, plan.momentum * same]])
-    states = iterate(step, np.concatenate([-push, push]), np.zeros(len(step)), steps)
-    thetas: Floats = plan.start + states[:, : len(curvatures)] @ directions
-    return thetas
+def _step(state: State, gradient: Gradient, plan: Plan, t: int) -> State:
+    theta, v = state
+    v = plan.options["momentum"] * v + gradient(theta)
+    return theta - plan.alpha * v, v
 
 
-MOMENTUM = Variant(
-    "momentum",
-    later("Momentum"),
-    _states,
-    limit=lambda plan: plan.bowl.alpha_limit * (1 + plan.momentum),
-    options=("momentum",),
-    prelude=("beta, v = {momentum}, 0", "beta = {momentum};\nv = 0;"),
-    update=(
-        "v = beta * v + {gradient}\ntheta = theta - alpha * v",
-        "v = beta * v + {gradient};\ntheta = theta - alpha * v;",
+def _jump(bowl: Bowl, plan: Plan, steps: Ints) -> State:
+    """In the eigenbasis, with the way from the start and then αv as the state."""
+    curvatures, directions = bowl.modes
+    beta = plan.options["momentum"]
+    rate = np.diag(plan.alpha * curvatures)
+    same = np.eye(len(curvatures))
+    push = plan.alpha * (directions @ bowl.gradient(plan.start))
+    step = np.block([[same - rate, -beta * same], [rate, beta * same]])
+    ways, strides = np.split(iterate(step, np.concatenate([-push, push]), np.zeros(len(step)), steps), 2, 1)
+    return plan.start + ways @ directions, strides @ directions / plan.alpha
+
+
+MOMENTUM = Optimiser(
+    name="momentum",
+    title=later("Momentum"),
+    step=_step,
+    formula=r"v_j:=\beta v_j+G,\quad\cur{\theta_j}:=\cur{\theta_j}-\alpha v_j",
+    working="v := {momentum} × {v} + {g} = {new_v}\n{theta} := {before} − {alpha} × {new_v} = {after}",
+    code=Code(
+        "v = momentum * v + gradient_of(theta)\ntheta = theta - alpha * v",
+        "v = momentum * v + gradient_of(theta);\ntheta = theta - alpha * v;",
     ),
+    running=("v",),
+    options=(_BETA,),
+    shortcut=Shortcut(_jump, lambda bowl, plan: bowl.alpha_limit * (1 + plan.options["momentum"])),
 )

@@ -1,82 +1,125 @@
 """One run of descent: where it went, where it stopped and how it ended."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
 
 from ml_explorer.common import limits
-from ml_explorer.common.arrays import EPSILON, Floats, Ints, Mask
-from ml_explorer.maths.optimisers.variant import Plan, Variant
+from ml_explorer.common.arrays import Floats, Ints, Mask
+from ml_explorer.common.options import rounded_down
+from ml_explorer.maths.objectives.bowl import Bowl
+from ml_explorer.maths.objectives.objective import Objective
+from ml_explorer.maths.optimisers.optimiser import Optimiser, Plan, State
+from ml_explorer.maths.optimisers.shuffling import batches, stretches_of_batches
+from ml_explorer.maths.optimisers.walk import walk
+from ml_explorer.maths.track import Track
 
 Status = Literal["converged", "unfinished", "diverged"]
+Stop = Literal["converged", "exact", "never"]
 MOST_RECORDED = 2001
-CONVERGED, EXACT = 1e-5, 1e-13  # how near the minimum, relative to the size of the problem
+# How near the minimum θ has to be, relative to the size of the problem.
+CONVERGED = 1e-5
+EXACT = 1e-13
 _BLOWN_UP = 1e12  # a run is cut where J has grown this much, long before it overflows
+_RUNAWAY = 100  # a random run that stays this many times higher than it began has diverged
+_FEWEST_BATCHES_SEEN = 1500  # by the default α, so that it is the same for any short run
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
-    variant: Variant
+class Run(Track):
+    optimiser: Optimiser
     plan: Plan
-    steps: Ints  # the recorded steps: all of them, unless the run is long
-    thetas: Floats  # scaled
-    costs: Floats
-    limit: float
+    states: State  # each (recorded steps, n)
+    limit: float  # the α above which it diverges; infinite where no such limit is known
     status: Status
     converged_at: int | None
+
+    @property
+    def thetas(self) -> Floats:
+        """(recorded steps, n), in the objective's own coordinates: scaled, for a table."""
+        return self.states[0]
+
+    @property
+    def objective(self) -> Objective:
+        return self.plan.objective
 
     @property
     def alpha(self) -> float:
         return self.plan.alpha
 
-    @property
-    def last_step(self) -> int:
-        return int(self.steps[-1])
-
-    @property
-    def oscillates(self) -> bool:
-        """Each step overshoots the valley's floor by more than half the way it came."""
-        return self.alpha > 0.75 * self.limit
+    @cached_property
+    def remaining(self) -> Floats:
+        """At each recorded step, how far J is above the minimum that it is heading for."""
+        return self.objective.remaining(self.thetas, self.costs - self.objective.minimum)
 
     @cached_property
     def steps_needed(self) -> int | None:
-        """To converge, however long that takes within the limit on iterations."""
-        if self.status != "unfinished" or self.variant.random:
+        """To converge. A closed form can look beyond the run's end, up to the limit on iterations."""
+        if self.status != "unfinished" or not has_closed_form(self.optimiser, self.objective):
             return self.converged_at
-        return _first_arrival(self.variant, self.plan, self.last_step, limits.ITERATIONS, CONVERGED)
-
-    def index_of(self, step: int | None) -> int:
-        """The place of the last recorded step up to `step`; None is where the run is best shown."""
-        return self.resting if step is None else int(np.searchsorted(self.steps, step, "right")) - 1
+        return _first_arrival(self.optimiser, self.plan, self.last_step, limits.ITERATIONS, CONVERGED)
 
     @cached_property
     def resting(self) -> int:
         """The end, or for a diverging run the first step at which J has plainly grown."""
-        grown = self.costs > 2 * max(self.costs[0], self.plan.bowl.variation)
+        grown = self.costs > 2 * max(self.costs[0], self.objective.variation)
         return int(grown.argmax()) if self.status == "diverged" and grown.any() else len(self.steps) - 1
 
     def every_step(self) -> tuple[Ints, Floats]:
+        """The steps from 0 to the last, and θ after each."""
         steps = np.arange(self.last_step + 1)
-        return steps, self.thetas if len(steps) == len(self.steps) else self.variant.states(self.plan, steps)
+        if len(steps) == len(self.steps):
+            return steps, self.thetas
+        return steps, states_after(self.optimiser, self.plan, steps)[0]
+
+    def step_from(self, place: int) -> tuple[State, Floats, State]:
+        """The state at a recorded place, the slope that the next step uses for each θⱼ, and what follows."""
+        gradient = self.objective.gradient
+        done = int(self.steps[place])
+        if self.optimiser.batch_size:
+            size = self.optimiser.batch_size(self.plan.options)
+            gradient = partial(gradient, rows=batches(self.plan, size, done, 1)[0])
+        seen = []
+
+        def watched(theta: Floats) -> Floats:
+            seen.append(gradient(theta))
+            return seen[-1]
+
+        before = tuple(values[place] for values in self.states)
+        after = self.optimiser.step(before, watched, self.plan, done + 1)
+        # An optimiser that looks once for each θⱼ uses one entry of each gradient.
+        return before, seen[-1] if len(seen) != len(before[0]) else np.diagonal(seen), after
 
 
-def _arrived(plan: Plan, thetas: Floats, excess: Floats, tolerance: float) -> Mask:
-    """Both J and θ have to be close: along a flat valley J alone says little."""
-    bowl = plan.bowl
-    size = float(bowl.y @ bowl.y) / (2 * bowl.count)
-    yardstick = bowl.variation or size or float(bowl.excess(plan.start))
-    near = excess <= max(tolerance**2 * yardstick, (256 * EPSILON) ** 2 * size)
-    candidates = np.flatnonzero(near)
-    away = thetas[candidates] - bowl.best
-    if bowl.rank < len(bowl.best):
-        away = away @ bowl.modes[1].T
-    reach = max(
-        float(bowl.best @ bowl.best), float(plan.start @ plan.start), 1e-12 * size / (bowl.steepest or 1)
-    )
-    near[candidates] = np.einsum("ij,ij->i", away, away) <= (10 * tolerance) ** 2 * reach
-    return near
+def has_closed_form(optimiser: Optimiser, objective: Objective) -> bool:
+    """Whether any step can be had without making those before it."""
+    return optimiser.shortcut is not None and isinstance(objective, Bowl) and not optimiser.random
+
+
+def states_after(optimiser: Optimiser, plan: Plan, steps: Ints) -> State:
+    """`steps` ascend from 0."""
+    if optimiser.shortcut and isinstance(plan.objective, Bowl):
+        return optimiser.shortcut.jump(plan.objective, plan, steps)
+    return walk(optimiser, plan, steps)[1]
+
+
+def alpha_limit(optimiser: Optimiser, plan: Plan) -> float:
+    if optimiser.shortcut and optimiser.shortcut.limit and isinstance(plan.objective, Bowl):
+        return optimiser.shortcut.limit(plan.objective, plan)
+    return np.inf
+
+
+def default_alpha(optimiser: Optimiser, plan: Plan, iterations: int) -> float:
+    """A round α. For a random optimiser, not even the steepest batch of the whole run overshoots with it."""
+    alpha = optimiser.default_alpha(plan)
+    if optimiser.batch_size:
+        size = optimiser.batch_size(plan.options)
+        for stretch in stretches_of_batches(plan, size, max(iterations, _FEWEST_BATCHES_SEEN)):
+            steepest = float(plan.objective.steepness(stretch).max())
+            alpha = min(alpha, 0.5 / max(steepest, 1e-300))
+    return rounded_down(min(max(alpha, 1e-300), 1e300))
 
 
 def _first_of_tail(arrived: Mask) -> int:
@@ -85,14 +128,17 @@ def _first_of_tail(arrived: Mask) -> int:
     return int(outside[-1]) + 1 if len(outside) else 0
 
 
-def _first_arrival(variant: Variant, plan: Plan, low: int, high: int, tolerance: float) -> int | None:
+def _first_arrival(optimiser: Optimiser, plan: Plan, low: int, high: int, tolerance: float) -> int | None:
+    """The step after `low`, up to `high`, from which a run with a closed form stays at the minimum."""
+    objective = plan.objective
     while high > low + 1:
         steps = np.unique(np.append(np.geomspace(low + 1, high, 48).round().astype(np.intp), 0))
-        thetas = variant.states(plan, steps)[1:]
-        place = 1 + _first_of_tail(_arrived(plan, thetas, plan.bowl.excess(thetas), tolerance))
+        thetas = states_after(optimiser, plan, steps)[0][1:]
+        place = 1 + _first_of_tail(objective.arrived(thetas, objective.excess(thetas), plan.start, tolerance))
         if place == len(steps):
             return None
-        low, high = max(low, int(steps[place - 1])), int(steps[place])
+        low = max(low, int(steps[place - 1]))
+        high = int(steps[place])
     return high
 
 
@@ -104,32 +150,85 @@ def _recorded(last: int) -> Ints:
     return np.unique(np.concatenate([np.arange(500), later - 1, later]))
 
 
-def descend(variant: Variant, plan: Plan, iterations: int, stop: str = "never") -> Run:
-    bowl, limit = plan.bowl, variant.limit(plan)
-    unstable = not variant.random and plan.alpha > limit and variant.diverges_above_limit(plan)
+def _ceiling(objective: Objective, first_excess: float) -> float:
+    """The excess at which a run counts as blown up."""
+    return min(_BLOWN_UP * max(first_excess, objective.variation, objective.minimum, 1e-300), 1e300)
+
+
+def _walked(optimiser: Optimiser, plan: Plan, iterations: int, stop: Stop) -> tuple[Ints, State]:
+    """By the literal loop, which ends soon after the run has blown up or may stop."""
+    objective = plan.objective
+    ceiling = _ceiling(objective, float(objective.excess(plan.start)))
+
+    def over(before: Floats, theta: Floats) -> bool:
+        both = np.array([before, theta])
+        excess = objective.excess(both)
+        if not excess[1] < ceiling:
+            return True
+        if stop == "never" or not objective.arrived(both, excess, plan.start, CONVERGED).all():
+            return False
+        return stop == "converged" or bool(np.abs(theta - before).max() <= EXACT / 10 * np.abs(theta).max())
+
+    return walk(optimiser, plan, _recorded(iterations), over)
+
+
+def _tame_count(objective: Objective, excess: Floats) -> tuple[int, bool]:
+    """How many of the recorded steps to keep, and whether the run blew up."""
+    tame = excess < _ceiling(objective, float(excess[0]))
+    if tame.all():
+        return len(excess), False
+    count = max(int(tame.argmin()), 1)
+    shows_the_leap = count < len(excess) and excess[count] < 1e300
+    return count + int(shows_the_leap), True
+
+
+def _ran_away(objective: Objective, excess: Floats) -> bool:
+    """One bad batch at the very end is not divergence, so it goes by the last tenth."""
+    lately = np.median(excess[-max(len(excess) // 10, 1) :])
+    return bool(lately > _RUNAWAY * max(excess[0], objective.variation))
+
+
+def descend(optimiser: Optimiser, plan: Plan, iterations: int, stop: Stop = "never") -> Run:
+    """For `iterations` steps, or until J is least to the eye ("converged") or to the last digit."""
+    objective = plan.objective
+    limit = alpha_limit(optimiser, plan)
+    closed_form = has_closed_form(optimiser, objective)
     tolerance = EXACT if stop == "exact" else CONVERGED
-    if stop != "never" and iterations >= MOST_RECORDED and not (variant.random or unstable):
-        iterations = _first_arrival(variant, plan, 0, iterations, tolerance) or iterations
-    steps = _recorded(iterations)
-    thetas = variant.states(plan, steps)
-    excess = np.nan_to_num(bowl.excess(thetas), nan=1e300, posinf=1e300)
-    tame = excess < min(_BLOWN_UP * max(excess[0], bowl.variation, bowl.minimum, 1e-300), 1e300)
-    end = len(steps) if tame.all() else max(int(tame.argmin()), 1)
-    if end < len(steps) and excess[end] < 1e300:
-        end += 1
-    blown = not tame.all()
-    arrived = _arrived(plan, thetas[:end], excess[:end], CONVERGED)
-    first, converged_at = _first_of_tail(arrived), None
+    if closed_form and stop != "never" and iterations >= MOST_RECORDED and plan.alpha <= limit:
+        iterations = _first_arrival(optimiser, plan, 0, iterations, tolerance) or iterations
+    jumps = optimiser.shortcut is not None and isinstance(objective, Bowl)
+    if jumps:
+        steps = _recorded(iterations)
+        states = states_after(optimiser, plan, steps)
+    else:
+        steps, states = _walked(optimiser, plan, iterations, stop)
+
+    thetas = states[0]
+    excess = np.nan_to_num(objective.excess(thetas), nan=1e300, posinf=1e300)
+    end, blown = _tame_count(objective, excess)
+    first = _first_of_tail(objective.arrived(thetas[:end], excess[:end], plan.start, CONVERGED))
     status: Status = "unfinished"
+    converged_at = None
     if first < end and not blown:
-        status, converged_at = "converged", int(steps[first])
-        if first and not variant.random:
-            converged_at = _first_arrival(variant, plan, int(steps[first - 1]), converged_at, CONVERGED)
-        if stop != "never":
-            done = first if stop == "converged" else _first_of_tail(_arrived(plan, thetas, excess, EXACT))
-            end = min(end, done + 1)
-    elif blown or unstable or (variant.random and excess[-1] > 100 * max(excess[0], bowl.variation)):
+        status = "converged"
+        converged_at = int(steps[first])
+        if first and closed_form:  # it may lie between two recorded steps
+            converged_at = _first_arrival(
+                optimiser, plan, int(steps[first - 1]), int(steps[first]), CONVERGED
+            )
+        if stop == "converged":
+            end = first + 1
+        elif stop == "exact" and jumps:
+            end = min(end, _first_of_tail(objective.arrived(thetas, excess, plan.start, EXACT)) + 1)
+    elif blown or plan.alpha > limit or (jumps and optimiser.random and _ran_away(objective, excess)):
         status = "diverged"
     return Run(
-        variant, plan, steps[:end], thetas[:end], bowl.minimum + excess[:end], limit, status, converged_at
+        steps=steps[:end],
+        costs=objective.minimum + excess[:end],
+        optimiser=optimiser,
+        plan=plan,
+        states=tuple(values[:end] for values in states),
+        limit=limit,
+        status=status,
+        converged_at=converged_at,
     )

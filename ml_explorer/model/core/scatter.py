@@ -63,15 +63,16 @@ def scatter_of(solution: Solution, slot: str, names: tuple[str, ...], key: objec
             x, y = place([scene.take(names, rows)])
         return np.where(np.isnan(found.x[rows]), np.nan, x), y
 
-    known = solution.memory.get(("scatter", slot))
-    if scene.drag and known and known[0][:2] == (scene.data, names) and known[1].count > MOST_DOTS:
-        found: Positions = known[1]
+    last_shown: Positions | None = solution.recall_if_known(("scatter shown", slot), (scene.data, names))
+    if scene.drag and last_shown and last_shown.count > MOST_DOTS:
+        found = last_shown
     elif scene.drag and len(scene.data) <= MOST_DOTS:
         found = positions([scene.take(names, np.arange(scene.data.size))])
     else:
         found = solution.recall(
             ("scatter", slot), (scene.data, names, key), lambda: positions(scene.data.parts(names))
         )
+    solution.remember(("scatter shown", slot), (scene.data, names), found)
     return Scatter(found, locate)
 
 

@@ -1,15 +1,16 @@
 """The whole document as one frozen value."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, positions_in
+from ml_explorer.common.text import check_among
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.derived import Move, formula_of, up_to_date
-from ml_explorer.model.settings.base import Settings
+from ml_explorer.model.settings.base import Settings, converted
 from ml_explorer.model.settings.check import StudentRun
 from ml_explorer.model.settings.components import Pca
 from ml_explorer.model.settings.matrices import Matrices
@@ -30,28 +31,26 @@ class Grip:
 
 @dataclass(frozen=True)
 class Drag:
+    """A move of some rows that is still under way."""
+
     grip: Grip
     by: tuple[tuple[str, float], ...]  # (column, distance) since the button went down
 
     def shift(self, names: tuple[str, ...]) -> Floats:
+        """How far each of these columns has moved."""
         by = dict(self.by)
         return np.array([by.get(name, 0.0) for name in names])
 
 
-class Setup(Settings, frozen=True):
-    """A scene without its data, as files spell it."""
-
-    model: Model = Model()
-    descent: Descent = Descent()
-    pins: tuple[Pin, ...] = ()
-    check: StudentRun = StudentRun()
-    pca: Pca = Pca()
-    matrices: Matrices = Matrices()
-    view: View = View()
+# The settings of the topics that have no field of their own in a Scene. Registering a topic adds them.
+TOPIC_SETTINGS: dict[str, type[Settings]] = {}
+_GROUPS = ("model", "descent", "check", "pca", "matrices", "view")
 
 
 @dataclass(frozen=True)
 class Scene:
+    """Everything that is saved, and that undo brings back. An edit is a function from a Scene to a Scene."""
+
     data: Dataset
     model: Model = field(default_factory=Model)
     descent: Descent = field(default_factory=Descent)
@@ -60,6 +59,7 @@ class Scene:
     pca: Pca = field(default_factory=Pca)
     matrices: Matrices = field(default_factory=Matrices)
     view: View = field(default_factory=View)
+    topics: tuple[tuple[str, Settings], ...] = ()  # those of `TOPIC_SETTINGS` that are not at their defaults
     # While the button is down, the plain columns of `data` stay as they were and the move is held here.
     drag: Drag | None = None
 
@@ -77,21 +77,40 @@ class Scene:
         steps = {name: step for name, step in self.drag.by if not formula_of(data.column(name))}
         return Move(self.drag.grip.rows, steps)
 
+    def group(self, name: str) -> Any:
+        """The settings of this name, such as "descent" or a topic's."""
+        check_among([name], (*_GROUPS, *TOPIC_SETTINGS))
+        if name in _GROUPS:
+            return getattr(self, name)
+        return dict(self.topics).get(name) or TOPIC_SETTINGS[name]()
+
     def but(self, **changes: Any) -> Self:
         """A changed copy. A dict changes single settings: `scene.but(descent={"alpha": 0.1})`."""
-        for key, value in changes.items():
+        for name, value in changes.items():
             if isinstance(value, Mapping):
-                changes[key] = getattr(self, key).but(**value)
+                changes[name] = self.group(name).but(**value)
+        if of_topics := {name: changes.pop(name) for name in changes.keys() & TOPIC_SETTINGS.keys()}:
+            topics = sorted((dict(self.topics) | of_topics).items())
+            changes["topics"] = tuple((name, each) for name, each in topics if each != type(each)())
         return replace(self, **changes)
 
     @property
-    def setup(self) -> Setup:
-        return Setup(
-            **{f.name: getattr(self, f.name) for f in fields(self) if f.name not in ("data", "drag")}
-        )
+    def setup(self) -> dict[str, Any]:
+        """The scene without its data, as files spell it."""
+        groups = {name: getattr(self, name).spelled() for name in _GROUPS}
+        pins = [pin.spelled() for pin in self.pins]
+        return groups | {"pins": pins, "topics": {name: each.spelled() for name, each in self.topics}}
 
-    def with_setup(self, setup: Setup) -> Self:
-        return replace(self, **{name: getattr(setup, name) for name in setup.__struct_fields__})
+    def with_setup(self, setup: Mapping[str, Any]) -> Self:
+        """Changed by all or part of a `setup` from a file."""
+        scene, groups = self, dict(setup)
+        if "pins" in groups:
+            pins = converted(groups.pop("pins"), list[dict[str, Any]])
+            scene = scene.but(pins=tuple(Pin().patched(pin) for pin in pins))
+        groups |= converted(groups.pop("topics", {}), dict[str, Any])
+        for name, changes in converted(groups, dict[str, dict[str, Any]]).items():
+            scene = scene.but(**{name: scene.group(name).patched(changes)})
+        return scene
 
     def take(self, names: tuple[str, ...], rows: Ints) -> Floats:
         """A (rows, names) array of the cells as they are shown, a drag in progress included."""

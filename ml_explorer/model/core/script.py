@@ -4,9 +4,12 @@ import json
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+
 from ml_explorer.common.arrays import Floats
 
 _MOST_CELLS_INLINE = 5000
+_MOST_CELLS_REPEATED = 25
 
 
 def quoted(text: str) -> str:
@@ -17,19 +20,27 @@ def quoted(text: str) -> str:
 class Script:
     """Each line is given in both languages, numpy's first."""
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.octave = path, path.suffix.lower() == ".m"
+    def __init__(self, path: Path, step: int | None = None) -> None:
+        """`step` is where playback stands; None is at rest."""
+        self.path = path
+        self.step = step
+        self.octave = path.suffix.lower() == ".m"
         self.lines: list[str] = []
-        self.companions: dict[Path, Floats] = {}
+        self.companions: dict[Path, Floats] = {}  # matrices too large to write out, by their file
+        self._matrices: dict[str, Floats] = {}
 
     def code(self, numpy: str, octave: str | None = None) -> None:
-        if line := (f"{numpy};" if octave is None else octave) if self.octave else numpy:
+        """Without `octave`, the line is the same in both. An empty one is left out."""
+        if octave is None:
+            octave = f"{numpy};"
+        if line := octave if self.octave else numpy:
             self.lines.append(line)
 
     def comment(self, text: str) -> None:
         self.lines += ["", f"{'%' if self.octave else '#'} {text}"]
 
     def show(self, name: str, numpy: str, octave: str | None = None) -> None:
+        """Prints an expression at full precision, as `name = 1.5 2.5`."""
         self.code(
             f'print("{name} =", *np.ravel({numpy}))',
             f'printf("{name} =%s\\n", sprintf(" %.17g", {octave or numpy}));',
@@ -37,6 +48,11 @@ class Script:
 
     def matrix(self, name: str, values: Floats) -> None:
         """A large one goes into a new file beside the script."""
+        twin = next((each for each, known in self._matrices.items() if np.array_equal(known, values)), name)
+        self._matrices[name] = values
+        if twin != name and values.size > _MOST_CELLS_REPEATED:
+            self.code(f"{name} = {twin}")
+            return
         if values.size > _MOST_CELLS_INLINE:
             stem = "".join(c if c.isascii() and c.isalnum() else "_" for c in self.path.stem)
             files = (self.path.with_name(f"{stem}_{name}{n if n > 1 else ''}.csv") for n in count(1))

@@ -4,7 +4,9 @@ A result is a `@part`: a function of the Solution that is worked out at most onc
 the parts it is asked for, on whichever thread calls it, so a hidden panel's parts cost nothing.
 """
 
+import threading
 from collections.abc import Callable, Hashable, Iterable
+from enum import IntEnum
 from functools import wraps
 from typing import Any, TypeVar, cast
 
@@ -17,21 +19,69 @@ T = TypeVar("T")
 Part = Callable[["Solution"], Any]
 
 
+class Effort(IntEnum):
+    """How long a solve may take."""
+
+    FRAME = 0  # something is being dragged
+    QUICK = 1  # the first answer to an edit
+    FULL = 2  # as long as the exact answer needs
+
+
+class _Memory:
+    """What one solution hands on to the next: a value and its key in each slot. Both threads use it."""
+
+    def __init__(self) -> None:
+        self._slots: dict[Hashable, tuple[object, Any]] = {}
+        self._lock = threading.Lock()
+
+    def entry(self, slot: Hashable) -> tuple[object, Any] | None:
+        with self._lock:
+            return self._slots.get(slot)
+
+    def keep(self, slot: Hashable, key: object, value: Any) -> None:
+        with self._lock:
+            self._slots[slot] = key, value
+
+
 class Solution:
-    def __init__(self, scene: Scene, previous: "Solution | None" = None, hurry: bool = False) -> None:
+    """The parts of one scene that have been asked for so far.
+
+    Attributes:
+        results, refusals: each part that was worked out, and why each that could not be was not.
+        provisional: some work was left out, which a solve with more effort would do.
+        rough: and what is shown is only an estimate, as from a sample of the rows.
+    """
+
+    def __init__(
+        self, scene: Scene, previous: "Solution | None" = None, effort: Effort = Effort.FULL
+    ) -> None:
         self.scene = scene
-        self.hurry = hurry  # slow refinement may be left out …
-        self.provisional = False  # … and this says that it was
+        self.effort = effort
+        self.provisional = False
+        self.rough = False
         self.results: dict[Part, Any] = {}
         self.refusals: dict[Part, Message] = {}
-        self.memory: dict[Hashable, tuple[Any, Any]] = previous.memory if previous else {}
+        self._memory: _Memory = previous._memory if previous else _Memory()
 
     def recall(self, slot: Hashable, key: object, compute: Callable[[], T]) -> T:
         """Reuses what this or an earlier solution computed in this slot, if it had an equal key."""
-        known = self.memory.get(slot)
-        if known is None or known[0] != key:
-            known = self.memory[slot] = key, compute()
-        return cast(T, known[1])
+        entry = self._memory.entry(slot)
+        if entry is not None and entry[0] == key:
+            return cast(T, entry[1])
+        return self.remember(slot, key, compute())
+
+    def recall_if_known(self, slot: Hashable, key: object) -> Any:
+        """Like `recall`, but None where that would compute."""
+        entry = self._memory.entry(slot)
+        return entry[1] if entry is not None and entry[0] == key else None
+
+    def remember(self, slot: Hashable, key: object, value: T) -> T:
+        """For a later `recall`. It frees what the slot held."""
+        self._memory.keep(slot, key, value)
+        return value
+
+    def mark_rough(self) -> None:
+        self.provisional = self.rough = True
 
     def problem(self, needs: Iterable[Part]) -> InputError | None:
         """Why one of these parts cannot be had."""
@@ -44,6 +94,8 @@ class Solution:
 
 
 def part(compute: Callable[[Solution], T]) -> Callable[[Solution], T]:
+    """Makes `compute` run once for each Solution. An InputError from it is kept, and raised each time."""
+
     @wraps(compute)
     def get(solution: Solution) -> T:
         if get not in solution.results and get not in solution.refusals:
@@ -60,9 +112,10 @@ def part(compute: Callable[[Solution], T]) -> Callable[[Solution], T]:
 
 
 def solve(
-    scene: Scene, needs: Iterable[Part] = (), previous: Solution | None = None, hurry: bool = False
+    scene: Scene, needs: Iterable[Part] = (), previous: Solution | None = None, effort: Effort = Effort.FULL
 ) -> Solution:
-    solution = Solution(scene, previous, hurry)
+    """Works out `needs` in order. Any other part is worked out when it is first asked for."""
+    solution = Solution(scene, previous, effort)
     for need in needs:
         solution.problem([need])
     return solution

@@ -61,7 +61,7 @@ class Live:
                 (slot, "drag"), (source, drag.grip), lambda: source.split(drag.grip)
             )
         elif not drag:
-            solution.memory.pop((slot, "drag"), None)
+            solution.remember((slot, "drag"), None, None)
         # Equal for two solutions just when their rows are.
         self.key = (source, drag if self._held else None)
 

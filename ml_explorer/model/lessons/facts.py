@@ -2,25 +2,16 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError
 from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.matrices import facts as matrices
-from ml_explorer.model.pca import facts as pca
-from ml_explorer.model.regression import facts as regression
-from ml_explorer.model.regression import reliability_facts as reliability
+from ml_explorer.model.core.topic import Value as Value
+from ml_explorer.model.topics import FACTS as FACTS
 
-Value = float | int | str | None
-FACTS: dict[str, Callable[[Solution], Value]] = {
-    **regression.FACTS,
-    **reliability.FACTS,
-    **pca.FACTS,
-    **matrices.FACTS,
-}
 # These describe the window, not the scene: the current step, rows selected, and whether one is hovered.
 VIEW_FACTS = ("step", "selected", "hovering")
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z][a-z0-9_]*)\}")

@@ -11,7 +11,7 @@ from msgspec import field as fresh
 
 from ml_explorer.common.text import InputError, language
 from ml_explorer.model.core.defaults import checked_names, default_features
-from ml_explorer.model.core.scene import Scene, Setup
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.lessons import facts
@@ -19,11 +19,11 @@ from ml_explorer.model.pca.component_features import with_component_features
 from ml_explorer.model.pca.pair import pair
 from ml_explorer.model.regression.check import with_student_run
 from ml_explorer.model.regression.edits import change_model, set_start
-from ml_explorer.model.regression.fit import bowl
-from ml_explorer.model.regression.options import checked_scene
+from ml_explorer.model.regression.fit import bowl, objective
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.settings.base import Finite, Index, Settings
 from ml_explorer.model.settings.check import StudentRun
+from ml_explorer.model.topics import checked_scene
 
 Text = str | dict[str, str]  # one text, or one for each language
 Changes = dict[str, Any]
@@ -53,6 +53,7 @@ class Patch(Settings, frozen=True, omit_defaults=True):
     matrices: Changes = fresh(default_factory=dict)
     view: Changes = fresh(default_factory=dict)
     check: Changes = fresh(default_factory=dict)
+    topics: dict[str, Changes] = fresh(default_factory=dict)  # the settings of any other topic, by its name
     pins: list[Changes] | None = None
     moves: tuple[Move, ...] = ()
     # These suit any table.
@@ -146,12 +147,12 @@ def patched(scene: Scene, patch: Patch, table: Callable[[Scene, Patch], Scene]) 
     """`table` applies the patch's `data` and `recipe`."""
     with _naming("data, recipe"):
         scene = table(scene, patch)
-    for group in _GROUPS:
-        if changes := getattr(patch, group):
+    for group, changes in ({group: getattr(patch, group) for group in _GROUPS} | patch.topics).items():
+        if changes:
             with _naming(group):
-                scene = checked_scene(scene.but(**{group: getattr(scene, group).patched(changes)}))
+                scene = checked_scene(scene.with_setup({group: changes}))
     if patch.pins is not None:
-        scene = scene.but(pins=Setup().patched({"pins": patch.pins}).pins)
+        scene = scene.with_setup({"pins": patch.pins})
     for move in patch.moves:
         rows = np.intersect1d(np.array(move.rows, np.intp), scene.data.rows())
         with _naming("moves"):
@@ -168,7 +169,7 @@ def patched(scene: Scene, patch: Patch, table: Callable[[Scene, Patch], Scene]) 
         with np.errstate(all="ignore"):
             scene = set_start(
                 scene,
-                surface.best
+                objective(solve(scene)).best
                 + np.nan_to_num(
                     offset * np.sqrt(2 * surface.variation / surface.axis_curvatures), posinf=0, neginf=0
                 ),
@@ -177,6 +178,8 @@ def patched(scene: Scene, patch: Patch, table: Callable[[Scene, Patch], Scene]) 
         angle = (pair(solve(scene)).best_angle + patch.axis_offset) % 360
         scene = scene.but(pca={"angle": angle, "snap": False})
     if patch.alpha_share is not None:
-        alpha = float(f"{patch.alpha_share * run(solve(scene)).limit:.3g}")
+        solution = solve(scene)
+        limit = run(solution).limit if run(solution).limit < np.inf else bowl(solution).alpha_limit
+        alpha = float(f"{patch.alpha_share * limit:.3g}")
         scene = scene.but(descent=scene.descent.patched({"alpha": alpha}))
     return _example_run(scene, patch.example_run) if patch.example_run else scene

@@ -1,10 +1,10 @@
 """Figures of the matrices workspace."""
 
-from collections.abc import Callable
 from functools import partial
 
 from ml_explorer.maths import exact
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.core.topic import Fact
 from ml_explorer.model.matrices.working import determinant, named, working
 
 
@@ -19,7 +19,7 @@ def _is_identity(solution: Solution) -> int:
     return int(cells == exact.identity(len(cells)))
 
 
-FACTS: dict[str, Callable[[Solution], float | int | str | None]] = {
+FACTS: dict[str, Fact] = {
     "a_rows": lambda s: len(s.scene.matrices.a),
     "a_columns": lambda s: len(s.scene.matrices.a[0]),
     "a_is_identity": _is_identity,

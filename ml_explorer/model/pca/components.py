@@ -51,9 +51,9 @@ def components_of(
         raise InputError("The numbers are too small to square. Standardise them, or use smaller units.")
     usual = found  # recalled with its signs too, since it is the key to every row's position
     found = solution.recall((slot, "signs"), (usual, flipped), lambda: usual.with_signs(flipped))
-    if scene.drag and (last := solution.memory.get((slot, "shown"))) and last[0] == names:
-        found = found.following(last[1])
-    solution.memory[slot, "shown"] = names, found.vectors
+    if scene.drag and (last := solution.recall_if_known((slot, "shown"), names)) is not None:
+        found = found.following(last)
+    solution.remember((slot, "shown"), names, found.vectors)
     return found
 
 

@@ -1,11 +1,11 @@
 """Figures of the pca workspace."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.core.topic import Fact
 from ml_explorer.model.pca.classifying import classifier, held_out_accuracy
 from ml_explorer.model.pca.components import components, covariances, kept_count, kept_share, pca_columns
 from ml_explorer.model.pca.pair import angle_to_best, axis_error, axis_variance, degrees_apart, pair
@@ -43,7 +43,7 @@ def _nearest_mean(solution: Solution) -> tuple[int, float] | tuple[None, None]:
     return int(np.nanargmin(distances)), float(np.nanmin(distances))
 
 
-FACTS: dict[str, Callable[[Solution], float | int | str | None]] = {
+FACTS: dict[str, Fact] = {
     # Two columns and the axis u
     "units": _units,
     "pair_x": lambda s: pair(s).names[0],

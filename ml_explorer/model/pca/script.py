@@ -8,14 +8,11 @@ from ml_explorer.model.pca.components import components, pca_columns
 from ml_explorer.model.pca.pair import axis_angle, pair
 
 
-def write_pca(script: Script, solution: Solution, known: tuple[str, ...]) -> None:
+def write_pca(script: Script, solution: Solution) -> None:
     data, found = solution.scene.data, components(solution)
     names = tuple(name for name, varies in zip(pca_columns(solution), found.varying, strict=True) if varies)
     script.comment(f"PCA of {', '.join(map(quoted, names))}")
-    if names == known:
-        script.code("P = data")
-    else:
-        script.matrix("P", data.take(names, data.rows(pca_columns(solution))))
+    script.matrix("P", data.take(names, data.rows(pca_columns(solution))))
     script.code("Z = P - P.mean(axis=0)", "Z = P - mean(P, 1);")
     if solution.scene.pca.standardize:
         script.code("Z = Z / Z.std(axis=0)", "Z = Z ./ std(Z, 1, 1);")

@@ -1,6 +1,8 @@
 """How training and held-out error change with the degree and with the number of examples."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -8,13 +10,28 @@ from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.common.text import InputError
 from ml_explorer.maths.linear.design import Design
-from ml_explorer.maths.linear.least_squares import least_squares
+from ml_explorer.maths.linear.least_squares import Fit, least_squares
 from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.linear.summary import Summary, combined, extremes, summarise
+from ml_explorer.maths.objectives import LOSSES
+from ml_explorer.maths.objectives.row_cost import Sample, least_loss
 from ml_explorer.model.core.solution import Solution, part
-from ml_explorer.model.regression.fit import best_fit, design_of, held_out, live_rows, split
+from ml_explorer.model.regression.fit import (
+    best_fit,
+    design_of,
+    held_out,
+    held_out_cost,
+    live_rows,
+    loss_options,
+    split,
+    training_sample,
+)
 
-_USUAL_DEGREES, _MOST_TERMS, _MOST_EXAMPLES = 10, 300, 2000
+_USUAL_DEGREES = 10
+_MOST_TERMS = 300
+_MOST_EXAMPLES = 2000
+_TOLERANCE = 1e-12  # on J, for a minimum that is found by iteration
+_DRAG_TOLERANCE = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +41,24 @@ class ErrorCurve:
     held_out: Floats | None
 
 
-def _curve(sizes: list[int], designs: list[Design], ridge: float, tested: Summary | None) -> ErrorCurve:
-    fits = [least_squares(design, ridge) for design in designs]
-    unseen = np.array([fit.hypothesis.cost(tested) for fit in fits]) if tested else None
+def _curve(solution: Solution, sizes: list[int], fits: list[Fit], tested: Summary | None) -> ErrorCurve:
+    unseen = np.array([held_out_cost(solution, fit.hypothesis, tested) for fit in fits]) if tested else None
     return ErrorCurve(np.array(sizes), np.array([fit.cost for fit in fits]), unseen)
+
+
+def _fitted(solution: Solution, design: Design, sample: Callable[[], Sample]) -> Fit:
+    """At the minimum of the model's cost. The `sample` is asked for only if that cost needs the rows."""
+    model = solution.scene.model
+    loss, squares = LOSSES[model.loss], least_squares(design, model.ridge)
+    if loss.minimise is None:
+        return squares
+    tolerance = _DRAG_TOLERANCE if solution.scene.drag else _TOLERANCE
+    return least_loss(squares, sample(), loss, loss_options(solution, loss), tolerance)
+
+
+def _rows_key(solution: Solution) -> object:
+    """Differs between an estimate from a sample and the exact curve."""
+    return training_sample(solution) if LOSSES[solution.scene.model.loss].minimise else None
 
 
 @part
@@ -39,19 +70,18 @@ def error_by_degree(solution: Solution) -> ErrorCurve:
 
     def compute() -> ErrorCurve:
         designs = [design_of(model.but(degree=degree), training) for degree in degrees]
-        return _curve(degrees, designs, model.ridge, tested.summary if tested else None)
+        fits = [_fitted(solution, design, lambda: training_sample(solution)) for design in designs]
+        return _curve(solution, degrees, fits, tested.summary if tested else None)
 
-    return solution.recall("by degree", (training.key, model.but(degree=top)), compute)
+    return solution.recall("by degree", (training.key, model.but(degree=top), _rows_key(solution)), compute)
 
 
 @part
 def error_by_examples(solution: Solution) -> ErrorCurve:
-    scene, shown, tested, pool = (
-        solution.scene,
-        best_fit(solution).design,
-        held_out(solution),
-        split(solution).pool,
-    )
+    scene = solution.scene
+    shown = best_fit(solution).design
+    tested = held_out(solution)
+    pool = split(solution).pool
     if tested is None or pool is None:
         raise InputError("Hold some rows out, to measure the error on examples the model has not seen.")
 
@@ -60,14 +90,13 @@ def error_by_examples(solution: Solution) -> ErrorCurve:
         sizes = np.unique(
             np.geomspace(min(len(shown.columns), len(cells)), len(cells), 14).round().astype(int)
         ).tolist()
-        designs, basis = [], tested.basis
+        fits, basis = [], tested.basis
         for size in sizes:
             progress.report()
             rows = Rows([cells[:size]])
             ranges = extremes(rows, basis.raw) if scene.model.scaling == "range" else None
-            designs.append(
-                Design(combined([summarise(rows, basis)]), shown.columns, scene.model.scaling, ranges)
-            )
-        return _curve(sizes, designs, scene.model.ridge, tested)
+            design = Design(combined([summarise(rows, basis)]), shown.columns, scene.model.scaling, ranges)
+            fits.append(_fitted(solution, design, partial(Sample.of, cells[:size])))
+        return _curve(solution, sizes, fits, tested)
 
-    return solution.recall("by examples", (scene.data, scene.drag, scene.model), compute)
+    return solution.recall("by examples", (scene.data, scene.drag, scene.model, _rows_key(solution)), compute)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, spread
-from ml_explorer.maths.optimisers.variant import rounded_down
+from ml_explorer.common.options import rounded_down
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.data.derived import formula_of
 from ml_explorer.model.regression.terms import Term
@@ -13,6 +13,7 @@ from ml_explorer.model.settings.regression import Pin
 from ml_explorer.model.settings.view import View
 
 MOST_PINS = 8
+_RACERS = ("batch", "momentum", "adagrad", "rmsprop", "adam")
 _LADDER = (0.01, 0.03, 0.1, 0.3, 1.0)
 
 
@@ -64,10 +65,17 @@ def pin_run(scene: Scene, alpha: float) -> Scene:
 
 
 def pin_ladder(scene: Scene, limit: float) -> Scene:
-    """0.01, 0.03, … 1 where the limit is near 1; otherwise the same ladder moved to suit it."""
+    """0.01, 0.03, … 1 where `limit`, about the largest usable α, is near 1; otherwise moved to suit it."""
     decade = 10.0 ** np.floor(np.log10(limit * 2.5)) if 0 < limit < 1e300 else 1.0
     alphas = [rounded_down(float(rung * decade)) for rung in _LADDER]
     return scene.but(pins=tuple(Pin(scene.descent.but(alpha=alpha), scene.model.scaling) for alpha in alphas))
+
+
+def pin_optimisers(scene: Scene) -> Scene:
+    """A race from the same start, each with the α that suits it."""
+    rivals = [name for name in _RACERS if name != scene.descent.variant]
+    pins = tuple(Pin(scene.descent.but(variant=name, alpha=None), scene.model.scaling) for name in rivals)
+    return scene.but(pins=pins)
 
 
 def pin_scalings(scene: Scene) -> Scene:
@@ -97,4 +105,6 @@ def show_panel(scene: Scene, name: str) -> Scene:
 def change_setting(scene: Scene, path: str, value: Any) -> Scene:
     """`path` is like "descent.alpha"."""
     group, key = path.split(".")
+    if path == "view.landscape":  # starts and step lengths belong to the landscape they were chosen on
+        scene = scene.but(descent={"spot": (), "alpha": None}, pins=())
     return change_model(scene, **{key: value}) if group == "model" else scene.but(**{group: {key: value}})

@@ -1,15 +1,23 @@
 """Figures of the fit and of descent."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from ml_explorer.maths.linear.least_squares import r_squared
+from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.core.topic import Fact
 from ml_explorer.model.regression.check import diagnosis
 from ml_explorer.model.regression.curves import error_by_degree
-from ml_explorer.model.regression.fit import best_fit, bowl, held_out
+from ml_explorer.model.regression.fit import (
+    best_fit,
+    best_held_out_cost,
+    bowl,
+    fit_under,
+    loss_options,
+    objective,
+)
 from ml_explorer.model.regression.plots import x_name
 from ml_explorer.model.regression.runs import pinned, run
 from ml_explorer.model.regression.terms import term_count
@@ -24,9 +32,14 @@ def _theta(place: int, of: str, solution: Solution) -> float | None:
     return float(theta[place]) if place < len(theta) else None
 
 
-def _held_out_cost(solution: Solution) -> float | None:
-    tested = held_out(solution)
-    return best_fit(solution).hypothesis.cost(tested) if tested else None
+def _alpha_limit(solution: Solution) -> float:
+    """A random run has none of its own, so this is batch descent's."""
+    path = run(solution)
+    return (
+        bowl(solution).alpha_limit
+        if path.optimiser.random and path.objective is bowl(solution)
+        else path.limit
+    )
 
 
 def _ratio(top: float | None, bottom: float) -> float | None:
@@ -54,7 +67,7 @@ def _of_term(place: int, figure: str, solution: Solution) -> float | None:
 
 def _start_slope(solution: Solution) -> float:
     """Along the θⱼ of the one-parameter panel."""
-    slopes = bowl(solution).gradient(run(solution).plan.start)
+    slopes = objective(solution).gradient(run(solution).plan.start)
     return float(slopes[min(solution.scene.view.slice, len(slopes) - 1)])
 
 
@@ -63,12 +76,18 @@ def _stride(step: int, solution: Solution) -> float | None:
     return float(np.linalg.norm(thetas[step] - thetas[step - 1])) if step < len(thetas) else None
 
 
+def _slope_under(loss: str, solution: Solution) -> float:
+    """The first term's θ, after any intercept, at the minimum of this cost."""
+    model = solution.scene.model
+    return float(fit_under(solution, LOSSES[loss], model.scaling).theta[int(model.intercept)])
+
+
 def _best_degree(solution: Solution) -> int | None:
     curve = error_by_degree(solution)
     return None if curve.held_out is None else int(curve.sizes[curve.held_out.argmin()])
 
 
-FACTS: dict[str, Callable[[Solution], float | int | str | None]] = {
+FACTS: dict[str, Fact] = {
     "rows": lambda s: len(s.scene.data),
     "m": lambda s: best_fit(s).design.count,
     "n": lambda s: len(s.scene.model.inputs),
@@ -79,6 +98,9 @@ FACTS: dict[str, Callable[[Solution], float | int | str | None]] = {
     "products": lambda s: len(s.scene.model.products),
     "ridge": lambda s: s.scene.model.ridge,
     "scaling": lambda s: s.scene.model.scaling,
+    "loss": lambda s: s.scene.model.loss,
+    "delta": lambda s: loss_options(s, LOSSES["huber"])["delta"],
+    **{f"{loss}_slope": partial(_slope_under, loss) for loss in LOSSES},
     "variant": lambda s: s.scene.descent.variant,
     "pins": lambda s: len(s.scene.pins),
     **{f"{of}{place}": partial(_theta, place, of) for of in ("best", "start", "end") for place in range(3)},
@@ -93,17 +115,17 @@ FACTS: dict[str, Callable[[Solution], float | int | str | None]] = {
     "best_degree": _best_degree,
     "best_cost": lambda s: best_fit(s).cost,
     "start_cost": lambda s: float(run(s).costs[0]),
-    "start_cost_ratio": lambda s: _ratio(run(s).costs[0], bowl(s).minimum),
+    "start_cost_ratio": lambda s: _ratio(run(s).costs[0], objective(s).minimum),
     "end_cost": lambda s: float(run(s).costs[-1]),
-    "held_out_cost": _held_out_cost,
-    "held_out_ratio": lambda s: _ratio(_held_out_cost(s), best_fit(s).cost),
+    "held_out_cost": best_held_out_cost,
+    "held_out_ratio": lambda s: _ratio(best_held_out_cost(s), best_fit(s).cost),
     "r2": lambda s: r_squared(best_fit(s).design, best_fit(s).error_length),
     "rank": lambda s: best_fit(s).rank,
     "singular": lambda s: int(best_fit(s).singular),
     "condition": lambda s: bowl(s).condition,
     "alpha": lambda s: run(s).alpha,
-    "alpha_limit": lambda s: run(s).limit,
-    "alpha_share": lambda s: _ratio(run(s).alpha, run(s).limit),
+    "alpha_limit": _alpha_limit,
+    "alpha_share": lambda s: _ratio(run(s).alpha, _alpha_limit(s)),
     "outcome": lambda s: verdict(s).outcome,
     "steps": lambda s: run(s).steps_needed,
     "pinned_steps": lambda s: pinned(s)[-1].steps_needed if s.scene.pins else None,

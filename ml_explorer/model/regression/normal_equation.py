@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
+from ml_explorer.common.text import InputError
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.regression.fit import best_fit, bowl, split
 
@@ -31,7 +32,10 @@ class NormalEquation:
 
 @part
 def normal_equation(solution: Solution) -> NormalEquation:
-    scene, fit = solution.scene, best_fit(solution)
+    scene = solution.scene
+    if scene.model.loss != "squared":
+        raise InputError("The normal equation finds the minimum of the squared error only.")
+    fit = best_fit(solution)
     design, shown = fit.design, _abridged(len(fit.theta))
     rows = split(solution).training_rows[_abridged(design.count)]
     cells, raw = scene.take((*scene.model.inputs, scene.model.target), rows), design.raw[:, shown]

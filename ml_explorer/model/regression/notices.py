@@ -1,28 +1,17 @@
 """What is odd about a fit, with the edits that cure it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from ml_explorer.common.text import Message, listed
-from ml_explorer.maths.linear.least_squares import LeastSquares
+from ml_explorer.maths.linear.least_squares import Fit
 from ml_explorer.maths.linear.summary import lengths
-from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.core.topic import Edit, Notice
 from ml_explorer.model.regression.edits import change_model, drop_term
 from ml_explorer.model.regression.fit import best_fit, split
 from ml_explorer.model.regression.terms import terms_of
 from ml_explorer.model.settings.regression import Model
 
-Edit = Callable[[Scene], Scene]
 
-
-@dataclass(frozen=True)
-class Notice:
-    message: Message
-    remedies: tuple[tuple[Message, Edit], ...] = ()
-
-
-def _singular(model: Model, fit: LeastSquares) -> Notice:
+def _singular(model: Model, fit: Fit) -> Notice:
     terms, rows = terms_of(model), fit.design.count
     dependent = [terms[place] for place in fit.dependent] or [terms[-1]]
     figures = {"rank": fit.rank, "terms": len(terms), "names": listed(term.name for term in dependent)}

@@ -8,7 +8,6 @@ import numpy as np
 
 from ml_explorer.common import limits
 from ml_explorer.common.text import InputError, listed
-from ml_explorer.maths.optimisers import VARIANTS
 from ml_explorer.model.core.defaults import checked_names, default_features, default_target
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.settings.regression import Descent, Model
@@ -48,19 +47,13 @@ def plain(options: dict[str, Any]) -> dict[str, Any]:
 def with_options(scene: Scene, **options: Any) -> Scene:
     """Any setting of Model or Descent by name. A scene without columns gets the default ones."""
     given = plain(options)
-    if unknown := given.keys() - {*Model.__struct_fields__, *Descent.__struct_fields__}:
+    if unknown := given.keys() - {*Model.key_names(), *Descent.key_names()}:
         raise InputError("There is no option {names}.", names=listed(sorted(unknown)))
     for key, limit in (("degree", limits.DEGREE), ("iterations", limits.ITERATIONS)):
         if isinstance(given.get(key), int) and given[key] > limit:
             raise InputError(
                 "{key} is {value:,}; the limit is {limit:,}.", key=key, value=given[key], limit=limit
             )
-    if given.get("variant", "batch") not in VARIANTS:
-        raise InputError(
-            "There is no descent variant “{name}”. Choose from {names}.",
-            name=given["variant"],
-            names=listed(VARIANTS),
-        )
     data, model = scene.data, scene.model
     target = checked_names(data, [str(given.get("target", model.target or default_target(data)))])[0]
     if "features" in given:
@@ -74,22 +67,18 @@ def with_options(scene: Scene, **options: Any) -> Scene:
         given.setdefault("stop", "never")
     given["target"] = target
     return scene.but(
-        model=model.patched({key: given[key] for key in Model.__struct_fields__ if key in given}),
-        descent=scene.descent.patched({key: given[key] for key in Descent.__struct_fields__ if key in given}),
+        model=model.patched({key: given[key] for key in Model.key_names() if key in given}),
+        descent=scene.descent.patched({key: given[key] for key in Descent.key_names() if key in given}),
     )
 
 
-def checked_scene(scene: Scene) -> Scene:
-    """For scenes from files: the columns in use must exist and be numeric, and get their own spelling."""
+def checked_model(scene: Scene) -> Scene:
+    """For scenes from files: the model's columns must exist and be numeric, and get their own spelling."""
     data, model = scene.data, scene.model
     return scene.but(
         model={
             "target": checked_names(data, [model.target])[0],
             "features": checked_names(data, model.features),
             "products": tuple(_product(scene, pair) for pair in model.products),
-        },
-        pca={
-            "columns": checked_names(data, scene.pca.columns),
-            "colour": scene.pca.colour and data.column(scene.pca.colour).name,
-        },
+        }
     )

@@ -1,12 +1,12 @@
 """Figures that say how far a fit can be trusted, and what kind of table it was made from."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from ml_explorer.model.core.defaults import default_features
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.core.topic import Fact
 from ml_explorer.model.regression.fit import best_fit, held_out, split
 from ml_explorer.model.regression.runs import run
 
@@ -37,7 +37,7 @@ def _prediction_gap(solution: Solution) -> float | None:
     return abs(fit.design.hypothesis(run(solution).thetas[-1]).at(wanted) / exact - 1)
 
 
-FACTS: dict[str, Callable[[Solution], float | int | str | None]] = {
+FACTS: dict[str, Fact] = {
     "unseen_rows": lambda s: split(s).held_out_count,
     "unseen_miss": _held_out_miss,
     "slope_error": _slope_error,

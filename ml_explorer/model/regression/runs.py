@@ -1,81 +1,102 @@
-"""The parts of a solution that concern descent."""
+"""The parts of a solution that concern descent on the table."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats, Ints, generator
-from ml_explorer.common.text import InputError, listed
-from ml_explorer.maths.linear.design import Design
-from ml_explorer.maths.optimisers import VARIANTS
-from ml_explorer.maths.optimisers.run import Run, descend
-from ml_explorer.maths.optimisers.variant import Plan, rounded_down
-from ml_explorer.model.core.solution import Solution, part
-from ml_explorer.model.regression.fit import best_fit, bowl_with_scaling, fit_with_scaling, split
+from ml_explorer.common.arrays import Floats, Ints
+from ml_explorer.maths.linear.design import Design, Hypothesis
+from ml_explorer.maths.objectives.bowl import Bowl
+from ml_explorer.maths.objectives.objective import Objective
+from ml_explorer.maths.optimisers import OPTIMISERS
+from ml_explorer.maths.optimisers.optimiser import Plan
+from ml_explorer.maths.optimisers.run import Run, default_alpha, descend
+from ml_explorer.model.core.solution import Effort, Solution, part
+from ml_explorer.model.regression.fit import best_fit, objective_with_scaling, split, squares_fit
 from ml_explorer.model.settings.regression import Descent, Pin
 
-_SHUFFLED_TOGETHER = 16_384  # rows; small tables have many epochs shuffled in one call
+# Steps of the literal loop, shared among a scene's runs.
+_MOST_STEPS = {Effort.FRAME: 256, Effort.QUICK: 8000}
+_FEWEST_STEPS = 64
+_FARTHEST_START = 1e150
 
 
-@lru_cache(2)
-def _epochs(rows: int, seed: int, group: int) -> Ints:
-    epochs = np.tile(np.arange(rows), (-(-_SHUFFLED_TOGETHER // rows), 1))
-    return generator("shuffle", seed, group).permuted(epochs, axis=1, out=epochs).ravel()
+def run_on(objective: Objective, descent: Descent, start: Floats, rows: Callable[[Ints], Floats]) -> Run:
+    """`rows` gives the objective's rows at some places, for the random optimisers."""
+    optimiser = OPTIMISERS[descent.variant]
+    start = start.clip(-_FARTHEST_START, _FARTHEST_START)
+    plan = Plan(objective, start, descent.alpha or 0.0, descent.values_of(optimiser.options), rows)
+    if descent.alpha is None:
+        plan = replace(plan, alpha=default_alpha(optimiser, plan, descent.iterations))
+    return descend(optimiser, plan, descent.iterations, descent.stop)
 
 
-def shuffled_order(rows: int, seed: int, first: int, count: int) -> Ints:
-    """A stretch of the endless stream in which every epoch visits each of `rows` places once."""
-    length = -(-_SHUFFLED_TOGETHER // rows) * rows
-    groups = range(first // length, (first + max(count, 1) - 1) // length + 1)
-    return np.concatenate(
-        [_epochs(rows, seed, g)[max(first - g * length, 0) : first + count - g * length] for g in groups]
-    )
+def run_in_time(
+    solution: Solution, slot: Hashable, objective: Objective, descent: Descent, make: Callable[[Descent], Run]
+) -> Run:
+    """The run that `make` gives. It is cut short if it needs the literal loop and there is no time."""
+    whole: Run | None = solution.recall_if_known(slot, (objective, descent))
+    if whole:
+        return whole
+    loops = not (isinstance(objective, Bowl) and OPTIMISERS[descent.variant].shortcut)
+    if loops and solution.effort in _MOST_STEPS:
+        most = max(_MOST_STEPS[solution.effort] // (1 + len(solution.scene.pins)), _FEWEST_STEPS)
+        if descent.iterations > most:
+            short = descent.but(iterations=most)
+            path = solution.recall((slot, "short"), (objective, short), lambda: make(short))
+            if path.last_step == most:
+                solution.mark_rough()
+            return path
+    return solution.remember(slot, (objective, descent), make(descent))
+
+
+def padded_start(descent: Descent, terms: int) -> Floats:
+    start = np.zeros(terms)
+    start[: len(descent.start)] = descent.start[:terms]
+    return start
 
 
 def run_with(solution: Solution, descent: Descent, scaling: str) -> Run:
-    if descent.variant not in VARIANTS:
-        raise InputError(
-            "There is no descent variant “{name}”. Choose from {names}.",
-            name=descent.variant,
-            names=listed(VARIANTS),
-        )
-    scene, variant = solution.scene, VARIANTS[descent.variant]
-    design, bowl = fit_with_scaling(solution, scaling).design, bowl_with_scaling(solution, scaling)
-    rows = split(solution)
+    """A whole run on the table, however long it takes."""
+    scene = solution.scene
+    design = squares_fit(solution, scaling).design
+    training_rows = split(solution)
 
     def scaled_rows(places: Ints) -> Floats:
-        cells = scene.take((*scene.model.inputs, scene.model.target), rows.training_rows[places])
+        cells = scene.take((*scene.model.inputs, scene.model.target), training_rows.training_rows[places])
         return np.column_stack([design.scaled_terms(cells[:, :-1]), cells[:, -1]])
 
-    def shuffled(first: int, count: int) -> Floats:
-        order = shuffled_order(design.count, descent.seed, first, count)
-        if count > design.count:
-            return scaled_rows(np.arange(design.count)).take(order, axis=0)
-        return scaled_rows(order)
-
-    start = np.zeros(len(bowl.best))
-    start[: len(descent.start)] = descent.start[: len(start)]
-    plan = Plan(
-        bowl, start.clip(-1e150, 1e150), descent.alpha or 0.0, descent.momentum, descent.batch_size, shuffled
-    )
-    if descent.alpha is None:
-        plan = replace(plan, alpha=rounded_down(variant.safe_alpha(plan)))
-    return descend(variant, plan, descent.iterations, descent.stop)
+    start = padded_start(descent, len(design.columns))
+    return run_on(objective_with_scaling(solution, scaling), descent, start, scaled_rows)
 
 
-def _recalled(solution: Solution, slot: object, descent: Descent, scaling: str) -> Run:
-    key = (bowl_with_scaling(solution, scaling), descent)
-    return solution.recall(("run", slot), key, lambda: run_with(solution, descent, scaling))
+def _table_run(solution: Solution, slot: Hashable, descent: Descent, scaling: str) -> Run:
+    objective = objective_with_scaling(solution, scaling)
+    return run_in_time(solution, ("run", slot), objective, descent, lambda d: run_with(solution, d, scaling))
 
 
 @part
 def run(solution: Solution) -> Run:
+    """The current run. Without a path it has no steps, and only holds the θ that the hand has set."""
     scene = solution.scene
     descent = scene.descent if scene.view.path else scene.descent.but(iterations=0)
     if scene.view.exact and not scene.view.path:
         descent = descent.but(start=tuple(best_fit(solution).scaled.tolist()))
-    return _recalled(solution, "current", descent, scene.model.scaling)
+    return _table_run(solution, "current", descent, scene.model.scaling)
+
+
+def theta_at(solution: Solution, step: int | None) -> Floats:
+    """The scaled θ at this step of the current run; None is where it rests."""
+    path = run(solution)
+    theta: Floats = path.thetas[path.index_of(step)]
+    return theta
+
+
+def hypothesis_at(solution: Solution, step: int | None) -> Hypothesis:
+    design = best_fit(solution).design
+    key = run(solution), step
+    return solution.recall("hypothesis", key, lambda: design.hypothesis(theta_at(solution, step)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +111,10 @@ class PinnedRun:
 @part
 def pinned(solution: Solution) -> list[PinnedRun]:
     runs = []
+    shown = best_fit(solution).design
     for place, pin in enumerate(solution.scene.pins):
-        path = _recalled(solution, place, pin.descent, pin.scaling)
-        design, shown = fit_with_scaling(solution, pin.scaling).design, best_fit(solution).design
+        path = _table_run(solution, place, pin.descent, pin.scaling)
+        design = squares_fit(solution, pin.scaling).design
         thetas = path.thetas if design is shown else shown.scale(design.unscale(path.thetas))
         runs.append(PinnedRun(pin, path, design, thetas, path.steps_needed))
     return runs

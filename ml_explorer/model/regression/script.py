@@ -1,17 +1,15 @@
 """The fit and the descent, as a script."""
 
-import textwrap
-
 import numpy as np
 
-from ml_explorer.common.text import InputError
+from ml_explorer.common.code import Code
+from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.model.core.script import Script, quoted
 from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.regression.fit import best_fit, split
-from ml_explorer.model.regression.runs import run, shuffled_order
+from ml_explorer.model.regression.descent_script import write_descent
+from ml_explorer.model.regression.fit import best_fit, loss_options, split
+from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import terms_of
-
-_MOST_SHUFFLED_ROWS = 20_000_000
 
 
 def _design(script: Script, solution: Solution) -> None:
@@ -43,35 +41,59 @@ def _design(script: Script, solution: Solution) -> None:
         )
     )
     spreads = {
-        "standard": (f"s = T.std(axis=0, ddof={int(design.count > 1)})", "s = std(T, 0, 1);"),
-        "range": ("s = np.ptp(T, axis=0)", "s = max(T, [], 1) - min(T, [], 1);"),
-        "none": ("s = np.ones(T.shape[1])", "s = ones(1, columns(T));"),
+        "standard": (f"sigma = T.std(axis=0, ddof={int(design.count > 1)})", "sigma = std(T, 0, 1);"),
+        "range": ("sigma = np.ptp(T, axis=0)", "sigma = max(T, [], 1) - min(T, [], 1);"),
+        "none": ("sigma = np.ones(T.shape[1])", "sigma = ones(1, columns(T));"),
     }
     script.code(*spreads[model.scaling])
     if constant := np.flatnonzero(design.constant[int(model.intercept) :]).tolist():
         ones = [j + 1 for j in constant]
-        script.code(f"s[{constant}] = 1  # constant terms", f"s({ones}) = 1;  % constant terms")
+        script.code(f"sigma[{constant}] = 1  # constant terms", f"sigma({ones}) = 1;  % constant terms")
         if design.centred:
             script.code(f"mu[{constant}] = T[0, {constant}]", f"mu({ones}) = T(1, {ones});")
     if model.intercept:
         script.code(
-            "design = lambda T: np.column_stack([np.ones(len(T)), (T - mu) / s])",
-            "design = @(T) [ones(rows(T), 1), (T - mu) ./ s];",
+            "design = lambda T: np.column_stack([np.ones(len(T)), (T - mu) / sigma])",
+            "design = @(T) [ones(rows(T), 1), (T - mu) ./ sigma];",
         )
         script.code(
-            "unscaled = lambda t: np.append(t[0] - t[1:] / s @ mu, t[1:] / s)",
-            "unscaled = @(t) [t(1) - (mu ./ s) * t(2:end); t(2:end) ./ s'];",
+            "unscaled = lambda t: np.append(t[0] - t[1:] / sigma @ mu, t[1:] / sigma)",
+            "unscaled = @(t) [t(1) - (mu ./ sigma) * t(2:end); t(2:end) ./ sigma'];",
         )
     else:
         script.code(
-            "design = lambda T: T / s\nunscaled = lambda t: t / s",
-            "design = @(T) T ./ s;\nunscaled = @(t) t ./ s';",
+            "design = lambda T: T / sigma\nunscaled = lambda t: t / sigma",
+            "design = @(T) T ./ sigma;\nunscaled = @(t) t ./ sigma';",
         )
     script.code("X = design(T)")
-    script.code(
-        "J = lambda theta: np.sum((X @ theta - y) ** 2) / (2 * m)",
-        "J = @(theta) sum((X * theta - y) .^ 2) / (2 * m);",
-    )
+
+
+def _cost(script: Script, solution: Solution) -> None:
+    """Defines J, without the penalty, and the gradient with it."""
+    model, terms = solution.scene.model, len(best_fit(solution).theta)
+    loss, first = LOSSES[model.loss], int(model.intercept)
+    script.comment(f"The cost: {loss.name}")
+    for key, value in loss_options(solution, loss).items():
+        script.code(f"{key} = {value!r}")
+    script.code(f"loss = lambda h, y: {loss.value_code.numpy}", f"loss = @(h, y) {loss.value_code.octave};")
+    script.code(f"slope = lambda h, y: {loss.slope_code.numpy}", f"slope = @(h, y) {loss.slope_code.octave};")
+    script.code("J = lambda theta: np.mean(loss(X @ theta, y))", "J = @(theta) mean(loss(X * theta, y));")
+    if model.ridge or loss.minimise_code:
+        script.code(
+            f"penalty = {model.ridge!r} * (np.arange({terms}) >= {first})  # lambda, never on the intercept",
+            f"penalty = {model.ridge!r} * ((1:{terms})' > {first});  % lambda, never on the intercept",
+        )
+    ridge = Code(" + penalty * theta / m", " + penalty .* theta / m") if model.ridge else Code("", "")
+    if run(solution).optimiser.random:
+        script.code(
+            f"gradient_on = lambda theta, B: X[B].T @ slope(X[B] @ theta, y[B]) / len(B){ridge.numpy}",
+            f"gradient_on = @(theta, B) X(B, :)' * slope(X(B, :) * theta, y(B)) / numel(B){ridge.octave};",
+        )
+    else:
+        script.code(
+            f"gradient_of = lambda theta: X.T @ slope(X @ theta, y) / m{ridge.numpy}",
+            f"gradient_of = @(theta) X' * slope(X * theta, y) / m{ridge.octave};",
+        )
 
 
 def _show_cost(script: Script, name: str, ridge: float) -> None:
@@ -82,15 +104,11 @@ def _show_cost(script: Script, name: str, ridge: float) -> None:
     script.show(f"{name}_without_penalty" if ridge else name, "J(theta)")
 
 
-def _normal_equation(script: Script, solution: Solution) -> None:
+def _minimum(script: Script, solution: Solution) -> None:
     model, wanted, fit = solution.scene.model, solution.scene.view.predict, best_fit(solution)
     script.comment("The normal equation, solved without forming X'X, which would lose half the digits")
-    terms, first = len(fit.theta), int(model.intercept)
+    terms = len(fit.theta)
     if model.ridge:
-        script.code(
-            f"penalty = {model.ridge!r} * (np.arange({terms}) >= {first})  # lambda, never on the intercept",
-            f"penalty = {model.ridge!r} * ((1:{terms})' > {first});  % lambda, never on the intercept",
-        )
         script.code(
             f"A, b = np.vstack([X, np.diag(penalty**0.5)]), np.append(y, np.zeros({terms}))",
             f"A = [X; diag(sqrt(penalty))];\nb = [y; zeros({terms}, 1)];",
@@ -106,6 +124,9 @@ def _normal_equation(script: Script, solution: Solution) -> None:
             f"Q, R = np.linalg.qr({left})\ntheta = np.linalg.solve(R, Q.T @ {right})",
             f"[Q, R] = qr({left}, 0);\ntheta = R \\ (Q' * {right});",
         )
+    if code := LOSSES[model.loss].minimise_code:
+        script.comment("From there to the minimum of this cost")
+        script.code(*code)
     script.show("theta", "unscaled(theta)")
     script.show("theta_scaled", "theta")
     _show_cost(script, "J", model.ridge)
@@ -121,47 +142,18 @@ def _normal_equation(script: Script, solution: Solution) -> None:
         )
         script.show(
             "J_held_out",
-            "np.mean((design(terms(held_out[:, :-1])) @ theta - held_out[:, -1]) ** 2) / 2",
-            "mean((design(terms(held_out(:, 1:end-1))) * theta - held_out(:, end)) .^ 2) / 2",
+            "np.mean(loss(design(terms(held_out[:, :-1])) @ theta, held_out[:, -1]))",
+            "mean(loss(design(terms(held_out(:, 1:end-1))) * theta, held_out(:, end)))",
         )
 
 
-def _descent(script: Script, solution: Solution) -> None:
-    path, settings, ridge = run(solution), solution.scene.descent, solution.scene.model.ridge
-    name, steps, start = path.variant.name, path.last_step, path.plan.start.tolist()
-    script.comment(f"Gradient descent ({name})")
-    script.code(f"alpha = {path.alpha!r}")
-    script.code(f"theta = np.array({start})", f"theta = {start}';")
-    numpy, octave = "X.T @ (X @ theta - y) / m", "X' * (X * theta - y) / m"
-    if path.variant.random:
-        size = settings.batch_size if "batch_size" in path.variant.options else 1
-        if steps * size > _MOST_SHUFFLED_ROWS:
-            raise InputError("This run visits too many rows to write out in a script. Use fewer iterations.")
-        order = shuffled_order(path.plan.bowl.count, settings.seed, 0, max(steps, 1) * size)
-        script.matrix("batches", order.reshape(-1, size).astype(np.float64) + script.octave)
-        numpy, octave = (
-            f"X[B].T @ (X[B] @ theta - y[B]) / {size}",
-            f"X(B, :)' * (X(B, :) * theta - y(B)) / {size}",
-        )
-    if ridge:
-        numpy, octave = f"{numpy} + penalty * theta / m", f"{octave} + penalty .* theta / m"
-    script.code(*(line.format(momentum=settings.momentum) for line in path.variant.prelude))
-    script.code(f"for step in range({steps}):", f"for step = 1:{steps}")
-    if path.variant.random:
-        script.code("    B = batches[step].astype(int)", "    B = batches(step, :);")
-    updates = zip(path.variant.update, (numpy, octave), strict=True)
-    script.code(*(textwrap.indent(update.format(gradient=gradient), "    ") for update, gradient in updates))
-    script.code("", "end")
-    script.show("theta_descent", "unscaled(theta)")
-    _show_cost(script, "J_descent", ridge)
-
-
-def write_regression(script: Script, solution: Solution) -> tuple[str, ...]:
-    """Returns the columns of `data`."""
+def write_regression(script: Script, solution: Solution) -> None:
     scene, rows = solution.scene, split(solution).training_rows
     columns = (*scene.model.inputs, scene.model.target)
     script.comment(f"Columns: {', '.join(map(quoted, columns))}")
     script.matrix("data", scene.data.take(columns, rows))
-    for write in (_design, _normal_equation, _descent):
+    for write in (_design, _cost, _minimum):
         write(script, solution)
-    return columns
+    write_descent(script, run(solution))
+    script.show("theta_descent", "unscaled(theta)")
+    _show_cost(script, "J_descent", scene.model.ridge)

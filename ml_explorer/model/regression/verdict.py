@@ -1,4 +1,4 @@
-"""One plain sentence on what a run did, why, and what to try."""
+"""One plain sentence on what a run did. Its reasons were checked, and its advice was tried."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,126 +7,203 @@ import numpy as np
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import Message
-from ml_explorer.maths.optimisers.batch import BATCH
-from ml_explorer.maths.optimisers.run import Run
-from ml_explorer.maths.optimisers.variant import rounded_down
-from ml_explorer.model.core.solution import Solution, part
-from ml_explorer.model.regression.runs import run
+from ml_explorer.maths.objectives.bowl import Bowl
+from ml_explorer.maths.optimisers.run import Run, has_closed_form
+from ml_explorer.model.core.solution import Effort, Solution, part
+from ml_explorer.model.regression.advice import Advice, Attempt, advise
+from ml_explorer.model.regression.landscape import landscape_of, landscape_run, landscape_run_with
+from ml_explorer.model.regression.runs import run, run_with
 
-Outcome = Literal["converged", "slow", "oscillating", "diverged", "noisy", "by-hand"]
-_NARROW_VALLEY = 10  # the condition number from which no α is quick
+Outcome = Literal[
+    "converged", "trapped", "slow", "oscillating", "diverged", "noisy", "by-hand", "provisional"
+]
+_NARROW_VALLEY = 100  # the ratio of steepest to flattest curvature from which no α is quick
+_OSCILLATING = 0.75  # of the limit: above it each step overshoots the floor by over half the way it came
+_FEWEST_STEPS_TO_JUDGE = 20
+_BOUNCING = 5  # times as long a way as the distance that it covers
+_NEAR = 0.1  # of J's natural size
+_STILL_FALLING = 0.7  # of the distance from the minimum is left after two fifths of the run
 
 
 @dataclass(frozen=True)
 class Verdict:
     outcome: Outcome
-    message: Message
+    finding: Message
+    advice: Advice | None = None
+
+    @property
+    def message(self) -> Message:
+        if self.advice is None:
+            return self.finding
+        return Message("{finding} Try {advice}.", finding=self.finding, advice=self.advice.message)
 
 
-def judge(path: Run, scaling: str) -> Verdict:
-    bowl = path.plan.bowl
-    advice = rounded_down(path.variant.safe_alpha(path.plan)) if path.variant.random else path.limit / 2
-    figures: dict[str, object] = {
-        "alpha": short(path.alpha),
-        "limit": short(path.limit),
-        "advice": short(advice, 2),
-        "steps": path.last_step if path.converged_at is None else path.converged_at,
-    }
-    if path.status == "diverged":
-        if path.variant.random and path.alpha <= path.limit:
-            message = Message(
-                "Diverged: α = {alpha} overshoots on single batches, which can be steeper than the whole "
-                "bowl. Try a smaller α or a larger batch.",
-                **figures,
-            )
-        else:
-            message = Message(
-                "Diverged: α = {alpha} is above the limit {limit}, so each step overshoots more than the "
-                "last. Try α = {advice}.",
-                **figures,
-            )
-        return Verdict("diverged", message)
-    if path.oscillates and path.converged_at != 0 and not path.variant.random:
-        if path.status == "converged":
-            message = Message(
-                "Converged after {steps:,} steps, but oscillating: α = {alpha} is near the limit {limit}, "
-                "so each step overshoots. Try α = {advice}.",
-                **figures,
-            )
-        else:
-            message = Message(
-                "Oscillating, and not there after {steps:,} steps: α = {alpha} is near the limit {limit}, "
-                "so each step overshoots. Try α = {advice}.",
-                **figures,
-            )
-        return Verdict("oscillating", message)
-    if path.status == "converged" and path.alpha > 0.45 * path.limit:
-        message = Message(
-            "Converged after {steps:,} steps: α = {alpha} is about as large as is useful. "
-            "Above {limit} it would diverge.",
+def _figures(path: Run) -> dict[str, object]:
+    steps = path.last_step if path.converged_at is None else path.converged_at
+    return {"alpha": short(path.alpha), "limit": short(path.limit), "steps": steps}
+
+
+def _diverged(path: Run) -> Verdict:
+    if path.alpha > path.limit:
+        text = Message(
+            "Diverged: α = {alpha} is above the limit {limit}, so each step overshoots more than the last.",
+            **_figures(path),
+        )
+    else:
+        text = Message("Diverged: with α = {alpha}, J blew up.", **_figures(path))
+    return Verdict("diverged", text)
+
+
+def _converged(path: Run) -> Verdict:
+    figures = _figures(path)
+    if path.limit == np.inf:
+        return Verdict("converged", Message("Converged after {steps:,} steps with α = {alpha}.", **figures))
+    if path.alpha > _OSCILLATING * path.limit and path.converged_at:
+        text = Message(
+            "Converged after {steps:,} steps, but oscillating: α = {alpha} is near the limit {limit}, "
+            "so each step overshoots.",
             **figures,
         )
-        return Verdict("converged", message)
-    if path.status == "converged":
-        message = Message(
-            "Converged after {steps:,} steps: α = {alpha} is safely below the limit. "
-            "Try a larger α; above {limit} it would diverge.",
-            **figures,
-        )
-        return Verdict("converged", message)
-    if path.variant.random and (noisy := _noise(path, figures)):
-        return noisy
-    return Verdict("slow", _too_slow(path, scaling, bowl.modes[0][0] / bowl.modes[0][-1], advice, figures))
-
-
-def _noise(path: Run, figures: dict[str, object]) -> Verdict | None:
-    """None where batch descent with this α would be about as far from the minimum."""
-    bowl = path.plan.bowl
-    late = path.costs[len(path.costs) // 2 :] - bowl.minimum
-    if late.max() > max(path.costs[0] - bowl.minimum, bowl.variation) * 1.5:
-        message = Message(
-            "Jumping about after {steps:,} steps: α = {alpha} overshoots on single batches, which can be "
-            "steeper than the whole bowl. Try α = {advice}.",
-            **figures,
-        )
-        return Verdict("oscillating", message)
-    steady = bowl.excess(BATCH.states(path.plan, path.steps[-1:]))[0]
-    if len(late) <= 10 or np.median(late[-len(late) // 5 :]) < 2 * steady:
-        return None
-    message = Message(
-        "Wandering near the minimum after {steps:,} steps: each step sees only some rows, so it never "
-        "settles. A smaller α or a larger batch calms it.",
-        **figures,
+        return Verdict("oscillating", text)
+    text = Message(
+        "Converged after {steps:,} steps with α = {alpha}. Above {limit} it would diverge.", **figures
     )
-    return Verdict("noisy", message)
+    return Verdict("converged", text)
 
 
-def _too_slow(path: Run, scaling: str, stretch: float, advice: float, figures: dict[str, object]) -> Message:
-    if stretch > _NARROW_VALLEY**2 and path.alpha > path.limit / 20:
-        if scaling == "none":
-            return Message(
-                "Too slow: not there after {steps:,} steps, because the valley is long and narrow and α "
-                "must stay below {limit}. Turn scaling on.",
-                **figures,
-            )
-        return Message(
-            "Too slow: not there after {steps:,} steps, because correlated terms make the valley long and "
-            "narrow. Try momentum, ridge or more iterations.",
+def _bouncing(path: Run) -> Verdict | None:
+    """If θ ends up going to and fro while J no longer falls."""
+    fifth = len(path.steps) // 5
+    if path.last_step < _FEWEST_STEPS_TO_JUDGE:
+        return None
+    lately = path.thetas[-fifth - 1 :]
+    way = np.linalg.norm(np.diff(lately, axis=0), axis=1).sum()
+    left = float(np.median(path.remaining[-fifth:]))
+    falling = left < _STILL_FALLING * np.median(path.remaining[2 * fifth : 3 * fifth])
+    falling = falling and path.remaining[-2 * fifth :].max() < path.remaining[0]
+    near = left <= _NEAR * path.objective.variation
+    if not way > _BOUNCING * np.linalg.norm(lately[-1] - lately[0]) or (falling and not near):
+        return None
+    figures = _figures(path)
+    if not near:
+        text = Message("Jumping about after {steps:,} steps: with α = {alpha}, J does not settle.", **figures)
+        return Verdict("oscillating", text)
+    if path.optimiser.random:
+        text = Message(
+            "Wandering near the minimum after {steps:,} steps: each step sees only some rows.", **figures
+        )
+    elif path.objective.creased:
+        text = Message(
+            "Hopping near the minimum after {steps:,} steps: this cost has sharp creases, so the steps "
+            "do not shrink by themselves.",
             **figures,
         )
-    if path.alpha < advice / 2:
-        return Message(
-            "Too slow: not there after {steps:,} steps, because α = {alpha} is far below the limit {limit}. "
-            "Try α = {advice}.",
-            **figures,
+    elif falling:
+        return None
+    else:
+        text = Message("Hopping to and fro near the minimum after {steps:,} steps.", **figures)
+    return Verdict("noisy", text)
+
+
+def _stretch(hessian: np.ndarray) -> float:
+    """The steepest curvature over the flattest that is not 0."""
+    curvatures = np.linalg.eigvalsh(hessian)
+    return float(curvatures[-1] / curvatures[curvatures > 1e-13 * curvatures[-1]].min(initial=np.inf))
+
+
+def _why_narrow(surface: Bowl, intercept: bool, scaling: str) -> Message | None:
+    """Each cause is named only if the valley would be much less narrow without it."""
+    curvatures = surface.modes[0]
+    stretch = float(curvatures[0] / curvatures[-1])
+    plain = surface.hessian - np.diag(surface.penalties)
+    centred = surface.matrix[int(intercept) :, int(intercept) :]
+    centred = centred[:, centred.any(axis=0)]
+    if not centred.size:
+        return None
+    standardised = centred / np.linalg.norm(centred, axis=0)
+    correlated = _stretch(standardised.T @ standardised)
+    if surface.penalties[-1] and _stretch(plain) < stretch / 10:
+        return Message("ridge makes the valley long and narrow")
+    if scaling == "none" and correlated < stretch / 10:
+        return Message("the unscaled features make the valley long and narrow")
+    if correlated > stretch / 10:
+        return Message("correlated terms make the valley long and narrow")
+    return None
+
+
+def _too_slow(path: Run, intercept: bool, scaling: str) -> Verdict:
+    figures, surface = _figures(path), path.objective
+    reason = None
+    if path.alpha < path.limit / 20 < np.inf:
+        reason = Message("α = {alpha} is far below the limit {limit}", **figures)
+    elif isinstance(surface, Bowl) and path.limit < np.inf:
+        curvatures = surface.modes[0]
+        if curvatures[0] > _NARROW_VALLEY * curvatures[-1]:
+            reason = _why_narrow(surface, intercept, scaling) or Message("the valley is long and narrow")
+    if reason is None:
+        return Verdict("slow", Message("Too slow: not there after {steps:,} steps.", **figures))
+    text = Message("Too slow: not there after {steps:,} steps, because {reason}.", reason=reason, **figures)
+    return Verdict("slow", text)
+
+
+def judge(path: Run, intercept: bool = True, scaling: str = "standard") -> Verdict:
+    """Without advice."""
+    if path.status == "diverged":
+        return _diverged(path)
+    if path.status == "converged":
+        return _converged(path)
+    if path.limit == np.inf:
+        return _bouncing(path) or _too_slow(path, intercept, scaling)
+    if path.alpha > _OSCILLATING * path.limit:
+        text = Message(
+            "Oscillating, and not there after {steps:,} steps: α = {alpha} is near the limit {limit}, "
+            "so each step overshoots.",
+            **_figures(path),
         )
-    return Message("Too slow for {steps:,} steps: J is still falling. Allow more iterations.", **figures)
+        return Verdict("oscillating", text)
+    return _too_slow(path, intercept, scaling)
+
+
+def _with_advice(solution: Solution, path: Run, attempt: Attempt, can_scale: bool) -> Verdict:
+    scene = solution.scene
+    if not scene.view.path:
+        text = Message("Your θ gives J = {cost}. Move it to make J smaller.", cost=short(path.costs[0]))
+        return Verdict("by-hand", text)
+    if solution.rough:
+        return Verdict("provisional", Message("A quick estimate. The exact result follows."))
+    found = judge(path, scene.model.intercept, scene.model.scaling)
+    if found.outcome == "converged":
+        return found
+    quick = has_closed_form(path.optimiser, path.objective) and solution.effort > Effort.FRAME
+    if solution.effort < Effort.FULL and not quick:
+        solution.provisional = True
+        return found
+    advice = solution.recall(
+        ("advice", can_scale), path, lambda: advise(path, found.outcome, scene, attempt, can_scale)
+    )
+    return Verdict(found.outcome, found.finding, advice)
 
 
 @part
 def verdict(solution: Solution) -> Verdict:
-    path = run(solution)
-    if not solution.scene.view.path:
-        message = Message("Your θ gives J = {cost}. Move it to make J smaller.", cost=short(path.costs[0]))
-        return Verdict("by-hand", message)
-    return judge(path, solution.scene.model.scaling)
+    """On the table's run."""
+    can_scale = solution.scene.model.scaling == "none"
+    return _with_advice(solution, run(solution), lambda d, scaling: run_with(solution, d, scaling), can_scale)
+
+
+@part
+def landscape_verdict(solution: Solution) -> Verdict:
+    path, landscape = landscape_run(solution), landscape_of(solution.scene)
+    found = _with_advice(
+        solution, path, lambda descent, _scaling: landscape_run_with(solution, descent), False
+    )
+    if found.outcome == "converged" and path.costs[-1] > landscape.minimum + 1e-6 * landscape.variation:
+        text = Message(
+            "Trapped after {steps:,} steps in a local minimum: J = {cost}, "
+            "but the lowest valley has {least}.",
+            steps=path.converged_at,
+            cost=short(path.costs[-1]),
+            least=short(landscape.minimum),
+        )
+        return Verdict("trapped", text)
+    return found

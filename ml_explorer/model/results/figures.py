@@ -10,11 +10,20 @@ from numpy.typing import ArrayLike
 from ml_explorer.common.arrays import Floats
 from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.maths.linear.least_squares import r_squared
+from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.pca.components import components, leading_components, pca_columns, pca_notices
 from ml_explorer.model.regression.check import diagnosis
 from ml_explorer.model.regression.curves import ErrorCurve, error_by_degree
-from ml_explorer.model.regression.fit import best_fit, bowl, held_out, split
+from ml_explorer.model.regression.fit import (
+    best_fit,
+    bowl,
+    held_out_cost,
+    loss_options,
+    objective,
+    split,
+    training_cost,
+)
 from ml_explorer.model.regression.notices import fit_notices
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import terms_of
@@ -44,6 +53,8 @@ class FitResult(_Result):
     target: str
     features: list[str]
     terms: list[str]
+    loss: str
+    loss_options: dict[str, float]  # as given, or as chosen from the data
     theta: Floats | None
     theta_scaled: Floats | None
     standard_errors: Floats | None
@@ -58,6 +69,7 @@ class FitResult(_Result):
     alpha_limit: float
     iterations: int | None
     status: str
+    advice: dict[str, Any] | None  # options that were tried, and helped
     prediction: float | None
     notices: list[str]
     solution: Solution = field(repr=False)
@@ -78,19 +90,23 @@ class FitResult(_Result):
 @np.errstate(all="ignore")
 def fit_result(solution: Solution, method: str = "normal") -> FitResult:
     scene, fit, surface = solution.scene, best_fit(solution), bowl(solution)
+    loss = LOSSES[scene.model.loss]
     design, path = fit.design, run(solution) if method == "descent" else None
     notices = [*scene.data.notes, *(notice.message for notice in fit_notices(solution))]
     hypothesis, theta, scaled, length = fit.hypothesis, fit.theta, fit.scaled, fit.error_length
+    cost, advice = fit.cost, None
     if path:
         scaled = path.thetas[-1]
         hypothesis, theta = design.hypothesis(scaled), design.unscale(scaled)
         length = hypothesis.error_length()
+        cost = training_cost(solution, hypothesis)
+        advice = verdict(solution).advice
         if path.status != "converged":
             notices.append(verdict(solution).message)
     if scene.check.numbers and not solution.problem([diagnosis]):
         notices += diagnosis(solution).sentences
     usable = not path or path.status != "diverged"
-    tested, wanted = held_out(solution), scene.view.predict
+    wanted = scene.view.predict
     return FitResult(
         rows=design.count,
         dropped_rows=split(solution).dropped,
@@ -98,20 +114,27 @@ def fit_result(solution: Solution, method: str = "normal") -> FitResult:
         target=scene.model.target,
         features=list(scene.model.inputs),
         terms=[term.name for term in terms_of(scene.model)],
+        loss=loss.name,
+        loss_options=dict(loss_options(solution, loss)),
         theta=theta if usable else None,
         theta_scaled=scaled if usable else None,
         standard_errors=fit.standard_errors() if not path or path.status == "converged" else None,
-        cost=length * length / (2 * design.count) if usable else None,
-        penalty=float(surface.penalties * scaled @ scaled) / 2 if usable else None,
-        held_out_cost=hypothesis.cost(tested) if usable and tested else None,
+        cost=cost if usable else None,
+        penalty=surface.penalty(scaled) if usable else None,
+        held_out_cost=held_out_cost(solution, hypothesis) if usable else None,
         rmse=length / design.count**0.5 if usable else None,
         r2=r_squared(design, length) if usable else None,
         rank=fit.rank,
         condition_number=math.inf if fit.singular else surface.condition,
         alpha=path.alpha if path else None,
-        alpha_limit=path.limit if path else surface.alpha_limit,
+        alpha_limit=path.limit
+        if path
+        else surface.alpha_limit
+        if objective(solution) is surface
+        else math.inf,
         iterations=path.last_step if path else None,
         status=path.status if path else "exact",
+        advice=advice.changes if advice else None,
         prediction=hypothesis.at(wanted) if usable and len(wanted) == len(scene.model.inputs) else None,
         notices=list(map(str, notices)),
         solution=solution,

@@ -1,11 +1,12 @@
 """Results as rows of cells, for the results panel and the command line."""
 
+import math
+
 from ml_explorer.common.text import _
+from ml_explorer.maths.objectives import LOSSES
+from ml_explorer.model.core.topic import Table, Value
 from ml_explorer.model.regression.terms import theta_symbol
 from ml_explorer.model.results.figures import FitResult, PcaResult
-
-Cell = str | int | float | None
-Table = list[list[Cell]]
 
 
 def coefficient_table(result: FitResult) -> Table:
@@ -23,7 +24,9 @@ def coefficient_table(result: FitResult) -> Table:
 
 def figure_table(result: FitResult) -> Table:
     model = result.solution.scene.model
-    rows: list[tuple[bool, str, Cell]] = [
+    rows: list[tuple[bool, str, Value]] = [
+        (result.loss != "squared", _("cost"), _(LOSSES[result.loss].title)),
+        *((True, _(option.title), result.loss_options[option.key]) for option in LOSSES[result.loss].options),
         (True, "J", None if result.cost is None else result.cost + (result.penalty or 0)),
         (model.ridge > 0, _("J without the penalty"), result.cost),
         (model.ridge > 0, _("ridge penalty"), result.penalty),
@@ -33,7 +36,7 @@ def figure_table(result: FitResult) -> Table:
         (True, _("rank"), result.rank),
         (True, _("condition number"), result.condition_number if result.rank == len(result.terms) else "∞"),
         (result.alpha is not None, "α", result.alpha),
-        (True, _("α limit"), result.alpha_limit),
+        (math.isfinite(result.alpha_limit), _("α limit"), result.alpha_limit),
         (result.iterations is not None, _("iterations"), result.iterations),
         (True, _("rows used"), result.rows),
         (True, _("rows dropped"), result.dropped_rows),

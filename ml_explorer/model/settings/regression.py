@@ -5,12 +5,19 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from ml_explorer.common import limits
-from ml_explorer.model.settings.base import Finite, Index, Settings
+from ml_explorer.common.options import Option
+from ml_explorer.common.text import check_among
+from ml_explorer.maths.objectives import LOSSES
+from ml_explorer.maths.optimisers import OPTIMISERS
+from ml_explorer.maths.optimisers.run import Stop
+from ml_explorer.model.settings.base import Finite, Index, Settings, Tunable
 
 Scaling = Literal["standard", "range", "none"]
 
 
-class Model(Settings, frozen=True):
+class Model(Tunable, frozen=True):
+    """What is fitted to what, and by which cost. Each cost's options, such as `delta`, are keys too."""
+
     target: str = ""
     features: tuple[str, ...] = ()
     degree: Annotated[int, Meta(ge=1, le=limits.DEGREE)] = 1
@@ -21,6 +28,14 @@ class Model(Settings, frozen=True):
     holdout: Annotated[float, Meta(ge=0, le=0.9)] = 0.0  # the share of rows kept out of the fit
     examples: Annotated[int, Meta(ge=1)] | None = None  # learn from only this many of the other rows
     seed: Index = 0  # picks the held-out rows
+    loss: str = "squared"
+
+    def __post_init__(self) -> None:
+        check_among([self.loss], LOSSES)
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {option.key: option for loss in LOSSES.values() for option in loss.options}
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -28,16 +43,23 @@ class Model(Settings, frozen=True):
         return tuple(dict.fromkeys([*self.features, *(name for pair in self.products for name in pair)]))
 
 
-class Descent(Settings, frozen=True):
+class Descent(Tunable, frozen=True):
+    """How to go downhill. Each optimiser's options, such as `momentum`, are keys too."""
+
     variant: str = "batch"
     alpha: Annotated[float, Meta(gt=0, le=1e300)] | None = None  # None: chosen from the data
     iterations: Annotated[int, Meta(ge=0, le=limits.ITERATIONS)] = 1500
     # Stop early once the eye sees no change ("converged"), or once no digit does ("exact").
-    stop: Literal["converged", "exact", "never"] = "converged"
+    stop: Stop = "converged"
     start: tuple[Finite, ...] = ()  # scaled θ; missing entries are 0
-    momentum: Annotated[float, Meta(ge=0, lt=1)] = 0.8
-    batch_size: Annotated[int, Meta(ge=1, le=4096)] = 8
-    seed: Index = 0  # shuffles the rows
+    spot: tuple[Finite, ...] = ()  # the start on a landscape of two parameters; none: its usual one
+
+    def __post_init__(self) -> None:
+        check_among([self.variant], OPTIMISERS)
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {option.key: option for optimiser in OPTIMISERS.values() for option in optimiser.options}
 
 
 class Pin(Settings, frozen=True):

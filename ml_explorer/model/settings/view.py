@@ -2,14 +2,15 @@
 
 from typing import Literal, Self
 
+from ml_explorer.common.text import check_among
+from ml_explorer.maths.objectives.landscapes import LANDSCAPES
 from ml_explorer.model.settings.base import Finite, Index, Settings
 
 Formula = Literal["hypothesis", "cost", "update", "normal"]
-Workspace = Literal["regression", "pca", "matrices"]
 
 
 class View(Settings, frozen=True):
-    workspace: Workspace = "regression"
+    workspace: str = "regression"  # a topic's name
     panels: tuple[str, ...] = ("fit", "contour", "cost", "pca")
     controls: tuple[str, ...] | None = None  # None: the workspace's own
     x: str = ""  # the input on the fit panel's axis; by default the first
@@ -24,6 +25,12 @@ class View(Settings, frozen=True):
     formulas: tuple[Formula, ...] = ()  # those of the mathematics panel; none named: all
     log_cost: bool = False
     predict: tuple[Finite, ...] = ()  # inputs to predict for
+    all_losses: bool = False  # the fit panel shows every cost's best line
+    landscape: str = "valleys"  # the made-up cost of the panel `valleys`
+    basins: bool = False  # the landscape is coloured by where each start ends
+
+    def __post_init__(self) -> None:
+        check_among([self.landscape], LANDSCAPES)
 
     def freed(self) -> Self:
         """Without what a lesson has hidden and no control would bring back."""

@@ -1,9 +1,7 @@
 """Controls bound to one setting of the scene, named by a path such as "descent.alpha"."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -28,7 +26,8 @@ class Field(QWidget):
         self.store, self.title, self.path = store, _(title), path
 
     def read(self, scene: Scene) -> Any:
-        return attrgetter(self.path)(scene)
+        group, key = self.path.split(".")
+        return scene.group(group).value(key)
 
     def write(self, scene: Scene, value: Any) -> Scene:
         return change_setting(scene, self.path, value)
@@ -118,12 +117,6 @@ class Count(Field):
         if self.box.value() != self.read(scene):
             with QSignalBlocker(self.box):
                 self.box.setValue(self.read(scene))
-
-
-def log_stops(low: float, high: float, each_decade: int = 10) -> list[float]:
-    """Round values, evenly spaced in the logarithm."""
-    first, last = (round(math.log10(end) * each_decade) for end in (low, high))
-    return sorted({float(f"{10 ** (k / each_decade):.2g}") for k in range(first, last + 1)})
 
 
 class Slider(Field):

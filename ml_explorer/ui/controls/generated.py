@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from ml_explorer.common.options import log_stops
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.data.generators import KINDS, generate
-from ml_explorer.ui.controls.field import Command, Control, Slider, log_stops
+from ml_explorer.ui.controls.field import Command, Control, Slider
 from ml_explorer.ui.state.store import Store
 
 _SECTION = later("Data")

@@ -17,8 +17,8 @@ from ml_explorer.common import progress
 from ml_explorer.common.text import InputError, check_among
 from ml_explorer.files.atomic import replacing
 from ml_explorer.files.staging import Stage
-from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.regression.runs import run
+from ml_explorer.model.core.solution import Effort, Solution
+from ml_explorer.model.topics import timeline
 from ml_explorer.ui.kit.guard import strictly
 from ml_explorer.ui.kit.theme import THEMES, Theme, look, set_look
 from ml_explorer.ui.kit.widgets import printable
@@ -125,7 +125,7 @@ class Figure:
         grid.setMinimumSize(1, 1)
         grid.resize(size)
         grid.show()
-        self.store.resolve(hurry=False)
+        self.store.resolve(Effort.FULL)
         self.store.runner.wait()
         for table in grid.findChildren(QTableView):
             table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -196,7 +196,10 @@ class Figure:
     def frames(self) -> Iterator[QImage]:
         """The descent, its first steps one by one."""
         assert self.store.solution
-        path = run(self.store.solution)
+        shown = timeline(self.store.solution)
+        if shown is None:
+            raise InputError("These panels show no run, so there is nothing to animate.")
+        path = shown.clock
         last = int(path.steps[path.resting])
         steps = np.unique(np.geomspace(1, last + 1, _GIF_FRAMES).round() - 1).astype(int).tolist()
         if len(steps) * self.size[0] * self.size[1] > _MOST_PIXELS:

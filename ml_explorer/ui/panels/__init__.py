@@ -2,11 +2,26 @@
 
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Part
+from ml_explorer.model.core.topic import Topic
+from ml_explorer.model.topics import TOPICS
+from ml_explorer.ui.controls.options import option_control
 from ml_explorer.ui.panels import matrices, pca, regression
+from ml_explorer.ui.panels.cost import CostPanel
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.table import TablePanel
+from ml_explorer.ui.panels.workspace import Workspace
 
-WORKSPACES = {space.name: space for space in (regression.WORKSPACE, pca.WORKSPACE, matrices.WORKSPACE)}
+# The topics that have panels and controls of their own.
+_OWN = {"regression": regression.WORKSPACE, "pca": pca.WORKSPACE, "matrices": matrices.WORKSPACE}
+
+
+def _plain_workspace(topic: Topic) -> Workspace:
+    """Any other has the cost curve of its timeline, and a control for each option."""
+    options = topic.settings.options().values() if topic.settings else ()
+    return Workspace((CostPanel,), tuple(option_control(topic.name, topic.title, each) for each in options))
+
+
+WORKSPACES = {name: _OWN.get(name) or _plain_workspace(topic) for name, topic in TOPICS.items()}
 SHARED_PANELS: tuple[type[Panel], ...] = (TablePanel,)
 PANELS = {panel.name: panel for space in WORKSPACES.values() for panel in (*space.panels, *SHARED_PANELS)}
 CONTROLS = {control.name: control for space in WORKSPACES.values() for control in space.controls}

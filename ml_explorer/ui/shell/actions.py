@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from ml_explorer.common.text import _, later
-from ml_explorer.files.scripts import write_script
 from ml_explorer.files.spreadsheets import write_data, write_history
 from ml_explorer.model.core.defaults import empty_scene
+from ml_explorer.model.topics import TOPICS, topic_of
 from ml_explorer.ui.panels.scatter_panel import delete_rows
 from ml_explorer.ui.shell import commands, exporting
 from ml_explorer.ui.shell.help import show_about, show_keys
@@ -32,8 +33,8 @@ def _runs(window: Workbench) -> bool:
 
 
 def _shows_rows(window: Workbench) -> bool:
-    view = window.store.scene.view
-    return view.workspace != "matrices" or "fit" in view.panels or "table" in view.panels
+    scene = window.store.scene
+    return topic_of(scene).shows_table or "fit" in scene.view.panels or "table" in scene.view.panels
 
 
 def _in_lesson(window: Workbench) -> bool:
@@ -98,9 +99,10 @@ ACTIONS: tuple[Action, ...] = (
         ("Del", "Backspace"),
         lambda w: len(w.store.selection) and _shows_rows(w),
     ),
-    Action("regression", VIEW, later("Regression"), lambda w: w.switch_to("regression"), ("Ctrl+1",)),
-    Action("pca", VIEW, later("PCA"), lambda w: w.switch_to("pca"), ("Ctrl+2",)),
-    Action("matrices", VIEW, later("Matrices"), lambda w: w.switch_to("matrices"), ("Ctrl+3",)),
+    *(
+        Action(name, VIEW, topic.title, partial(Workbench.switch_to, workspace=name), (f"Ctrl+{place}",))
+        for place, (name, topic) in enumerate(TOPICS.items(), 1)
+    ),
     Action(
         "enlarge", VIEW, later("Enlarge or restore this panel"), commands.enlarge, ("F",), starts_group=True
     ),
@@ -178,14 +180,14 @@ ACTIONS: tuple[Action, ...] = (
         "export-numpy",
         EXPORT,
         later("numpy script…"),
-        lambda w: exporting.export_results(w, write_script, ".py", "Python", "_fit"),
+        lambda w: exporting.export_script(w, ".py", "Python"),
         starts_group=True,
     ),
     Action(
         "export-octave",
         EXPORT,
         later("Octave script…"),
-        lambda w: exporting.export_results(w, write_script, ".m", "Octave", "_fit"),
+        lambda w: exporting.export_script(w, ".m", "Octave"),
     ),
     Action(
         "handout",

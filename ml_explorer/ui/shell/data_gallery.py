@@ -16,12 +16,11 @@ from ml_explorer.model.pca.components import pca_columns
 from ml_explorer.model.pca.projection import groups, projected
 from ml_explorer.model.pca.rebuilding import pictures
 from ml_explorer.model.regression.plots import data_points
-from ml_explorer.model.settings.view import Workspace
+from ml_explorer.model.topics import TOPICS
 from ml_explorer.ui.kit.cards import PICTURE_SHAPE, Card, CardGrid
 from ml_explorer.ui.kit.dialogs import show_dialog
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import button, column, row
-from ml_explorer.ui.panels import WORKSPACES
 from ml_explorer.ui.panels.pca.projection import group_styles
 from ml_explorer.ui.panels.pca.tiles import Tiles, inked
 from ml_explorer.ui.plot.cloud import Styles
@@ -65,8 +64,8 @@ def thumbnail(solution: Solution) -> QImage:
     return image
 
 
-def _in_workspace(scene: Scene, workspace: Workspace) -> Scene:
-    return scene.but(view={"workspace": workspace, "panels": WORKSPACES[workspace].first_panels(scene)})
+def _in_workspace(scene: Scene, workspace: str) -> Scene:
+    return scene.but(view={"workspace": workspace, "panels": TOPICS[workspace].first_panels(scene)})
 
 
 class DataGallery(QDialog):
@@ -103,7 +102,7 @@ class DataGallery(QDialog):
 
     def _choose(self, name: str) -> None:
         stays = self._window.store.scene.view.workspace == "pca"
-        workspace: Workspace = "pca" if stays or name in _FOR_PCA else "regression"
+        workspace: str = "pca" if stays or name in _FOR_PCA else "regression"
         self.accept()
         self._window.document.load(lambda: _in_workspace(sample_scene(name), workspace), sample_title(name))
 

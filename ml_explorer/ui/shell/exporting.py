@@ -1,6 +1,7 @@
 """The Export menu."""
 
 from collections.abc import Callable, Generator
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QImage
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QSpinBox
 
 from ml_explorer.common.text import InputError, _
 from ml_explorer.files.atomic import check_not_source
+from ml_explorer.files.scripts import write_script
 from ml_explorer.model.core.solution import Solution, solve
 from ml_explorer.ui.export import figures
 from ml_explorer.ui.export.figures import Figure, Size
@@ -38,6 +40,12 @@ def export_results(
 ) -> None:
     suggestion = window.document.suggestion(suffix, tail)
     choose_destination(window, _("Export"), suggestion, kind, lambda path: write_results(window, write, path))
+
+
+def export_script(window: Workbench, suffix: str, language: str) -> None:
+    """It stops at the step on show, so that it prints the numbers on screen."""
+    window.playback.pause()
+    export_results(window, partial(write_script, step=window.store.step), suffix, language, "_fit")
 
 
 def _figure(window: Workbench, panel: str, size: Size | None) -> Figure:

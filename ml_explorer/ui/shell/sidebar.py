@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QFrame, QLabel, QScrollArea, QSlider, QWidget
 
 from ml_explorer.common.text import _
+from ml_explorer.model.topics import topic_of
 from ml_explorer.ui.controls.field import Control, Field, Toggle
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import look
@@ -127,7 +128,7 @@ class Sidebar(QScrollArea):
         self.credit.setText(
             "\n".join(map(str, filter(None, [name if free else "", scene.data.credit])))[:400]
         )
-        self.credit.setVisible(scene.view.workspace != "matrices" and free)
+        self.credit.setVisible(topic_of(scene).shows_table and free)
         for control in wanted:
             self.fields[control.name].show_scene(scene)
         if changed:

@@ -6,21 +6,18 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
-from ml_explorer.common.text import InputError, _
-from ml_explorer.model.pca.classifying import classifier_notices, held_out_accuracy
-from ml_explorer.model.pca.components import components, pca_notices
-from ml_explorer.model.pca.pair import pair, pair_notices
-from ml_explorer.model.regression.fit import best_fit
-from ml_explorer.model.regression.notices import Edit, Notice, fit_notices
-from ml_explorer.model.regression.verdict import verdict
+from ml_explorer.common.text import InputError, Message, _, verbatim
+from ml_explorer.model.core.topic import Edit, Notice, Tone
+from ml_explorer.model.topics import Remarks, remarks
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.icons import icon_button
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import button, column, discard, label, one_line, row, tip
-from ml_explorer.ui.panels import WORKSPACES
 from ml_explorer.ui.state.runner import Job
 from ml_explorer.ui.state.store import Store
 
+_NO_REMARKS = Remarks(None, [])
+_NO_HEADLINE = Notice(verbatim(""))
 _SLOW = 0.2  # seconds before work gets a progress bar
 _LONGEST_NOTICE = 330  # characters; the tooltip has the rest
 
@@ -85,11 +82,15 @@ class StatusStrip(QWidget):
         self.confirmation = label(colour=theme.best)
         self._fade = QTimer(self, singleShot=True, interval=4000)
         self._fade.timeout.connect(self.confirmation.hide)
-        top = row(self.headline, None, self.confirmation, self._busy)
+        self._offered: tuple[tuple[Message, Edit], ...] = ()
+        self.offer = button(_("Try it"), self._take_offer)
+        self.offer.setFixedHeight(theme.px(24))
+        self.offer.setStyleSheet("QToolButton { padding-top: 0; padding-bottom: 0; }")
+        top = row(self.headline, None, self.offer, self.confirmation, self._busy)
         top.setStretch(0, 1000)
         self._layout = column(self._message_row, self._notices, top, gap=2)
         self.setLayout(self._layout)
-        for hidden in (self.confirmation, self._message_row, self._notices, self._busy):
+        for hidden in (self.offer, self.confirmation, self._message_row, self._notices, self._busy):
             hidden.hide()
         self._watch = QTimer(self, interval=100)
         self._watch.timeout.connect(self._show_progress)
@@ -130,7 +131,10 @@ class StatusStrip(QWidget):
     def cancel_slow_work(self) -> bool:
         jobs = self._slow_jobs()
         for job in jobs:
-            self._store.give_up() if job.lane == "solve" else self._store.runner.cancel(job.lane)
+            if job.lane == "solve":
+                self._store.give_up()
+            else:
+                self._store.runner.cancel(job.lane)
         return bool(jobs)
 
     def _job_changed(self) -> None:
@@ -152,30 +156,31 @@ class StatusStrip(QWidget):
         solution, theme = self._store.solution, look()
         if solution is None:
             return
-        view = solution.scene.view
-        sentence = WORKSPACES[view.workspace].headline(solution) if view.headline else None
-        outcome = verdict(solution).outcome if verdict in solution.results else ""
-        colours = {
-            "converged": theme.best,
-            "diverged": theme.warning,
-            "": theme.data,
+        said: Remarks = solution.results.get(remarks, _NO_REMARKS)
+        headline = said.headline or _NO_HEADLINE
+        colours: dict[Tone, str] = {
+            "plain": theme.data,
+            "good": theme.best,
+            "doubtful": theme.selection,
+            "bad": theme.warning,
             "by-hand": theme.current,
         }
-        self.headline.show_text(one_line(str(sentence or "")), colours.get(outcome, theme.selection))
+        self.headline.show_text(one_line(str(headline.message)), colours[headline.tone])
         if not self._store.frozen:
-            self.headline.setVisible(view.headline)
-            notices = (
-                list(fit_notices(solution))
-                if best_fit in solution.results and solution.scene.view.line
-                else []
-            )
-            plain = [
-                *(pca_notices(solution, components(solution)) if components in solution.results else ()),
-                *(pair_notices(solution) if pair in solution.results else ()),
-                *(classifier_notices(solution) if held_out_accuracy in solution.results else ()),
-                *solution.scene.data.notes,
-            ]
-            self._show_notices(notices + [Notice(message) for message in plain])
+            self.headline.setVisible(solution.scene.view.headline)
+            self._offer(headline)
+            self._show_notices(said.notices + [Notice(message) for message in solution.scene.data.notes])
+
+    def _offer(self, headline: Notice) -> None:
+        self._offered = headline.remedies
+        self.offer.setVisible(bool(headline.remedies))
+        if headline.remedies:
+            self.offer.setText(str(headline.remedies[0][0]))
+
+    def _take_offer(self) -> None:
+        if self._offered and self._store.up_to_date:
+            text, edit = self._offered[0]
+            self._apply(str(text), edit)
 
     def _apply(self, text: str, edit: Edit) -> None:
         self._store.edit(text, edit(self._store.scene))

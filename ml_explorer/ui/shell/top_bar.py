@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from ml_explorer.common.text import _
 from ml_explorer.model.regression.edits import toggle_panel
+from ml_explorer.model.topics import TOPICS
 from ml_explorer.ui.kit.widgets import button, menu_text, row
 from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.lessons.navigator import Navigator
@@ -40,9 +41,7 @@ class TopBar(QWidget):
     ) -> None:
         super().__init__()
         self._store = store
-        self.tabs = {
-            name: button(_(space.title), partial(switch, name)) for name, space in WORKSPACES.items()
-        }
+        self.tabs = {name: button(_(topic.title), partial(switch, name)) for name, topic in TOPICS.items()}
         for tab in self.tabs.values():
             tab.setCheckable(True)
             tab.clicked.connect(self.refresh)

@@ -9,10 +9,11 @@ from ml_explorer.common.text import _
 from ml_explorer.files.lessons import is_lesson_file
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Part
+from ml_explorer.model.topics import TOPICS, remarks
 from ml_explorer.ui.document.document import Document
 from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.lessons.draft import Draft
-from ml_explorer.ui.panels import WORKSPACES, needs_of
+from ml_explorer.ui.panels import needs_of
 from ml_explorer.ui.panels.grid import PanelGrid
 from ml_explorer.ui.shell.presenting import Presenter
 from ml_explorer.ui.shell.status import StatusStrip
@@ -41,7 +42,7 @@ class Workbench(QMainWindow):
         self.document.replaced.connect(self._shelved.clear)
 
     def _needs(self, scene: Scene) -> list[Part]:
-        return [*needs_of(scene), *self.course.needs]
+        return [*needs_of(scene), *self.course.needs, remarks]
 
     def finish_typing(self) -> None:
         """A box gives up its value when it loses the focus."""
@@ -53,9 +54,9 @@ class Workbench(QMainWindow):
         scene = self.store.scene
         if workspace != scene.view.workspace:
             self._shelved[scene.view.workspace] = scene.view.panels
-            panels = self._shelved.get(workspace) or WORKSPACES[workspace].first_panels(scene)
+            panels = self._shelved.get(workspace) or TOPICS[workspace].first_panels(scene)
             view = {"workspace": workspace, "panels": panels, "controls": None}
-            self.store.edit(_(WORKSPACES[workspace].title), scene.but(view=view))
+            self.store.edit(_(TOPICS[workspace].title), scene.but(view=view))
 
     def open(self, path: Path) -> None:
         if is_lesson_file(path):

@@ -4,8 +4,9 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from ml_explorer.maths.optimisers.run import Run
-from ml_explorer.model.regression.runs import run
+from ml_explorer.maths.track import Track
+from ml_explorer.model.core.topic import Timeline
+from ml_explorer.model.topics import timeline
 from ml_explorer.ui.state.store import Store
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
@@ -22,10 +23,13 @@ class Playback(QObject):
         self._timer.timeout.connect(self._tick)
 
     @property
-    def run(self) -> Run | None:
+    def run(self) -> Track | None:
+        """The run that the visible panels show, if it has steps to go through."""
         solution = self._store.solution
-        path: Run | None = solution.results.get(run) if solution and solution.scene.view.path else None
-        return path
+        if solution is None or not solution.scene.view.path:
+            return None
+        shown: Timeline | None = solution.results.get(timeline)
+        return shown.clock if shown else None
 
     @property
     def playing(self) -> bool:
@@ -44,7 +48,10 @@ class Playback(QObject):
         self.changed.emit()
 
     def toggle(self) -> None:
-        self.pause() if self.playing else self.play()
+        if self.playing:
+            self.pause()
+        else:
+            self.play()
 
     def seek(self, place: int) -> None:
         """To a place among the recorded steps. The last one means "the end", and follows later runs."""

@@ -9,19 +9,18 @@ from PySide6.QtCore import QObject, Signal
 from ml_explorer.common.arrays import NO_ROWS, Floats, Ints
 from ml_explorer.common.text import _
 from ml_explorer.files.staging import Stage
-from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.model.core.history import History
 from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.core.solution import Part, Solution, solve
-from ml_explorer.model.pca.components import components
-from ml_explorer.model.regression.fit import best_fit
-from ml_explorer.model.regression.runs import run
+from ml_explorer.model.core.solution import Effort, Part, Solution, solve
+from ml_explorer.model.topics import meaning, released, timeline
 from ml_explorer.ui.state.runner import Runner
 
 _PATIENCE = 0.25  # seconds; an outdated solve older than this is given up, a younger one is shown
 
 
 class Store(QObject):
+    """The document on show and its solution, with the step, hover and selection that all panels share."""
+
     edited = Signal()  # `scene` changed; its solution follows
     solved = Signal()  # `solution` changed
     view_changed = Signal()  # the step, hover or selection changed
@@ -43,12 +42,14 @@ class Store(QObject):
         self.switching = False  # to another document, which is not on show yet
         self.step: int | None = None  # None: the last
         self._step_before: int | None = None
+        self._refining = False  # the newest solve that was asked for is a full one
         self.hover: int | None = None
         self.selection: Ints = NO_ROWS
-        self.ghost: Floats | None = None  # a scaled θ under the pointer
+        self.ghost: Floats | None = None  # what the pointer stands for, which other panels preview
         self.spotlight = ""  # what a lesson points at: a control, a panel or "panel:landmark"
 
     def edit(self, label: str, scene: Scene, merge: bool = False) -> None:
+        """Makes `scene` a step of the history. `merge` folds a repeat of the last edit into its step."""
         self.frozen = False
         self.history.push(label, scene.dropped(), merge)
         self.preview(self.history.scene)
@@ -61,19 +62,26 @@ class Store(QObject):
             self.edited.emit()
 
     def commit(self, label: str, merge: bool = False) -> None:
+        """Keeps what was previewed."""
         scene, shown = self.scene, self.solution
-        if scene.drag and shown and shown.scene.drag and components in shown.results:
-            scene = scene.but(pca={"flipped": components(shown).flipped})
+        if scene.drag and shown and shown.scene.drag:
+            scene = released(scene, shown)
         self.edit(label, scene, merge)
+        self._refine()
         self.view_changed.emit()
 
     def hold(self) -> None:
-        self.frozen, self.ghost, self._step_before = True, None, self.step
+        """A gesture begins."""
+        self.frozen = True
+        self.ghost = None
+        self._step_before = self.step
 
     def revert(self) -> None:
+        """Drops what was previewed."""
         if self.frozen:
             self.frozen, self.step = False, self._step_before
         self.preview(self.history.scene)
+        self._refine()
         self.view_changed.emit()
 
     def undo(self) -> None:
@@ -88,24 +96,45 @@ class Store(QObject):
     def reset(self, history: History, step: int | None = None) -> None:
         """Turns to another document."""
         self.leaving.emit()
-        self.history, self.scene, self.frozen, self.step = history, history.scene, False, step
-        self.hover, self.selection, self.ghost = None, NO_ROWS, None
+        self.history = history
+        self.scene = history.scene
+        self.frozen = False
+        self.step = step
+        self.hover = self.ghost = None
+        self.selection = NO_ROWS
         self.switching = True
         self.runner.cancel("solve")
         self.resolve()
         self.edited.emit()
 
-    def resolve(self, hurry: bool = True) -> None:
-        scene, previous, needs = self.scene, self.solution, tuple(self.needs(self.scene))
+    def resolve(self, effort: Effort | None = None) -> None:
+        """Solves the scene on a worker: by default in a frame while it is a preview, and quickly if not."""
+        scene = self.scene
+        if effort is None:
+            effort = Effort.QUICK if scene is self.history.scene else Effort.FRAME
         busy = self.runner.running.get("solve")
-        if busy and ((busy.age > _PATIENCE and not scene.drag) or not busy.title):
+        if busy and (self._refining or (busy.age > _PATIENCE and not scene.drag)):
             self.runner.cancel("solve")
-        title = _("Solving…") if hurry else ""
-        self.runner.submit("solve", lambda: solve(scene, needs, previous, hurry), self.publish, title=title)
+        needs = (*self.needs(scene), timeline)
+        previous = self.solution
+        self._refining = effort is Effort.FULL
+        # Mere last digits are put right without a word.
+        unseen = self._refining and previous is not None and not previous.rough
+        title = "" if unseen else _("Solving…")
+        self.runner.submit("solve", lambda: solve(scene, needs, previous, effort), self.publish, title=title)
+
+    def _refine(self) -> None:
+        """Follows a provisional solution with the exact one, once the user has let go."""
+        shown = self.solution
+        settled = shown is not None and shown.scene == self.scene == self.history.scene and not self.frozen
+        if shown and settled and shown.provisional and not self._refining:
+            self.resolve(Effort.FULL)
 
     def give_up(self) -> None:
         """Cancels a slow solve and goes back to the scene on show; Redo brings the edit back."""
         self.runner.cancel("solve")
+        if self._refining:  # the estimate stays, and says that it is one
+            return
         if self.solution and self.history.rewind_to(self.solution.scene):
             self.revert()
         else:  # another document: show it without the panels that take so long
@@ -113,16 +142,18 @@ class Store(QObject):
 
     def publish(self, solution: Solution) -> None:
         before, data = self.solution, solution.scene.data
-        self.solution, self.epoch, self.switching = solution, self.epoch + self.switching, False
+        self.solution = solution
+        if self.switching:
+            self.epoch += 1
+            self.switching = False
         if before is None or before.scene.data is not data:
             if len(self.selection) and (data.removed or self.selection[-1] >= data.size):
                 self.selection = np.intersect1d(self.selection, data.rows(), assume_unique=True)
             if self.hover is not None and self.hover >= data.size:
                 self.hover = None
-        if before is None or before.scene.model != solution.scene.model:
+        if before is None or meaning(before.scene) != meaning(solution.scene):
             self.ghost = None
-        if solution.provisional and solution.scene == self.scene == self.history.scene:
-            self.resolve(hurry=False)
+        self._refine()
         self.solved.emit()
 
     @property
@@ -136,10 +167,6 @@ class Store(QObject):
     @property
     def can_be_held(self) -> bool:
         """The plots may lag behind moved points, but not behind a change in what they mean."""
-
-        def meaning(scene: Scene) -> object:
-            table = scene.data.size, len(scene.data.columns), len(scene.data.removed)
-            return table, scene.model, scene.view, scene.matrices, len(scene.pins), scene.pca.but(flipped=())
 
         shown = self.solution
         return shown is not None and not self.switching and meaning(shown.scene) == meaning(self.scene)
@@ -169,15 +196,3 @@ class Store(QObject):
         if not np.array_equal(rows, self.selection):
             self.selection = rows
             self.view_changed.emit()
-
-    def theta(self, solution: Solution) -> Floats:
-        """The scaled θ at the current step."""
-        path = run(solution)
-        theta: Floats = path.thetas[path.index_of(self.step)]
-        return theta
-
-    def hypothesis(self, solution: Solution) -> Hypothesis:
-        theta = self.theta(solution)
-        return solution.recall(
-            "hypothesis", (run(solution), self.step), lambda: best_fit(solution).design.hypothesis(theta)
-        )

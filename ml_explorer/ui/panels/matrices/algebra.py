@@ -10,6 +10,7 @@ from ml_explorer.common.text import _, later
 from ml_explorer.maths.exact import decimal
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.matrices.edits import reshape, set_entries
+from ml_explorer.model.matrices.operations import OPERATIONS
 from ml_explorer.model.matrices.spelling import Spelling, lit_entry, spell, symbol
 from ml_explorer.model.matrices.working import working
 from ml_explorer.model.settings.matrices import LONGEST_SIDE
@@ -18,7 +19,6 @@ from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.matrices.editor import EntryEditor
 from ml_explorer.ui.panels.matrices.layout import LARGEST_SIZE, Placed, texts_of
 from ml_explorer.ui.panels.matrices.sheet import Sheet
-from ml_explorer.ui.panels.matrices.topics import TOPICS
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
@@ -80,7 +80,7 @@ class AlgebraPanel(PlotPanel):
             sketch.polygon([left, right, right, left], [top, top, bottom, bottom], "", colour, radius / 4)
 
     def caption(self) -> list[Span]:
-        return [(_(TOPICS[self.scene.matrices.operation].title), look().muted)]
+        return [(_(OPERATIONS[self.scene.matrices.operation].title), look().muted)]
 
     def describe(self) -> str:
         worked, lit = working(self.solution), lit_entry(self.solution)

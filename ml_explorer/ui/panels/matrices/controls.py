@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QSpinBox
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.matrices.edits import choose_operation, reshape
+from ml_explorer.model.matrices.operations import OPERATIONS
 from ml_explorer.model.matrices.working import named
 from ml_explorer.model.settings.matrices import LONGEST_SIDE, Grid, Matrices, Operation
 from ml_explorer.ui.controls.field import Choice, Command, Control, Field, Options, Slider
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import label, row
-from ml_explorer.ui.panels.matrices.topics import TOPICS
 from ml_explorer.ui.state.store import Store
 
 OPERATION, SHAPES, PLANE = later("Calculation"), later("Rows × columns"), later("The plane")
@@ -30,7 +30,7 @@ _EXAMPLES: dict[Grid, str] = {
 
 class OperationChoice(Choice):
     def __init__(self, store: Store) -> None:
-        options = [(name, _(topic.title)) for name, topic in TOPICS.items()]
+        options = [(name, _(topic.title)) for name, topic in OPERATIONS.items()]
         super().__init__(store, later("What to work out"), "matrices.operation", lambda scene: options)
         self.box.setMaxVisibleItems(len(options))
 
@@ -86,7 +86,7 @@ class ExampleChoice(Choice):
 
 
 def _uses(setting: str) -> Callable[[Scene], bool]:
-    return lambda scene: setting in TOPICS[scene.matrices.operation].settings
+    return lambda scene: setting in OPERATIONS[scene.matrices.operation].settings
 
 
 def _moves_plane(scene: Scene) -> bool:

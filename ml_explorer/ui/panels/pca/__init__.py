@@ -1,7 +1,5 @@
 """The PCA workspace."""
 
-from ml_explorer.common.text import later
-from ml_explorer.model.pca.headline import headline
 from ml_explorer.ui.panels.pca.axis import AxisPanel
 from ml_explorer.ui.panels.pca.axis_variance import AxisVariancePanel
 from ml_explorer.ui.panels.pca.controls import CONTROLS
@@ -11,7 +9,6 @@ from ml_explorer.ui.panels.pca.loadings import LoadingsPanel
 from ml_explorer.ui.panels.pca.projection import ProjectionPanel
 from ml_explorer.ui.panels.pca.rebuild import ComponentPicturesPanel, RebuildPanel, SynthesisPanel
 from ml_explorer.ui.panels.pca.row_lists import AnomaliesPanel, GuessesPanel
-from ml_explorer.ui.panels.pca.topics import first_panels
 from ml_explorer.ui.panels.workspace import Workspace
 
 _PANELS = (
@@ -29,4 +26,4 @@ _PANELS = (
     AccuracyPanel,
     GuessesPanel,
 )
-WORKSPACE = Workspace("pca", later("PCA"), _PANELS, first_panels, CONTROLS, headline)
+WORKSPACE = Workspace(_PANELS, CONTROLS)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from ml_explorer.common.options import log_stops
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.defaults import numeric_names
 from ml_explorer.model.core.scene import Scene
@@ -12,12 +13,12 @@ from ml_explorer.model.pca.component_features import with_component_features
 from ml_explorer.model.pca.components import component_name, components, kept_count
 from ml_explorer.model.pca.pair import axis_angle, pair_names
 from ml_explorer.model.pca.projection import plane
+from ml_explorer.model.pca.views import TITLES, topic_panels
 from ml_explorer.ui.controls.columns import ColumnSet, column_options
-from ml_explorer.ui.controls.field import Choice, Control, Field, Options, Slider, Toggle, fixed, log_stops
+from ml_explorer.ui.controls.field import Choice, Control, Field, Options, Slider, Toggle, fixed
 from ml_explorer.ui.controls.generated import GENERATED
 from ml_explorer.ui.kit.widgets import button, row, tip
 from ml_explorer.ui.panels.pca.shared import degrees
-from ml_explorer.ui.panels.pca.topics import TITLES, topic_panels
 from ml_explorer.ui.state.store import Store
 
 DATA, AXIS, COMPONENTS, SHOW = later("Data"), later("Axis"), later("Components"), later("Show")

@@ -1,17 +1,11 @@
 """The regression workspace."""
 
-from ml_explorer.common.text import Message, later
-from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.regression.fit import best_fit
-from ml_explorer.model.regression.runs import run
-from ml_explorer.model.regression.verdict import verdict
-from ml_explorer.model.settings.view import View
+from ml_explorer.ui.panels.cost import CostPanel
 from ml_explorer.ui.panels.pca.projection import ProjectionPanel
 from ml_explorer.ui.panels.regression.bowl import BowlPanel
 from ml_explorer.ui.panels.regression.check import CheckPanel
 from ml_explorer.ui.panels.regression.contour import ContourPanel, PinnedContourPanel
 from ml_explorer.ui.panels.regression.controls import CONTROLS
-from ml_explorer.ui.panels.regression.cost import CostPanel
 from ml_explorer.ui.panels.regression.curves import DegreePanel, ExamplesPanel
 from ml_explorer.ui.panels.regression.errors import PredictedPanel, ResidualPanel
 from ml_explorer.ui.panels.regression.fit import FitPanel
@@ -24,16 +18,7 @@ from ml_explorer.ui.panels.regression.slice import SlicePanel
 from ml_explorer.ui.panels.regression.valleys import ValleysPanel
 from ml_explorer.ui.panels.workspace import Workspace
 
-
-def _headline(solution: Solution) -> Message | None:
-    if run in solution.results:
-        return verdict(solution).message if solution.scene.view.line else None
-    return solution.refusals.get(run) or solution.refusals.get(best_fit)
-
-
 WORKSPACE = Workspace(
-    "regression",
-    later("Regression"),
     (
         FitPanel,
         ContourPanel,
@@ -54,7 +39,5 @@ WORKSPACE = Workspace(
         RacePanel,
         CheckPanel,
     ),
-    lambda scene: View().panels,
     CONTROLS,
-    _headline,
 )

@@ -7,16 +7,26 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QSlider
 
 from ml_explorer.common.numbers import short
+from ml_explorer.common.options import log_stops
 from ml_explorer.common.text import _, later
 from ml_explorer.files.tables import parse_number
+from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.regression.runs import run
-from ml_explorer.ui.controls.field import Slider, log_stops
+from ml_explorer.model.topics import timeline
+from ml_explorer.ui.controls.field import Slider
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import button, tip
 from ml_explorer.ui.state.store import Store
+
+_USABLE_ALPHAS = 30  # times the default, where there is no limit to go by
+
+
+def largest_alpha(path: Run) -> float:
+    """About the largest that is worth trying."""
+    usual = _USABLE_ALPHAS * path.optimiser.default_alpha(path.plan)
+    return min(max(path.limit if path.limit < math.inf else usual, 1e-290), 1e290)
 
 
 class _MarkedBar(QSlider):
@@ -63,7 +73,7 @@ class AlphaField(Slider):
         self.heading.setSpacing(look().px(2))
         self.heading.addWidget(self.auto)
         self.heading.addWidget(self.typed)
-        self._shown: tuple[float, float] | None = None
+        self._shown: tuple[float, float, float] | None = None
 
     def _typed(self) -> None:
         if not self.typed.isModified():
@@ -82,17 +92,18 @@ class AlphaField(Slider):
         self.auto.setVisible(scene.descent.alpha is not None)
 
     def show_solution(self, solution: Solution) -> None:
-        path = solution.results.get(run)
-        if path is None or (path.alpha, path.limit) == self._shown:
+        shown = solution.results.get(timeline)
+        path = shown.lead if shown else None
+        if not isinstance(path, Run) or (path.alpha, path.limit, largest_alpha(path)) == self._shown:
             return
-        self._shown, bar = (path.alpha, path.limit), self._marked
+        self._shown, bar = (path.alpha, path.limit, largest_alpha(path)), self._marked
         if not self.typed.isModified() and self.typed.text() != f"{path.alpha:.6g}":
             self.typed.setText(f"{path.alpha:.6g}")
             self.typed.setCursorPosition(0)
         limited = 1e-290 < path.limit < 1e290
         if not self.store.frozen:
             # The range moves by half decades, so that it stays put while the limit drifts.
-            top = 10 ** (math.ceil(2 * math.log10(path.limit) + 0.4) / 2) if limited else 10
+            top = 10 ** (math.ceil(2 * math.log10(largest_alpha(path)) + 0.4) / 2)
             self.show_value(path.alpha, log_stops(top / 10**4.5, top, 40))
         below = sum(stop <= path.limit for stop in self.stops)
         share = min(max(below - 0.5, 0) / (len(self.stops) - 1), 1) if limited else None

@@ -10,13 +10,15 @@ from PySide6.QtGui import QBrush, QColor, QPainter
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
+from ml_explorer.maths.objectives.relief import half_widths
+from ml_explorer.model.regression.fit import objective
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import theta_symbol
 from ml_explorer.ui.kit.theme import Theme, faded, look, mixed
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.plot_panel import PlotPanel
-from ml_explorer.ui.panels.regression.contour import half_widths, shown_pair
+from ml_explorer.ui.panels.regression.contour import shown_pair
 from ml_explorer.ui.panels.regression.shared import slice_remark
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
@@ -81,11 +83,11 @@ class BowlPanel(PlotPanel):
 
     def draw(self, sketch: Sketch) -> None:
         theme, path, pair = sketch.theme, run(self.solution), shown_pair(self.solution)
-        bowl = path.plan.bowl
+        bowl = objective(self.solution)
         units = 1.12 * half_widths(bowl, pair, path.plan.start)
         if self.scene.model.scaling != "none":
             units[:] = units.max()
-        root = np.nan_to_num(bowl.root(pair) * units)
+        root = np.nan_to_num(bowl.guide.root(pair) * units)
         _left, slopes, axes = np.linalg.svd(root, full_matrices=False)
         # The rim is a contour, unless the valley is so long that it has to be cut off.
         radii = np.maximum(slopes[::-1] / (slopes[0] or 1), 0.4)

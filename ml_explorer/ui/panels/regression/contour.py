@@ -8,14 +8,13 @@ from PySide6.QtCore import Qt
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError, _, later
-from ml_explorer.maths.linear.summary import lengths
-from ml_explorer.maths.objectives.bowl import Bowl
+from ml_explorer.maths.objectives.relief import TableCost, half_widths
 from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.scatter import Bounds, bounds_of
 from ml_explorer.model.core.solution import Part, Solution, part
 from ml_explorer.model.regression.check import student_path
 from ml_explorer.model.regression.edits import set_start
-from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.fit import best_fit, objective_with_scaling
 from ml_explorer.model.regression.runs import PinnedRun, pinned, run
 from ml_explorer.model.regression.terms import term_count, theta_symbol
 from ml_explorer.model.settings.regression import Model
@@ -46,19 +45,7 @@ def shown_pair(solution: Solution) -> list[int]:
     )
 
 
-def half_widths(bowl: Bowl, pair: list[int], start: Floats) -> Floats:
-    """Of the ring through the start, or of a ring of natural size when the start is near the minimum."""
-    root = bowl.root(pair)
-    rise = float(np.sum((root @ (start - bowl.best)[pair]) ** 2))
-    rise = max(rise, bowl.variation, bowl.minimum) or float(bowl.y @ bowl.y) / bowl.count or 1.0
-    norms = lengths(root)
-    norms[norms == 0] = norms.max() or 1
-    overlap = float((root[:, 0] / norms[0]) @ (root[:, 1] / norms[1]))
-    widths: Floats = rise**0.5 / norms / max(1 - overlap**2, 1 / 16) ** 0.5
-    return widths
-
-
-def frame_of(bowl: Bowl, pair: list[int], start: Floats, share: float = 0.55) -> Bounds | None:
+def frame_of(bowl: TableCost, pair: list[int], start: Floats, share: float = 0.55) -> Bounds | None:
     (x, y), (across, up) = bowl.best[pair], share * half_widths(bowl, pair, start)
     return union((x - across, x + across, y - up, y + up), bounds_of(start[pair[:1]], start[pair[1:]]))
 
@@ -87,6 +74,10 @@ class ContourPanel(PlotPanel):
         return self.scene.model
 
     @property
+    def objective(self) -> TableCost:
+        return objective_with_scaling(self.solution, self.model.scaling)
+
+    @property
     def pair(self) -> list[int]:
         return shown_pair(self.solution)
 
@@ -100,11 +91,11 @@ class ContourPanel(PlotPanel):
     def bounds(self) -> Bounds | None:
         path = self.path
         # Moved by hand, θ has its whole ring to walk along.
-        frame = frame_of(path.plan.bowl, self.pair, path.plan.start, 0.55 if self.scene.view.path else 1)
+        frame = frame_of(self.objective, self.pair, path.plan.start, 0.55 if self.scene.view.path else 1)
         # A diverging path is framed only as far as it is still readable.
         seen = path.thetas[: path.resting + 1][path.costs[: path.resting + 1] <= 4 * path.costs[0]]
         if student_path in self.extras and (theirs := self.solution.results.get(student_path)) is not None:
-            seen = np.vstack([seen, theirs[path.plan.bowl.cost(theirs) <= 4 * path.costs[0]]])
+            seen = np.vstack([seen, theirs[path.objective.cost(theirs) <= 4 * path.costs[0]]])
         return union(frame, bounds_of(*seen[:, self.pair].T))
 
     def caption(self) -> list[Span]:
@@ -118,7 +109,7 @@ class ContourPanel(PlotPanel):
     def describe(self) -> str:
         path = self.path
         start, best = (
-            ", ".join(map(short, theta[self.pair])) for theta in (path.plan.start, path.plan.bowl.best)
+            ", ".join(map(short, theta[self.pair])) for theta in (path.plan.start, path.objective.best)
         )
         text = _("Contours of J. Descent starts at ({start}); the minimum is at ({best}).").format(
             start=start, best=best
@@ -143,9 +134,9 @@ class ContourPanel(PlotPanel):
 
     def draw(self, sketch: Sketch) -> None:
         theme, path, view = sketch.theme, self.path, self.scene.view
-        bowl, now = path.plan.bowl, path.index_of(self.store.step)
+        bowl, now = self.objective, path.index_of(self.store.step)
         start, best, current = (self._spot(theta) for theta in (path.plan.start, bowl.best, path.thetas[now]))
-        rings = Rings(sketch, bowl.root(self.pair), best, bowl.minimum)
+        rings = Rings(sketch, bowl.guide.root(self.pair), best, bowl.minimum)
         rings.draw()
         rings.label(sketch.lens.pixel(start))
         keys = self.draw_comparisons(sketch)
@@ -177,7 +168,7 @@ class ContourPanel(PlotPanel):
         return theta
 
     def ghost_at(self, at: Point) -> Floats | None:
-        return self._with_pair(self.path.plan.bowl.best, at)
+        return self._with_pair(self.path.objective.best, at)
 
     def gesture_at(self, at: Point) -> Gesture | None:
         start = self.path.plan.start
@@ -191,7 +182,7 @@ class ContourPanel(PlotPanel):
         if on_it:
             return Gesture(_("Move the start"), _("Drag to start somewhere else"), move)
         with np.errstate(all="ignore"):
-            cost = self.path.plan.bowl.cost(self._with_pair(self.path.plan.bowl.best, at))
+            cost = self.path.objective.cost(self._with_pair(self.path.objective.best, at))
         hint = f"J = {short(float(cost))}\n" + _("Click to start here")
         return Gesture(
             _("Move the start"), hint, move, click=lambda: move(at), cursor=Qt.CursorShape.CrossCursor
@@ -231,7 +222,7 @@ class PinnedContourPanel(ContourPanel):
         return []
 
     def ghost_at(self, at: Point) -> Floats | None:
-        theta = _last_pin(self.solution).design.unscale(self._with_pair(self.path.plan.bowl.best, at))
+        theta = _last_pin(self.solution).design.unscale(self._with_pair(self.path.objective.best, at))
         return best_fit(self.solution).design.scale(theta)
 
     def move_start(self, theta: Floats) -> None:

@@ -1,17 +1,28 @@
 """Which controls the regression workspace has, and when each is relevant."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ml_explorer.common import limits
+from ml_explorer.common.options import Option, log_stops
 from ml_explorer.common.text import later
-from ml_explorer.maths.optimisers import VARIANTS
+from ml_explorer.maths.objectives import LOSSES
+from ml_explorer.maths.objectives.landscapes import LANDSCAPES
+from ml_explorer.maths.objectives.loss import Loss
+from ml_explorer.maths.optimisers import OPTIMISERS
+from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.defaults import selectable_names
 from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.core.topic import Timeline
 from ml_explorer.model.pca.component_features import all_features
 from ml_explorer.model.regression import edits
+from ml_explorer.model.regression.fit import best_fit, loss_options
+from ml_explorer.model.regression.landscape import LANDSCAPE_PANELS, only_landscape
 from ml_explorer.model.regression.plots import x_name
-from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import term_count
+from ml_explorer.model.settings.regression import Descent
+from ml_explorer.model.topics import timeline
 from ml_explorer.ui.controls.columns import column_options
 from ml_explorer.ui.controls.field import (
     Choice,
@@ -21,10 +32,10 @@ from ml_explorer.ui.controls.field import (
     Slider,
     Toggle,
     fixed,
-    log_stops,
 )
 from ml_explorer.ui.controls.generated import GENERATED
-from ml_explorer.ui.panels.regression.alpha import AlphaField
+from ml_explorer.ui.controls.options import option_control
+from ml_explorer.ui.panels.regression.alpha import AlphaField, largest_alpha
 from ml_explorer.ui.panels.regression.fields import (
     Examples,
     Features,
@@ -40,19 +51,51 @@ from ml_explorer.ui.state.store import Store
 DATA, MODEL, DESCENT, SHOW = later("Data"), later("Model"), later("Descent"), later("Show")
 
 
-def _run_figure(store: Store, name: str) -> float:
-    path = store.solution.results.get(run) if store.solution else None
-    return getattr(path, name, 1.0)
+def _shown_run(store: Store) -> Run | None:
+    shown: Timeline | None = store.solution.results.get(timeline) if store.solution else None
+    return shown.lead if shown and isinstance(shown.lead, Run) else None
+
+
+def _pin(store: Store) -> Scene:
+    path = _shown_run(store)
+    return edits.pin_run(store.scene, path.alpha if path else 1.0)
+
+
+def _pin_ladder(store: Store) -> Scene:
+    path = _shown_run(store)
+    return edits.pin_ladder(store.scene, largest_alpha(path) if path else 1.0)
 
 
 def _shows(*panels: str) -> Callable[[Scene], bool]:
     return lambda scene: any(name in scene.view.panels for name in panels)
 
 
-def _reads(option: str) -> Callable[[Scene], bool]:
-    return lambda scene: (
-        scene.descent.variant in VARIANTS and option in VARIANTS[scene.descent.variant].options
+def _optimiser_control(option: Option) -> Control:
+    return option_control(
+        "descent", DESCENT, option, lambda scene: option in OPTIMISERS[scene.descent.variant].options
     )
+
+
+def _loss_control(loss: Loss, option: Option) -> Control:
+    def in_use(scene: Scene) -> bool:
+        return scene.model.loss == loss.name or scene.view.all_losses
+
+    def chosen(solution: Solution) -> float | None:
+        known = best_fit in solution.results and in_use(solution.scene)
+        return loss_options(solution, loss)[option.key] if known else None
+
+    return option_control("model", MODEL, option, in_use, chosen)
+
+
+def _shows_landscape(scene: Scene) -> bool:
+    return bool(LANDSCAPE_PANELS.intersection(scene.view.panels))
+
+
+def _unless_landscape(control: Control) -> Control:
+    """With only a made-up cost on show, the table and its model act on nothing."""
+    if control.section not in (DATA, MODEL) and control.name not in _ABOUT_THE_TABLE:
+        return control
+    return replace(control, relevant=lambda scene: control.relevant(scene) and not only_landscape(scene))
 
 
 def _several_columns(scene: Scene) -> bool:
@@ -77,7 +120,11 @@ _RESIDUALS = fixed(none=later("hidden"), lines=later("lines"), squares=later("sq
 _LAMBDAS = [0.0, *log_stops(1e-4, 1e4, 8)]
 _SHARES = [k / 20 for k in range(17)]
 
-CONTROLS = (
+_ABOUT_THE_TABLE = ("scaling", "compare-scaling", "restart")
+_LANDSCAPES = fixed(**{each.name: each.title for each in LANDSCAPES.values()})
+_LOSSES = fixed(**{loss.name: loss.title for loss in LOSSES.values()})
+
+_CONTROLS = (
     Control("x", DATA, lambda s: XChoice(s, "x", "", column_options)),
     Control("y", DATA, lambda s: Choice(s, "y", "model.target", column_options)),
     Control("features", DATA, lambda s: Features(s, later("Features"), "model.features"), _several_columns),
@@ -85,6 +132,12 @@ CONTROLS = (
         "all-features", DATA, lambda s: Command(s, later("Use all features"), _use_all), _unused_features
     ),
     *GENERATED,
+    Control(
+        "landscape",
+        DESCENT,
+        lambda s: Choice(s, later("Landscape"), "view.landscape", _LANDSCAPES),
+        _shows_landscape,
+    ),
     Control("alpha", DESCENT, AlphaField),
     Control("scaling", DESCENT, lambda s: Choice(s, later("Scaling"), "model.scaling", _SCALINGS)),
     Control(
@@ -97,43 +150,17 @@ CONTROLS = (
         "variant",
         DESCENT,
         lambda s: Choice(
-            s, later("Method"), "descent.variant", fixed(**{v.name: v.title for v in VARIANTS.values()})
+            s, later("Method"), "descent.variant", fixed(**{v.name: v.title for v in OPTIMISERS.values()})
         ),
         advanced=True,
     ),
+    *map(_optimiser_control, Descent.options().values()),
+    Control("pin", DESCENT, lambda s: Command(s, later("Pin this run"), _pin), advanced=True),
+    Control("ladder", DESCENT, lambda s: Command(s, later("Compare α values"), _pin_ladder), advanced=True),
     Control(
-        "momentum",
+        "race-methods",
         DESCENT,
-        lambda s: Slider(s, later("Momentum β"), "descent.momentum", [k / 100 for k in range(100)]),
-        _reads("momentum"),
-    ),
-    Control(
-        "batch-size",
-        DESCENT,
-        lambda s: Count(s, later("Batch size"), "descent.batch_size", 1, 4096),
-        _reads("batch_size"),
-    ),
-    Control(
-        "shuffle",
-        DESCENT,
-        lambda s: Count(s, later("Shuffle seed"), "descent.seed", 0, 9999),
-        _reads("seed"),
-        True,
-    ),
-    Control(
-        "pin",
-        DESCENT,
-        lambda s: Command(
-            s, later("Pin this run"), lambda s: edits.pin_run(s.scene, _run_figure(s, "alpha"))
-        ),
-        advanced=True,
-    ),
-    Control(
-        "ladder",
-        DESCENT,
-        lambda s: Command(
-            s, later("Compare α values"), lambda s: edits.pin_ladder(s.scene, _run_figure(s, "limit"))
-        ),
+        lambda s: Command(s, later("Race the methods"), lambda s: edits.pin_optimisers(s.scene)),
         advanced=True,
     ),
     Control(
@@ -154,6 +181,8 @@ CONTROLS = (
         lambda s: Command(s, later("Start from θ = 0"), lambda s: s.scene.but(descent={"start": ()})),
         lambda scene: any(scene.descent.start),
     ),
+    Control("loss", MODEL, lambda s: Choice(s, later("Cost"), "model.loss", _LOSSES), advanced=True),
+    *(_loss_control(loss, option) for loss in LOSSES.values() for option in loss.options),
     Control(
         "degree",
         MODEL,
@@ -185,6 +214,16 @@ CONTROLS = (
     Control(
         "residuals", SHOW, lambda s: Choice(s, later("Errors"), "view.residuals", _RESIDUALS), _shows("fit")
     ),
+    Control(
+        "all-losses",
+        SHOW,
+        lambda s: Toggle(s, later("Each cost's best line"), "view.all_losses"),
+        _shows("fit"),
+        advanced=True,
+    ),
+    Control(
+        "basins", SHOW, lambda s: Toggle(s, later("Where each start ends"), "view.basins"), _shows("valleys")
+    ),
     Control("best-fit", SHOW, lambda s: Toggle(s, later("Best fit"), "view.best_fit"), advanced=True),
     Control("path", SHOW, lambda s: Toggle(s, later("Descent path"), "view.path"), advanced=True),
     Control("map-x", SHOW, lambda s: PairChoice(s, later("Map across"), 0), _picks_pair),
@@ -196,3 +235,4 @@ CONTROLS = (
         lambda scene: "slice" in scene.view.panels and term_count(scene.model) > 1,
     ),
 )
+CONTROLS = tuple(map(_unless_landscape, _CONTROLS))

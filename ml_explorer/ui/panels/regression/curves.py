@@ -13,7 +13,7 @@ from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.core.solution import Part, Solution, part
 from ml_explorer.model.regression.curves import ErrorCurve, error_by_degree, error_by_examples
 from ml_explorer.model.regression.edits import change_model
-from ml_explorer.model.regression.fit import best_fit, bowl, held_out
+from ml_explorer.model.regression.fit import best_fit, best_held_out_cost, bowl
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
@@ -77,13 +77,13 @@ class _CurvePanel(PlotPanel):
         )
 
     def caption(self) -> list[Span]:
-        fit, tested, theme = best_fit(self.solution), held_out(self.solution), look()
+        fit, tested, theme = best_fit(self.solution), best_held_out_cost(self.solution), look()
         training = (_("training J = {cost}").format(cost=short(fit.cost)) + "    ", theme.data)
         if tested is None:
             return [training, (_("Hold some rows out to test it."), theme.muted)]
         return [
             training,
-            (_("held-out J = {cost}").format(cost=short(fit.hypothesis.cost(tested))), theme.serial(1)),
+            (_("held-out J = {cost}").format(cost=short(tested)), theme.serial(1)),
         ]
 
     def draw(self, sketch: Sketch) -> None:
@@ -123,7 +123,7 @@ class _CurvePanel(PlotPanel):
 class DegreePanel(_CurvePanel):
     name, title = "degrees", later("Error against degree")
     landmark_names = ("degree",)
-    needs = (_with_errors(error_by_degree), best_fit, held_out)
+    needs = (_with_errors(error_by_degree), best_fit, best_held_out_cost)
     setting, across = "degree", later("degree")
 
     def now(self) -> int:
@@ -133,7 +133,7 @@ class DegreePanel(_CurvePanel):
 class ExamplesPanel(_CurvePanel):
     name, title = "examples", later("Error against examples")
     landmark_names = ("examples",)
-    needs = (_with_errors(error_by_examples), best_fit, held_out)
+    needs = (_with_errors(error_by_examples), best_fit, best_held_out_cost)
     setting, across = "examples", later("training examples")
 
     def now(self) -> int:

@@ -23,9 +23,7 @@ class _ErrorPanel(ScatterPanel):
 
     def caption(self) -> list[Span]:
         fit = best_fit(self.solution)
-        figures = (
-            f"R² = {short(r_squared(fit.design, fit.error_length))}    RMSE = {short((2 * fit.cost) ** 0.5)}"
-        )
+        figures = f"R² = {short(r_squared(fit.design, fit.error_length))}    RMSE = {short(fit.rmse)}"
         return [(_("best fit") + "    ", look().best), (figures, look().ink)]
 
     def predicted_title(self) -> str:

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QLineEdit
 
 from ml_explorer.common.numbers import short
+from ml_explorer.common.options import log_stops
 from ml_explorer.common.text import InputError, _, later
 from ml_explorer.files.inputs import lacking, typed_value
 from ml_explorer.model.core.defaults import default_features
@@ -21,7 +22,6 @@ from ml_explorer.ui.controls.field import (
     Options,
     Slider,
     Toggle,
-    log_stops,
 )
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Caption, column, one_line, tip

@@ -12,7 +12,7 @@ from ml_explorer.model.core.scatter import Bounds, Scatter
 from ml_explorer.model.regression.edits import add_point, set_start
 from ml_explorer.model.regression.fit import best_fit, split
 from ml_explorer.model.regression.plots import data_points, x_name
-from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.runs import hypothesis_at, run, theta_at
 from ml_explorer.model.regression.terms import Term, terms_of
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
@@ -76,7 +76,7 @@ class FitPanel(ScatterPanel):
         if spot := self._prediction():
             bounds = union(bounds, (spot[0], spot[0], spot[1], spot[1]))
         if bounds and self.fitted and not self.scene.view.path:  # the line has to be within the hand's reach
-            heights = self.along(self.store.hypothesis(self.solution), np.linspace(*bounds[:2], 9))
+            heights = self.along(hypothesis_at(self.solution, self.store.step), np.linspace(*bounds[:2], 9))
             if heights.max() < bounds[2] or heights.min() > bounds[3]:
                 bounds = union(bounds, (bounds[0], bounds[1], heights[4], heights[4]))
         return bounds or _BLANK_CANVAS
@@ -92,7 +92,9 @@ class FitPanel(ScatterPanel):
         if not self.fitted or len(wanted) != len(inputs):
             return None
         exact = self.scene.view.best_fit
-        hypothesis = best_fit(self.solution).hypothesis if exact else self.store.hypothesis(self.solution)
+        hypothesis = (
+            best_fit(self.solution).hypothesis if exact else hypothesis_at(self.solution, self.store.step)
+        )
         return wanted[inputs.index(x_name(self.scene))], hypothesis.at(wanted)
 
     def caption(self) -> list[Span]:
@@ -101,7 +103,9 @@ class FitPanel(ScatterPanel):
             return [(_("Points: {count:,}").format(count=self.scatter().positions.count), theme.muted)]
         path, design = run(self.solution), best_fit(self.solution).design
         room = self.caption_line.width() / theme.px(6.6) - 25  # J has to fit too
-        text = equation(self.scene.model, design, design.unscale(self.store.theta(self.solution)), room=room)
+        text = equation(
+            self.scene.model, design, design.unscale(theta_at(self.solution, self.store.step)), room=room
+        )
         return [
             (text, theme.current),
             (f"    J = {short(path.costs[path.index_of(self.store.step)])}", theme.residual),
@@ -114,7 +118,7 @@ class FitPanel(ScatterPanel):
         )
         if self.fitted:
             design = best_fit(self.solution).design
-            theta = design.unscale(self.store.theta(self.solution))
+            theta = design.unscale(theta_at(self.solution, self.store.step))
             text += "\n" + equation(self.scene.model, design, theta, 15)
         return text
 
@@ -127,7 +131,7 @@ class FitPanel(ScatterPanel):
                 middle = sketch.lens.data((sketch.lens.width / 2, sketch.lens.height / 2))
                 sketch.text(middle, _("Click or drag here to draw points"), theme.muted, 15)
             return
-        fit, now = best_fit(self.solution), self.store.hypothesis(self.solution)
+        fit, now = best_fit(self.solution), hypothesis_at(self.solution, self.store.step)
         straight = model.degree == 1 and all(a != b for a, b in model.products)
         x = np.linspace(*sketch.lens.bounds[:2], 2 if straight else 257)
         if self.scatter().large:
@@ -209,7 +213,7 @@ class FitPanel(ScatterPanel):
 
     def _on_line(self, share: float) -> Point:
         x = self.lens.data((self.lens.width * share, 0))[0]
-        return x, float(self.along(self.store.hypothesis(self.solution), np.array([x]))[0])
+        return x, float(self.along(hypothesis_at(self.solution, self.store.step), np.array([x]))[0])
 
     def landmarks(self) -> dict[str, Point]:
         spots = super().landmarks()
@@ -244,13 +248,13 @@ class FitPanel(ScatterPanel):
         reach *= look().scale
         x = at[0] + np.array([-reach, 0, reach]) / self.lens.scale[0]
         with np.errstate(all="ignore"):
-            gaps = (self.along(self.store.hypothesis(self.solution), x) - at[1]) * self.lens.scale[1]
+            gaps = (self.along(hypothesis_at(self.solution, self.store.step), x) - at[1]) * self.lens.scale[1]
         return bool(gaps.min() <= reach and gaps.max() >= -reach)
 
     def _grab_line(self, at: Point) -> Gesture:
         """The middle lifts the line; an end turns it about the other end."""
         store, model, design = self.store, self.scene.model, best_fit(self.solution).design
-        scaled, share = store.theta(self.solution), self.lens.pixel(at)[0] / self.lens.width
+        scaled, share = theta_at(self.solution, store.step), self.lens.pixel(at)[0] / self.lens.width
         linear, terms = Term((x_name(self.scene),)), terms_of(model)
         turns = linear in terms and (abs(share - 0.5) > 1 / 6 or not model.intercept)
         pivot = (

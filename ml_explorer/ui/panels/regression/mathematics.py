@@ -10,7 +10,7 @@ from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part
-from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.fit import best_fit, objective
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import term_count, theta_symbol
 from ml_explorer.model.settings.view import Formula
@@ -75,12 +75,12 @@ class MathematicsPanel(PlotPanel):
     def numbers(self) -> list[tuple[str, str]]:
         """The line under each formula, and its colour."""
         path, fit, model, theme = run(self.solution), best_fit(self.solution), self.scene.model, look()
-        now, bowl = path.index_of(self.store.step), path.plan.bowl
+        now, bowl = path.index_of(self.store.step), objective(self.solution)
         theta = path.thetas[now]
         with np.errstate(all="ignore"):
             penalty, slopes = float(bowl.penalties * theta @ theta) / 2, bowl.gradient(theta)
             after = theta - path.alpha * slopes
-        if path.variant.name != "batch":  # the slope it really used shows in the step it took
+        if path.optimiser.name != "batch":  # the slope it really used shows in the step it took
             follows = now + 1 < len(path.steps) and path.steps[now + 1] == path.steps[now] + 1
             after = path.thetas[now + 1] if follows else np.full(len(theta), np.nan)
             slopes = (theta - after) / path.alpha

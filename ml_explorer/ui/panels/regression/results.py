@@ -10,8 +10,9 @@ from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.files.spreadsheets import tab_separated
 from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.core.topic import Table, Value
 from ml_explorer.model.results.figures import fit_result
-from ml_explorer.model.results.report import Cell, Table, coefficient_table, figure_table
+from ml_explorer.model.results.report import coefficient_table, figure_table
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.table_view import Index, TableView
 from ml_explorer.ui.kit.theme import look
@@ -29,7 +30,7 @@ def results_table(solution: Solution) -> Table:
     return coefficient_table(result) + [[*row, "", ""] for row in figure_table(result)]
 
 
-def _shown(cell: Cell) -> str:
+def _shown(cell: Value) -> str:
     return (
         one_line(cell) if isinstance(cell, str) else f"{cell:,}" if isinstance(cell, int) else short(cell, 5)
     )

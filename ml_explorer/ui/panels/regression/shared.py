@@ -2,7 +2,7 @@
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
-from ml_explorer.maths.optimisers import VARIANTS
+from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.fit import split
@@ -40,7 +40,7 @@ def row_styles(solution: Solution) -> Styles:
 def pin_title(scene: Scene, pinned: PinnedRun) -> str:
     words = [f"α = {short(pinned.run.alpha, 3)}"]
     if pinned.pin.descent.variant != scene.descent.variant:
-        words.append(_(VARIANTS[pinned.pin.descent.variant].title))
+        words.append(_(OPTIMISERS[pinned.pin.descent.variant].title))
     if pinned.pin.scaling != scene.model.scaling:
         words.append(_("unscaled") if pinned.pin.scaling == "none" else _("scaled"))
     return ", ".join(words)

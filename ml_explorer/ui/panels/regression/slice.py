@@ -8,7 +8,8 @@ from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.regression.edits import set_start
-from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.fit import objective
+from ml_explorer.model.regression.runs import run, theta_at
 from ml_explorer.model.regression.terms import term_count, theta_symbol
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span
@@ -30,23 +31,23 @@ class SlicePanel(PlotPanel):
         return min(self.scene.view.slice, term_count(self.scene.model) - 1)
 
     def _with(self, value: float) -> Floats:
-        theta = self.store.theta(self.solution).copy()
+        theta = theta_at(self.solution, self.store.step).copy()
         theta[self.place] = value
         return theta
 
     def parabola(self) -> tuple[float, float, float, float]:
         """θⱼ, J, and J's slope and curvature along θⱼ, at the current step."""
-        bowl, theta, j = run(self.solution).plan.bowl, self.store.theta(self.solution), self.place
+        bowl, theta, j = objective(self.solution), theta_at(self.solution, self.store.step), self.place
         with np.errstate(all="ignore"):
-            return theta[j], float(bowl.cost(theta)), bowl.gradient(theta)[j], bowl.axis_curvatures[j]
+            return theta[j], float(bowl.cost(theta)), bowl.gradient(theta)[j], bowl.guide.axis_curvatures[j]
 
     def titles(self) -> Titles:
         return (theta_title(self.scene.model, self.place), "number"), (_("cost J"), "number")
 
     def bounds(self) -> Bounds | None:
         path, j = run(self.solution), self.place
-        bowl, start = path.plan.bowl, path.plan.start
-        curvature, best = bowl.axis_curvatures[j] or 1, bowl.best[j]
+        bowl, start = objective(self.solution), path.plan.start
+        curvature, best = bowl.guide.axis_curvatures[j] or 1, bowl.best[j]
         away = max(abs(start[j] - best), abs(path.thetas[path.resting, j] - best))
         highest = max(path.costs[0], path.costs[path.resting])  # a diverging run rests above its start
         reach = 1.25 * max(away, (2 * max(bowl.variation, bowl.minimum) / curvature) ** 0.5) or 1

@@ -7,8 +7,7 @@ from PySide6.QtCore import Qt
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds
-from ml_explorer.model.regression.edits import set_start
-from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.landscape import landscape_run, with_landscape_start
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
@@ -17,32 +16,21 @@ from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
 
 _COST = Polynomial([1.1, 0.4, -2.8, 0, 4])
-_SLOPE = _COST.deriv()
-_GLOBAL, _RIDGE, _LOCAL = sorted(_SLOPE.roots().real.tolist())
-_REACH, _ALPHA, _MOST_STEPS = 1.05, 0.025, 100
+_GLOBAL, _RIDGE, _LOCAL = sorted(_COST.deriv().roots().real.tolist())
+_REACH = 1.05
 
 
 class ValleysPanel(PlotPanel):
-    """It shares the start and the step with the real run: its θ is the last θⱼ's offset from the minimum."""
-
     name, title = "valleys", later("Two valleys")
     landmark_names = ("start",)
-    needs = (run,)
-
-    def _unit(self) -> float:
-        bowl = run(self.solution).plan.bowl
-        return float(2 * max(bowl.variation, bowl.minimum) / (bowl.axis_curvatures[-1] or 1)) ** 0.5 or 1.0
+    needs = (landscape_run,)
 
     def start(self) -> float:
-        plan = run(self.solution).plan
-        return float(np.clip((plan.start[-1] - plan.bowl.best[-1]) / self._unit(), -_REACH, _REACH))
+        return float(landscape_run(self.solution).plan.start[0])
 
     def walk(self) -> Floats:
-        """Up to the current step, or to rest once the real run has ended."""
-        step, thetas = self.store.step, [self.start()]
-        for _step in range(_MOST_STEPS if step is None else min(step, _MOST_STEPS)):
-            thetas.append(thetas[-1] - _ALPHA * _SLOPE(thetas[-1]))
-        return np.array(thetas)
+        path = landscape_run(self.solution)
+        return path.thetas[: path.index_of(self.store.step) + 1, 0]
 
     def titles(self) -> Titles:
         return ("θ", "number"), (_("cost J"), "number")
@@ -71,11 +59,8 @@ class ValleysPanel(PlotPanel):
         return {"start": (self.start(), float(_COST(self.start())))}
 
     def gesture_at(self, at: Point) -> Gesture | None:
-        plan, unit = run(self.solution).plan, self._unit()
-
         def move(to: Point) -> None:
-            start = np.append(plan.start[:-1], plan.bowl.best[-1] + unit * to[0])
-            self.store.preview(set_start(self.store.scene, start))
+            self.store.preview(with_landscape_start(self.store.scene, self.solution, np.array(to[:1])))
 
         hint = _("Drag to start somewhere else")
         return Gesture(

@@ -1,0 +1,31 @@
+"""Figures of the run on a made-up cost."""
+
+from functools import partial
+
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.core.topic import Fact
+from ml_explorer.model.regression.landscape import landscape_of, landscape_pins, landscape_run
+from ml_explorer.model.regression.verdict import landscape_verdict
+
+
+def _coordinate(step_place: int, place: int, solution: Solution) -> float | None:
+    theta = landscape_run(solution).thetas[step_place]
+    return float(theta[place]) if place < len(theta) else None
+
+
+def _pinned_steps(solution: Solution) -> int | None:
+    return landscape_pins(solution)[-1].converged_at if solution.scene.pins else None
+
+
+FACTS: dict[str, Fact] = {
+    "landscape": lambda s: s.scene.view.landscape,
+    "landscape_minima": lambda s: len(landscape_of(s.scene).minima),
+    "landscape_least": lambda s: landscape_of(s.scene).minimum,
+    "landscape_outcome": lambda s: landscape_verdict(s).outcome,
+    "landscape_alpha": lambda s: landscape_run(s).alpha,
+    "landscape_steps": lambda s: landscape_run(s).converged_at,
+    "landscape_cost": lambda s: float(landscape_run(s).costs[-1]),
+    "landscape_pinned_steps": _pinned_steps,
+    **{f"landscape_start{place}": partial(_coordinate, 0, place) for place in range(2)},
+    **{f"landscape_end{place}": partial(_coordinate, -1, place) for place in range(2)},
+}
