@@ -39,8 +39,11 @@ def later(english: str) -> str:
 
 
 class Message:
+    """An English template and its values. `str` gives the sentence in the current language."""
+
     def __init__(self, template: str, /, **values: object) -> None:
-        self.template, self.values = template, values
+        self.template = template
+        self.values = values
 
     def __str__(self) -> str:
         return _(self.template).format(**self.values)

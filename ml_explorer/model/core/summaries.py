@@ -21,7 +21,7 @@ class Source:
     names: tuple[str, ...]
     rows: Rows
     basis: Basis
-    condition: float = 1e4
+    condition: float = 1e4  # the worst for which one pass over the rows keeps enough digits
 
     @classmethod
     def of(cls, names: tuple[str, ...], rows: Rows, layout: Layout, condition: float = 1e4) -> "Source":
@@ -52,9 +52,12 @@ class Live:
     """A Source as one solution sees it, with the drag applied."""
 
     def __init__(self, solution: Solution, slot: Hashable, key: object, make: Callable[[], Source]) -> None:
+        """The Source is recalled from `slot`, and made again when the table or `key` changes."""
         drag = solution.scene.drag
         self.source = source = solution.recall(slot, (solution.scene.data, key), make)
-        self._still, self._held, self._shift = source, None, np.zeros(len(source.names))
+        self._still = source
+        self._held: Source | None = None
+        self._shift = np.zeros(len(source.names))
         if drag and drag.shift(source.names).any():
             self._shift = drag.shift(source.names)
             self._still, self._held = solution.recall(
@@ -72,6 +75,7 @@ class Live:
 
     @cached_property
     def extremes(self) -> Floats:
+        """(2, basis width): the least and the greatest value of each raw column."""
         if not self._held:
             return self._still.extremes
         low, high = extremes(self._held.rows, self.source.basis.raw.following(self._shift))

@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 @dataclass(eq=False)
 class Job:
+    """`work` runs on a worker. Then `done` gets its result, or `refused` its InputError."""
+
     lane: Hashable
     work: Callable[[], Any]
     done: Callable[[Any], None]
@@ -36,7 +38,8 @@ class _CollectorPause:
     """Collecting Qt objects on a worker crashes, so the collector rests while any job runs."""
 
     def __init__(self) -> None:
-        self._jobs, self._was_on = 0, True
+        self._jobs = 0
+        self._was_on = True
 
     def count(self, change: int) -> None:
         if not self._jobs:
@@ -52,6 +55,8 @@ _collector = _CollectorPause()
 
 
 class Runner(QObject):
+    """A lane is any hashable name, such as "solve" or ("write", path)."""
+
     changed = Signal()  # a job began or ended
     refused = Signal(object)  # an InputError that the job's owner did not take
     _ended = Signal(object)
@@ -95,7 +100,9 @@ class Runner(QObject):
             if self._pool and (busy := self.running.get(lane)) and busy.future:
                 busy.future.result()
                 self._pool.submit(self._work, job)
-        pool, self._pool, self._waiting = self._pool, None, {}
+        pool = self._pool
+        self._pool = None
+        self._waiting = {}
         if pool:
             pool.shutdown()
         _collector.count(-len(self.running))
