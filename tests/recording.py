@@ -112,7 +112,9 @@ class _Painter(QPainter):
         if isinstance(place[0], int):
             place = [QPointF(*place)]
         if isinstance(place[0], QPointF):
-            box = QFontMetricsF(self.font()).tightBoundingRect(text).translated(place[0])
+            metrics = QFontMetricsF(self.font())
+            indent = metrics.horizontalAdvance(text.removesuffix(text.lstrip()))
+            box = metrics.tightBoundingRect(text.strip()).translated(place[0] + QPointF(indent, 0))
         else:
             box = self.boundingRect(QRectF(place[0]), place[1], text)
         if text.strip():

@@ -22,7 +22,7 @@ from ml_explorer.model.settings.matrices import Matrices
 from ml_explorer.model.settings.regression import Model
 
 SCENE = demo_scene()
-SIDES = st.integers(1, 4)
+SIDES = st.integers(1, 5)
 WIDE = [[1, 2, 3], [4, 5, 6]]
 
 
@@ -74,6 +74,27 @@ def test_the_inverse_exists_exactly_when_the_sum_over_permutations_is_not_zero(d
     assert bool(found) == bool(expected)
     if found:
         assert np.array_equal(np.array(found) @ a.astype(object), 10 * np.eye(n))
+
+
+def test_the_inverse_of_hilberts_matrix_is_the_published_one():
+    hilbert = [[f"1/{i + j + 1}" for j in range(5)] for i in range(5)]
+    assert determinant(solved("inverse", a=hilbert)) == Fraction(1, 266_716_800_000)
+    found = result("inverse", a=hilbert)
+    assert found[0].tolist() == [25, -300, 1050, -1400, 630]
+    assert found.diagonal().tolist() == [25, 4800, 79380, 179200, 44100]
+
+
+def test_fractions_stay_fractions_through_the_working_and_a_file(tmp_path):
+    solution = solved("vector", a=[["1/3", "-1/6"], [0.25, "1/2"]], v=[3, 3])
+    assert lit_entry(solution).text == "(Av)₁ = (1/3)·3 + (−1/6)·3 = 1/2"
+    assert "singular" in str(working(solved("inverse", a=[["1/3", 1], [1, 3]])).problem)
+    save_scene(solution.scene, tmp_path / "saved.mlscene")
+    assert open_scene(tmp_path / "saved.mlscene").matrices.a == (("1/3", "-1/6"), (0.25, "1/2"))
+
+
+def test_a_rounded_result_is_not_called_equal():
+    assert lit_entry(solved("inverse", a=[[30001]])).text.endswith("≈ 3.3332×10⁻⁵")
+    assert lit_entry(solved("inverse", a=[[40000]])).text.endswith("= 2.5×10⁻⁵")
 
 
 def test_singularity_is_decided_on_the_typed_decimals():
@@ -151,7 +172,12 @@ def test_predictions_are_the_first_complete_rows_times_the_best_fit(degree):
         {"a": []},
         {"a": [[]]},
         {"b": [[1, 2], [3]]},
-        {"c": [[1] * 5]},
+        {"c": [[1] * 6]},
+        {"k": "1/0"},
+        {"k": "third"},
+        {"k": "1/3e999999999"},
+        {"v": ["1/9999999"]},
+        {"v": ["9999999/2"]},
         {"v": []},
         {"k": float("nan")},
         {"a": [[1e7]]},
@@ -176,4 +202,5 @@ def test_tips_snap_to_halves_and_exactly_onto_the_other_column():
     assert snapped((1.03, 0.72), 0.05) == (1, 0.7)
     x, y = snapped((0.31, 0.89), 0.05, other=(0.1, 0.3))
     assert (x, y) == (0.3, 0.9)
+    assert snapped((0.24, 0.71), 0.05, other=("1/3", 1)) == ("71/300", 0.71)
     assert determinant(solved("inverse", a=[[x, 0.1], [y, 0.3]])) == 0

@@ -4,10 +4,14 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
+from ml_explorer.common.text import InputError
 from ml_explorer.model.matrices.operations import OPERATIONS
 from ml_explorer.model.matrices.spelling import lit_entry
 from ml_explorer.model.matrices.working import determinant, working
 from ml_explorer.model.settings.matrices import Matrices
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.lessons.checks import checked_lesson
+from tests.recording import record
 
 START = Matrices()
 
@@ -51,7 +55,7 @@ def test_typing_takes_numbers_and_explains_anything_else(app):
     assert not editor.isVisible()
     type_into(app, "v1", "7", Qt.Key.Key_Escape)
     assert not editor.isVisible()
-    for text in ("<b>x", "1e9"):
+    for text in ("<b>x", "1e9", "1/0", "1/2/3", "1 100/3", "1e300/1e-300"):
         type_into(app, "v1", text)
         assert text in app.window.status.message.text()
         assert editor.isVisible()
@@ -59,6 +63,70 @@ def test_typing_takes_numbers_and_explains_anything_else(app):
     QTest.keyClicks(editor, "-3")
     app.click("algebra", (1, 1))
     assert app.scene.matrices.v == (-3, 0.25)
+
+
+def test_a_typed_fraction_is_shown_dragged_and_drawn_exactly(app):
+    type_into(app, "A11", "1/3")
+    assert {"1/3", "7/3"} <= set(record(app.panel("algebra")).words)
+    drawing = record(app.panel("plane"))
+    assert drawing.in_data(drawing.one("arrow", colour=look().serial(3)))[1] == pytest.approx((1 / 3, 1))
+    x, y = spot(app, "A11")
+    app.drag("algebra", (x, y), (x, y - 8))
+    assert app.scene.matrices.a[0][0] == "5/6"
+    app.click("algebra", spot(app, "A11"))
+    assert app.panel("algebra").editor.text() == "5/6"
+
+
+def test_the_moved_square_has_the_area_that_is_written_on_it(app):
+    app.change(matrices={"a": (("4/3", 2.0), (1.5, 0.5))})
+    drawing = record(app.panel("plane"))
+    x, y = drawing.in_data(drawing.all("polygon", fill=look().data)[0]).T
+    assert (x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2 == pytest.approx(-7 / 3)
+    assert "area 7/3" in drawing.words
+    assert drawing.overlapping_texts() == []
+
+
+def test_a_matrix_that_cannot_move_the_plane_gets_its_room(app):
+    app.field("shape-a").rows.setValue(5)
+    app.settle()
+    assert app.scene.view.panels == ("algebra",)
+    choose(app, "matrix-example", "shear")
+    assert app.scene.view.panels == ("algebra", "plane")
+    app.change(view={"controls": ("shape-a",)})  # as in a lesson
+    app.field("shape-a").rows.setValue(5)
+    app.settle()
+    assert "Make it 2×2" in app.panel("plane").accessibleDescription()
+
+
+@pytest.mark.parametrize(("operation", "least"), [("product", 20), ("inverse", 14), ("associate", 11)])
+def test_five_by_five_is_legible_in_a_small_window(show, operation, least):
+    app = show(size=(1280, 720))
+    grid = tuple(tuple(float((3 * i + i * j + j * j) % 5 - (i == j)) for j in range(5)) for i in range(5))
+    settings = {"operation": operation, "a": grid, "b": grid, "c": grid}
+    app.change(matrices=settings, view={"workspace": "matrices", "panels": ("algebra",)})
+    drawing = record(app.panel("algebra"))
+    assert working(app.solution).problem is None
+    assert min(each.size for each in drawing.texts if each.text.isdigit()) >= least
+    assert drawing.clipped_texts() == drawing.overlapping_texts() == []
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ('point = "algebra:A33"', "There is no “algebra:A33”.*algebra:A22"),
+        ('point = "algebra:B11"', "There is no “algebra:B11”"),
+        ("matrices = { lit = [0, 1] }", r"Av is 2×1, so it has no entry \[0, 1\]"),
+        ("matrices = { lit_equation = 1 }", "no equation 1"),
+    ],
+)
+def test_a_lesson_that_points_at_a_missing_entry_is_told(qapp, tmp_path, line, words):
+    path = tmp_path / "mine.toml"
+    start = 'title = "T"\n[[steps]]\ntitle = "S"\ntext = "W"\nview = { panels = ["algebra"] }\n'
+    path.write_text(start + 'point = "algebra:Av2"\nmatrices = { lit = [1, 0], k = "1/3" }')
+    assert checked_lesson(str(path)).steps
+    path.write_text(start + line)
+    with pytest.raises(InputError, match=words):
+        checked_lesson(str(path))
 
 
 def test_the_keyboard_nudges_and_types(app):
@@ -108,7 +176,6 @@ def test_shapes_change_and_a_mismatch_is_explained_in_place(app):
     app.field("shape-a").columns.stepUp()
     app.settle()
     assert "Av is undefined" in app.panel("algebra").describe()
-    assert "Make it 2×2" in app.panel("plane").accessibleDescription()
     menu = QMenu(app.window)
     app.panel("algebra").fill_menu(menu, spot(app, "v1"))
     next(action for action in menu.actions() if action.text() == "Add a row").trigger()
@@ -126,12 +193,13 @@ def test_predictions_follow_a_dragged_point(app):
 
 
 @pytest.mark.parametrize(
-    "a", [((0, 0), (0, 0)), ((1e6, 1e-6), (1e6, 2e-6)), ((1.5, 2, 3, 4),) * 4, ((7,),), ((1, 2, 3),)]
+    "a", [((0, 0), (0, 0)), ((1e6, 1e-6), (1e6, 2e-6)), ((1.5, 2, "1/3", 4, 5),) * 5, ((7,),), ((1, 2, 3),)]
 )
 def test_every_operation_fits_its_panel_without_overlap(app, a):
     for operation in OPERATIONS:
         app.change(matrices={"operation": operation, "a": a, "lit": (3, 3), "lit_equation": 3})
         panel = app.panel("algebra")
+        assert list(panel.landmarks()) == working(app.solution).landmarks()
         boxes = [placed.box() for placed in panel.sheet.page.matrices]
         assert all(QRectF(0, 0, panel.lens.width, panel.lens.height).contains(box) for box in boxes)
         assert not any(box.intersects(other) for i, box in enumerate(boxes) for other in boxes[:i])

@@ -15,14 +15,16 @@ _OPERATIONS = {  # in numpy and in Octave
     "transpose": ("{0}.T", "{0}'"),
     "inverse": ("np.linalg.inv({0})", "inv({0})"),
 }
-_SPELLED = str.maketrans({" ": "", "+": "_plus_", "ᵀ": "T", "⁻": "_inv", "¹": "", "(": "_", ")": "_"})
+_AS_IDENTIFIER = str.maketrans({" ": "", "+": "_plus_", "ᵀ": "T", "⁻": "_inv", "¹": "", "(": "_", ")": "_"})
 
 
 def write_matrices(script: Script, solution: Solution) -> None:
+    """Each defined equation of the working, in floating point."""
     known: dict[str, Named] = {}
 
     def variable(matrix: Named, given: bool = True) -> str:
-        name = matrix.name.translate(_SPELLED).strip("_")
+        """Its name in the script. One that is `given` is written out, unless the script has it already."""
+        name = matrix.name.translate(_AS_IDENTIFIER).strip("_")
         if given and known.get(name) != matrix:
             script.matrix(name, np.array(matrix.cells, float))
         known[name] = matrix

@@ -18,13 +18,15 @@ from ml_explorer.model.matrices.equations import (
     product,
     total,
     transpose,
-    written,
 )
+from ml_explorer.model.matrices.writing import written
 from ml_explorer.model.regression.fit import best_fit, split
 from ml_explorer.model.regression.terms import terms_of
 from ml_explorer.model.settings.matrices import Matrices
 
-_ROWS_PREDICTED = _TERMS_SHOWN = 4
+_ROWS_PREDICTED = 4
+_TERMS_SHOWN = 4
+_LONGEST_TERM_NAME = 24
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,21 @@ class Working:
             return None
         return self.compared[0].cells == self.compared[1].cells
 
+    def landmarks(self) -> list[str]:
+        """The entries that a lesson can point at: those of the results, and those that can be edited."""
+        matrices = []
+        for equation in self.equations:
+            matrices += [operand for operand in equation.operands if operand.setting]
+            matrices.append(equation.result)
+        return list(dict.fromkeys(each.landmark(*entry) for each in matrices for entry in each.entries()))
+
 
 def named(settings: Matrices, setting: str) -> Named:
+    """One of the settings a, b, c, v and k, as a matrix."""
     name = setting if setting in "vk" else setting.upper()
-    return Named(name, exact.exact(settings.grid(setting)), setting)
+    grid = settings.grid(setting)
+    in_fractions = any(isinstance(entry, str) for row in grid for entry in row)
+    return Named(name, exact.exact(grid), setting, grid, in_fractions=in_fractions)
 
 
 def _shapes(a: Named, v: Named) -> Working:
@@ -79,7 +92,8 @@ def _one_product(left: Named, right: Named) -> Working:
 
 
 def _both_orders(a: Named, b: Named) -> Working:
-    ab, ba = product(a, b), product(b, a)
+    ab = product(a, b)
+    ba = product(b, a)
     if ab.result.cells == ba.result.cells:
         remark = Message("AB = BA for this pair, which is the exception.")
     elif ab.result.shape_text == ba.result.shape_text:
@@ -90,15 +104,18 @@ def _both_orders(a: Named, b: Named) -> Working:
 
 
 def _both_groupings(a: Named, b: Named, c: Named) -> Working:
-    ab, bc = product(a, b), product(b, c)
-    left, right = product(ab.result, c, "(AB)C"), product(a, bc.result, "A(BC)")
+    ab = product(a, b)
+    bc = product(b, c)
+    left = product(ab.result, c, "(AB)C")
+    right = product(a, bc.result, "A(BC)")
     remark = Message("(AB)C = A(BC): every entry agrees.")
     return Working((ab, left, bc, right), remark, (left.result, right.result))
 
 
 def _identities(a: Named) -> Working:
     before, after = (Named("I", exact.identity(size)) for size in a.shape)
-    right, left = product(a, after), product(before, a)
+    right = product(a, after)
+    left = product(before, a)
     return Working((right, left), Message("AI = IA = A: nothing has changed."), (right.result, left.result))
 
 
@@ -107,39 +124,46 @@ def _undoing(a: Named) -> Working:
     check = product(a, found.result)
     if found.problem:
         return Working((found, check), found.problem)
-    remark = Message(
-        "det A = {value} is not 0, so A⁻¹ exists, and AA⁻¹ = I.", value=written(exact.det(a.cells))
-    )
+    value = written(exact.det(a.cells), in_fractions=a.in_fractions)
+    remark = Message("det A = {value} is not 0, so A⁻¹ exists, and AA⁻¹ = I.", value=value)
     return Working((found, check), remark, (check.result, Named("I", exact.identity(len(a.cells)))))
 
 
+def _corner(name: str, values: Floats, whole: tuple[int, int]) -> Named:
+    """A matrix of the shape `whole`, of which only these top left values are written out."""
+    if not np.isfinite(values).all():
+        raise InputError("The entries of {name} are too large to write down.", name=name)
+    return Named(name, exact.exact(values.tolist()), whole=whole)
+
+
 def _predictions(solution: Solution) -> Working:
-    scene, fit = solution.scene, best_fit(solution)
-    rows, inputs = split(solution).training_rows[:_ROWS_PREDICTED], scene.model.inputs
-    cells, count = scene.take(inputs, rows), len(fit.theta)
+    scene = solution.scene
+    fit = best_fit(solution)
+    inputs = scene.model.inputs
+    rows = split(solution).training_rows[:_ROWS_PREDICTED]
+    cells = scene.take(inputs, rows)
     terms = terms_of(scene.model)[:_TERMS_SHOWN]
     design = np.column_stack(
         [cells[:, [inputs.index(name) for name in term.factors]].prod(axis=1) for term in terms]
     )
+    example_count = fit.design.count
+    term_count = len(fit.theta)
+    x = _corner("X", design, (example_count, term_count))
+    theta = _corner("θ", fit.theta[:_TERMS_SHOWN, None], (term_count, 1))
+    result = _corner("Xθ", fit.hypothesis(cells)[:, None], (example_count, 1))
 
-    def corner(name: str, values: Floats, whole: tuple[int, int]) -> Named:
-        if not np.isfinite(values).all():
-            raise InputError("The entries of {name} are too large to write down.", name=name)
-        return Named(name, exact.exact(values.tolist()), whole=whole)
-
-    examples = fit.design.count
-    operands = corner("X", design, (examples, count)), corner("θ", fit.theta[:_TERMS_SHOWN, None], (count, 1))
-    result = corner("Xθ", fit.hypothesis(cells)[:, None], (examples, 1))
+    term_names = [term.name[:_LONGEST_TERM_NAME] if term.factors else "1" for term in terms]
+    if term_count > len(terms):
+        term_names.append("…")
     remark = Message(
-        "Each row of X is one example ({terms}), and θ is the best fit.",
-        terms=", ".join(term.name[:24] if term.factors else "1" for term in terms)
-        + ", …" * (count > len(terms)),
+        "Each row of X is one example ({terms}), and θ is the best fit.", terms=", ".join(term_names)
     )
-    return Working((Equation("product", operands, result),), remark, rows=tuple(rows.tolist()))
+    return Working((Equation("product", (x, theta), result),), remark, rows=tuple(rows.tolist()))
 
 
 @part
 def working(solution: Solution) -> Working:
+    """The scene's operation. An undefined result is part of the working, not a refusal."""
     settings = solution.scene.matrices
     a, b, c, v, k = (named(settings, setting) for setting in "abcvk")
     match settings.operation:
@@ -173,6 +197,7 @@ def working(solution: Solution) -> Working:
 
 @part
 def determinant(solution: Solution) -> Fraction:
+    """Of A."""
     a = named(solution.scene.matrices, "a")
     if a.shape[0] != a.shape[1]:
         raise InputError("A is {shape}; only a square matrix has a determinant.", shape=a.shape_text)
@@ -183,7 +208,8 @@ def determinant(solution: Solution) -> Fraction:
 def plane_map(solution: Solution) -> exact.Exact:
     """The 2×2 matrix that has moved the plane so far: I at the start and A at the end."""
     settings = solution.scene.matrices
-    a, share = named(settings, "a"), exact.decimal(settings.progress)
+    a = named(settings, "a")
+    share = exact.as_typed(settings.progress)
     if a.shape != (2, 2):
         raise InputError(
             "A is {shape}: it maps ℝ{columns} to ℝ{rows}. Make it 2×2 to see it move the plane.",

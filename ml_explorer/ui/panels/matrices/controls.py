@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSpinBox
 
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.matrices.edits import choose_operation, reshape
+from ml_explorer.model.matrices.edits import choose_operation, reshape, with_matrices
 from ml_explorer.model.matrices.operations import OPERATIONS
 from ml_explorer.model.matrices.working import named
 from ml_explorer.model.settings.matrices import LONGEST_SIDE, Grid, Matrices, Operation
@@ -17,7 +17,10 @@ from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import label, row
 from ml_explorer.ui.state.store import Store
 
-OPERATION, SHAPES, PLANE = later("Calculation"), later("Rows × columns"), later("The plane")
+OPERATION = later("Calculation")
+SHAPES = later("Rows × columns")
+PLANE = later("The plane")
+_PROGRESS_STOPS = [step / 50 for step in range(51)]
 _EXAMPLES: dict[Grid, str] = {
     ((1, 0), (0, 1)): later("identity"),
     ((2, 0), (0, 0.5)): later("stretch"),
@@ -39,9 +42,12 @@ class OperationChoice(Choice):
 
 
 class ShapeField(Field):
+    """The numbers of rows and columns of one of the settings a, b, c and v."""
+
     def __init__(self, store: Store, setting: str) -> None:
         super().__init__(store, later("Shape"))
-        self._setting, name = setting, named(store.scene.matrices, setting).name
+        self._setting = setting
+        name = named(store.scene.matrices, setting).name
         self.title = _("Shape of {name}").format(name=name)
         self.rows = self._side(_("Rows of {name}").format(name=name))
         self.columns = self._side(_("Columns of {name}").format(name=name))
@@ -65,9 +71,8 @@ class ShapeField(Field):
         return reshape(scene, self._setting, *value)
 
     def show_scene(self, scene: Scene) -> None:
-        for box, count in zip(
-            (self.rows, self.columns), named(scene.matrices, self._setting).shape, strict=True
-        ):
+        shape = named(scene.matrices, self._setting).shape
+        for box, count in zip((self.rows, self.columns), shape, strict=True):
             with QSignalBlocker(box):
                 box.setValue(count)
 
@@ -82,7 +87,9 @@ class ExampleChoice(Choice):
         return scene.matrices.a if scene.matrices.a in _EXAMPLES else None
 
     def write(self, scene: Scene, value: Grid | None) -> Scene:
-        return scene.but(matrices={"a": value, "progress": 1.0}) if value else scene
+        if value is None:
+            return scene
+        return with_matrices(scene, scene.matrices.but(a=value, progress=1.0))
 
 
 def _uses(setting: str) -> Callable[[Scene], bool]:
@@ -94,7 +101,12 @@ def _moves_plane(scene: Scene) -> bool:
 
 
 def _reset(store: Store) -> Scene:
-    return store.scene.but(matrices=Matrices(operation=store.scene.matrices.operation))
+    return with_matrices(store.scene, Matrices(operation=store.scene.matrices.operation))
+
+
+def _progress_slider(store: Store) -> Slider:
+    title = later("Move from I to A")
+    return Slider(store, title, "matrices.progress", _PROGRESS_STOPS, lambda share: f"{100 * share:.0f} %")
 
 
 CONTROLS = (
@@ -104,16 +116,5 @@ CONTROLS = (
     ),
     Control("matrix-reset", OPERATION, lambda s: Command(s, later("Reset the matrices"), _reset), _uses("a")),
     *(Control(f"shape-{name}", SHAPES, partial(ShapeField, setting=name), _uses(name)) for name in "abcv"),
-    Control(
-        "plane-progress",
-        PLANE,
-        lambda s: Slider(
-            s,
-            later("Move from I to A"),
-            "matrices.progress",
-            [k / 50 for k in range(51)],
-            lambda share: f"{100 * share:.0f} %",
-        ),
-        _moves_plane,
-    ),
+    Control("plane-progress", PLANE, _progress_slider, _moves_plane),
 )

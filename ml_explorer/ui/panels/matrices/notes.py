@@ -11,6 +11,8 @@ from ml_explorer.ui.plot.sketch import Sketch
 
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 _LINE_PITCH = 1.3  # ems
+_BASELINE = 0.78  # of a line's pitch, from its top
+_SMALLEST_SIZE = 7
 
 
 def role_colour(role: Role) -> str:
@@ -19,12 +21,13 @@ def role_colour(role: Role) -> str:
 
 
 def sentence_height(text: str, width: float, size: float) -> float:
+    """In pixels, when it is wrapped to this width."""
     return QFontMetricsF(look().font(size)).boundingRect(QRectF(0, 0, width, 1e4), _WRAPPED, text).height()
 
 
 def draw_sentence(sketch: Sketch, box: QRectF, text: str, colour: str, size: float) -> None:
     """Wrapped, and smaller if it still does not fit."""
-    while size > 7 and sentence_height(text, box.width(), size) > box.height() + 1:
+    while size > _SMALLEST_SIZE and sentence_height(text, box.width(), size) > box.height() + 1:
         size -= 0.5
     sketch.painter.setFont(sketch.theme.font(size))
     sketch.painter.setPen(QColor(colour))
@@ -47,13 +50,14 @@ def _wrapped(sketch: Sketch, spelling: Spelling, width: float, size: float) -> l
 def draw_arithmetic(sketch: Sketch, box: QRectF, spelling: Spelling, size: float) -> None:
     """Each number has the colour of the row or column it comes from."""
     while True:
-        lines, pitch = _wrapped(sketch, spelling, box.width(), size), sketch.theme.px(size) * _LINE_PITCH
-        if size <= 7 or len(lines) * pitch <= box.height() + 1:
+        lines = _wrapped(sketch, spelling, box.width(), size)
+        pitch = sketch.theme.px(size) * _LINE_PITCH
+        if size <= _SMALLEST_SIZE or len(lines) * pitch <= box.height() + 1:
             break
         size -= 1
     for place, line in enumerate(lines):
         x = box.center().x() - _width(sketch, line, size) / 2
-        baseline = box.center().y() + (place - len(lines) / 2 + 0.78) * pitch
+        baseline = box.center().y() + (place - len(lines) / 2 + _BASELINE) * pitch
         for text, role in line:
             sketch.painter.setFont(sketch.theme.font(size, role == "result"))
             sketch.painter.setPen(QColor(role_colour(role)))
