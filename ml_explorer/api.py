@@ -19,6 +19,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.data.dataset import Dataset, name_key
 from ml_explorer.model.pca.components import kept_count
+from ml_explorer.model.regression.check import diagnosis, with_student_run
 from ml_explorer.model.regression.options import Names, names_in, plain, with_options
 from ml_explorer.model.results.figures import FitResult, PcaResult, fit_result, pca_result
 
@@ -85,7 +86,6 @@ def load(source: Any, **reading: Any) -> Dataset:
 
 def with_history(scene: Scene, history: Any) -> Scene:
     from ml_explorer.files.theta_history import history_from
-    from ml_explorer.model.regression.check import with_student_run
 
     return with_student_run(scene, history_from(history))
 
@@ -117,7 +117,7 @@ def fit(
     Model: `target`, `features`, `degree`, `products`, `intercept`, `ridge`, `scaling`, `holdout`, `seed`,
     `loss`, `delta`.
     With `method="descent"`: `alpha`, `iterations`, `variant`, `momentum`, `batch_size`, `start`.
-    `history` is the θ history of your own descent; the verdict on it is added to the notices.
+    `history` is the θ or J of your own descent; the verdict on it is in `check`, and in words in `notices`.
     """
     if method not in ("normal", "descent"):
         raise InputError("The method is “normal” or “descent”, not “{method}”.", method=method)
@@ -134,8 +134,13 @@ def fit(
             raise lacking(scene.model.inputs)
         scene = scene.but(view={"predict": tuple(rows[0].tolist())})
     if history is not None:
-        scene = scene.but(check=with_history(scene, history).check)
-    return Fit(**vars(fit_result(solve(scene), method)))
+        from ml_explorer.files.theta_history import history_from
+
+        scene = scene.but(check=history_from(history))
+    solution = solve(scene)
+    if history is not None:
+        diagnosis(solution)  # raises if the run cannot be checked
+    return Fit(**vars(fit_result(solution, method)))
 
 
 def pca(

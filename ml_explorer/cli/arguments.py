@@ -79,7 +79,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add("--variant", choices=OPTIMISERS)
     # --seed is declared above, since it is the model's too.
     _add_options(add, (option for option in Descent.options().values() if option.key != "seed"))
-    add("--check", metavar="HISTORY", help=_("a file of θ from your own descent, to be checked"))
+    add("--check", metavar="HISTORY", help=_("a file of θ or J from your own descent, to be checked"))
 
 
 def _parser(command: str, summaries: dict[str, str]) -> argparse.ArgumentParser:

@@ -13,7 +13,7 @@ from ml_explorer.model.regression.curves import error_by_degree, error_by_exampl
 from ml_explorer.model.regression.fit import best_fit, split
 from ml_explorer.model.regression.normal_equation import normal_equation
 from ml_explorer.model.regression.runs import pinned, run
-from ml_explorer.ui.panels.regression.check import CheckDialog
+from ml_explorer.ui.panels.regression.check_dialog import CheckDialog
 from tests.driver import NO_BUTTON, NO_KEY
 from tests.oracles import design_rows, exact_theta, literal_descent, scaled_design, scene_of
 

@@ -130,7 +130,7 @@ def _example_run(scene: Scene, variant: str) -> Scene:
     path = run(solve(scene.but(descent={"variant": variant, "stop": "never"})))
     thetas = path.thetas[:200]
     history = StudentRun(
-        tuple(map(tuple, thetas.tolist())), tuple(map(tuple, (1e-9 * np.abs(thetas)).tolist()))
+        tuple(map(tuple, thetas.tolist())), tuple(map(tuple, (1e-9 * np.abs(thetas)).tolist())), example=True
     )
     return with_student_run(scene.but(descent={"alpha": path.alpha}), history).but(view=scene.view)
 

@@ -131,5 +131,5 @@ FACTS: dict[str, Fact] = {
     "pinned_steps": lambda s: pinned(s)[-1].steps_needed if s.scene.pins else None,
     "prediction": partial(_prediction, False),
     "descent_prediction": partial(_prediction, True),
-    "slip": lambda s: next(iter(diagnosis(s).slips), "none"),
+    "slip": lambda s: diagnosis(s).main_slip,
 }

@@ -71,6 +71,7 @@ class FitResult(_Result):
     status: str
     advice: dict[str, Any] | None  # options that were tried, and helped
     prediction: float | None
+    check: dict[str, object] | None
     notices: list[str]
     solution: Solution = field(repr=False)
     hypothesis: Hypothesis | None = field(repr=False)
@@ -103,8 +104,9 @@ def fit_result(solution: Solution, method: str = "normal") -> FitResult:
         advice = verdict(solution).advice
         if path.status != "converged":
             notices.append(verdict(solution).message)
-    if scene.check.numbers and not solution.problem([diagnosis]):
-        notices += diagnosis(solution).sentences
+    checked = None if solution.problem([diagnosis]) else diagnosis(solution)
+    if checked:
+        notices += checked.sentences
     usable = not path or path.status != "diverged"
     wanted = scene.view.predict
     return FitResult(
@@ -136,6 +138,7 @@ def fit_result(solution: Solution, method: str = "normal") -> FitResult:
         status=path.status if path else "exact",
         advice=advice.changes if advice else None,
         prediction=hypothesis.at(wanted) if usable and len(wanted) == len(scene.model.inputs) else None,
+        check=checked.summary() if checked else None,
         notices=list(map(str, notices)),
         solution=solution,
         hypothesis=hypothesis if usable else None,

@@ -1,5 +1,6 @@
 """Where the user is in a lesson. Their own work waits, untouched, in the document."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -21,6 +22,8 @@ from ml_explorer.ui.state.appearance import Appearance
 from ml_explorer.ui.state.playback import Playback
 from ml_explorer.ui.state.store import Store
 
+_LOOK_AHEAD_MS = 400  # after a step is shown
+
 
 def _rehearse(lesson: Lesson, place: int) -> tuple[str, ...]:
     """Solving a step leaves its table read and its formulas typeset. Returns its panels."""
@@ -30,11 +33,19 @@ def _rehearse(lesson: Lesson, place: int) -> tuple[str, ...]:
     return scene.view.panels
 
 
+def _same_start(one: Scene, other: Scene) -> bool:
+    """A step may make its table anew each time, so tables are told apart by their recipe if they have one."""
+    same_recipe = one.data.recipe is not None and one.data.recipe == other.data.recipe
+    return (one.data is other.data or same_recipe) and one.setup == other.setup
+
+
 def following_lesson(lesson: Lesson) -> str | None:
     return COURSE[COURSE.index(lesson.name) + 1] if lesson.name in COURSE[:-1] else None
 
 
 class Course(QObject):
+    """Stages a lesson's steps in the store, and follows each step's task and question."""
+
     turning = Signal()  # another step is about to be shown
     foreseen = Signal(object)  # the names of the next step's panels
     turned = Signal()  # to another step, or out of the lesson
@@ -46,15 +57,18 @@ class Course(QObject):
         self.lesson: Lesson | None = None
         self.staged: StagedStep | None = None
         self.place = 0
-        self._heading: tuple[Lesson, int] | None = None
-        self._prefers_own: bool | None = None
-        self._earlier_tables: list[Scene] = []
-        self._last_own: Scene | None = None
+        self._heading: tuple[Lesson, int] | None = None  # the step last asked for, shown or not
+        self._prefers_own: bool | None = None  # their table to the lesson's; None until they choose
+        self._earlier_tables: list[Scene] = []  # opened before the present one, during this lesson
+        self._last_own: Scene | None = None  # their table when the step was staged
+        # By (lesson, step): the scene as the step began, and with the student's own run that passed.
+        self._passed_checks: dict[tuple[str, int], tuple[Scene, Scene]] = {}
         self.answer: int | None = None  # the choice made, from 1; 0 when revealed without one
-        self.task_done = self.goal_holds = False
+        self.task_done = False  # stays so, once the goal has held at rest
+        self.goal_holds = False
         self.needs: list[Part] = []
-        self._arriving: Stage | None = None
-        self._idle = QTimer(self, singleShot=True, interval=400)
+        self._arriving: Stage | None = None  # in the store, but not solved yet
+        self._idle = QTimer(self, singleShot=True, interval=_LOOK_AHEAD_MS)
         self._idle.timeout.connect(self._look_ahead)
         store.solved.connect(self._solved)
         store.view_changed.connect(self._check_task)
@@ -91,10 +105,11 @@ class Course(QObject):
         """It runs on a table that the user opened, until they say otherwise."""
         if own_table is not None:
             self._prefers_own = own_table
-        scene, place = self._document.scene, min(max(place, 0), len(lesson.steps) - 1)
+        place = min(max(place, 0), len(lesson.steps) - 1)
         # The course's exercise has two files, and each step takes the one that suits it.
-        tables = [scene, *self._earlier_tables] if self.own_table else []
-        self._heading, self._last_own = (lesson, place), next(iter(tables), None)
+        tables = [self._document.scene, *self._earlier_tables] if self.own_table else []
+        self._heading = (lesson, place)
+        self._last_own = next(iter(tables), None)
 
         def work() -> StagedStep:
             if formula := lesson.steps[place].formula:
@@ -108,7 +123,10 @@ class Course(QObject):
         )
 
     def go_to(self, place: int) -> None:
+        """Going to the step on show resets it."""
         if self.lesson:
+            if place == self.place:
+                self._passed_checks.pop((self.lesson.name, place), None)
             self.start(self.lesson, place)
 
     def use_own_table(self, on: bool) -> None:
@@ -155,14 +173,13 @@ class Course(QObject):
     def leave(self) -> None:
         self._store.runner.cancel("lesson")
         if self.lesson:
-            self.lesson, self.staged, self.needs, self._arriving, self._store.spotlight = (
-                None,
-                None,
-                [],
-                None,
-                "",
-            )
-            self._earlier_tables, self._last_own = [], None
+            self.lesson = None
+            self.staged = None
+            self.needs = []
+            self._arriving = None
+            self._earlier_tables = []
+            self._last_own = None
+            self._store.spotlight = ""
             self._playback.pause()
             self._store.reset(self._document.history)
             self.turned.emit()
@@ -178,13 +195,32 @@ class Course(QObject):
     def _arrive(self, lesson: Lesson, place: int, staged: StagedStep) -> None:
         step = lesson.steps[place]
         self.turning.emit()
-        self.lesson, self.place, self.staged, self.answer, self.task_done = lesson, place, staged, None, False
+        self.lesson = lesson
+        self.place = place
+        self.staged = staged
+        self.answer = None
+        self.task_done = False
         self.goal_holds = False
         self.needs = [part(lambda solution: facts.figures(solution, step.fact_names()))]
         self._store.spotlight = step.point
-        self._show(staged.arrival)
+        self._show(self._with_passed_check(lesson, place, staged.arrival))
         self.turned.emit()
         self._idle.start()
+        self._remember_progress(lesson, place)
+
+    def _with_passed_check(self, lesson: Lesson, place: int, arrival: Stage) -> Stage:
+        """A run that passed here is shown again, unless the step is now on other data."""
+        began, passed = self._passed_checks.get((lesson.name, place), (None, arrival.scene))
+        return replace(arrival, scene=passed) if began and _same_start(began, arrival.scene) else arrival
+
+    def _keep_passed_check(self) -> None:
+        scene = self._store.scene
+        if self.lesson and self.staged and scene.check.numbers and not scene.check.example:
+            began = self.staged.arrival.scene
+            if scene.check != began.check:
+                self._passed_checks[self.lesson.name, self.place] = (began, scene)
+
+    def _remember_progress(self, lesson: Lesson, place: int) -> None:
         if lesson.name in COURSE and (seen := load_preferences().steps_seen).get(lesson.name, 0) <= place:
             self._store.runner.submit(
                 "progress", lambda: remember(steps_seen=seen | {lesson.name: place + 1}), lambda _done: None
@@ -230,8 +266,11 @@ class Course(QObject):
         """Sweeping through the goal on the way to somewhere else does not do the task."""
         step, store = self.step, self._store
         if step and step.task and (values := self.figures()):
-            before, self.goal_holds = (self.task_done, self.goal_holds), facts.holds(step.task.goal, values)
+            before = (self.task_done, self.goal_holds)
+            self.goal_holds = facts.holds(step.task.goal, values)
             at_rest = store.up_to_date and not store.frozen and store.scene == store.history.scene
-            self.task_done |= self.goal_holds and at_rest
+            if self.goal_holds and at_rest:
+                self.task_done = True
+                self._keep_passed_check()
             if (self.task_done, self.goal_holds) != before:
                 self.progressed.emit()

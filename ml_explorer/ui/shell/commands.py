@@ -11,7 +11,7 @@ from ml_explorer.files import lessons, scene_file, tables
 from ml_explorer.model.regression.edits import add_point
 from ml_explorer.ui.kit.dialogs import choose_file
 from ml_explorer.ui.panels.plot_panel import PlotPanel
-from ml_explorer.ui.panels.regression.check import CheckDialog
+from ml_explorer.ui.panels.regression.check_dialog import CheckDialog
 from ml_explorer.ui.panels.regression.fit import FitPanel
 from ml_explorer.ui.shell.workbench import Workbench
 

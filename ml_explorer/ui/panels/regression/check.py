@@ -1,98 +1,40 @@
-"""Check my run: the verdict on a student's θ history, and the dialog that takes it."""
-
-from pathlib import Path
+"""Check my run: the verdict on a student's run, with their numbers beside the right ones."""
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
-from ml_explorer.common.text import InputError, _, later
-from ml_explorer.files.tables import parse_number
-from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.regression.check import diagnosis, with_student_run
+from ml_explorer.common.text import _, later
+from ml_explorer.model.regression.check import Comparison, diagnosis
 from ml_explorer.model.regression.edits import change_model
 from ml_explorer.model.settings.check import StudentRun
-from ml_explorer.ui.kit.dialogs import choose_file, show_dialog
 from ml_explorer.ui.kit.theme import faded, look
-from ml_explorer.ui.kit.widgets import Span, button, column, label, row
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.panels.regression.check_dialog import CheckDialog
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
-
-class CheckDialog(QDialog):
-    def __init__(self, parent: QWidget, store: Store) -> None:
-        super().__init__(parent)
-        self._store = store
-        self.setWindowTitle(_("Check my run"))
-        self.text, self.alpha = QPlainTextEdit(), QLineEdit()
-        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.text.setPlaceholderText("0.0000  0.0000\n0.0584  0.6533\n0.0629  0.7700\n…")
-        self.text.setAccessibleName(_("θ history"))
-        self.text.setTabChangesFocus(True)
-        self.alpha.setAccessibleName(_("The α in your code"))
-        self.alpha.setPlaceholderText(_("needed to notice a factor of 2"))
-        # After a check, the scene's α may be one that was only inferred from the run.
-        alpha, typed = store.scene.descent.alpha, store.property("typed alpha")
-        self.alpha.setText(typed if typed is not None else "" if alpha is None else f"{alpha:.12g}")
-        self.problem = label(colour=look().warning, wrap=True)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(self.check)
-        buttons.rejected.connect(self.reject)
-        self.finished.connect(lambda: store.runner.cancel(self))
-        how = _(
-            "Paste θ after each step, as your code printed it for the data now open. "
-            "Only the numbers are read; no code is run."
-        )
-        opener = button(_("Open a file…"), lambda: choose_file(self, _("θ history"), [], self.open_file))
-        fields = row(label(_("The α in your code")), self.alpha)
-        self.setLayout(
-            column(
-                label(how, wrap=True), self.text, fields, self.problem, row(opener, None, buttons), margin=12
-            )
-        )
-        self.resize(look().px(520), look().px(420))
-        show_dialog(self)
-
-    def open_file(self, path: Path) -> None:
-        from ml_explorer.files.theta_history import read_history
-
-        self._store.runner.submit(self, lambda: read_history(path), self.text.setPlainText, self._refused)
-
-    def _refused(self, error: InputError) -> None:
-        self.problem.setText(str(error))
-
-    def check(self) -> None:
-        from ml_explorer.files.theta_history import history_from_text
-
-        text, typed, scene = self.text.toPlainText(), self.alpha.text().strip(), self._store.scene
-        alpha = parse_number(typed) if typed else None
-        if typed and not (alpha and 0 < alpha <= 1e300):
-            self.problem.setText(_("α must be a number above 0, not “{text}”.").format(text=typed))
-            return
-
-        def work() -> Scene:
-            return with_student_run(scene.but(descent={"alpha": alpha}), history_from_text(text))
-
-        self._store.runner.submit(self, work, self._done, self._refused, _("Solving…"))
-
-    def _done(self, scene: Scene) -> None:
-        self._store.setProperty("typed alpha", self.alpha.text())
-        self._store.edit(_("Check my run"), scene)
-        self.accept()
+_OUR_SCALINGS = ("none", "standard", "range")
+_RIGHT_TITLES = {"theta": later("right θ"), "cost": later("right J"), "gradient": later("right gradient")}
+_MOST_VALUES = 4  # in a cell of the table
+_ROW_PIXELS = 22
+_LEAST_TABLE_ROWS = 2.3  # the sentences leave room for the titles and one row
+# Shares of the panel's width.
+_COLUMN_LEFTS = (0.01, 0.14, 0.57)
+_COLUMN_WIDTH = 0.42
 
 
-def _values(theta: Floats) -> str:
-    return ",  ".join(short(value, 5) for value in theta[:4].tolist())
+def _values(row: Floats) -> str:
+    shown = [short(value, 5) for value in row[:_MOST_VALUES].tolist()]
+    return ",  ".join([*shown, "…"] if len(row) > _MOST_VALUES else shown)
 
 
 class CheckPanel(PlotPanel):
-    name, title = "check", later("Check my run")
-    needs, has_axes = (diagnosis,), False
+    name = "check"
+    title = later("Check my run")
+    needs = (diagnosis,)
+    has_axes = False
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -105,10 +47,17 @@ class CheckPanel(PlotPanel):
         self.clear.clicked.connect(lambda: store.edit(_("Clear"), store.scene.but(check=StudentRun())))
         self.adopt.clicked.connect(self._adopt)
 
+    def _scaling_to_adopt(self) -> str | None:
+        """Theirs, if it differs from the scene's and the program offers it."""
+        shown = diagnosis(self.solution).comparison
+        theirs = shown.suspect.scaling if shown else None
+        return theirs if theirs in _OUR_SCALINGS and theirs != self.scene.model.scaling else None
+
     def _adopt(self) -> None:
-        scene = self.store.scene
-        scaled = change_model(scene, scaling=diagnosis(self.solution).scaling)
-        self.store.edit(_("Use my scaling"), scaled.but(descent=scene.descent))
+        if scaling := self._scaling_to_adopt():
+            scene = self.store.scene
+            scaled = change_model(scene, scaling=scaling)
+            self.store.edit(_("Use my scaling"), scaled.but(descent=scene.descent))
 
     def show_reason(self) -> None:
         super().show_reason()
@@ -116,50 +65,57 @@ class CheckPanel(PlotPanel):
         self.clear.setVisible(bool(self.scene.check.numbers))
 
     def refresh(self) -> None:
-        self.adopt.setVisible(
-            diagnosis(self.solution).scaling in {"none", "standard", "range"} - {self.scene.model.scaling}
-        )
-        self.clear.setVisible(not self.adopt.isVisibleTo(self))
+        can_adopt = self._scaling_to_adopt() is not None
+        self.adopt.setVisible(can_adopt)
+        self.clear.setVisible(not can_adopt)  # the header has room for only one of them
         super().refresh()
 
+    def _verdict(self) -> Span:
+        found, theme = diagnosis(self.solution), look()
+        if found.verdict == "wrong":
+            return "✗ " + _("It differs"), theme.warning
+        if found.verdict == "undecided":
+            return "? " + _("Undecided"), theme.ink
+        if "scaling" in found.slips:
+            return "✓ " + _("Right, for another scaling"), theme.best
+        return "✓ " + _("It matches"), theme.best
+
     def caption(self) -> list[Span]:
-        slips, data = diagnosis(self.solution).slips, ("    " + self.scene.data.name, look().muted)
-        if slips == ("scaling",):
-            return [("≈ " + _("Right, for another scaling"), look().ink), data]
-        right = not slips
-        return [
-            ("✓ " + _("It matches"), look().best) if right else ("✗ " + _("It differs"), look().warning),
-            data,
-        ]
+        return [self._verdict(), ("    " + self.scene.data.name, look().muted)]
 
     def describe(self) -> str:
         return " ".join(map(str, diagnosis(self.solution).sentences))
 
     def draw(self, sketch: Sketch) -> None:
-        theme, found, width, height = (
-            sketch.theme,
-            diagnosis(self.solution),
-            sketch.lens.width,
-            sketch.lens.height,
-        )
-        pitch = theme.px(22)
-        top = (
-            sketch.paragraph(QRectF(0, 2, width, height - 2.3 * pitch), self.describe(), size=14) + pitch / 2
-        )
-        count, room = len(found.record.steps), int((height - top) / pitch) - 1
-        first = max(min((found.first_wrong or 0) - (room > 2), count - room), 0)
-        lefts, wide = (4, 0.14 * width, 0.57 * width), 0.42 * width
-        colours = theme.muted, theme.ink, theme.best
-        for left, text, colour in zip(lefts, (_("Step"), _("your run"), _("right θ")), colours, strict=True):
-            sketch.text((left, top + pitch / 2), text, colour, 12, (0, 0.5), bold=True)
+        shown = diagnosis(self.solution).comparison
+        pitch = sketch.theme.px(_ROW_PIXELS)
+        reserved = _LEAST_TABLE_ROWS * pitch if shown else 0
+        box = QRectF(0, 2, sketch.lens.width, sketch.lens.height - reserved)
+        used = sketch.paragraph(box, self.describe(), size=14)
+        if shown:
+            self._draw_table(sketch, shown, top=used + pitch / 2)
+
+    def _draw_table(self, sketch: Sketch, shown: Comparison, top: float) -> None:
+        """As many rows as fit, from just before the first that differs."""
+        theme, reading, width = sketch.theme, shown.reading, sketch.lens.width
+        pitch = theme.px(_ROW_PIXELS)
+
+        def draw_row(y: float, texts: tuple[str, str, str], bold: bool = False) -> None:
+            colours = theme.muted, theme.ink, theme.best
+            for left, text, colour in zip(_COLUMN_LEFTS, texts, colours, strict=True):
+                at = (left * width, y + pitch / 2)
+                sketch.text(at, text, colour, 12, (0, 0.5), bold=bold, most=_COLUMN_WIDTH * width)
+
+        whose = _("example run") if self.scene.check.example else _("your run")
+        draw_row(top, (_("Step"), whose, _(_RIGHT_TITLES[reading.quantity])), bold=True)
+
+        count = len(reading.steps)
+        room = int((sketch.lens.height - top) / pitch) - 1
+        rows_before = 1 if room > 2 else 0
+        first = max(min((shown.first_wrong or 0) - rows_before, count - room), 0)
         for line, place in enumerate(range(first, min(first + room, count)), 1):
             y = top + line * pitch
-            if place == found.first_wrong:
+            if place == shown.first_wrong:
                 sketch.boxes((0, y), (width, y + pitch), faded(theme.selection, 0.25))
-            texts = (
-                f"{found.record.steps[place]:,}",
-                _values(found.record.thetas[place]),
-                _values(found.right[place]),
-            )
-            for left, text, colour in zip(lefts, texts, colours, strict=True):
-                sketch.text((left, y + pitch / 2), text, colour, 12, (0, 0.5), most=wide)
+            step = f"{reading.steps[place]:,}"
+            draw_row(y, (step, _values(reading.cells.values[place]), _values(shown.right[place])))

@@ -1,0 +1,1 @@
+"""Recognising a run of descent, right or buggy, from the numbers that it printed."""

@@ -1,0 +1,144 @@
+"""The programs that a student may have written for the scene's data and model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.maths.checking.programs import (
+    Converted,
+    Problem,
+    Program,
+    Remembering,
+    right_loop,
+    slipped_loops,
+)
+from ml_explorer.maths.linear.design import Design
+from ml_explorer.maths.linear.summary import lengths
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.regression.fit import best_fit, split, term_extremes
+
+_COMMON_SCALINGS = ("none", "standard", "population", "range")
+_CLASSIC_SLIPS = ("not-simultaneous", "no-x0")  # these are looked for under the rarer scalings too
+_ROUND_ALPHAS = tuple(float(f"{digit}e{power}") for power in range(1, -13, -1) for digit in (1, 3, 5))
+_SLOWEST, _FASTEST = 1e-3, 10  # α times the steepness of J
+
+
+@dataclass(frozen=True, eq=False)
+class Suspect:
+    program: Program
+    slips: tuple[str, ...]  # none for a right program
+    scaling: str  # of the features that it descends on
+    to_data_units: Floats  # (terms, terms), applied from the right to a row of θ as it prints it
+    usual_alphas: tuple[float, ...] = ()  # the round ones that suit it
+    converts: bool = False  # it descends on scaled features, but prints θ in the data's units
+
+
+@dataclass(frozen=True, eq=False)
+class Suspects:
+    """In both lists the scene's own scaling comes first."""
+
+    right: list[Suspect]
+    slipped: list[Suspect]
+    count: int  # m
+
+    @property
+    def likely(self) -> "Suspects":
+        """Those with the scene's scaling or a common one, for the searches that take long."""
+        scaling = self.right[0].scaling
+        right = [each for each in self.right if each.scaling in _COMMON_SCALINGS and not each.converts]
+        slipped = [each for each in self.slipped if each.scaling == scaling or _is_classic(each)]
+        return Suspects(right, slipped, self.count)
+
+    @property
+    def own_scaling(self) -> "Suspects":
+        scaling = self.right[0].scaling
+        return Suspects(
+            self.right[:1], [each for each in self.slipped if each.scaling == scaling], self.count
+        )
+
+
+def _is_classic(suspect: Suspect) -> bool:
+    return suspect.slips[0] in _CLASSIC_SLIPS and suspect.scaling in _COMMON_SCALINGS
+
+
+def _ones(design: Design) -> Floats:
+    """A column of ones, in the few rows that stand for the table."""
+    ones = np.zeros(len(design.y))
+    ones[0] = np.copysign(design.count**0.5, design.factor[0, 0])
+    return ones
+
+
+def _scalings(solution: Solution) -> list[tuple[str, Floats, Floats]]:
+    """(name, centre, spread): each term becomes (x − centre)/spread."""
+    design = best_fit(solution).design
+    low, high = term_extremes(solution)
+    mean = _ones(design) @ design.raw / design.count
+    population = lengths(design.raw[1:]) / design.count**0.5
+    sample = lengths(design.raw[1:]) / max(design.count - 1, 1) ** 0.5
+    zeros, ones = np.zeros(len(mean)), np.ones(len(mean))
+    choices = [
+        ("none", zeros, ones),
+        ("standard", mean, sample),
+        ("population", mean, population),
+        ("range", mean, high - low),
+        ("min-max", low, high - low),
+        ("centred", mean, ones),
+        ("uncentred", zeros, sample),
+    ]
+    is_feature = np.arange(len(mean)) >= design.intercept
+    if is_feature.sum() > 1:
+        # Without an axis, numpy's mean() and std() pool all the features.
+        pooled_mean = ones * mean[is_feature].mean()
+        pooled_spread = ones * (np.mean(population[is_feature] ** 2) + mean[is_feature].var()) ** 0.5
+        choices += [("no-axis", pooled_mean, spread) for spread in (pooled_spread, population, sample)]
+    choices.sort(key=lambda choice: choice[0] != design.scaling)
+    centred = is_feature & design.intercept
+    return [
+        (name, np.where(centred, centre, 0), np.where(design.constant, 1, spread))
+        for name, centre, spread in choices
+    ]
+
+
+def _problem(solution: Solution, centre: Floats, spread: Floats) -> Problem:
+    scene, design = solution.scene, best_fit(solution).design
+    ones = _ones(design)
+    ends = scene.take((*scene.model.inputs, scene.model.target), split(solution).training_rows[[0, -1]])
+    penalised = np.arange(len(centre)) >= design.intercept
+    return Problem(
+        x=(design.raw - np.outer(ones, centre)) / spread,
+        y=design.y,
+        ones=ones,
+        count=design.count,
+        penalties=penalised * scene.model.ridge / design.count,
+        end_rows=np.column_stack([(design.terms(ends[:, :-1]) - centre) / spread, ends[:, -1]]),
+    )
+
+
+def _usual_alphas(problem: Problem) -> tuple[float, ...]:
+    """Round values, from one that barely moves θ to one that makes descent diverge."""
+    steepness = np.trace(problem.hessian)
+    return tuple(alpha for alpha in _ROUND_ALPHAS if _SLOWEST < alpha * steepness < _FASTEST)
+
+
+def suspects_of(solution: Solution) -> Suspects:
+    design = best_fit(solution).design
+    right, converting, slipped = [], [], []
+    for scaling, centre, spread in _scalings(solution):
+        problem = _problem(solution, centre, spread)
+        loop = Remembering(right_loop(problem))
+        to_data_units = np.diag(1 / spread)
+        to_data_units[:, 0] -= centre / spread
+        if scaling == "no-axis":
+            slipped.append(Suspect(loop, ("no-axis",), scaling, to_data_units))
+            continue
+        alphas = _usual_alphas(problem)
+        right.append(Suspect(loop, (), scaling, to_data_units, alphas))
+        common = scaling in _COMMON_SCALINGS
+        if common and scaling != "none":
+            converted = Remembering(Converted(loop, to_data_units))
+            converting.append(Suspect(converted, (), scaling, np.eye(len(spread)), alphas, converts=True))
+        for slip, program in slipped_loops(problem, design.intercept):
+            if scaling == design.scaling or slip in _CLASSIC_SLIPS or (common and slip != "integers"):
+                slipped.append(Suspect(Remembering(program), (slip,), scaling, to_data_units))
+    return Suspects(right + converting, slipped, design.count)
