@@ -118,7 +118,15 @@ def some_right_run(seed):
     return raw, y, text, options
 
 
-NEAR_MISSES = [118, 325, 353, 515, 852, 1113]  # some slip fits these by chance, or a misreading looks plain
+NEAR_MISSES = [
+    118,
+    325,
+    353,
+    515,
+    852,
+    1113,
+    1586,
+]  # some slip fits these by chance, or a misreading looks plain
 
 
 @pytest.mark.parametrize("seed", [*range(int(os.environ.get("EXAMPLES", 3 * len(STYLES)))), *NEAR_MISSES])

@@ -117,7 +117,10 @@ class Judge:
     ) -> Diagnosis | None:
         right = _strongest(search.right_with_alpha(self.suspects, readings, alpha))
         # Whole numbers hide so much that under some other scaling they nearly always fit.
-        faint = right and right.digits < search.DIGITS_TO_AGREE and self._scaling_slip(right.suspect)
+        whole = right and (right.reading.cells.precision >= 1).all()
+        faint = (
+            right and whole and right.digits < search.DIGITS_TO_AGREE and self._scaling_slip(right.suspect)
+        )
         if right and not faint:
             return self._agreed(right, readings)
         if found := self._first_proved(search.slipped_with_alpha(self.suspects, accusing, alpha)):
