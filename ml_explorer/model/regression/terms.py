@@ -57,6 +57,16 @@ def theta_symbol(model: Model, place: int) -> str:
     return "θ" + subscript(place + (not model.intercept))
 
 
+def prime(model: Model) -> str:
+    """The mark that sets the θ and x of scaled terms apart from those in the data's units."""
+    return "" if model.scaling == "none" else "′"
+
+
+def moved_symbol(model: Model, place: int) -> str:
+    """Of the θⱼ that descent moves: θ′ⱼ if the terms are scaled."""
+    return theta_symbol(model, place).replace("θ", "θ" + prime(model))
+
+
 @lru_cache(8)
 def layout_of(model: Model) -> Layout:
     """The variables are the inputs, then the target."""

@@ -11,6 +11,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.objectives.relief import half_widths
+from ml_explorer.model.regression.cost_map import shown_pair
 from ml_explorer.model.regression.fit import objective
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import theta_symbol
@@ -18,7 +19,6 @@ from ml_explorer.ui.kit.theme import Theme, faded, look, mixed
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.plot_panel import PlotPanel
-from ml_explorer.ui.panels.regression.contour import shown_pair
 from ml_explorer.ui.panels.regression.shared import slice_remark
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture

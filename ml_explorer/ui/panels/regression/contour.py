@@ -12,37 +12,25 @@ from ml_explorer.maths.objectives.relief import TableCost, half_widths
 from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.scatter import Bounds, bounds_of
 from ml_explorer.model.core.solution import Part, Solution, part
-from ml_explorer.model.regression.check import student_path
+from ml_explorer.model.regression.cost_map import shown_pair
 from ml_explorer.model.regression.edits import set_start
 from ml_explorer.model.regression.fit import best_fit, objective_with_scaling
 from ml_explorer.model.regression.runs import PinnedRun, pinned, run
-from ml_explorer.model.regression.terms import term_count, theta_symbol
+from ml_explorer.model.regression.terms import theta_symbol
 from ml_explorer.model.settings.regression import Model
-from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
+from ml_explorer.ui.panels.regression.layer import Layer, landmark_names_of, shown_layers, work_of
+from ml_explorer.ui.panels.regression.map_layers import MAP_LAYERS
+from ml_explorer.ui.panels.regression.map_layers.path import MINIMUM, PATH
+from ml_explorer.ui.panels.regression.map_layers.picture import MapPicture
 from ml_explorer.ui.panels.regression.rings import Rings
-from ml_explorer.ui.panels.regression.shared import outcome_text, pin_title, slice_remark, theta_title
+from ml_explorer.ui.panels.regression.shared import outcome_text, slice_remark, theta_title
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
-from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
-
-
-@part
-def shown_pair(solution: Solution) -> list[int]:
-    """The two θⱼ on the axes."""
-    scene, count = solution.scene, term_count(solution.scene.model)
-    if count < 2:
-        raise InputError("With one parameter, J is a curve and not a bowl: see the panel “One parameter”.")
-    if (pair := scene.view.pair) and pair[0] != pair[1] and max(pair) < count:
-        return list(pair)
-    # Dependent terms show the trough. The key keeps the axes as they are through a drag.
-    dependent = best_fit(solution).dependent.tolist()
-    return solution.recall(
-        "map axes", (scene.data, scene.model), lambda: dependent[-2:] if len(dependent) > 1 else [0, 1]
-    )
 
 
 def frame_of(bowl: TableCost, pair: list[int], start: Floats, share: float = 0.55) -> Bounds | None:
@@ -50,20 +38,12 @@ def frame_of(bowl: TableCost, pair: list[int], start: Floats, share: float = 0.5
     return union((x - across, x + across, y - up, y + up), bounds_of(start[pair[:1]], start[pair[1:]]))
 
 
-def draw_path(sketch: Sketch, points: Floats, colour: str, width: float) -> None:
-    """With a dot on each step that stands clear of the one before."""
-    sketch.curve(points[:, 0], points[:, 1], colour, width)
-    first = points[1:41]
-    strides = np.hypot(*np.diff(sketch.lens.pixels(*points[:41].T), axis=0).T)
-    x, y = first[strides > sketch.theme.px(7)].T
-    sketch.dots(x, y, colour, width + 0.8)
-
-
 class ContourPanel(PlotPanel):
     name, title = "contour", later("Cost map")
-    landmark_names = ("start",)
+    landmark_names = ("start", *landmark_names_of(MAP_LAYERS))
     needs: ClassVar[tuple[Part, ...]] = (run, shown_pair)
-    extras: ClassVar[tuple[Part, ...]] = (pinned, student_path)
+    extras: ClassVar[tuple[Part, ...]] = work_of(MAP_LAYERS)
+    all_layers: ClassVar[tuple[Layer[MapPicture], ...]] = MAP_LAYERS
 
     @property
     def path(self) -> Run:
@@ -94,9 +74,8 @@ class ContourPanel(PlotPanel):
         frame = frame_of(self.objective, self.pair, path.plan.start, 0.55 if self.scene.view.path else 1)
         # A diverging path is framed only as far as it is still readable.
         seen = path.thetas[: path.resting + 1][path.costs[: path.resting + 1] <= 4 * path.costs[0]]
-        if student_path in self.extras and (theirs := self.solution.results.get(student_path)) is not None:
-            seen = np.vstack([seen, theirs[path.objective.cost(theirs) <= 4 * path.costs[0]]])
-        return union(frame, bounds_of(*seen[:, self.pair].T))
+        layers = (layer.bounds(self.picture()) for layer in self.layers())
+        return union(frame, bounds_of(*seen[:, self.pair].T), *layers)
 
     def caption(self) -> list[Span]:
         theme, path = look(), self.path
@@ -119,48 +98,29 @@ class ContourPanel(PlotPanel):
     def _spot(self, theta: Floats) -> Point:
         return float(theta[self.pair[0]]), float(theta[self.pair[1]])
 
-    def draw_comparisons(self, sketch: Sketch) -> list[Key]:
-        theme = sketch.theme
-        keys: list[Key] = []
-        for place, each in enumerate(self.solution.results.get(pinned, ())):
-            if "cost" not in self.scene.view.panels:  # otherwise that panel names them
-                keys.append((pin_title(self.scene, each), theme.serial(place), "line"))
-            x, y = each.thetas[:, self.pair].T
-            sketch.curve(x, y, theme.serial(place), 1.6)
-        if (theirs := self.solution.results.get(student_path)) is not None:
-            sketch.curve(theirs[:, self.pair[0]], theirs[:, self.pair[1]], faded(theme.ink, 0.6), 5)
-            keys.append((_("your run"), theme.ink, "line"))
-        return keys
+    def picture(self) -> MapPicture:
+        return MapPicture(self.solution, self.model, self.objective, self.path, self.pair, self.store.step)
+
+    def layers(self) -> list[Layer[MapPicture]]:
+        return shown_layers(self.all_layers, self.solution)
 
     def draw(self, sketch: Sketch) -> None:
-        theme, path, view = sketch.theme, self.path, self.scene.view
-        bowl, now = self.objective, path.index_of(self.store.step)
-        start, best, current = (self._spot(theta) for theta in (path.plan.start, bowl.best, path.thetas[now]))
-        rings = Rings(sketch, bowl.guide.root(self.pair), best, bowl.minimum)
+        theme, picture, bowl = sketch.theme, self.picture(), self.objective
+        rings = Rings(sketch, bowl.guide.root(self.pair), self._spot(bowl.best), bowl.minimum)
         rings.draw()
-        rings.label(sketch.lens.pixel(start))
-        keys = self.draw_comparisons(sketch)
-        if view.path:
-            points = path.thetas[:, self.pair]
-            if now + 1 < len(points):
-                ahead = points[now : now + 2 if path.status == "diverged" else None]  # or it hatches the map
-                sketch.curve(ahead[:, 0], ahead[:, 1], faded(theme.current, 0.45), 0)
-            draw_path(sketch, points[: now + 1], theme.current, 2.2)
-            sketch.dots(*start, theme.ink, 8, "ring")
-            keys.append((_("start"), theme.ink, "ring"))
-        else:
-            rings.draw_through(sketch.lens.pixel(current), theme.current)
-        sketch.dots(*current, theme.current, 8)
-        keys.append((_("this step") if view.path else "θ", theme.current, "dot"))
-        if view.best_fit:
-            sketch.dots(*best, theme.best, 5.5, "star")
-            keys.append((_("minimum"), theme.best, "star"))
+        rings.label(sketch.lens.pixel(self._spot(self.path.plan.start)))
+        if not self.scene.view.path:
+            rings.draw_through(sketch.lens.pixel(self._spot(picture.theta)), theme.current)
+        keys = [key for layer in self.layers() for key in layer.draw(sketch, picture)]
         if self.pointer.pixel and self.store.ghost is not None and not sketch.figure:
             rings.draw_through(self.pointer.pixel, theme.ink)
         sketch.legend(keys)
 
     def landmarks(self) -> dict[str, Point]:
-        return {"start": self._spot(self.path.plan.start)}
+        spots = {"start": self._spot(self.path.plan.start)}
+        for layer in self.layers():
+            spots |= layer.landmarks(self.picture())
+        return spots
 
     def _with_pair(self, theta: Floats, at: Point) -> Floats:
         theta = theta.copy()
@@ -204,6 +164,8 @@ class PinnedContourPanel(ContourPanel):
 
     name, title = "pinned-contour", later("Pinned run's cost map")
     needs, extras = (_last_pin, shown_pair), (best_fit,)
+    all_layers = (PATH, MINIMUM)
+    landmark_names = ("start",)
 
     @property
     def path(self) -> Run:
@@ -217,9 +179,6 @@ class PinnedContourPanel(ContourPanel):
         scaling = _("unscaled") if self.model.scaling == "none" else _("scaled")
         outcome = outcome_text(self.path.status, _last_pin(self.solution).steps_needed)
         return [(f"{scaling}, α = {short(self.path.alpha, 3)}: {outcome}", look().ink)]
-
-    def draw_comparisons(self, sketch: Sketch) -> list[Key]:
-        return []
 
     def ghost_at(self, at: Point) -> Floats | None:
         theta = _last_pin(self.solution).design.unscale(self._with_pair(self.path.objective.best, at))

@@ -11,6 +11,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.data.column import date_text
 from ml_explorer.model.regression import edits
+from ml_explorer.model.regression.cost_map import shown_pair
 from ml_explorer.model.regression.fit import best_fit, split
 from ml_explorer.model.regression.plots import x_name
 from ml_explorer.model.regression.runs import run
@@ -25,7 +26,6 @@ from ml_explorer.ui.controls.field import (
 )
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Caption, column, one_line, tip
-from ml_explorer.ui.panels.regression.contour import shown_pair
 from ml_explorer.ui.state.store import Store
 
 _MOST_COLUMNS_TO_MULTIPLY = 30

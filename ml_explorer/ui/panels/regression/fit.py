@@ -7,35 +7,35 @@ from PySide6.QtWidgets import QMenu
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.model.core.scatter import Bounds, Scatter
 from ml_explorer.model.regression.edits import add_point, set_start
-from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.plots import data_points, x_name
-from ml_explorer.model.regression.runs import hypothesis_at, run, theta_at
+from ml_explorer.model.regression.runs import run, theta_at
 from ml_explorer.model.regression.terms import Term, terms_of
-from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.panels.regression.equation import equation
-from ml_explorer.ui.panels.regression.shared import row_styles
+from ml_explorer.ui.panels.regression.fit_layers import FIT_LAYERS
+from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
+from ml_explorer.ui.panels.regression.layer import Layer, landmark_names_of, shown_layers, work_of
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
-from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
-_MOST_RESIDUALS = 300
 _BLANK_CANVAS: Bounds = (0, 10, 0, 10)
 _BRUSH_SPACING = 22  # pixels between drawn points
 
 
 class FitPanel(ScatterPanel):
     name, title = "fit", later("Fitted line")
-    landmark_names = ("point", "line", "line-end")
-    needs, extras = (data_points,), (run,)
+    landmark_names = ("point", "line", "line-end", *landmark_names_of(FIT_LAYERS))
+    needs = (data_points,)
+    extras = (run, *work_of(FIT_LAYERS))
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -73,29 +73,20 @@ class FitPanel(ScatterPanel):
             left, right, bottom, top = self.lens.bounds
             if union(bounds, (left, right, bottom, top)) == (left, right, bottom, top):
                 return None
-        if spot := self._prediction():
-            bounds = union(bounds, (spot[0], spot[0], spot[1], spot[1]))
+        bounds = union(bounds, *(layer.bounds(FitPicture(self)) for layer in self.layers()))
         if bounds and self.fitted and not self.scene.view.path:  # the line has to be within the hand's reach
-            heights = self.along(hypothesis_at(self.solution, self.store.step), np.linspace(*bounds[:2], 9))
+            heights = self._heights(np.linspace(*bounds[:2], 9))
             if heights.max() < bounds[2] or heights.min() > bounds[3]:
                 bounds = union(bounds, (bounds[0], bounds[1], heights[4], heights[4]))
         return bounds or _BLANK_CANVAS
 
-    def along(self, hypothesis: Hypothesis, x: Floats) -> Floats:
-        """The line's height, with the other inputs at their means."""
-        inputs = np.tile(hypothesis.design.input_means, (len(x), 1))
-        inputs[:, self.scene.model.inputs.index(x_name(self.scene))] = x
-        return hypothesis(inputs)
+    def layers(self) -> list[Layer[FitPicture]]:
+        return shown_layers(FIT_LAYERS, self.solution)
 
-    def _prediction(self) -> Point | None:
-        wanted, inputs = self.scene.view.predict, self.scene.model.inputs
-        if not self.fitted or len(wanted) != len(inputs):
-            return None
-        exact = self.scene.view.best_fit
-        hypothesis = (
-            best_fit(self.solution).hypothesis if exact else hypothesis_at(self.solution, self.store.step)
-        )
-        return wanted[inputs.index(x_name(self.scene))], hypothesis.at(wanted)
+    def _heights(self, x: Floats) -> Floats:
+        """Of the current line."""
+        picture = FitPicture(self)
+        return picture.along(picture.now, x)
 
     def caption(self) -> list[Span]:
         theme = look()
@@ -123,87 +114,12 @@ class FitPanel(ScatterPanel):
         return text
 
     def draw(self, sketch: Sketch) -> None:
-        theme, view, model = sketch.theme, self.scene.view, self.scene.model
-        keys: list[Key] = []
-        if not self.fitted:
-            self.draw_rows(sketch, row_styles(self.solution))
-            if not len(self.scene.data):
-                middle = sketch.lens.data((sketch.lens.width / 2, sketch.lens.height / 2))
-                sketch.text(middle, _("Click or drag here to draw points"), theme.muted, 15)
-            return
-        fit, now = best_fit(self.solution), hypothesis_at(self.solution, self.store.step)
-        straight = model.degree == 1 and all(a != b for a, b in model.products)
-        x = np.linspace(*sketch.lens.bounds[:2], 2 if straight else 257)
-        if self.scatter().large:
-            self.draw_rows(sketch, row_styles(self.solution))
-        errors = self._draw_residuals(sketch, now)
-        if not self.scatter().large:
-            self.draw_rows(sketch, row_styles(self.solution))
-        sketch.curve(x, self.along(now, x), theme.current, 3)
-        keys.append(
-            (_("h(x), others at their means") if len(model.inputs) > 1 else "h(x)", theme.current, "line")
-        )
-        if view.best_fit:
-            sketch.curve(x, self.along(fit.hypothesis, x), theme.best, 1.8, dashed=True)
-            keys.append((_("best fit"), theme.best, "dash"))
-        if self.store.ghost is not None and len(self.store.ghost) == len(fit.theta):
-            sketch.curve(x, self.along(fit.design.hypothesis(self.store.ghost), x), faded(theme.ink, 0.6), 2)
-        if split(self.solution).held_out is not None:
-            errors.append((_("held out"), theme.serial(1), "diamond"))
-        if model.examples is not None and model.examples < split(self.solution).available:
-            errors.append((_("not used yet"), row_styles(self.solution).colours[-1], "dot"))
-        if spot := self._prediction():
-            sketch.segments((spot[0], sketch.lens.bounds[2]), spot, theme.best, 1, dashed=True)
-            sketch.dots(*spot, theme.best, 6, "diamond")
-            sketch.text(
-                spot,
-                short(spot[1]),
-                theme.best,
-                anchor=(1, 1),
-                offset=(-8, -6),
-                bold=True,
-                plate=faded(theme.paper, 0.8),
-            )
-        sketch.legend(keys + errors)
-
-    def _draw_residuals(self, sketch: Sketch, now: Hypothesis) -> list[Key]:
-        theme, scene, style = sketch.theme, self.scene, self.scene.view.residuals
-        several = len(scene.model.inputs) > 1
-        if style == "none" and not several:
-            return []
-        rows = self.sample_rows(40 if self.scatter().large else _MOST_RESIDUALS)
-        if (groups := split(self.solution).groups) is not None:
-            rows = rows[groups[rows] < 2]
-        cells = scene.take((*scene.model.inputs, scene.model.target), rows)
-        x, y, predicted = cells[:, scene.model.inputs.index(x_name(scene))], cells[:, -1], now(cells[:, :-1])
-        keys: list[Key] = []
-        if style == "squares":
-            across, down = sketch.lens.scale
-            side = np.abs((predicted - y) * down / across)
-            wide = np.where(x + side > sketch.lens.bounds[1], x - side, x + side)
-            self._draw_squares(sketch, x, y, wide, predicted)
-        elif style == "lines":
-            sketch.segments(
-                (x, y), (x, predicted), faded(theme.residual, 0.75), 1.2 if theme.weight > 1 else 0
-            )
-        if style != "none":
-            name = _("squared errors") if style == "squares" else _("errors")
-            if self.scatter().positions.count > _MOST_RESIDUALS:
-                name = _("errors of {count} rows").format(count=len(rows))
-            keys.append((name, theme.residual, "square" if style == "squares" else "line"))
-        if several:
-            sketch.dots(x, predicted, theme.current, 3.5, "cross")
-            keys.append((_("each row's own prediction"), theme.current, "cross"))
-        return keys
-
-    def _draw_squares(self, sketch: Sketch, x: Floats, y: Floats, wide: Floats, predicted: Floats) -> None:
-        sides = np.minimum(np.abs((predicted - y) * sketch.lens.scale[1]), sketch.lens.height)
-        # Layers of tint beyond a few hide everything and take long to paint.
-        tinted = np.cumsum(sides**2) < 6 * sketch.lens.width * sketch.lens.height
-        for rows, fill in ((tinted, faded(sketch.theme.residual, 0.12)), (~tinted, "")):
-            sketch.boxes(
-                (x[rows], y[rows]), (wide[rows], predicted[rows]), fill, faded(sketch.theme.residual, 0.6)
-            )
+        picture = FitPicture(self)
+        keys = [key for layer in self.layers() for key in layer.draw(sketch, picture)]
+        sketch.legend(sorted(keys, key=lambda key: key[1] != sketch.theme.current))  # h(x) comes first
+        if not len(self.scene.data):
+            middle = sketch.lens.data((sketch.lens.width / 2, sketch.lens.height / 2))
+            sketch.text(middle, _("Click or drag here to draw points"), sketch.theme.muted, 15)
 
     def hint_columns(self) -> tuple[str, ...]:
         return x_name(self.scene), self.scene.model.target
@@ -213,7 +129,7 @@ class FitPanel(ScatterPanel):
 
     def _on_line(self, share: float) -> Point:
         x = self.lens.data((self.lens.width * share, 0))[0]
-        return x, float(self.along(hypothesis_at(self.solution, self.store.step), np.array([x]))[0])
+        return x, float(self._heights(np.array([x]))[0])
 
     def landmarks(self) -> dict[str, Point]:
         spots = super().landmarks()
@@ -228,6 +144,8 @@ class FitPanel(ScatterPanel):
                     if self.scatter().large or self.row_at(spot) is None
                 )
                 spots[name] = next(free, None) or self._on_line(shares[0])
+        for layer in self.layers():
+            spots |= layer.landmarks(FitPicture(self))
         return spots
 
     def gesture_at(self, at: Point) -> Gesture | None:
@@ -248,7 +166,7 @@ class FitPanel(ScatterPanel):
         reach *= look().scale
         x = at[0] + np.array([-reach, 0, reach]) / self.lens.scale[0]
         with np.errstate(all="ignore"):
-            gaps = (self.along(hypothesis_at(self.solution, self.store.step), x) - at[1]) * self.lens.scale[1]
+            gaps = (self._heights(x) - at[1]) * self.lens.scale[1]
         return bool(gaps.min() <= reach and gaps.max() >= -reach)
 
     def _grab_line(self, at: Point) -> Gesture:

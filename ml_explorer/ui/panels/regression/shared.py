@@ -7,7 +7,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.fit import split
 from ml_explorer.model.regression.runs import PinnedRun
-from ml_explorer.model.regression.terms import term_count, terms_of, theta_symbol
+from ml_explorer.model.regression.terms import moved_symbol, term_count, terms_of
 from ml_explorer.model.settings.regression import Model
 from ml_explorer.ui.kit.theme import look, mixed
 from ml_explorer.ui.kit.widgets import Span
@@ -16,7 +16,7 @@ from ml_explorer.ui.plot.cloud import Styles
 
 def theta_title(model: Model, place: int) -> str:
     """For an axis, which always shows the θ that descent moves."""
-    names = {"theta": theta_symbol(model, place), "term": terms_of(model)[place].name}
+    names = {"theta": moved_symbol(model, place), "term": terms_of(model)[place].name}
     return ("{theta} ({term})" if model.scaling == "none" else _("{theta} ({term}, scaled)")).format(**names)
 
 

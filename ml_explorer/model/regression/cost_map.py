@@ -1,0 +1,53 @@
+"""The parts of a solution that give J over two of the θⱼ, for the map and the surface."""
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.text import InputError
+from ml_explorer.maths.objectives.relief import Relief, TableCost, half_widths, relief_of
+from ml_explorer.maths.objectives.row_cost import RowCost
+from ml_explorer.model.core.solution import Effort, Solution, part
+from ml_explorer.model.regression.fit import best_fit, objective
+from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.terms import term_count
+
+# How many losses, each of one row at one θ, are worked out for the contours.
+_MOST_CELLS = {Effort.FRAME: 60_000, Effort.QUICK: 4_000_000, Effort.FULL: 4_000_000}
+
+
+@part
+def shown_pair(solution: Solution) -> list[int]:
+    """The places of the two θⱼ on the axes."""
+    scene, count = solution.scene, term_count(solution.scene.model)
+    if count < 2:
+        raise InputError("With one parameter, J is a curve and not a bowl: see the panel “One parameter”.")
+    if (pair := scene.view.pair) and pair[0] != pair[1] and max(pair) < count:
+        return list(pair)
+    # Dependent terms show the trough. The key keeps the axes as they are through a drag.
+    dependent = best_fit(solution).dependent.tolist()
+    return solution.recall(
+        "map axes", (scene.data, scene.model), lambda: dependent[-2:] if len(dependent) > 1 else [0, 1]
+    )
+
+
+def relief_around(solution: Solution, slot: str, cost: TableCost, start: Floats) -> Relief | None:
+    """Of `cost` over the shown pair, from the minimum to well beyond `start`. A Bowl needs none."""
+    if not isinstance(cost, RowCost):
+        return None
+    pair = shown_pair(solution)
+    slot_name, key = ("relief", slot), (cost, pair)
+    known: Relief | None = solution.recall_if_known(slot_name, key)
+    if solution.effort == Effort.FRAME:
+        solution.provisional = True
+        if known:  # only the start is moving
+            return known
+    widths = half_widths(cost, pair, start)
+    cells = _MOST_CELLS[solution.effort]
+    relief = solution.recall(
+        (slot_name, "exact"), (key, widths.tolist(), cells), lambda: relief_of(cost, pair, widths, cells)
+    )
+    return solution.remember(slot_name, key, relief)
+
+
+@part
+def relief(solution: Solution) -> Relief | None:
+    """Of the model's cost. None for the squared error, whose contours are exact ellipses."""
+    return relief_around(solution, "current", objective(solution), run(solution).plan.start)

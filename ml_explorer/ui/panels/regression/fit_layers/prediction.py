@@ -1,0 +1,41 @@
+"""The prediction for the inputs that were typed."""
+
+from ml_explorer.common.numbers import short
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.runs import run
+from ml_explorer.ui.kit.theme import faded
+from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
+from ml_explorer.ui.panels.regression.layer import Layer
+from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.legend import Key
+from ml_explorer.ui.plot.sketch import Sketch
+
+
+def _wanted(scene: Scene) -> bool:
+    return scene.view.line and len(scene.view.predict) == len(scene.model.inputs)
+
+
+def _spot(picture: FitPicture) -> Point:
+    view = picture.scene.view
+    hypothesis = best_fit(picture.solution).hypothesis if view.best_fit else picture.now
+    return view.predict[picture.x_place], hypothesis.at(view.predict)
+
+
+def _bounds(picture: FitPicture) -> Bounds:
+    x, y = _spot(picture)
+    return x, x, y, y
+
+
+def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
+    theme, spot = sketch.theme, _spot(picture)
+    colour = theme.best if picture.scene.view.best_fit else theme.current
+    sketch.segments((spot[0], sketch.lens.bounds[2]), spot, colour, 1, dashed=True)
+    sketch.dots(*spot, colour, 6, "diamond")
+    plate = faded(theme.paper, 0.8)
+    sketch.text(spot, short(spot[1]), colour, anchor=(1, 1), offset=(-8, -6), bold=True, plate=plate)
+    return []
+
+
+PREDICTION = Layer(_draw, _wanted, (run,), _bounds)

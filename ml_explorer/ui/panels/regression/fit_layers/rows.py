@@ -1,0 +1,33 @@
+"""The points themselves."""
+
+from ml_explorer.common.text import _
+from ml_explorer.model.regression.fit import split
+from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
+from ml_explorer.ui.panels.regression.layer import Layer
+from ml_explorer.ui.panels.regression.shared import row_styles
+from ml_explorer.ui.plot.legend import Key
+from ml_explorer.ui.plot.sketch import Sketch
+
+
+def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
+    styles, rows = row_styles(picture.solution), split(picture.solution)
+    picture.panel.draw_rows(sketch, styles)
+    keys: list[Key] = []
+    if rows.held_out is not None:
+        keys.append((_("held out"), sketch.theme.serial(1), "diamond"))
+    examples = picture.scene.model.examples
+    if examples is not None and examples < rows.available:
+        keys.append((_("not used yet"), styles.colours[-1], "dot"))
+    return keys
+
+
+def _draw_if_dense(sketch: Sketch, picture: FitPicture) -> list[Key]:
+    return _draw(sketch, picture) if picture.panel.scatter().large else []
+
+
+def _draw_if_few(sketch: Sketch, picture: FitPicture) -> list[Key]:
+    return [] if picture.panel.scatter().large else _draw(sketch, picture)
+
+
+DENSE_ROWS = Layer(_draw_if_dense)  # a dense cloud would hide whatever lay behind it
+ROWS = Layer(_draw_if_few)

@@ -1,0 +1,14 @@
+"""What the cost map draws over its contours, from the back to the front.
+
+A new layer is one module and one entry here.
+"""
+
+from ml_explorer.ui.panels.regression.map_layers.comparisons import PINS, STUDENT
+from ml_explorer.ui.panels.regression.map_layers.path import MINIMUM, PATH
+
+MAP_LAYERS = (
+    PINS,
+    STUDENT,
+    PATH,
+    MINIMUM,
+)
