@@ -193,3 +193,9 @@ def test_what_octave_really_prints_is_right():
     ran = subprocess.run(["octave-cli", "-qf", "--eval", script], capture_output=True, text=True, check=True)
     verdicts = [judged(X, Y, text, alpha=0.01, scaling="none").verdict for text in ran.stdout.split("@")[:-1]]
     assert dict(zip(OCTAVE, verdicts, strict=True)) == dict.fromkeys(OCTAVE, "right")
+
+
+def test_a_labelled_step_and_cost_are_not_taken_for_something_else():
+    x, y, text, options = some_right_run(2126)
+    assert text.endswith("Cost after iteration 3: 6.313e+00")
+    assert judged(x, y, text, **options).verdict == "undecided"  # it began elsewhere

@@ -128,7 +128,7 @@ def _unlabelled(table: Cells, terms: int) -> Iterator[list[_Columns]]:
             plain = not is_list and steps is counter and len(rest) > rest.width
             # θ₀ may happen to go up in whole numbers, but far more often that is a counter.
             (whole if steps is counter else picked).extend(_in_each_order("theta", rest, steps, terms, plain))
-            if rest.width == terms > 1:
+            if rest.width == terms > 1 and not is_list:
                 picked += _in_each_order("gradient", rest, steps, terms)
             if rest.width == 1:
                 whole.append(_Columns("cost", rest, steps))
@@ -196,7 +196,8 @@ def readings(
     `start` is a start to try besides zero, `count` is m, and no θ has a J below `least_cost`.
     """
     groups = list(_labelled(table, labels, len(start))) if any(labels) else []
-    if not any(groups) or len(table) == 1:  # one line may hold a whole history, whatever it is called
+    one_list = len(table) == 1 and len(set(labels)) == 1  # it may hold a whole history
+    if not any(groups) or one_list:
         for group in _unlabelled(table, len(start)):
             groups.append([replace(each, plain=False) for each in group] if any(labels) else group)
     anchored = [
