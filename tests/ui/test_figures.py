@@ -1,3 +1,6 @@
+import io
+import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
@@ -16,18 +19,51 @@ from ml_explorer.ui.shell.exporting import save_figure
 from tests.oracles import dataset
 
 
-@pytest.mark.parametrize("name", sorted(PANELS.keys() - {"race"}))
-def test_every_panel_exports_with_its_body(qapp, tmp_path, name):
+RENDERERS = {
+    ".pdf": ["pdftoppm", "-png", "-r", "192"],
+    ".svg": ["rsvg-convert", "--zoom", "2"],
+}
+# Pictures are compared as the mean colours of small tiles, since no two programs smooth an edge alike.
+TILE = 12
+MOST_DIFFERENCE = 22  # of 255, in any tile
+
+
+def busy_scene(name):
+    """One in which this panel has much to draw, and marks that overlap."""
     scene = sample_scene("digits" if name == "component-pictures" else "penguins")
-    scene = patched(
-        scene, Patch(model={"holdout": 0.2}, pins=[{}], example_run="batch"), lambda scene, _patch: scene
-    )
-    with Figure(Stage(scene), name) as figure:
+    view = {"residuals": "squares", "landscape": "hills"}
+    patch = Patch(model={"holdout": 0.2}, view=view, pins=[{}], example_run="batch")
+    scene = patched(scene, patch, lambda scene, _patch: scene)
+    if name == "space":
+        return scene.but(model={"features": ("bill_length_mm", "flipper_length_mm")})
+    return scene
+
+
+def tiles(png, size):
+    picture = Image.open(io.BytesIO(png)).convert("RGB").crop((0, 0, 2 * size[0], 2 * size[1]))
+    return np.asarray(picture.reduce(2 * TILE), float)
+
+
+def assert_vectors_look_like_the_picture(figure):
+    size = figure.size
+    vectors = {suffix: figure_bytes(figure, suffix) for suffix in RENDERERS}
+    figure.size = 2 * size[0], 2 * size[1]
+    expected = tiles(figure_bytes(figure, ".png"), size)
+    assert (expected[5:].min(axis=2) < 235).sum() > 20, "the body is empty"
+    for suffix, command in RENDERERS.items():
+        if not shutil.which(command[0]):
+            pytest.skip(f"{command[0]} is not installed")
+        rendered = subprocess.run(command, input=vectors[suffix], capture_output=True, check=True).stdout
+        difference = np.abs(tiles(rendered, size) - expected).max(axis=2)
+        down, across = np.unravel_index(difference.argmax(), difference.shape)
+        assert difference.max() < MOST_DIFFERENCE, f"{suffix} differs at {across * TILE}, {down * TILE}"
+
+
+@pytest.mark.parametrize("name", sorted(PANELS.keys() - {"race"}))  # the race shows measured times
+def test_every_panels_pdf_and_svg_look_like_its_png(qapp, name):
+    with Figure(Stage(busy_scene(name)), name, (576, 400)) as figure:
         assert figure.grid.shown[0].ready
-        (tmp_path / "a.png").write_bytes(figure_bytes(figure, ".png"))
-        assert figure_bytes(figure, ".svg").count(b"<") > 60
-        assert figure_bytes(figure, ".pdf").startswith(b"%PDF")
-    assert (np.asarray(Image.open(tmp_path / "a.png").convert("L"))[70:] < 200).sum() > 500
+        assert_vectors_look_like_the_picture(figure)
 
 
 def test_a_table_is_exported_as_scrolled_with_its_names_and_no_clipping(show, tmp_path):

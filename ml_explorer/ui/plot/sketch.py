@@ -123,8 +123,12 @@ class Sketch:
             self._pen(outline or "#00000000", 0)
             self.painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
             self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.figure)
-            array = primitives(QRectF, rects)
-            self.painter.drawRects(*array.drawargs())
+            if self.figure:  # a PDF would join them into one even-odd path, in which overlaps cancel
+                for rect in rects.tolist():
+                    self.painter.drawRect(QRectF(*rect))
+            else:
+                array = primitives(QRectF, rects)
+                self.painter.drawRects(*array.drawargs())
             self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def dots(
