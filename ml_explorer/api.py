@@ -34,10 +34,10 @@ class Fit(FitResult):
         return self.hypothesis(input_rows(inputs, self.solution.scene.model.inputs))
 
 
-def _with_target(data: Dataset, named: bool, y: Any) -> Dataset:
+def _with_target(data: Dataset, named: bool, y: Any, options: tables.ImportOptions) -> Dataset:
     if not isinstance(y, Mapping) and not hasattr(y, "columns") and np.ndim(y) == 1:
         y = {getattr(y, "name", None) or "y": y}
-    targets = tables.from_memory(y)
+    targets = tables.from_memory(y, options=tables.ImportOptions(missing=options.missing))
     if len(targets.columns) != 1 or targets.size != data.size:
         raise InputError("y must be one column with a value for each of X's {rows:,} rows.", rows=data.size)
     columns = list(data.columns)
@@ -57,11 +57,11 @@ def source_of(data: Any, y: Any = None, **reading: Any) -> Scene | Dataset:
 
         table = read_file(Path(data), options)
     else:
-        table = data if isinstance(data, Dataset | Scene) else tables.from_memory(data)
+        table = data if isinstance(data, Dataset | Scene) else tables.from_memory(data, options=options)
     if y is None:
         return table
     named = isinstance(data, Mapping | str | os.PathLike) or hasattr(data, "columns")
-    return _with_target(table.data if isinstance(table, Scene) else table, named, y)
+    return _with_target(table.data if isinstance(table, Scene) else table, named, y, options)
 
 
 def _scene(data: Any, y: Any, options: dict[str, Any]) -> Scene:
@@ -76,7 +76,8 @@ def _scene(data: Any, y: Any, options: dict[str, Any]) -> Scene:
 def load(source: Any, **reading: Any) -> Dataset:
     """A table from a path, a 2-D array, a mapping of names to columns, or a pandas or polars frame.
 
-    Files take `encoding`, `separator`, `decimal`, `header_row`, `date_order` and `sheet`.
+    Files take `encoding`, `separator`, `decimal`, `header_row`, `date_order`, `sheet`, `keep_values`,
+    `skip_lines` and `keep_lines`. Any source takes `missing`.
     """
     found = source_of(source, **reading)
     if isinstance(found, Scene):

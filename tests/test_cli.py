@@ -12,7 +12,7 @@ from PIL import Image
 
 from ml_explorer.cli import main
 
-TABLES = next((Path(__file__).parent / "files" / "tables").rglob("expected.json")).parent
+TABLES = Path(__file__).parent / "files" / "tables" / "samples"
 EXPECTED = json.loads((TABLES / "expected.json").read_text("utf-8"))
 CLEAN = str(TABLES / "clean.csv")
 NO_DISPLAY = {

@@ -8,10 +8,14 @@ from collections.abc import Sequence
 from ml_explorer.cli import commands
 from ml_explorer.cli.arguments import chosen_language, parse
 from ml_explorer.common.text import InputError, _, set_language
+from ml_explorer.files.tables import unpacker
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if len(words) == 2 and words[0] == unpacker.FLAG:  # a frozen program is its own child process
+        unpacker.main(words[1])
+        return 0
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # an old console cannot show θ

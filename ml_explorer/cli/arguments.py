@@ -47,6 +47,10 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--header-row", type=int, metavar="N", help=_("the line with the names; 0 for none"))
     add("--date-order", choices=("dmy", "mdy", "ymd"))
     add("--sheet", metavar="NAME")
+    add("--missing", metavar="V,W", help=_("values that stand for gaps"))
+    add("--keep-values", metavar="V,W", help=_("far-off values, such as -999, that are data"))
+    add("--skip-lines", metavar="6,9", help=_("lines that are not data"))
+    add("--keep-lines", metavar="6,9", help=_("lines that are data, though the reader would skip them"))
 
 
 def _add_options(add: Callable[..., object], options: Iterable[Option]) -> None:

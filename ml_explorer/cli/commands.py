@@ -12,6 +12,7 @@ from ml_explorer.common.text import InputError, _
 from ml_explorer.files import tables
 from ml_explorer.files.inputs import parse_input
 from ml_explorer.model.core.defaults import new_scene
+from ml_explorer.model.core.left_out import left_out_of_fit
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.core.topic import Table
@@ -130,6 +131,7 @@ def export(options: Namespace) -> int:
     solution = solve(
         stage.scene, [fit_notices] * (stage.scene.view.workspace == "regression" and not options.lesson)
     )
+    left_out = left_out_of_fit(stage.scene) if fit_notices in solution.results else []
     if suffix == ".csv":
         (spreadsheets.write_history if options.panel in ("cost", "contour") else spreadsheets.write_data)(
             solution, out
@@ -150,7 +152,9 @@ def export(options: Namespace) -> int:
             draw_handout(options.lesson, out)
         else:
             draw_figure(stage, out, options.panel or "", options.size, solution)
-    print_lines([*stage.scene.data.notes, *(n.message for n in solution.results.get(fit_notices, ()))])
+    print_lines(
+        [*stage.scene.data.notes, *left_out, *(n.message for n in solution.results.get(fit_notices, ()))]
+    )
     return int(
         options.method == "descent" and not solution.problem([run]) and run(solution).status == "diverged"
     )

@@ -8,11 +8,17 @@ COLUMNS = 20_000
 TERMS = 10_000
 DEGREE = 20
 ITERATIONS = 10_000_000
+UNPACKING_MINUTES = 10
 
 
 def check_file_size(size: int) -> None:
     if size > FILE_BYTES:
         raise InputError("The file holds {size:.1f} GB; the limit is 2 GB.", size=size / 1024**3)
+
+
+def check_unpacked_size(size: int) -> None:
+    if size > FILE_BYTES:
+        raise InputError("The file unpacks to more than the limit of 2 GB.")
 
 
 def check_table_size(rows: int, columns: int) -> None:

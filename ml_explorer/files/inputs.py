@@ -10,23 +10,26 @@ import numpy as np
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError, listed
 from ml_explorer.files import tables
-from ml_explorer.model.data.column import Kind, parse_date
+from ml_explorer.files.tables.gaps import NINES
+from ml_explorer.model.data.column import Kind, parse_date, parse_time
 from ml_explorer.model.data.dataset import Dataset
 
 
 def parse_input(text: str) -> float | None:
-    """A typed number or date."""
-    number = tables.parse_number(text)
-    return parse_date(text) if number is None else number
+    """A typed number, date or time."""
+    readings = (parse(text) for parse in (tables.parse_number, parse_date, parse_time))
+    return next((value for value in readings if value is not None), None)
 
 
 def typed_value(text: str, kind: Kind) -> float:
-    """For a column of numbers or of dates."""
-    value = parse_date(text) if kind == "date" else tables.parse_number(text)
+    """For a column of numbers, dates or times."""
+    value = {"date": parse_date, "time": parse_time}.get(kind, tables.parse_number)(text)
     if value is not None:
         return value
     if kind == "date":
         raise InputError("“{text}” is not a date. Write it as 2024-03-31.", text=text)
+    if kind == "time":
+        raise InputError("“{text}” is not a time. Write it as 9:05 or 9:05:30.", text=text)
     whole, decimal = text.replace(",", ""), text.replace(",", ".")
     if None not in map(tables.parse_number, (whole, decimal)):
         raise InputError(
@@ -44,7 +47,9 @@ def lacking(names: tuple[str, ...]) -> InputError:
 
 def _named_table(inputs: Any, names: tuple[str, ...]) -> Dataset | None:
     if isinstance(inputs, str | os.PathLike):
-        return tables.read_table(Path(inputs).expanduser())
+        # A value to predict for may well lie far from the others.
+        as_written = tables.ImportOptions(keep_values=tuple(map(repr, NINES)))
+        return tables.read_table(Path(inputs).expanduser(), as_written)
     if hasattr(inputs, "columns"):
         return tables.from_memory(inputs)
     # A pandas Series is one row if the names are its labels, and otherwise a column.

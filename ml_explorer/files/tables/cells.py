@@ -1,6 +1,6 @@
 """What each cell is by itself. Cells of all columns go through together, so width costs nothing."""
 
-from enum import IntEnum
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -14,24 +14,19 @@ Forms = NDArray[np.uint8]
 _SHORT_NUMBER = r"^ *[+-]?[0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]+)? *$"
 
 
-class Form(IntEnum):
-    PLAIN = 0  # a number whatever the decimal mark
-    POINT = 1  # a number only with a decimal point
-    COMMA = 2  # a number only with a decimal comma
-    POINT_OR_GROUP = 3  # 1.234, held as the smaller reading
-    COMMA_OR_GROUP = 4  # 1,234, likewise
-    DATE = 5
-    WORD = 6
-    TOTAL = 7  # a word that labels totals or averages
-    COMMENT = 8  # a word that starts as comments do
-    MISSING = 9  # "NA" and error cells
-    EMPTY = 10
-
-
-# Comparing with an IntEnum would widen the whole array to int64 first.
-PLAIN, POINT, COMMA, POINT_OR_GROUP, COMMA_OR_GROUP, DATE, WORD, TOTAL, COMMENT, MISSING, EMPTY = map(
-    int, Form
-)
+# The forms that a cell can have. They are plain integers, since an IntEnum would widen arrays to int64.
+PLAIN = 0  # a number whatever the decimal mark
+POINT = 1  # a number only with a decimal point
+COMMA = 2  # a number only with a decimal comma
+POINT_OR_GROUP = 3  # 1.234, held as the smaller reading
+COMMA_OR_GROUP = 4  # 1,234, likewise
+DATE = 5  # or a time
+WORD = 6
+TOTAL = 7  # a word that labels sums
+STATISTIC = 8  # a word that labels means and the like
+COMMENT = 9  # a word that starts as comments do
+MISSING = 10  # "NA" and error cells
+EMPTY = 11
 
 
 def is_number(forms: Forms) -> Mask:
@@ -52,11 +47,15 @@ def plain(cells: pl.Series) -> pl.Series:
     return cells.str.strip_chars()
 
 
-def read_cells(cells: pl.Series, unmarked: Mask | None = None) -> tuple[Floats, Forms, Units]:
+def read_cells(
+    cells: pl.Series, unmarked: Mask | None = None, missing: Sequence[str] = ()
+) -> tuple[Floats, Forms, Units]:
     """Values (NaN for all but numbers), forms, and the numbers' units.
 
     Bare numbers under `unmarked` count as PLAIN, which saves looking for their decimal mark.
     """
+    if missing:
+        cells = cells.zip_with(~cells.str.strip_chars().is_in(missing).fill_null(False), pl.Series(["NA"]))
     values = _floats(cells)
     forms, units = np.zeros(len(cells), np.uint8), np.zeros(len(cells), np.uint8)
     bare = np.isfinite(values)
@@ -143,6 +142,14 @@ def _read_dressed_numbers(cells: pl.Series) -> tuple[Floats, Forms]:
 
 
 def _word_forms(cells: pl.Series) -> Forms:
-    patterns = ("^$", spellings.NO_NUMBER, spellings.DATE, spellings.COMMENT, spellings.TOTAL)
-    found = [matches(cells, pattern) for pattern in patterns]
-    return np.select(found, [EMPTY, MISSING, DATE, COMMENT, TOTAL], WORD).astype(np.uint8)
+    patterns = {
+        EMPTY: "^$",
+        MISSING: spellings.NO_NUMBER,
+        DATE: spellings.DATE_OR_TIME,
+        COMMENT: spellings.COMMENT,
+        TOTAL: spellings.label(spellings.TOTAL),
+        STATISTIC: spellings.label("|".join(spellings.STATISTICS.values())),
+    }
+    return np.select([matches(cells, each) for each in patterns.values()], list(patterns), WORD).astype(
+        np.uint8
+    )

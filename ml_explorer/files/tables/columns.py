@@ -1,70 +1,73 @@
 """From scanned cells to typed columns, each decided from all of its rows."""
 
-import re
-from dataclasses import dataclass, field
-from typing import NoReturn
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from ml_explorer.common import progress
-from ml_explorer.common.arrays import Floats, Mask
+from ml_explorer.common.arrays import Floats, Ints, Mask
 from ml_explorer.common.text import Message, listed
-from ml_explorer.files.tables import cells
-from ml_explorer.files.tables.cells import COMMA, COMMA_OR_GROUP, DATE, EMPTY, MISSING, POINT, POINT_OR_GROUP
-from ml_explorer.files.tables.dates import Dates
+from ml_explorer.files.tables.cells import (
+    COMMA,
+    COMMA_OR_GROUP,
+    DATE,
+    EMPTY,
+    MISSING,
+    PLAIN,
+    POINT,
+    POINT_OR_GROUP,
+    WORD,
+    matches,
+)  # fmt: skip
+from ml_explorer.files.tables.dates import Dates, numbers_as_dates
 from ml_explorer.files.tables.decimals import choose_marks
-from ml_explorer.files.tables.grid import quoted
+from ml_explorer.files.tables.grid import Layout, quoted
 from ml_explorer.files.tables.labels import as_sequence, encode
 from ml_explorer.files.tables.names import default_names, is_identifier, unique_names
-from ml_explorer.files.tables.options import Ambiguous, DateOrder, ImportOptions
+from ml_explorer.files.tables.options import Ambiguous, Findings
 from ml_explorer.files.tables.scan import Scan
-from ml_explorer.files.tables.spellings import NUMBER_WITH_UNIT
+from ml_explorer.files.tables.spellings import CODE
 from ml_explorer.files.tables.units import reconcile
 from ml_explorer.model.data.column import Column, Sheet
 
 _QUOTED_STRAYS = 10
-
-
-@dataclass
-class Findings:
-    """The options as decided so far, and what the user should be told."""
-
-    options: ImportOptions
-    notes: list[Message] = field(default_factory=list)
+_LEAST_SHARE_OF_CODES = 0.1
 
 
 def type_columns(
-    scan: Scan, keep: Mask, header: list[str] | None, separator: str | None, findings: Findings
-) -> dict[int, Column]:
-    """The columns worth keeping, by their place in the file."""
-    return _Typing(scan, keep, header, findings).columns(separator)
+    scan: Scan, keep: Mask, layout: Layout, separator: str | None, findings: Findings
+) -> list[Column]:
+    """The columns worth keeping, in the file's order, but with a declared target last."""
+    typing = _Typing(scan, keep, layout, findings)
+    columns = typing.number_columns(separator) | typing.other_columns()
+    return [columns[place] for place in sorted(columns, key=lambda place: (place == layout.target, place))]
 
 
 class _Typing:
-    def __init__(self, scan: Scan, keep: Mask, header: list[str] | None, findings: Findings) -> None:
-        self.scan, self.header, self.findings = scan, header, findings
-        self.rows = np.flatnonzero(keep)
-        self.all_rows = len(self.rows) == len(keep)
+    """A `row` counts the kept rows, and a `place` all the columns of the file."""
+
+    def __init__(self, scan: Scan, keep: Mask, layout: Layout, findings: Findings) -> None:
+        self.scan, self.header, self.findings = scan, layout.names, findings
+        self.rows, self.lines, self.all_rows = np.flatnonzero(keep), scan.lines[keep], keep.all()
         self.forms = scan.forms if self.all_rows else scan.forms.T.compress(keep, 1).T
         self.irregular = np.asarray(self.forms.any(0))
-        self.counts = np.zeros((len(cells.Form), len(self.irregular)), np.intp)
-        self.counts[cells.PLAIN] = len(self.rows)
+        self.counts = np.zeros((EMPTY + 1, layout.width), np.intp)  # (forms, places)
+        self.counts[PLAIN] = len(self.rows)
         for place in np.flatnonzero(self.irregular):
-            self.counts[:, place] = np.bincount(self.forms[:, place], minlength=len(cells.Form))
-        self.numbers, dates = self.counts[:DATE].sum(0), self.counts[DATE]
-        self.present = self.counts[:MISSING].sum(0)
+            self.counts[:, place] = np.bincount(self.forms[:, place], minlength=EMPTY + 1)
+        self.numbers, self.present = self.counts[:DATE].sum(0), self.counts[:MISSING].sum(0)
         self.used = self._used()
-        self.numeric = self.used & (2 * self.numbers >= self.present)
-        self.dated = self.used & ~self.numeric & (2 * dates >= self.present)
-        places = np.flatnonzero(self.used).tolist()
-        if header is None:
+        open_kind = self.used & ~np.isin(np.arange(layout.width), list(layout.texts))
+        self.numeric = open_kind & (2 * self.numbers >= self.present)
+        self.numeric[self._code_columns()] = False
+        self.dated = open_kind & ~self.numeric & (2 * self.counts[DATE] >= self.present)
+        if self.header is None:
+            places = np.flatnonzero(self.used).tolist()
             self.names = dict(zip(places, default_names(self.numeric[self.used].tolist()), strict=True))
         else:
-            self.names = dict(enumerate(unique_names(header)))
-            self._report_columns(header)
-        self.strays: list[tuple[int, int]] = []
-        self.stray_count = 0
+            self.names = dict(enumerate(unique_names(self.header)))
+            self._report_columns(self.header)
 
     def _used(self) -> Mask:
         used = np.asarray(self.present > 0)
@@ -75,91 +78,85 @@ class _Typing:
             used &= ~((nameless | beyond) & (2 * self.counts[EMPTY] > len(self.rows)))
         return used
 
+    def _code_columns(self) -> Ints:
+        """Whole numbers among cells like "K 220" are codes that happen to have no letter."""
+        least = np.maximum(_LEAST_SHARE_OF_CODES * self.present, 2)
+        whole = (self.counts[PLAIN] == self.numbers) & ~self.scan.pointed
+        places = np.flatnonzero(self.numeric & whole & (self.counts[WORD] >= least))
+        codes = np.zeros(len(least), np.intp)
+        for place, cells in zip(places, self._texts(places), strict=True):
+            codes[place] = matches(cells.filter(self.forms[:, place] == WORD).str.strip_chars(), CODE).sum()
+        return np.flatnonzero(codes >= least)
+
+    def _texts(self, places: Ints) -> list[pl.Series]:
+        texts = self.scan.texts(self.rows[:0], places[:0], places)[1]
+        return texts if self.all_rows else [cells.gather(self.rows) for cells in texts]
+
+    def _cell(self, place: int, row: int) -> str:
+        return quoted(self.scan.row_texts([int(self.rows[row])])[0][place])
+
     def _report_columns(self, header: list[str]) -> None:
-        notes = self.findings.notes
-        unused = np.flatnonzero(~self.used).tolist()
+        note, unused = self.findings.note, np.flatnonzero(~self.used).tolist()
         if empty := [header[place] for place in unused if header[place] and not self.present[place]]:
-            notes.append(Message("Columns with no values were left out: {names}.", names=listed(empty)))
+            note(Message("Columns with no values were left out: {names}.", names=listed(empty)))
         if beside := [self.names[place] for place in unused if self.present[place]]:
-            notes.append(
-                Message("Cells beside the table were left out, in columns {names}.", names=listed(beside))
-            )
+            note(Message("Cells beside the table were left out, in columns {names}.", names=listed(beside)))
         if renamed := [
-            name for place, name in self.names.items() if header[place].strip() and name != header[place]
+            new for old, new in zip(header, self.names.values(), strict=True) if old.strip() and new != old
         ]:
-            notes.append(Message("Repeated column names were numbered: {names}.", names=listed(renamed)))
+            note(Message("Repeated column names were numbered: {names}.", names=listed(renamed)))
 
-    def columns(self, separator: str | None) -> dict[int, Column]:
-        columns = self._numeric_columns(separator)
-        others = np.flatnonzero(self.used & ~self.numeric)
-        stray_rows, stray_places = np.array(self.strays, np.intp).reshape(-1, 2).T
-        stray_texts, texts = self.scan.texts(self.rows[stray_rows], stray_places, others)
-        for (row, place), text in zip(self.strays, stray_texts, strict=True):
-            self._report_stray(row, place, text)
-        if (more := self.stray_count - len(self.strays)) > 0:
-            self.findings.notes.append(
-                Message("Further cells that are not numbers and count as missing: {count:,}.", count=more)
-            )
-        coded = {}
-        for place in others.tolist():
-            progress.report()
-            text_cells = texts.pop(0)
-            coded[place] = encode(text_cells if self.all_rows else text_cells.gather(self.rows))
-        columns |= self._date_columns({place: coded[place] for place in np.flatnonzero(self.dated).tolist()})
-        for place, (codes, labels) in coded.items():
-            if place not in columns:
-                columns[place] = Column.of(self.names[place], codes, "text", as_sequence(labels))
-                if len(labels) > 2 and all(
-                    re.match(NUMBER_WITH_UNIT, text) for text in labels.head(100).to_list()
-                ):
-                    self.findings.notes.append(
-                        Message(
-                            "“{name}” was read as text, since its numbers carry units, as in “{text}”.",
-                            name=self.names[place],
-                            text=quoted(labels[0]),
-                        )
-                    )
-        mixed = np.flatnonzero(self.used & ~self.numeric & (5 * self.numbers >= self.present)).tolist()
-        if mixed:
-            self.findings.notes.append(
-                Message(
-                    "Columns with more words than numbers were read as text: {names}.",
-                    names=listed(self.names[place] for place in mixed),
-                )
-            )
-        return dict(sorted(columns.items()))
-
-    def _line(self, row: int) -> int:
-        return int(self.scan.lines[self.rows[row]])
-
-    def _numeric_columns(self, separator: str | None) -> dict[int, Column]:
-        options = self.findings.options
-        marks = choose_marks(
-            self.counts, self.scan.pointed & self.numeric, self.numeric, options.decimal, separator
-        )
-        if marks.undecided.any():
-            self._ask_for_decimal(int(marks.undecided.argmax()))
-        self.findings.options = options.but(decimal=marks.common)
-        if marks.assumed.any():
-            self.findings.notes.append(
-                Message(
-                    "In {names}, the point of numbers like 1.234 was read as a decimal point.",
-                    names=listed(self.names[place] for place in np.flatnonzero(marks.assumed).tolist()),
-                )
-            )
+    def number_columns(self, separator: str | None) -> dict[int, Column]:
+        comma = self._decimal_commas(separator)
         places = np.flatnonzero(self.numeric).tolist()
         sheet = Sheet(self._numeric_cells(places))
-        columns = {}
+        columns, strays = {}, {}
         for index, place in enumerate(places):
-            values = sheet.cells[:, index]
+            name, values = self.names[place], sheet.cells[:, index]
             if self.irregular[place]:
-                self._apply_mark(values, place, bool(marks.comma[place]))
+                strays[place] = self._apply_mark(values, place, bool(comma[place]))
             if (units := self.scan.units(place)) is not None:
-                lines = self.scan.lines[self.rows]
-                self.findings.notes += reconcile(self.names[place], values, units[self.rows], lines)
+                cell = partial(self._cell, place)
+                self.findings.notes += reconcile(name, values, units[self.rows], self.lines, cell)
             identifier = self.header is not None and is_identifier(self.header[place], values)
-            columns[place] = Column(self.names[place], sheet, index, identifier=identifier)
+            columns[place] = Column(name, sheet, index, identifier=identifier)
+            if not identifier and (days := numbers_as_dates(name, values)) is not None:
+                columns[place] = Column.of(name, days, "date")
+                self._show_reading(place, columns[place])
+        self._report_strays(strays)
+        counting = len(places) > 2 and len(self.rows) > 4 and sheet.cells[0, 0] in (0, 1)
+        if self.header is None and counting and (np.diff(sheet.cells[:, 0]) == 1).all():
+            name = self.names[places[0]]
+            self.findings.note(
+                Message("“{name}” counts up by one, so it may only number the rows.", name=name)
+            )
         return columns
+
+    def _decimal_commas(self, separator: str | None) -> Mask:
+        given = self.findings.given.decimal
+        marks = choose_marks(self.counts, self.scan.pointed & self.numeric, self.numeric, given, separator)
+        if marks.undecided.any():
+            place = int(marks.undecided.argmax())
+            row = int(np.isin(self.forms[:, place], (POINT_OR_GROUP, COMMA_OR_GROUP)).argmax())
+            raise Ambiguous(
+                "Line {line}: “{text}” in “{name}” could have a decimal mark or a thousands separator.",
+                Message("Give the decimal mark (--decimal . or --decimal ,)."),
+                option="decimal",
+                choices=(".", ","),
+                **self._about(place, row),
+            )
+        self.findings.decided["decimal"] = marks.common
+        if marks.assumed.any():
+            names = listed(self.names[place] for place in np.flatnonzero(marks.assumed).tolist())
+            note = Message(
+                "In {names}, the point of numbers like 1.234 was read as a decimal point.", names=names
+            )
+            self.findings.note(note)
+        return marks.comma
+
+    def _about(self, place: int, row: int) -> dict[str, object]:
+        """What a message says of a cell."""
+        return {"line": int(self.lines[row]), "text": self._cell(place, row), "name": self.names[place]}
 
     def _numeric_cells(self, places: list[int]) -> Floats:
         if self.all_rows and self.numeric.all():
@@ -170,83 +167,88 @@ class _Typing:
             progress.report()
         return values
 
-    def _apply_mark(self, values: Floats, place: int, comma: bool) -> None:
+    def _apply_mark(self, values: Floats, place: int, comma: bool) -> Ints:
+        """Settles 1,234 in place. Returns the rows whose cells are filled but are no numbers."""
         forms, counts = self.forms[:, place], self.counts[:, place]
         group, foreign = (POINT_OR_GROUP, POINT) if comma else (COMMA_OR_GROUP, COMMA)
         if counts[group]:
             values[forms == group] = np.rint(values[forms == group] * 1000)
-        if counts[foreign] or self.present[place] > self.numbers[place]:
-            strays = np.flatnonzero((forms == foreign) | ((forms >= DATE) & (forms < MISSING)))
-            values[strays] = np.nan
-            self.stray_count += len(strays)
-            self.strays += [(row, place) for row in strays[: _QUOTED_STRAYS - len(self.strays)].tolist()]
+        strays = np.flatnonzero((forms == foreign) | ((forms >= DATE) & (forms < MISSING)))
+        values[strays] = np.nan
+        return strays
 
-    def _report_stray(self, row: int, place: int, text: str) -> None:
-        self.findings.notes.append(
-            Message(
-                "Line {line}: “{text}” does not read as a number of “{name}”, and counts as missing.",
-                line=self._line(row),
-                text=quoted(text),
-                name=self.names[place],
+    def _report_strays(self, strays: dict[int, Ints]) -> None:
+        shown = [(row, place) for place, rows in strays.items() for row in rows[:_QUOTED_STRAYS]][
+            :_QUOTED_STRAYS
+        ]
+        rows, places = np.array(shown, np.intp).reshape(-1, 2).T
+        for (row, place), text in zip(
+            shown, self.scan.texts(self.rows[rows], places, places[:0])[0], strict=True
+        ):
+            self.findings.note(
+                Message(
+                    "Line {line}: “{text}” does not read as a number of “{name}”, and counts as missing.",
+                    line=int(self.lines[row]),
+                    text=quoted(text),
+                    name=self.names[place],
+                )
             )
-        )
+        if more := sum(map(len, strays.values())) - len(shown):
+            note = Message("Further cells that are not numbers and count as missing: {count:,}.", count=more)
+            self.findings.note(note)
 
-    def _ask_for_decimal(self, place: int) -> NoReturn:
-        row = int(np.isin(self.forms[:, place], (POINT_OR_GROUP, COMMA_OR_GROUP)).argmax())
-        raise Ambiguous(
-            "Line {line}: “{text}” in “{name}” could have a decimal mark or a thousands separator.",
-            Message("Give the decimal mark (--decimal . or --decimal ,)."),
-            option="decimal",
-            choices=(".", ","),
-            line=self._line(row),
-            text=quoted(self.scan.row_texts([int(self.rows[row])])[0][place]),
-            name=self.names[place],
-        )
-
-    def _date_columns(self, coded: dict[int, tuple[Floats, pl.Series]]) -> dict[int, Column]:
-        given = self.findings.options.date_order
-        dates = {place: Dates(labels) for place, (_, labels) in coded.items()}
-        fitting = {place: [given] if given else column.orders() for place, column in dates.items()}
-        columns = {}
-        for place, (codes, labels) in coded.items():
+    def other_columns(self) -> dict[int, Column]:
+        places, given = np.flatnonzero(self.used & ~self.numeric), self.findings.given
+        columns, dates = {}, {}
+        for place, cells in zip(places.tolist(), self._texts(places), strict=True):
             progress.report()
-            shared = [order for order in fitting[place] if all(order in other for other in fitting.values())]
-            orders = shared or fitting[place]
-            days = np.append(dates[place].readings[orders[0]], np.nan)[
-                np.nan_to_num(codes, nan=-1).astype(np.intp)
-            ]
-            if 2 * np.isfinite(days).sum() < self.present[place]:
-                continue  # such as the seasons 2019-20, 2020-21
-            if (label := dates[place].first_disagreement(orders)) is not None:
-                self._ask_for_order(place, int((codes == label).argmax()), labels[label], orders)
-            if dates[place].ordered and shared:
-                self.findings.options = self.findings.options.but(date_order=orders[0])
-            if dates[place].year_in_doubt and orders[0] == "dmy":
-                self.findings.notes.append(
-                    Message("The dates in “{name}” were read as day, month, year.", name=self.names[place])
-                )
-            strays = np.flatnonzero(np.isnan(days) & (self.forms[:, place] < MISSING) & np.isfinite(codes))
-            if len(strays):
-                self.findings.notes.append(
-                    Message(
-                        "Cells of “{name}” that are not dates count as missing: {count:,}, the first being "
-                        "“{text}” on line {line}.",
-                        name=self.names[place],
-                        count=len(strays),
-                        text=quoted(labels[int(codes[strays[0]])]),
-                        line=self._line(int(strays[0])),
-                    )
-                )
-            columns[place] = Column.of(self.names[place], days, "date")
+            codes, labels = encode(cells, given.missing)
+            columns[place] = Column.of(self.names[place], codes, "text", as_sequence(labels))
+            if self.dated[place]:
+                dates[place] = Dates(labels, given.date_order)
+        for place in dates:
+            columns[place] = self._date_column(place, columns[place], dates)
         return columns
 
-    def _ask_for_order(self, place: int, row: int, text: str, orders: list[DateOrder]) -> NoReturn:
-        raise Ambiguous(
-            "Line {line}: the date “{text}” in “{name}” can be read in more than one order.",
-            Message("Give the date order (--date-order {orders}).", orders="|".join(orders)),
-            option="date_order",
-            choices=orders,
-            line=self._line(row),
-            text=quoted(text),
-            name=self.names[place],
-        )
+    def _date_column(self, place: int, text: Column, dates: dict[int, Dates]) -> Column:
+        """All columns of dates share one order if they can."""
+        own, codes = dates[place], text.values
+        shared = [order for order in own.orders if all(order in other.orders for other in dates.values())]
+        orders = shared or own.orders
+        days = np.append(own.readings[orders[0]], np.nan)[np.nan_to_num(codes, nan=-1).astype(np.intp)]
+        if 2 * np.isfinite(days).sum() < self.present[place]:
+            return text  # such as the seasons 2019-20, 2020-21
+        if own.depends_on_order and (label := own.first_disagreement(orders)) is not None:
+            raise Ambiguous(
+                "Line {line}: the date “{text}” in “{name}” can be read in more than one order.",
+                Message("Give the date order (--date-order {orders}).", orders="|".join(orders)),
+                option="date_order",
+                choices=orders,
+                **self._about(place, int((codes == label).argmax())),
+            )
+        if own.depends_on_order and shared:
+            self.findings.decided["date_order"] = orders[0]
+        if len(
+            strays := np.flatnonzero(np.isnan(days) & (self.forms[:, place] < MISSING) & np.isfinite(codes))
+        ):
+            self.findings.note(
+                Message(
+                    "Cells of “{name}” that are not dates count as missing: {count:,}, the first being "
+                    "“{text}” on line {line}.",
+                    count=len(strays),
+                    **self._about(place, int(strays[0])),
+                )
+            )
+        column = Column.of(text.name, days, "time" if own.are_times else "date")
+        if own.guessed:
+            self._show_reading(place, column)
+        return column
+
+    def _show_reading(self, place: int, column: Column) -> None:
+        row = int(np.isfinite(column.values).argmax())
+        if column.kind == "time":
+            note = Message("The times in “{name}” count in days: “{text}” is {value}.")
+            value = f"{column.values[row]:.6g}"
+        else:
+            note, value = Message("“{name}” was read as dates: “{text}” is {value}."), column.text(row)
+        self.findings.note(Message(note.template, value=value, **self._about(place, row)))

@@ -1,4 +1,6 @@
-"""Dates as days since 1970, with the order of day and month decided from whole columns."""
+"""Dates as days since 1970 and times as days, with the order of day and month decided from whole columns."""
+
+import re
 
 import numpy as np
 import polars as pl
@@ -12,69 +14,111 @@ from ml_explorer.files.tables.options import DateOrder
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _SLICE = 50_000
 _PARTS = r"^[^0-9]*([0-9]+)(?:[^0-9]+([0-9]+))?(?:[^0-9]+([0-9]+))?"
+_DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])|日期")
+_SERIAL_1970, _LIKELY_SERIALS = 25_569, (20_000, 60_000)  # a spreadsheet's days; 1954 to 2064
 
 
 class Dates:
     """The distinct cells of one column, read in each order. NaN where that gives no date."""
 
-    def __init__(self, cells: pl.Series) -> None:
-        self.readings: dict[DateOrder, Floats] = {order: np.full(len(cells), np.nan) for order in _ORDERS}
-        self.year_in_doubt = False
-        # The distinct first and last parts of the dates that leave their order open.
-        self._firsts: set[float] = set()
-        self._lasts: set[float] = set()
-        for start in range(0, len(cells), _SLICE):
-            progress.report()
-            self._read(plain(cells.slice(start, _SLICE)).str.to_lowercase(), slice(start, start + _SLICE))
-        self.ordered = bool(self._firsts)
+    def __init__(self, cells: pl.Series, given: DateOrder | None) -> None:
+        cells = plain(cells).str.to_lowercase()
+        self.are_times = matches(cells, f"^(?:{spellings.DURATION})$").mean() > 0.5
+        self.guessed = bool(self.are_times)  # whether the reading should be shown to the user
+        self._yearless = False
+        self._open_parts = [np.empty((2, 0))]  # the first and last parts of dates whose order is open
+        if self.are_times:
+            days = np.tile(_durations(cells), (len(_ORDERS), 1))
+        else:
+            cells = self._respelled(cells, given)
+            days = np.hstack(
+                [self._read(cells.slice(start, _SLICE)) for start in range(0, len(cells), _SLICE)]
+            )
+        if self._yearless:  # a list that only ever steps back from winter to January runs into a new year
+            steps = np.nan_to_num(np.diff(days[0], prepend=np.nan))
+            days += 365 * np.cumsum(steps < 0) * ((steps >= 0) | (steps < -180)).all()
+        self.readings = dict(zip(_ORDERS, days, strict=True))
+        self.orders = [given] if given else self._best_orders()
+        self.depends_on_order = any(parts.size for parts in self._open_parts)
 
-    def _read(self, cells: pl.Series, rows: slice) -> None:
-        cells = cells.zip_with(cells.str.contains(spellings.DATE), pl.Series([None], dtype=pl.String))
-        time = _time_of_day(cells) if matches(cells, ":").any() else 0.0
+    def _respelled(self, cells: pl.Series, given: DateOrder | None) -> pl.Series:
+        end = "( +[^ ]*[0-9]:.*| *[星周週].*)?$"  # a time or a weekday
+        if not matches(cells, f"^(?:{spellings.RESPELLED_DAY}){end}").any():
+            return cells
+        if given == "mdy":
+            cells = cells.str.replace(f"^{spellings.MONTH_OF_YEAR}$", "${1} ${2}")
+        self.guessed = matches(cells, f"^{spellings.MONTH_OF_YEAR}$").any().item()
+        for pattern, usual in spellings.DAY_RESPELLINGS.items():
+            cells = cells.str.replace(f"^{pattern}{end}", f"{usual}${{{re.compile(pattern).groups + 1}}}")
+        self._yearless = matches(cells, r"\{year\}").any().item()
+        self.guessed |= self._yearless
+        year = "2000" if matches(cells, "^29 feb|-0?2-29").any() else "2001"
+        return cells.str.replace_many({"{year}": year, **spellings.QUARTERS})
+
+    def _read(self, cells: pl.Series) -> Floats:
+        """(orders, cells)."""
+        progress.report()
+        cells = cells.zip_with(cells.str.contains(f"^{spellings.DATE}$"), pl.Series([None], dtype=pl.String))
+        time = _time_of_day(cells, 24) if matches(cells, ":").any() else 0.0
         cells = cells.str.replace(spellings.TIME + "$", "").str.replace("^([0-9]+)/([0-9]{4})$", "${2}-${1}")
         first, second, third = map(_numbers, cells.str.extract_groups(_PARTS).struct.unnest())
         names = cells.str.extract(f"({'|'.join(spellings.MONTHS)})")
         named = _numbers(names.replace_strict(spellings.MONTHS, range(1, 13), default=None))
-        year_first = matches(cells, "^[^0-9]*[0-9]{4}")
-        by_name = np.isfinite(named)
+        year_first, by_name = matches(cells, "^[^0-9]*[0-9]{4}"), np.isfinite(named)
         fixed = _days(
             np.where(year_first, first, _full_year(second)),
             np.where(by_name, named, second),
             np.where(year_first, np.where(np.isnan(third), 1, third), first),
         )
-        open_order = ~year_first & ~by_name & np.isfinite(first)
-        padded = matches(cells, "^[0-9]{2}[^0-9]")
-        parts: dict[DateOrder, tuple[Floats, Floats, Floats]] = {
-            "dmy": (third, second, first),
-            "mdy": (third, first, second),
-            "ymd": (np.where(padded, first, np.nan), second, third),
-        }
-        for order, (year, month, day) in parts.items():
-            days = (
-                np.where(open_order, _days(_full_year(year), month, day), fixed)
-                if open_order.any()
-                else fixed
-            )
-            self.readings[order][rows] = days + time
-        self._firsts.update(np.unique(first[open_order]).tolist())
-        self._lasts.update(np.unique(third[open_order]).tolist())
+        is_open = ~year_first & ~by_name & np.isfinite(first)
+        if not is_open.any():
+            return np.tile(fixed + time, (len(_ORDERS), 1))
+        self._open_parts.append(np.array([first[is_open], third[is_open]]))
+        short_year = np.where(matches(cells, "^[0-9]{2}[^0-9]"), first, np.nan)
+        parts = (third, second, first), (third, first, second), (short_year, second, third)
+        return np.where(is_open, [_days(_full_year(year), *rest) for year, *rest in parts], fixed) + time
 
-    def orders(self) -> list[DateOrder]:
+    def _best_orders(self) -> list[DateOrder]:
         """The orders that read the most cells."""
         counts = {order: np.isfinite(days).sum() for order, days in self.readings.items()}
         best = [order for order in _ORDERS if counts[order] == max(counts.values())]
         # In 25/03/24, 26/03/24, … the part that changes least is the year.
-        if len(best) > 1 and "ymd" in best and len(self._lasts) < len(self._firsts):
+        firsts, lasts = map(np.unique, np.hstack(self._open_parts))
+        if len(best) > 1 and "ymd" in best and len(lasts) < len(firsts):
             best.remove("ymd")
-            self.year_in_doubt = True
+            self.guessed = True
         return best
 
     def first_disagreement(self, orders: list[DateOrder]) -> int | None:
-        if not self.ordered:
-            return None
         readings = np.nan_to_num([self.readings[order] for order in orders], nan=np.inf)
         differing = np.flatnonzero((readings != readings[0]).any(0))
         return int(differing[0]) if len(differing) else None
+
+
+def numbers_as_dates(name: str, values: Floats) -> Floats | None:
+    """Days since 1970, if all are like 20240305, or are a spreadsheet's days under a name like "date"."""
+    named = _DATE_NAME.search(name)
+    if not named and not any(19000101 <= value <= 21001231 for value in values[:5].tolist()):
+        return None
+    present = np.isfinite(values)
+    if named and ((values >= _LIKELY_SERIALS[0]) & (values <= _LIKELY_SERIALS[1]))[present].all():
+        return values - _SERIAL_1970
+    likely = (values >= 19000101) & (values <= 21001231) & (values % 1 == 0)
+    days = _days(np.where(likely, values // 10_000, np.nan), values // 100 % 100, values % 100)
+    # One eight-digit number in thirty is a date by chance.
+    return days if np.isfinite(days[present]).all() and (named or len(np.unique(days[present])) > 3) else None
+
+
+def _durations(cells: pl.Series) -> Floats:
+    valid = matches(cells, f"^(?:{spellings.DURATION})$")
+    whole_days = np.nan_to_num(_numbers(cells.str.extract("^([0-9]+) day")))
+    cells = cells.str.replace(r"^([0-9]+:[0-9]+\.)", "0:0${1}").str.replace(
+        r"^([0-9]+) ?[h小]\D*([0-9]+).*", "${1}:0${2}"
+    )
+    cells = cells.str.replace(r":0([0-9]{2})", ":${1}")
+    return np.where(
+        valid & matches(cells, spellings.TIME + "$"), whole_days + _time_of_day(cells, np.inf), np.nan
+    )
 
 
 def _numbers(cells: pl.Series) -> Floats:
@@ -96,13 +140,13 @@ def _days(year: Floats, month: Floats, day: Floats) -> Floats:
     return np.where(valid & (day <= end - start), start + day - 1, np.nan)
 
 
-def _time_of_day(cells: pl.Series) -> Floats:
+def _time_of_day(cells: pl.Series, most_hours: float) -> Floats:
     """In days; in UTC where the cell gives an offset."""
     parts = cells.str.extract_groups(spellings.TIME + "$").struct.unnest()
     hour, minute, second, zone, zone_minute = (
         np.nan_to_num(_numbers(parts[name])) for name in ("hour", "minute", "second", "zone", "zone_minute")
     )
-    valid = (hour <= 24) & (minute < 60) & (second < 61)
+    valid = (hour <= most_hours) & (minute < 60) & (second < 61)
     half = parts["half"].fill_null(parts["noon"])
     hour = np.where(matches(half, "."), hour % 12 + 12 * matches(half, "p|下"), hour)
     minutes = (hour - zone) * 60 + minute - np.copysign(zone_minute, zone)

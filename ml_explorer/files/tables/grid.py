@@ -1,16 +1,30 @@
 """Cells as text, in the shape that every kind of file is brought to."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 import polars as pl
 
-from ml_explorer.common.arrays import Ints, Mask
+from ml_explorer.common.arrays import Floats, Ints, Mask
 
 HEAD_ROWS = 1000
 BLOCK_CELLS = 500_000
+PREVIEW_LINES = 2000
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a table lies in its grid. Lines count from 1, and places of columns from 0."""
+
+    width: int
+    first_line: int
+    header_line: int = 0
+    names: list[str] | None = None
+    texts: Collection[int] = ()  # the places that the file declares to hold categories
+    target: int | None = None  # likewise
 
 
 @dataclass(frozen=True)
@@ -20,7 +34,8 @@ class Block:
     cells: pl.Series  # column after column
     lines: Ints  # each row's line in the file, from 1
     typed: Mask | None = None  # cells that the file stores as numbers, whose point is beyond doubt
-    misfits: tuple[tuple[int, str], ...] = ()  # line and text of rows left out for their length
+    misfits: dict[int, str] = field(default_factory=dict)  # by line, the rows that were cut or padded
+    closed_up: tuple[int, ...] = ()  # lines that fit once their empty cells were dropped
 
     def at(self, rows: Ints, columns: Ints) -> list[str]:
         return self.cells.gather(columns * len(self.lines) + rows).fill_null("").to_list()
@@ -35,12 +50,21 @@ class Rows:
     lines: Ints
     typed: Mask | None = None
 
-    @property
+    @cached_property
     def starts(self) -> Ints:
         return np.cumsum(self.counts) - self.counts
 
     def row(self, index: int) -> list[str]:
         return self.cells.slice(int(self.starts[index]), int(self.counts[index])).fill_null("").to_list()
+
+    def per_row(self, amounts: Mask | Ints) -> Floats:
+        """The sum over each row of an amount for each cell."""
+        owners = np.repeat(np.arange(len(self.counts)), self.counts)
+        return np.bincount(owners, amounts, len(self.counts)).astype(np.float64)
+
+    def part(self, first: int, count: int) -> "Rows":
+        counts, lines = self.counts[first : first + count], self.lines[first : first + count]
+        return Rows(self.cells.slice(int(self.starts[first]), int(counts.sum())), counts, lines)
 
     def block(self, width: int, rows: Ints) -> Block:
         """These rows, cut or padded to `width`."""
@@ -55,8 +79,11 @@ class Rows:
 class Grid(Protocol):
     separator: str | None  # None where cells need no splitting
 
-    def head(self) -> Rows:
-        """The first rows, from the header row on if the user named one."""
+    def first_lines(self) -> tuple[str, ...]:
+        """For the preview."""
+
+    def head(self, first_line: int) -> Rows:
+        """The first rows from this line on."""
 
     def blocks(self, first_line: int, width: int) -> Iterator[tuple[Block, float]]:
         """All rows from this line on, each time with the share of the file that is done."""

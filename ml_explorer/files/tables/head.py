@@ -7,30 +7,30 @@ import numpy as np
 
 from ml_explorer.common import limits
 from ml_explorer.common.text import InputError
-from ml_explorer.files.tables.cells import COMMENT, DATE, EMPTY, MISSING, is_number, is_word, read_cells
+from ml_explorer.files.tables.cells import COMMENT, DATE, EMPTY, is_number, is_word, read_cells
 from ml_explorer.files.tables.grid import BLOCK_CELLS, Grid
+from ml_explorer.files.tables.options import ImportOptions
 from ml_explorer.files.tables.splitting import is_spaces
 
-_UNIT = re.compile(
-    r"[(\[（].*[)\]）]|(?:[kcmµμn]?(?:[mgsVAWNJlL]|Pa|Hz)|°?[CFK]|h|min|ft|lb|[%$€£元]|USD|EUR)[²³23]?(?:/\w+)?"
-)
-_MARKER = re.compile(r"\s*(?:#+|%+|//)(?:\s+(?!of )|$)")
+MARKER = re.compile(r"\s*(?:#+|%+|//)(?:\s+(?!of )|$)")
 
 
 class Head:
     """The first rows that are not blank, beside what the body of the table looks like."""
 
-    def __init__(self, grid: Grid) -> None:
-        self.rows, self.spaced = grid.head(), is_spaces(grid.separator)
-        owners = np.repeat(np.arange(len(self.rows.counts)), self.rows.counts)
-        self.places = np.unique(owners[(self.rows.cells.str.strip_chars() != "").fill_null(False).to_numpy()])
+    def __init__(self, grid: Grid, options: ImportOptions) -> None:
+        self.rows, self.spaced = grid.head(options.header_row or 1), is_spaces(grid.separator)
+        filled = self.rows.per_row((self.rows.cells.str.strip_chars() != "").fill_null(False).to_numpy())
+        self.places = np.flatnonzero((filled > 0) & ~np.isin(self.rows.lines, options.skip_lines))
+        if options.header_row and options.header_row not in self.rows.lines[self.places[:1]]:
+            raise InputError("Line {line} is empty, so it cannot be the header.", line=options.header_row)
         if not len(self.places):
             raise InputError("The table is empty.")
         widest = int(self.rows.counts.max())
         limits.check_table_size(1, widest)
         self.places = self.places[: 2 * BLOCK_CELLS // widest]
         block = self.rows.block(widest, self.places)
-        values, forms, _units = read_cells(block.cells)
+        values, forms, _units = read_cells(block.cells, missing=options.missing)
         self.values, self.forms = values.reshape(widest, -1).T, forms.reshape(widest, -1).T
         self.lines, self.counts = block.lines, self.rows.counts[self.places]
         self.filled = (self.forms != EMPTY).sum(1)
@@ -38,7 +38,7 @@ class Head:
         readable = self.forms <= DATE
         self.comment = self.forms[:, 0] == COMMENT
         for row in np.flatnonzero(self.comment & readable.any(1)).tolist():
-            self.comment[row] = bool(_MARKER.match(self.cells(row)[0]))  # "#12" is a label
+            self.comment[row] = bool(MARKER.match(self.cells(row)[0]))  # "#12" is a label
         candidates = np.flatnonzero(readable.any(1) & ~self.comment)
         if not len(candidates):
             candidates = np.arange(len(self.places))
@@ -69,16 +69,13 @@ class Head:
         return bool(self.filled[row] + corner > self.typical / 2)
 
     def is_data(self, row: int) -> bool:
-        if self.comment[row] or (self.spaced and self.counts[row] != self.width):
+        if self.comment[row] or self.clashing[row] or (self.spaced and self.counts[row] != self.width):
             return False
-        if self.clashing[row]:
-            return False
-        gaps = (self.forms[row, self.numeric] >= MISSING).all() and self.is_wide(row) and row > 0
-        return bool(self.fitting[row] or (gaps and self.clashing[row - 1] and self.is_wide(row - 1)))
+        return bool(self.fitting[row])
 
     def names(self, row: int) -> list[str]:
         names = self.cells(row)
-        if self.comment[row] and (marker := _MARKER.match(names[0])):
+        if self.comment[row] and (marker := MARKER.match(names[0])):
             rest = names[0][marker.end() :]
             if rest and names[0].lstrip()[0] != "%":
                 names[0] = rest
@@ -90,12 +87,7 @@ class Head:
         """The header's first and last row, and its names. Merged cells spread these over two rows."""
         names = self.names(header)
         for top in (header, header - 1):
-            if (
-                top < 0
-                or top + 2 >= len(self.lines)
-                or self.spaced
-                or self.lines[top + 1] - self.lines[top] > 1
-            ):
+            if self.spaced or not 0 <= top < len(self.lines) - 2 or self.lines[top + 1] > self.lines[top] + 1:
                 continue
             forms, other = self.forms[top : top + 2], 2 * top + 1 - header
             unnamed = (self.forms[header] == EMPTY) & (self.forms[other] != EMPTY) & self.numeric

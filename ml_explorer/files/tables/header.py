@@ -1,101 +1,76 @@
 """Where the table starts and which row names its columns."""
 
 import re
-from dataclasses import dataclass, field
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats
-from ml_explorer.common.text import InputError, Message
+from ml_explorer.common.arrays import Floats, Mask
+from ml_explorer.common.text import Message
 from ml_explorer.files.tables.cells import EMPTY, is_number, is_word
-from ml_explorer.files.tables.grid import Grid, quoted_row
-from ml_explorer.files.tables.head import Head
-from ml_explorer.files.tables.options import Ambiguous
+from ml_explorer.files.tables.grid import Grid, Layout, quoted_row
+from ml_explorer.files.tables.head import MARKER, Head
+from ml_explorer.files.tables.options import Ambiguous, Findings
 
-_UNIT = re.compile(
-    r"[(\[（].*[)\]）]|(?:[kcmµμn]?(?:[mgsVAWNJlL]|Pa|Hz)|°?[CFK]|h|min|ft|lb|[%$€£元]|USD|EUR)[²³23]?(?:/\w+)?"
+# What stands under a name to explain it: a unit, a survey's question, or its JSON.
+_EXPLANATION = re.compile(
+    r"[(\[（{].*[)\]）}]|.*[?？]"
+    r"|(?:[kcmµμn]?(?:[mgsVAWNJlL]|Pa|Hz)|°?[CFK]|h|min|ft|lb|[%$€£元]|USD|EUR)[²³23]?(?:/\w+)?"
 )
+_PROSE = re.compile(
+    r"(?i:\b(?:the|of|in|on|by|from|for|with|and|is|are|was|were|this|our|my|data|file|table)\b(?![(\[/]))"
+    r"|[:：，。=]|[.,!?](?: |$)|[的是]|数据|資料|^[A-Z][a-z]+(?: [a-z]{2,})+$"
+)
+_MOST_TITLES = 40
 
 
-@dataclass(frozen=True)
-class Layout:
-    width: int
-    first_line: int
-    header_line: int = 0
-    names: list[str] | None = None
-    notes: list[Message] = field(default_factory=list)
-
-
-def find_layout(grid: Grid, header_row: int | None) -> Layout:
-    try:
-        head = Head(grid)
-    except InputError:
-        if header_row and not grid.head().cells.str.strip_chars().str.len_bytes().sum():
-            raise InputError("Line {line} is empty, so it cannot be the header.", line=header_row) from None
-        raise
-    count = len(head.lines)
-    start = _first_data_row(head)
-    notes: list[Message] = []
-    header: int | None
-    if header_row:
-        if head.lines[0] != header_row:
-            raise InputError("Line {line} is empty, so it cannot be the header.", line=header_row)
-        header = 0
-    elif header_row == 0:
-        header = None
-        start = next((row for row in range(start) if head.fitting[row] and not head.comment[row]), start)
+def find_layout(grid: Grid, findings: Findings) -> Layout:
+    given = findings.given
+    head = Head(grid, given)
+    start = next((row for row in range(len(head.lines)) if head.is_data(row)), len(head.lines))
+    if given.header_row is None:
+        header = _find_header(head, start, findings)
     else:
-        header = _find_header(head, start, notes)
-    if header is None:
-        start = start if start < count else 0
-        return Layout(_width(head, start, 0), int(head.lines[start]), notes=_skipped(head, start) + notes)
+        header = 0 if given.header_row else None
+    if header is None or head.lines[header] in given.keep_lines:
+        # A row with numbers in their places is data, whatever else it holds.
+        start = next((row for row in range(start) if head.fitting[row] and not head.comment[row]), start)
+        start = start if start < len(head.lines) else 0
+        _note_titles(head, start, findings)
+        return Layout(_width(head, start, 0), int(head.lines[start]))
 
     first, last, names = head.stacked_names(header)
+    _note_titles(head, first, findings)
+    line = int(head.lines[header])
     breaks = sum(name.count("\n") for name in head.cells(last) if grid.separator)
-    after = int(head.lines[last]) + 1 + breaks
     if _lacks_corner(head, header, names):
         names = ["", *names]
     width = _width(head, last + 1, len(names))
     if (head.forms[head.body, len(names) : width] != EMPTY).any():
-        notes.append(
-            Message("The rows have more cells than line {line} has names.", line=int(head.lines[header]))
-        )
-    names = (names + [""] * width)[:width]
-    return Layout(width, after, int(head.lines[header]), names, _skipped(head, first) + notes)
+        findings.note(Message("The rows have more cells than line {line} has names.", line=line))
+    return Layout(width, int(head.lines[last]) + 1 + breaks, line, (names + [""] * width)[:width])
 
 
-def _first_data_row(head: Head) -> int:
-    """A lone number above the names, such as a year, is a title."""
-    count = len(head.lines)
-    rows = (row for row in range(count) if head.is_data(row))
-    start = next(rows, count)
-    if start == count or head.filled[start] > 1 or head.typical <= 1:
-        return start
-    later = next((row for row in rows if head.filled[row] > 1), start)
-    names = (row for row in range(later) if head.clashing[row] > max(head.fitting[row], 1))
-    return later if next(names, start) > start else start
-
-
-def _find_header(head: Head, start: int, notes: list[Message]) -> int | None:
-    count = len(head.lines)
+def _find_header(head: Head, start: int, findings: Findings) -> int | None:
+    """`start` is the first row that reads as data."""
     if not head.measured:
         return 0
-    above = [row for row in range(start) if not head.comment[row] and head.is_wide(row)]
-    worded = [row for row in above if head.clashing[row] > head.fitting[row]]
-    if worded:
-        best = _best_header(head, worded)
-        if not _heads_groups(head, best, start):
+    wide = [row for row in range(start + _MOST_TITLES)[: len(head.lines)] if head.is_wide(row)]
+    wide = [row for row in wide if not head.comment[row]]
+    worded = [row for row in wide if head.clashing[row] > head.fitting[row]]
+    if above := [row for row in worded if row < start] or [row for row in worded if _ends_titles(head, row)]:
+        best = _best_header(head, above)
+        # Words that only span groups of columns leave the naming to the years below them.
+        spans = best + 1 == start < len(head.lines) - 1 and head.filled[best] < head.typical
+        if not (spans and _numbers_are_names(head, start)):
             return best
-        above = []
-    elif (late := _header_below_settings(head, start)) is not None:
-        return late
-    elif start and head.comment[start - 1] and _is_commented_header(head, start - 1):
+        wide = [start]
+    if start and head.comment[start - 1] and _is_commented_header(head, start - 1):
         return start - 1
-    row = above[0] if above else start
-    if row >= count - 1:
-        return row if above else None
+    row = min(start, *wide[:1], len(head.lines))
+    if row >= len(head.lines) - 1 or head.lines[row] in findings.given.keep_lines:
+        return row if row < start else None
     verdict = _numbers_are_names(head, row)
-    if verdict is False and row and not head.spaced and _is_short_header(head, row - 1):
+    if verdict is False and row and _is_short_header(head, row - 1):
         row, verdict = row - 1, None
     line = int(head.lines[row])
     if verdict is None:
@@ -108,100 +83,84 @@ def _find_header(head: Head, start: int, notes: list[Message]) -> int | None:
             text=quoted_row(head.cells(row)),
         )
     if verdict:
-        notes.append(Message("Line {line} holds numbers, but was taken as the column names.", line=line))
+        note = Message("Line {line} holds numbers, but was taken as the column names.", line=line)
+        findings.offer(note, Message("Keep line {line}", line=line), keep_lines=(line,))
     return row if verdict else None
 
 
+def _ends_titles(head: Head, row: int) -> bool:
+    """Whether the lines above this row only look like data, as "2024" and "Rate,100" do."""
+    if head.clashing[row] < min(head.measured, 2) or not row:
+        return False
+    narrower = head.filled[:row].max() < head.typical
+    settings = is_word(head.forms[:row, 0]).all() and head.lines[row] > head.lines[row - 1] + 1
+    return bool(narrower or settings)
+
+
 def _best_header(head: Head, rows: list[int]) -> int:
-    """The fullest row of words. Of two in succession, the lower gives units, or the upper is a title."""
+    """The fullest row of words. Of two in succession, the lower explains the upper, or that is a title."""
 
     def merit(row: int) -> tuple[int, float]:
         corner = int(head.forms[row, 0] == EMPTY and head.numeric[0])  # an index needs no name
-        return int(head.clashing[row] + head.fitting[row]) + corner, -abs(
-            head.filled[row] + corner - head.typical
-        )
+        named = int(head.clashing[row] + head.fitting[row]) + corner
+        return named, -abs(head.filled[row] + corner - head.typical)
 
     best = max(reversed(rows), key=merit)
     while best - 1 in rows and head.lines[best] - head.lines[best - 1] == 1:
-        upper, lower = (
-            [cell for cell in head.cells(row) if cell.strip()] or ["?"] for row in (best - 1, best)
-        )
-        units = sum(bool(_UNIT.fullmatch(cell.strip())) for cell in lower) > len(lower) / 2
+        upper, lower = ([cell for cell in head.cells(row) if cell.strip()] for row in (best - 1, best))
+        explains = sum(bool(_EXPLANATION.fullmatch(cell.strip())) for cell in lower) > len(lower) / 2
         prose = head.spaced or upper[0].endswith(":") or (upper[-1][0] == " " and lower[-1][0] != " ")
         setting = len(upper) == 2 and head.measured == 2
-        if merit(best - 1) < merit(best) or ((prose or setting) and not units):
+        if merit(best - 1) < merit(best) or ((prose or setting) and not explains):
             break
         best -= 1
     return best
 
 
-def _heads_groups(head: Head, row: int, start: int) -> bool:
-    """Whether a row of words only spans groups of columns, which the years below it name."""
-    names = [name.strip() for name in head.cells(row)]
-    if start != row + 1 or start >= len(head.lines) - 1 or len(set(names[1:]) - {""}) >= head.typical - 1:
-        return False
-    years = head.values[start, head.numeric]
-    return bool(len(years) > 1 and _are_years(years).all() and _numbers_are_names(head, start))
-
-
-def _header_below_settings(head: Head, start: int) -> int | None:
-    """A header under lines such as "Year,2024", which look like data themselves."""
-    for row in range(start + 1, min(len(head.lines) - 1, start + 40)):
-        if head.clashing[row] == head.measured and head.is_wide(row) and not head.comment[row]:
-            narrower = head.filled[start:row].max() < head.typical
-            set_apart = narrower or head.lines[row] - head.lines[row - 1] > 1
-            labelled = is_word(head.forms[start:row, 0]).all()
-            if labelled and set_apart and head.is_data(row + 1):
-                return row
-    return None
-
-
 def _is_short_header(head: Head, row: int) -> bool:
     """Too few names for the cells below, as when commas are both separators and decimal marks."""
-    words = int(is_word(head.forms[row]).sum())
-    prose = any(cell.startswith(" ") for cell in head.cells(row))
-    return bool(1 < words == head.counts[row] and not prose and not head.comment[row])
+    prose = head.spaced or head.comment[row] or any(cell.startswith(" ") for cell in head.cells(row))
+    return bool(1 < is_word(head.forms[row]).sum() == head.counts[row] and not prose)
 
 
 def _is_commented_header(head: Head, row: int) -> bool:
-    names = [name for name in head.names(row) if name.strip()]
-    labelled = any(name.endswith(":") or ": " in name for name in names)
-    return not labelled and not head.fitting[row] and head.typical <= len(names) <= head.width
+    """As numpy writes one: a name for each column, and no sign of prose."""
+    cells, names = head.cells(row), [name for name in head.names(row) if name]
+    if head.fitting[row] or not head.typical <= len(names) <= head.width:
+        return False
+    if not head.spaced and len(cells) > 1 and not cells[1].startswith(" "):
+        return not any(name.endswith(":") or ": " in name for name in names)
+    marker_as_name = head.spaced and MARKER.fullmatch(names[0])
+    runs_on = row > 0 and head.comment[row - 1] and head.counts[row - 1] == head.counts[row]
+    return not (marker_as_name or runs_on or _PROSE.search(" ".join(names)))
 
 
 def _numbers_are_names(head: Head, row: int) -> bool | None:
     """Whether a first row with numbers is a header, as in "town,2019,2020". None if nothing tells."""
     columns = np.flatnonzero(head.numeric & is_number(head.forms[row]))
-    first = head.values[row, columns]
-    below = head.values[head.body[head.body > row]][:, columns]
-    worded, corner = bool(head.clashing[row]), head.forms[row, 0] == EMPTY and head.forms[row + 1, 0] != EMPTY
+    first, below = head.values[row, columns], head.values[head.body[head.body > row]][:, columns]
+    worded = bool(head.clashing[row])
     if not len(first) or not len(below):
         return worded
     steps = np.diff(np.clip(first, -1e300, 1e300))
-    even = len(first) > 1 and steps[0] != 0 and bool((steps == steps[0]).all())
-    years = bool(_are_years(first).all() and ((steps > 0).all() or (steps < 0).all()))
-    if years and _are_years(below).mean(0).min() < 0.5:
-        if len(first) > 1 or worded:
-            return True if worded or np.abs(steps).max() <= 10 else None
-        near = (np.abs(below - first) < 500).any()
-        return False if near else None if is_word(head.forms[row]).any() else False
-    counting = bool((first == np.arange(len(first))).all())
-    whole_below = (below == np.floor(below)).all(0)
+    ordered = (steps > 0).all() or (steps < 0).all()
+    years = ordered and _are_years(first).all() and _are_years(below).mean(0).min() < 0.5
+    counting = (first == np.arange(len(first))).all()
     if worded:
-        return True if years or counting or (even and len(first) > 2) else None
-    if counting and corner:
+        return True if years or counting else None
+    if years and len(first) > 1:
+        return True if np.abs(steps).max() <= 10 else None
+    has_corner = head.forms[row, 0] == EMPTY and head.forms[row + 1, 0] != EMPTY
+    # Whole numbers in order above columns of fractions may be wavelengths, or pandas' 0, 1, 2.
+    unlike = ordered and (first % 1 == 0).all() and (below % 1 > 0).any(0).all()
+    if counting and (has_corner or (unlike and len(first) > 2)):
         return True
-    if counting and len(first) > 1 and not whole_below.any():
-        return True if len(first) > 2 else None
-    ordered = len(first) > 2 and (even or (steps > 0).all())
-    if ordered and not whole_below.any() and (first == np.floor(first)).all():
-        outside = ((below < first) | np.isnan(below)).all(0) | ((below > first) | np.isnan(below)).all(0)
-        return None if outside.all() and len(below) > 4 else False
-    return None if years and len(first) > 1 and even and abs(steps[0]) == 1 else False
+    outside = ((below < first).all(0) | (below > first).all(0)).all() and len(below) > 4
+    return None if unlike and len(first) > 1 and (counting or (outside and len(first) > 2)) else False
 
 
-def _are_years(values: Floats) -> Floats:
-    return np.asarray((values >= 1800) & (values <= 2100) & (values == np.floor(values)), np.float64)
+def _are_years(values: Floats) -> Mask:
+    return np.isin(values, np.arange(1800, 2101))
 
 
 def _lacks_corner(head: Head, header: int, names: list[str]) -> bool:
@@ -221,13 +180,13 @@ def _width(head: Head, start: int, named: int) -> int:
     return max(head.width, named, 0 if named else int(common.max(initial=0)))
 
 
-def _skipped(head: Head, count: int) -> list[Message]:
-    if not count:
-        return []
-    return [
-        Message(
-            "Lines skipped above the table: {count:,}, starting with “{text}”.",
-            count=count,
-            text=quoted_row(head.cells(0)),
+def _note_titles(head: Head, count: int, findings: Findings) -> None:
+    if rows := [row for row in range(count) if head.lines[row] not in findings.given.keep_lines]:
+        text = quoted_row(head.cells(rows[0]))
+        findings.note(
+            Message(
+                "Lines skipped above the table: {count:,}, starting with “{text}”.",
+                count=len(rows),
+                text=text,
+            )
         )
-    ]

@@ -33,23 +33,23 @@ class Labels(Sequence[str]):
         return Labels(self._texts[index]) if isinstance(index, slice) else str(self._texts[int(index)])
 
 
-def encode(cells: pl.Series) -> tuple[Floats, pl.Series]:
+def encode(cells: pl.Series, missing: Sequence[str]) -> tuple[Floats, pl.Series]:
     """Codes (NaN for gaps), and the labels in order of appearance."""
     if len(cells) <= _FEW:
-        return _encode_few(cells)
+        return _encode_few(cells, missing)
     cells = cells.str.strip_chars().alias("label")
     labels = cells.drop_nulls().unique(maintain_order=True)
-    labels = labels.filter(~labels.str.contains(NO_LABEL))
+    labels = labels.filter(~labels.str.contains(NO_LABEL) & ~labels.is_in(list(missing)))
     if len(labels) == len(cells):
         return np.arange(len(cells), dtype=np.float64), labels
     coded = cells.to_frame().join(labels.to_frame().with_row_index(), "label", "left", maintain_order="left")
     return coded["index"].cast(pl.Float64).to_numpy().astype(np.float64, copy=False), labels
 
 
-def _encode_few(cells: pl.Series) -> tuple[Floats, pl.Series]:
+def _encode_few(cells: pl.Series, missing: Sequence[str]) -> tuple[Floats, pl.Series]:
     """Spares a short, wide table the fixed cost of several queries for each column."""
     texts = [(text or "").strip() for text in cells.to_list()]
-    labels = [text for text in dict.fromkeys(texts) if not re.match(NO_LABEL, text)]
+    labels = [text for text in dict.fromkeys(texts) if not re.match(NO_LABEL, text) and text not in missing]
     codes = {label: float(code) for code, label in enumerate(labels)}
     return np.array([codes.get(text, np.nan) for text in texts]), pl.Series(labels, dtype=pl.String)
 

@@ -2,37 +2,41 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ml_explorer.common import limits
-from ml_explorer.common.arrays import Floats
-from ml_explorer.common.text import InputError, Message
+from ml_explorer.common.text import InputError, Message, listed
+from ml_explorer.files.tables.gaps import without_gap_codes
 from ml_explorer.files.tables.names import default_names, is_identifier, unique_names
-from ml_explorer.files.tables.options import AUTOMATIC
+from ml_explorer.files.tables.options import AUTOMATIC, Findings, ImportOptions
 from ml_explorer.model.data.column import Column, Sheet
 from ml_explorer.model.data.dataset import Dataset
 
+_PLAIN_TYPES = (type(None), int, float, np.integer, np.floating, np.bool_)
 
-def from_memory(data: Any, name: str = "") -> Dataset:
+
+def from_memory(data: Any, name: str = "", options: ImportOptions = AUTOMATIC) -> Dataset:
     """A float64 array is shared, not copied. Its infinities stay, and count as gaps like NaN."""
-    if isinstance(data, Dataset):
-        return data
-    if _is_from(data, "polars", "DataFrame", "Series"):
-        from ml_explorer.files.tables.frames import from_frame
+    return data if isinstance(data, Dataset) else replace(_dataset(data, Findings(options)), name=name)
 
-        return from_frame(data.to_frame() if _is_from(data, "polars", "Series") else data, name)
+
+def _dataset(data: Any, findings: Findings) -> Dataset:
+    if _is_from(data, "polars", "DataFrame", "Series"):
+        return from_frame(data.to_frame() if _is_from(data, "polars", "Series") else data, findings)
     if _is_from(data, "pandas", "Series"):
         data = _from_pandas(data) if data.name is None else data.to_frame()
     if isinstance(data, Mapping) or _is_from(data, "pandas", "DataFrame"):
         items = list(data.items())
-        return _from_columns([str(key) for key, _ in items], [_array(cells) for _, cells in items], name)
+        return from_columns([str(key) for key, _ in items], [_array(cells) for _, cells in items], findings)
     cells = _array(data)
     if cells.dtype.names:
-        return from_memory({field: cells[field] for field in cells.dtype.names}, name)
+        return _dataset({field: cells[field] for field in cells.dtype.names}, findings)
     if not cells.ndim:
         raise InputError(
             "Data is a path, an array, a mapping or a frame, not {kind}.", kind=type(data).__name__
@@ -40,32 +44,50 @@ def from_memory(data: Any, name: str = "") -> Dataset:
     if cells.ndim > 2:
         raise InputError("The data has {count} dimensions; a table has rows and columns.", count=cells.ndim)
     cells = cells[:, None] if cells.ndim == 1 else cells
-    check_shape(*cells.shape)
+    _check_shape(len(cells), cells.shape[1], findings)
     if cells.dtype.kind not in "biuf":
-        return _from_columns(None, list(cells.T), name)
+        return from_columns(None, list(cells.T), findings)
     sheet = Sheet(cells.astype(np.float64, copy=False))
     names = default_names([True] * cells.shape[1])
-    return Dataset(tuple(Column(title, sheet, place) for place, title in enumerate(names)), name)
+    return finished([Column(title, sheet, place) for place, title in enumerate(names)], findings)
 
 
-def check_shape(rows: int, columns: int) -> None:
+def _check_shape(rows: int, columns: int, findings: Findings) -> None:
     if not rows or not columns:
         raise InputError("The table is empty.")
+    if findings.given.skip_lines or findings.given.keep_lines:
+        raise InputError("Only text files and workbooks have lines to skip or keep.")
     limits.check_table_size(rows, columns)
 
 
-def finished(columns: Sequence[Column], name: str, notes: Sequence[Message]) -> Dataset:
+def finished(columns: Sequence[Column], findings: Findings) -> Dataset:
     if all(column.kind == "text" for column in columns):
         raise InputError("The table has no column of numbers.")
-    return Dataset(tuple(columns), name, tuple(notes))
+    data = without_gap_codes(Dataset(tuple(columns)), findings)
+    return replace(data, notes=tuple(findings.notes))
 
 
-def number_columns(header: Sequence[str], names: Sequence[str], cells: Floats) -> list[Column]:
-    sheet = Sheet(cells)
-    return [
-        Column(name, sheet, place, identifier=is_identifier(given, cells[:, place]))
-        for place, (given, name) in enumerate(zip(header, names, strict=True))
+def from_frame(frame: Any, findings: Findings) -> Dataset:
+    """From a polars frame."""
+    import polars as pl
+
+    _check_shape(frame.height, frame.width, findings)
+    unusable = [
+        cells.name for cells in frame if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Null)
     ]
+    if unusable:
+        names = listed(unusable)
+        findings.note(
+            Message("Columns without plain numbers, dates or text were left out: {names}.", names=names)
+        )
+    frame, columns = frame.drop(unusable), []
+    for cells in frame:
+        if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
+            # A decimal is rounded correctly only by way of its digits.
+            cells = (cells.cast(pl.String) if cells.dtype.is_decimal() else cells).cast(pl.Float64)
+        in_numpy = cells.dtype in (pl.Float64, pl.Date, pl.Datetime, pl.Duration, pl.Object)
+        columns.append(cells.to_numpy() if in_numpy else cells.cast(pl.String))
+    return from_columns(frame.columns, columns, findings)
 
 
 def _is_from(data: object, library: str, *classes: str) -> bool:
@@ -100,46 +122,47 @@ def _array(data: Any) -> NDArray[Any]:
     return cells
 
 
-def _typed(cells: NDArray[Any]) -> NDArray[Any]:
-    """Objects that are all numbers or None become floats."""
-    if cells.dtype.kind == "m":
-        return np.asarray(cells / np.timedelta64(1, "D"))
-    if cells.dtype.kind == "O" and all(
-        kind is type(None) or issubclass(kind, int | float | np.integer | np.floating | np.bool_)
-        for kind in set(map(type, cells))
-    ):
-        try:
-            return cells.astype(np.float64)
-        except OverflowError:
-            return cells
-    return cells
+def _typed(cells: Any) -> tuple[str, Any]:
+    """The kind of column and its cells. Durations, and objects that are all numbers, become floats."""
+    kind = cells.dtype.kind if isinstance(cells, np.ndarray) else "U"
+    if kind == "m":
+        return "number", cells / np.timedelta64(1, "D")
+    if kind == "M":
+        return "date", (cells - np.datetime64(0, "D")) / np.timedelta64(1, "D")
+    if kind == "O" and all(issubclass(each, _PLAIN_TYPES) for each in set(map(type, cells))):
+        with suppress(OverflowError):
+            return "number", cells.astype(np.float64)
+    return "number" if kind in "biuf" else "text", cells
 
 
-def _from_columns(header: list[str] | None, arrays: list[NDArray[Any]], name: str) -> Dataset:
+def from_columns(header: list[str] | None, arrays: list[Any], findings: Findings) -> Dataset:
+    """From 1-D arrays, and polars series of strings."""
     given = header or default_names([True] * len(arrays))
     names = unique_names(given)
-    for title, cells in zip(names, arrays, strict=True):
-        if cells.ndim != 1 or len(cells) != len(arrays[0]):
-            raise InputError("“{name}” is not one column with as many rows as the others.", name=title)
-    check_shape(len(arrays[0]) if arrays else 0, len(arrays))
-    arrays = list(map(_typed, arrays))
-    places = [place for place, cells in enumerate(arrays) if cells.dtype.kind in "biuf"]
-    numbers = np.empty((len(arrays[0]), len(places)), order="F")
-    for index, place in enumerate(places):
-        numbers[:, index] = arrays[place]
-    numeric = number_columns([given[place] for place in places], [names[place] for place in places], numbers)
-    columns = dict(zip(places, numeric, strict=True))
-    for place, cells in enumerate(arrays):
-        if cells.dtype.kind == "M":
-            days = (cells - np.datetime64(0, "D")) / np.timedelta64(1, "D")
-            columns[place] = Column.of(names[place], days, "date")
-    notes: list[Message] = []
-    if others := {place: cells for place, cells in enumerate(arrays) if place not in columns}:
-        from ml_explorer.files.tables.frames import object_columns
+    for name, cells in zip(names, arrays, strict=True):
+        if len(cells.shape) != 1 or len(cells) != len(arrays[0]):
+            raise InputError("“{name}” is not one column with as many rows as the others.", name=name)
+    _check_shape(len(arrays[0]) if arrays else 0, len(arrays), findings)
+    typed = list(map(_typed, arrays))
+    sheet = Sheet(np.empty((len(arrays[0]), sum(kind == "number" for kind, _cells in typed)), order="F"))
+    columns, texts, places = {}, {}, count()
+    for title, name, (kind, cells) in zip(given, names, typed, strict=True):
+        if kind == "number":
+            place = next(places)
+            sheet.cells[:, place] = cells
+            columns[name] = Column(name, sheet, place, identifier=is_identifier(title, sheet.cells[:, place]))
+        elif kind == "date":
+            columns[name] = Column.of(name, cells, "date")
+        else:
+            texts[name] = cells
+    if texts:
+        from ml_explorer.files.tables.frames import text_columns
 
-        columns |= object_columns(others, names, AUTOMATIC, notes)
-    ordered = [columns[place] for place in sorted(columns)]
+        columns |= {
+            column.name: column for column in text_columns(list(texts), list(texts.values()), findings)
+        }
+    ordered = [columns[name] for name in names if name in columns]
     if header is None:
         names = default_names([column.kind == "number" for column in ordered])
-        ordered = [replace(column, name=title) for column, title in zip(ordered, names, strict=True)]
-    return finished(ordered, name, notes)
+        ordered = [replace(column, name=name) for column, name in zip(ordered, names, strict=True)]
+    return finished(ordered, findings)

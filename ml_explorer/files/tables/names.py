@@ -9,10 +9,12 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.model.data.dataset import name_key
 
 _IDENTIFIER = re.compile(
-    r"(?i:id|no|nr|n[°º]|№|#|idx|index|row|obs|rownames|unnamed: 0|__index_level_0__"
+    r"(?i:id|no\.|nr|n[°º]|№|#|rownames|unnamed: 0|__index_level_0__"
     r"|(?:row|serial|s|sl|sr)[ ._]*(?:id|no|num|number)|.*[ _.-]id)\.?"
     r"|.*[a-z](?:Id|ID)|.*(?:序号|序號|编号|編號|学号|學號)|行号|行號|索引"
 )
+_ALSO_A_MEASURE = re.compile(r"(?i)(?:no|idx|index|row|obs)\.?")  # nitric oxide, a price index
+_SPARSEST_COUNT = 1.5  # numbers spanned for each row, since some rows may have been removed
 
 
 def default_names(numeric: Sequence[bool]) -> list[str]:
@@ -38,12 +40,16 @@ def unique_names(header: Sequence[str]) -> list[str]:
 
 
 def is_identifier(given_name: str, values: Floats) -> bool:
-    """Distinct integers under a name like "id", or under none."""
+    """Distinct integers under a name like "id", or under none. Under "NO" they must also count the rows."""
     name = given_name.strip()
-    if name and not _IDENTIFIER.fullmatch(name):
+    plainly = not name or _IDENTIFIER.fullmatch(name)
+    if not plainly and not _ALSO_A_MEASURE.fullmatch(name):
         return False
     present = values[np.isfinite(values)]
     if not len(present) or (present != np.floor(present)).any():
+        return False
+    from_the_start = present.min() in (0, 1) and present.max() <= _SPARSEST_COUNT * len(present)
+    if not plainly and not from_the_start and (np.diff(present) != 1).any():
         return False
     # Long keys lose their last digits as floats, and then only seem to repeat.
     return bool(np.abs(present).min() > 2**53 or np.diff(np.sort(present)).all())

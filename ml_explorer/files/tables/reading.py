@@ -1,6 +1,7 @@
 """Opens a source, tells its kind by its first bytes, and leads it through the rules."""
 
 import io
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,137 +12,141 @@ import numpy as np
 
 from ml_explorer.common import limits, progress
 from ml_explorer.common.text import InputError, Message, listed
+from ml_explorer.files.tables import binary, declared, kinds
 from ml_explorer.files.tables.body import data_rows
-from ml_explorer.files.tables.columns import Findings, type_columns
-from ml_explorer.files.tables.grid import Grid
+from ml_explorer.files.tables.columns import type_columns
+from ml_explorer.files.tables.grid import PREVIEW_LINES, Grid
 from ml_explorer.files.tables.header import find_layout
 from ml_explorer.files.tables.memory import finished
-from ml_explorer.files.tables.options import Ambiguous, ImportOptions, Preview
+from ml_explorer.files.tables.options import ENCODINGS, Ambiguous, Findings, ImportOptions, Source
 from ml_explorer.files.tables.scan import Scan
 from ml_explorer.files.tables.text_grid import TextGrid
-from ml_explorer.model.data.column import Column
 from ml_explorer.model.data.dataset import Dataset
-
-PREVIEW_ROWS = 50
 
 
 class Reading:
-    """One attempt to read a table. What it learns before a refusal still serves the preview."""
+    """One attempt to read a table. With `glance`, only its start is looked at."""
 
-    def __init__(self, options: ImportOptions, glance: bool = False) -> None:
-        self._given, self._glance = options, glance
-        self._findings = Findings(options)
-        self._sheets: tuple[str, ...] = ()
-        self._lines: tuple[str, ...] = ()
+    def __init__(self, source: Source, options: ImportOptions, glance: bool = False) -> None:
+        self.source, self.given, self.glance = source, options, glance
+        self.findings = Findings(options, source)
 
-    def file(self, source: Path | str) -> Dataset:
-        path = Path(source)
-        with _refusing_failures(path.name), _opened(path) as file:
-            start = file.read(8)
-            if start.startswith(b"PAR1") and not start[4:].isalnum():
-                from ml_explorer.files.tables.parquet import read_parquet
+    def read(self) -> Dataset:
+        name = self.source.name if isinstance(self.source, Path) else ""
+        with _refusing_failures(name):
+            if isinstance(self.source, Path):
+                data = self._file(self.source)
+            else:
+                data = self._text(io.BytesIO(self.source.encode(errors="replace")), pasted=True)
+        progress.report(1.0)
+        return replace(data, name=name)
 
-                return read_parquet(file, path.name, self._given, PREVIEW_ROWS if self._glance else None)
-            if start.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
-                return self._workbook(file, path.name, zipped=start.startswith(b"PK"))
-            return self._text(TextGrid(file, self._given, glance=self._glance), path.name)
-
-    def pasted(self, text: str) -> Dataset:
-        with _refusing_failures(""):
-            file = io.BytesIO(text.encode(errors="replace"))
-            return self._text(TextGrid(file, self._given.but(encoding="utf_8"), True, self._glance), "")
-
-    def preview(self, source: Path | str, pasted: bool) -> Preview:
-        data, problem = None, None
+    def preview(self) -> Findings:
         try:
-            data = _first_rows(self.pasted(str(source)) if pasted else self.file(source))
+            data = self.read()
+            self.findings.data = data
         except InputError as error:
-            problem = error
-        return Preview(self._findings.options, self._sheets, data, self._lines, problem)
+            self.findings.problem = error
+        return self.findings
 
-    def _text(self, grid: TextGrid, name: str) -> Dataset:
-        self._findings.options = self._given.but(encoding=grid.encoding, separator=grid.separator)
-        if self._glance:
-            self._lines = grid.first_lines(PREVIEW_ROWS)
-        data = self._table(grid, name)
-        if grid.garbled_line is None:
+    def _file(self, path: Path, unpacked: bool = False) -> Dataset:
+        _check_path(path)
+        kind = kinds.kind_of(path)
+        if kind in ("gzip", "zip"):
+            if unpacked:
+                raise InputError("The archive holds another archive. Unpack it first.")
+            with tempfile.TemporaryDirectory() as folder:
+                return self._file(kinds.unpack(path, kind, Path(folder)), unpacked=True)
+        if kind == "workbook":
+            return self._workbook(path)
+        if kind == "parquet":
+            return binary.read_parquet(path, self.findings, self.glance)
+        if kind == "mat":
+            return declared.from_variables(binary.mat_variables(path), self.findings)
+        if kind == "octave":
+            return declared.from_variables(declared.octave_variables(path), self.findings)
+        with path.open("rb") as file:
+            return self._text(file)
+
+    def _text(self, file: BinaryIO, pasted: bool = False) -> Dataset:
+        grid = TextGrid(file, self.given, pasted, self.glance)
+        self.findings.decided |= {"encoding": grid.encoding, "separator": grid.separator}
+        data = self._table(grid)
+        name, change = ENCODINGS.get(grid.encoding, grid.encoding), Message("Change the encoding…")
+        if grid.garbled_line is not None:
+            doubt = Message(
+                "Line {line} has characters that are not valid in the encoding {name}; "
+                "--encoding names another.",
+                line=grid.garbled_line,
+                name=grid.encoding,
+            )
+        elif not self.given.encoding and not grid.encoding.startswith("utf"):
+            doubt = Message("The encoding was guessed to be {name}; --encoding names another.", name=name)
+        else:
             return data
-        note = Message(
-            "Line {line} has characters that are not valid in the encoding {name}; --encoding names another.",
-            line=grid.garbled_line,
-            name=grid.encoding,
-        )
-        return replace(data, notes=(*data.notes, note))
+        self.findings.offer(doubt, change, asks="encoding")
+        return replace(data, notes=(self.findings.notes[-1], *data.notes))
 
-    def _workbook(self, file: BinaryIO, name: str, zipped: bool) -> Dataset:
+    def _workbook(self, path: Path) -> Dataset:
         """Reads the chosen sheet, or else the first with a table to fit, or else the first with numbers."""
-        from ml_explorer.files.tables.workbook import Workbook
-
-        book = Workbook(file, zipped)
-        self._sheets = book.sheets
-        chosen = self._given.sheet
-        refusals, meagre = [], []
-        for sheet in (book.visible or book.sheets) if chosen is None else [book.named(chosen)]:
-            self._findings = Findings(self._given.but(sheet=sheet))
-            grid = book.grid(sheet, self._given.header_row, self._glance)
-            if self._glance:
-                self._lines = grid.first_lines(PREVIEW_ROWS)
-            if chosen is None and len(book.sheets) > 1:
-                others = listed(other for other in book.sheets if other != sheet)
-                self._findings.notes.append(
-                    Message(
-                        "The sheet “{name}” was read. The workbook also has {names}.",
-                        name=sheet,
-                        names=others,
-                    )
+        attempts = []
+        for grid in binary.sheets_of(path, self.given.sheet, self.glance):
+            findings = Findings(self.given, self.source, {"sheet": grid.name}, sheets=grid.sheets)
+            self.findings = findings
+            if self.given.sheet is None and len(grid.sheets) > 1:
+                others = listed(other for other in grid.sheets if other != grid.name)
+                note = Message(
+                    "The sheet “{name}” was read. The workbook also has {names}.",
+                    name=grid.name,
+                    names=others,
                 )
+                findings.offer(note, Message("Choose a sheet…"), asks="sheet")
             try:
-                data = self._table(grid, name)
+                data = findings.data = self._table(grid)
                 if len(data) > 2 and sum(c.kind != "text" and not c.identifier for c in data.columns) > 1:
                     return data
-                meagre.append((data, self._findings, self._lines))
             except Ambiguous:
                 raise
             except InputError as error:
-                refusals.append((error, self._findings, self._lines))
-        if meagre:
-            data, self._findings, self._lines = meagre[0]
-            return data
-        if not refusals:
-            raise InputError("The table is empty.")
-        refusal, self._findings, self._lines = refusals[0]
-        raise refusal
+                findings.problem = error
+            attempts.append(findings)
+        self.findings = min(attempts, key=lambda attempt: attempt.data is None, default=self.findings)
+        if self.findings.data is None:
+            raise self.findings.problem or InputError("The table is empty.")
+        return self.findings.data
 
-    def _table(self, grid: Grid, name: str) -> Dataset:
-        findings = self._findings
-        layout = find_layout(grid, self._given.header_row)
-        findings.options = findings.options.but(header_row=layout.header_line)
-        findings.notes += layout.notes
-        scan = Scan(lambda: grid.blocks(layout.first_line, layout.width), layout.width, self._given.decimal)
-        keep = data_rows(scan, layout.names, findings.notes)
+    def _table(self, grid: Grid) -> Dataset:
+        findings, kept_lines = self.findings, self.given.keep_lines
+        if self.glance:
+            findings.lines = grid.first_lines()
+        layout = declared.find_layout(grid, findings) or find_layout(grid, findings)
+        findings.decided["header_row"] = layout.header_line
+        first_line = min((layout.first_line, *kept_lines))
+        scan = Scan(lambda: grid.blocks(first_line, layout.width), layout.width, self.given)
+        last_line = int(scan.lines.max(initial=layout.first_line - 1))
+        if not self.glance and (line := max((0, *kept_lines, *self.given.skip_lines))) > last_line:
+            raise InputError("There is no line {line}; the last is {last}.", line=line, last=last_line)
+        keep = data_rows(scan, layout, findings)
+        if self.glance:
+            findings.kept = dict.fromkeys(range(1, min(layout.first_line, PREVIEW_LINES)), False)
+            findings.kept |= zip(scan.lines[:PREVIEW_LINES].tolist(), keep.tolist(), strict=False)
         if not keep.any():
             raise InputError("The table has a header but no rows of data.")
-        about_layout = len(findings.notes)
-        columns = type_columns(scan, keep, layout.names, grid.separator, findings)
-        findings.notes[:] = (
-            findings.notes[about_layout:] + findings.notes[:about_layout]
-        )  # what costs data first
-        progress.report(1.0)
-        return finished(list(columns.values()), name, findings.notes)
+        about_layout, findings.notes = findings.notes, []  # what costs data comes first
+        data = finished(type_columns(scan, keep, layout, grid.separator, findings), findings)
+        return replace(data, notes=(*data.notes, *about_layout))
 
 
-def _opened(path: Path) -> BinaryIO:
+def _check_path(path: Path) -> None:
     if path.is_dir():
         raise InputError("“{path}” is a folder, not a table.", path=path)
     if not path.exists():
         raise InputError("There is no file “{path}”.", path=path)
     if not path.is_file():
         raise InputError("“{path}” is not an ordinary file. Save the table to a file first.", path=path)
-    size = path.stat().st_size
-    limits.check_file_size(size)
-    if not size:
+    limits.check_file_size(path.stat().st_size)
+    if not path.stat().st_size:
         raise InputError("The file “{name}” is empty.", name=path.name)
-    return path.open("rb")
 
 
 @contextmanager
@@ -150,21 +155,12 @@ def _refusing_failures(name: str) -> Iterator[None]:
         with np.errstate(all="ignore"):
             yield
     except OSError as error:
-        raise InputError(
-            "The file “{name}” cannot be read: {why}.", name=name, why=error.strerror or error
-        ) from None
+        why = error.strerror or error
+        raise InputError("The file “{name}” cannot be read: {why}.", name=name, why=why) from None
     except MemoryError:
         raise InputError("There is not enough memory to read the table.") from None
     except BaseException as error:
-        # Each Rust library panics with a class of its own, which is no Exception and cannot be imported.
+        # Polars panics with a class of its own, which is no Exception.
         if type(error).__name__ != "PanicException":
             raise
         raise InputError("The file “{name}” is damaged.", name=name) from None
-
-
-def _first_rows(data: Dataset) -> Dataset:
-    columns = tuple(
-        Column.of(column.name, column.values[:PREVIEW_ROWS], column.kind, column.labels, column.identifier)
-        for column in data.columns
-    )
-    return replace(data, columns=columns)

@@ -9,7 +9,7 @@ from ml_explorer.common import limits, progress
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.files.tables.cells import COMMA, PLAIN, POINT, POINT_OR_GROUP, Forms, read_cells
 from ml_explorer.files.tables.grid import Block
-from ml_explorer.files.tables.options import Decimal
+from ml_explorer.files.tables.options import ImportOptions
 from ml_explorer.files.tables.units import Units
 
 Blocks = Callable[[], Iterator[tuple[Block, float]]]
@@ -19,12 +19,13 @@ _SHARE_OF_WORK = 0.8
 class Scan:
     """`values` and `forms` are (rows, columns), in Fortran order."""
 
-    def __init__(self, blocks: Blocks, width: int, decimal: Decimal | None) -> None:
-        self._blocks, self._width = blocks, width
+    def __init__(self, blocks: Blocks, width: int, options: ImportOptions) -> None:
+        self._blocks, self._width, self._options = blocks, width, options
         self._only: Block | None = None
         # Columns whose decimal point is proven; their numbers need no closer look.
         self.pointed = np.zeros(width, bool)
-        self.misfits: list[tuple[int, str]] = []
+        self.misfits: dict[int, str] = {}
+        self.closed_up: list[int] = []
         self._units: list[tuple[slice, Units]] = []  # of the blocks that have any
         values: list[Floats] = []
         forms: list[Forms] = []
@@ -34,13 +35,14 @@ class Scan:
             count += len(block.lines)
             limits.check_table_size(count, width)
             self._only = None if values else block
-            block_values, block_forms, units = self._read(block, decimal)
+            block_values, block_forms, units = self._read(block)
             if units.any():
                 self._units.append((slice(count - len(block.lines), count), units))
             values.append(block_values)
             forms.append(block_forms)
             lines.append(block.lines)
-            self.misfits += block.misfits
+            self.misfits |= block.misfits
+            self.closed_up += block.closed_up
             progress.report(_SHARE_OF_WORK * done)
         self.lines = np.concatenate(lines)
         self.values = np.empty((count, width), order="F")
@@ -50,15 +52,15 @@ class Scan:
             self.values[rows], self.forms[rows], count = values.pop(), forms.pop(), rows.start
             progress.report()
 
-    def _read(self, block: Block, decimal: Decimal | None) -> tuple[Floats, Forms, Units]:
+    def _read(self, block: Block) -> tuple[Floats, Forms, Units]:
         height = len(block.lines)
         unmarked = np.repeat(self.pointed, height)
         if block.typed is not None:
             unmarked |= block.typed
-        values, forms, units = read_cells(block.cells, unmarked)
+        values, forms, units = read_cells(block.cells, unmarked, self._options.missing)
         shape = self._width, height
         values, forms, units = values.reshape(shape).T, forms.reshape(shape).T, units.reshape(shape).T
-        if decimal != "," and forms.any():
+        if self._options.decimal != "," and forms.any():
             self.pointed |= (forms == POINT).sum(0) > 2 * (forms == COMMA).sum(0)
             forms[((forms == POINT) | (forms == POINT_OR_GROUP)) & self.pointed] = PLAIN
         return values, forms, units

@@ -38,9 +38,8 @@ def _score(sample: str, separator: str, least_width: int = 2) -> tuple[float, bo
     if not len(rows.cells):
         return 0.0, False
     forms = read_cells(rows.cells)[1]
-    owners = np.repeat(np.arange(len(rows.counts)), rows.counts)
     digits = rows.cells.str.count_matches(r"\d").to_numpy()
-    read = np.bincount(owners, digits * (forms <= DATE), len(rows.counts))
+    read = rows.per_row(digits * (forms <= DATE))
     # The first rows may be titles, whose digits say nothing.
     by_width = np.bincount(rows.counts, read * (np.arange(len(read)) >= min(len(read) // 3, 20)))
     by_width = by_width if by_width.any() else np.bincount(rows.counts, read)
@@ -50,7 +49,7 @@ def _score(sample: str, separator: str, least_width: int = 2) -> tuple[float, bo
     # Spreadsheets may leave off a row's trailing empty cells, but spaces cannot mark any.
     score = float(by_width[width] if is_spaces(separator) else by_width[least_width:].sum())
     first = int(np.argmax((rows.counts == width) & (read > 0)))
-    named = np.bincount(owners, is_word(forms) | (forms == MISSING), len(rows.counts))
+    named = rows.per_row(is_word(forms) | (forms == MISSING))
     # A header that does not split like the rows below it speaks against the separator.
     if first and named[first - 1] and rows.counts[first - 1] != width:
         score *= 0.6 if rows.counts[first - 1] > 1 else 0.3

@@ -70,20 +70,30 @@ ONE_GROUP = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 POINT_CURRENCY = r"^[^0-9R]*[$£¥￥￡₹₩]|[元円]"
 
 _ERROR_CELL = r"#n/?a|#nv|#[\w/ ¡¿]+[!?]|#{2,}|err:[0-9]+"
-NO_LABEL = rf"(?i)^(?:|na|n/a|nan|null|<na>|{_ERROR_CELL})$"
+NO_LABEL = rf"(?i)^(?:|[?]|na|n/a|nan|null|<na>|{_ERROR_CELL})$"
 NO_NUMBER = (
     r"(?i)^(?:n/?a|n\.a\.?|n\.?d\.?|nat|null|none|nil|missing|<na>|\\n|:?-+:?|[?.…/]+"
     rf"|[+-]?(?:nan|inf|infinity|∞)|无|無|缺失|{_ERROR_CELL})$"
 )
-NUMBER_WITH_UNIT = r"^[+-]?[0-9][0-9.,]*(?: [^0-9 ]{1,6}|[a-z]{1,3}|[^ -~]{1,3}|°[CF])$"
+CODE = r"^(?:[A-Z][^a-z]*|[A-Za-z]+[-_]?)[0-9]|^[0-9]+-?[A-Z][A-Z0-9]*$"  # K 220, 12B, a7
 COMMENT = r"^(?:#|%|//)"
 TOTAL = (
-    r"(?i)^(?:(?:.* |sub-?)?totals?|totals?[ (].*|sum|summe|gesamt|insgesamt|totale|totaal|somme|suma|итого"
-    r"|averages?|avg|mean|median|min|max|minimum|maximum|count|std|sd|std\.? ?dev|mittelwert|moyenne"
-    r"|.*[合总總小共] *[计計]|[总總]和|平均[值数數]?|均值|最[大小]值) *[:.]?$"
+    r"(?:.* |sub-?)?totals?|totals?[ (].*|sum|all|overall|world|national|summe|gesamt|insgesamt|totale|totaal"
+    r"|somme|suma|итого|.*[合总總小共累] *[计計]|[总總][和数數额額]|全 *[国國省市县縣区區校部体體]"
 )
+STATISTICS = {
+    "mean": "averages?|avg|mean|mittelwert|moyenne|平均[值数數分]?|均值",
+    "median": "median|中位[数數]",
+    "min": "min|minimum|最小值|最低分",
+    "max": "max|maximum|最大值|最高分",
+    "count": "count|[计計][数數]",
+    "sd": r"sd|std|std?\.? ?dev|[标標][准準]差",
+}
 
-EXTREMES = {"max": 1, "min": -1}  # these are also people's names
+
+def label(words: str) -> str:
+    return rf"(?i)^(?:{words}) *[:.]?$"
+
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH = rf"(?:{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
@@ -95,13 +105,36 @@ _DAY = (
     rf"|{_SMALL}(?:st|nd|rd|th|\.)?[- /]?{MONTH},?[- /]?{_YEAR}"
     rf"|{MONTH} {_SMALL}(?:st|nd|rd|th)?,? {_YEAR}|{MONTH}[- ][0-9]{{4}}"
 )
+_CLOCK = r"(?P<hour>[0-9]{1,4}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}(?:\.[0-9]+)?))? *(?P<half>[ap]m)?"
 TIME = (
-    r"(?:t|,? +|,? *(?P<noon>[上下]午) *)"
-    r"(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}(?:\.[0-9]+)?))?"
-    r" *(?P<half>[ap]m)? *(?:z|utc|gmt|(?P<zone>[+-][0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?"
+    rf"(?:^|t|,? +|,? *(?P<noon>[上下]午) *){_CLOCK}"
+    r" *(?:z|utc|gmt|(?P<zone>[+-][0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?"
 )
 _WEEKDAY = "(?:星期|[周週])[一二三四五六日天]"
-DATE = rf"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{_DAY})(?: ?{_WEEKDAY})?(?:{TIME})?$"
+MONTH_OF_YEAR = rf"({MONTH})[-']([0-9]{{2}})"  # Jan-24, as spreadsheets show a month
+# Other ways to write a day, each with the usual one. "{year}" stands for a year that is not written.
+DAY_RESPELLINGS = {
+    r"([0-9]{4})[-./: ]?q([1-4])": "${1}-q${2}",
+    r"([0-9]{4})年?第?([1-4一二三四])季度?": "${1}-q${2}",
+    r"([0-9]{4})\.([1-4])/4": "${1}-q${2}",
+    r"(?:q([1-4])|([1-4])q)[-/ ]?([0-9]{4})": "${3}-q${1}${2}",
+    r"([0-9]{4})m([0-9]{2})": "${1}-${2}",
+    MONTH_OF_YEAR: "1 ${1} ${2}",
+    rf"({_SMALL})月({_SMALL})[日号號]": "{year}-${1}-${2}",
+    rf"({_SMALL})[- ]({MONTH})": "${1} ${2} {year}",
+    rf"({MONTH}) ({_SMALL})": "${2} ${1} {year}",
+}
+QUARTERS = {
+    f"-q{name}": f"-{3 * place + 1}" for names in ("1234", "一二三四") for place, name in enumerate(names)
+}
+RESPELLED_DAY = "|".join(DAY_RESPELLINGS)
+DATE = rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{_DAY}|{RESPELLED_DAY})(?: ?{_WEEKDAY})?(?:{TIME})?"
+# A time of day or a duration: 9:05, 下午 3:30, 26:10:05, 2 days 03:00:00, 4:05.3, 1h 30m.
+DURATION = (
+    r"(?:[0-9]+ days?,? |[上下]午 *)?[0-9]{1,4}:[0-9]{2}(?::[0-9]{2})?(?:\.[0-9]+)? *(?:[ap]m)?"
+    r"|[0-9]+ ?(?:h|小[时時]) ?[0-9]{1,2} ?(?:m|min|分|分[钟鐘])"
+)
+DATE_OR_TIME = rf"(?i)^(?:{DATE}|{DURATION})$"
 
 _TO_PLAIN = str.maketrans(PLAIN_CHARACTERS)
 

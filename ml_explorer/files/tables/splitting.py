@@ -11,6 +11,7 @@ import polars as pl
 from ml_explorer.files.tables.grid import BLOCK_CELLS, Block, Rows, quoted_row
 
 _CELL_BETWEEN_SPACES = {" ": r'"(?:[^"]|"")*"|[^ \t\u3000]+', "  ": r"[^ \t]+(?: [^ \t]+)*"}
+_QUOTED_MISFITS = 20
 _WIDEST_FRAME = 300  # beyond this, a polars column for each costs more than the cells do
 
 
@@ -55,12 +56,21 @@ def _records(lines: list[str], separator: str, padded: bool) -> Iterator[tuple[i
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=padded, strict=True)
         try:
             for row in reader:
+                end = base + reader.line_num
+                if end > start + 1 and _are_whole_rows(lines[start:end], separator, len(row)):
+                    raise csv.Error
                 yield start, row
-                start = base + reader.line_num
+                start = end
         except csv.Error:
             found = lenient_cell.findall(lines[start][:-1] + separator)
             yield start, [inner.replace('""', '"') or bare for inner, bare in found]
             start += 1
+
+
+def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether two stray quotes, such as ditto marks, only seem to join these lines into one cell."""
+    rows = [line[:-1].split(separator) for line in lines]
+    return all(len(row) == width for row in rows) and (width > 2 or '"' in rows[0])
 
 
 def split_blocks(text: str, separator: str, first_line: int, width: int) -> Iterator[Block]:
@@ -68,23 +78,25 @@ def split_blocks(text: str, separator: str, first_line: int, width: int) -> Iter
         yield block
         return
     rows = split_rows(text, separator, first_line)
+    unfit = closed_up = np.zeros(len(rows.counts), bool)
     if is_spaces(separator):
         # With no separator to mark a gap, nothing tells which cell of a short row is absent.
         unfit = (rows.counts != width) & (rows.counts > 0)
-    else:
-        unfit = np.zeros(len(rows.counts), bool)
-        if (rows.counts > width).any():
-            owners = np.repeat(np.arange(len(unfit)), rows.counts)
-            beyond = np.flatnonzero(np.arange(len(owners)) - rows.starts[owners] >= width)
-            unfit[owners[beyond[(rows.cells.gather(beyond).str.strip_chars() != "").to_numpy()]]] = True
-    left_out, fitting = np.flatnonzero(unfit), np.flatnonzero(~unfit)
-    misfits = tuple(
-        (int(rows.lines[row]), quoted_row(rows.row(row)) if rank < 3 else "")
-        for rank, row in enumerate(left_out.tolist())
-    )
-    step = max(2 * BLOCK_CELLS // width, 1)
-    for start in range(0, max(len(fitting), 1), step):
-        yield replace(rows.block(width, fitting[start : start + step]), misfits=() if start else misfits)
+    elif (rows.counts > width).any():
+        filled = (rows.cells.str.strip_chars() != "").to_numpy()
+        beyond = np.arange(len(filled)) - np.repeat(rows.starts, rows.counts) >= width
+        unfit = rows.per_row(filled & beyond) > 0
+        closed_up = unfit & (rows.per_row(filled) == width)  # as with a doubled tab
+        cells = rows.cells.filter(filled | ~np.repeat(closed_up, rows.counts))
+        rows = Rows(cells, np.where(closed_up, width, rows.counts), rows.lines)
+    misfits = dict.fromkeys(rows.lines[unfit & ~closed_up].tolist(), "")
+    for row in np.flatnonzero(unfit & ~closed_up)[:_QUOTED_MISFITS].tolist():
+        misfits[int(rows.lines[row])] = quoted_row(rows.row(row))
+    step, every_row = max(2 * BLOCK_CELLS // width, 1), np.arange(len(rows.lines))
+    first = rows.block(width, every_row[:step])
+    yield replace(first, misfits=misfits, closed_up=tuple(rows.lines[closed_up].tolist()))
+    for start in range(step, len(every_row), step):
+        yield rows.block(width, every_row[start : start + step])
 
 
 def _split_regular(text: str, separator: str, first_line: int, width: int) -> Block | None:

@@ -6,21 +6,23 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import BinaryIO
 
-import charset_normalizer
-
 from ml_explorer.common import limits, progress
 from ml_explorer.common.text import InputError
-from ml_explorer.files.tables.grid import HEAD_ROWS, Block, Rows
+from ml_explorer.files.decoding import guess_encoding
+from ml_explorer.files.tables.grid import HEAD_ROWS, PREVIEW_LINES, Block, Rows
 from ml_explorer.files.tables.options import ImportOptions
 from ml_explorer.files.tables.separator import choose_separator
 from ml_explorer.files.tables.splitting import is_spaces, split_blocks, split_rows
 
 SLICE = 4 << 20
+_GLANCE = SLICE // 8
 _HEAD_CHARACTERS = 40_000
 _LONGEST_LINE = 32 << 20
-_LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
 _WRAPPED_LINE = re.compile(r'^"((?:[^"\n]++|"")*+)"$', re.MULTILINE)
 _WRAPPED_NAMES = re.compile(r'"[^\n]*[,;\t]"*[^\W\d]')
+_MARKUP = re.compile(r"(?i)\s*(?:<(?:!doctype|\?xml|html|head|meta|style|body|div|table)[\s>]|MIME-Version:)")
+_ARFF = re.compile(r"(?i)(?:\s|%.*\n)*+@relation\s")
+_ARFF_QUOTED = re.compile(r"(?m)(?:^|(?<=,)) *'((?:[^'\\\n]|\\.)*+)'")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -31,16 +33,20 @@ class TextGrid:
         """With `glance`, only the start of the file is looked at."""
         self._file, self._glance = file, glance
         self._size = file.seek(0, io.SEEK_END)
-        self._head_line = options.header_row or 1
-        self.encoding = options.encoding or self._guess_encoding()
+        self.encoding = "utf_8" if pasted else options.encoding or guess_encoding(file)
         self.garbled_line: int | None = None
-        self._wrapped = False
-        self._head = self._read_head()
+        self._wrapped = self.is_arff = False
+        head = self._head_text(options.header_row or 1)
+        self.is_arff = bool(_ARFF.match(head))
         # Lines pasted into one column of a spreadsheet are saved with quotes round each.
-        if _WRAPPED_NAMES.match(self._head) and not _WRAPPED_LINE.sub("", self._head).strip():
+        if _WRAPPED_NAMES.match(head) and not _WRAPPED_LINE.sub("", head).strip():
             self._wrapped = True
-            self._head = self._read_head()
-        if len(_CONTROL.findall(self._head)) > len(self._head) / 50:
+            head = self._head_text(options.header_row or 1)
+        if _MARKUP.match(head):
+            raise InputError(
+                "The file is HTML or XML. Open it in a spreadsheet, and save it as .xlsx or .csv."
+            )
+        if len(_CONTROL.findall(head)) > len(head) / 50:
             raise InputError(
                 "The file is not a table that can be read: it holds binary data, or text in an unusual "
                 "encoding (--encoding names one)."
@@ -48,29 +54,7 @@ class TextGrid:
         given = "\t" if options.separator in ("\\t", "tab") else options.separator
         if given is not None and not is_spaces(given) and (len(given) != 1 or given in '"\r\n\0'):
             raise InputError("“{text}” cannot be the separator; give a single character.", text=given)
-        self.separator: str | None = given or choose_separator(self._head, pasted)
-
-    def _guess_encoding(self) -> str:
-        found = charset_normalizer.from_bytes(
-            self._first_accents(), cp_isolation=_LIKELY_ENCODINGS, threshold=100, preemptive_behaviour=False
-        )
-        # The ranking expects prose; among digits, a valid UTF-8 minus sign can lose to mojibake.
-        best = next((match for match in found if "utf_8" in match.could_be_from_charset), found.best())
-        return "utf_8" if best is None or "utf_8" in best.could_be_from_charset else best.encoding
-
-    def _first_accents(self) -> bytes:
-        """The first lines that are not ASCII, however far down."""
-        self._file.seek(0)
-        while piece := self._file.read(1 << 18):
-            progress.report()
-            if piece.startswith((b"\xff\xfe", b"\xfe\xff")):
-                return piece[:4096]
-            if not piece.isascii():
-                lines = (piece + self._file.readline(_LONGEST_LINE)).splitlines(keepends=True)
-                return b"".join(islice((line for line in lines if not line.isascii()), 200))
-            if self._glance and self._file.tell() > 16 * SLICE:
-                break
-        return b""
+        self.separator: str | None = given or ("," if self.is_arff else choose_separator(head, pasted))
 
     def _slices(self, first_line: int, size: int) -> Iterator[str]:
         """Whole lines, not cut inside a quoted cell."""
@@ -92,6 +76,8 @@ class TextGrid:
                 text = "".join(parts).removeprefix("\ufeff")
                 if self._wrapped:
                     text = _WRAPPED_LINE.sub(lambda line: line[1].replace('""', '"'), text)
+                if self.is_arff:
+                    text = _ARFF_QUOTED.sub(_in_double_quotes, text)
                 yield text if text.endswith("\n") else text.rstrip("\x1a\0") + "\n"
         except UnicodeError:
             raise InputError("The file is not text in the encoding “{name}”.", name=self.encoding) from None
@@ -99,40 +85,38 @@ class TextGrid:
             if not self._file.closed:
                 stream.detach()
 
-    def _read_head(self) -> str:
+    def all_lines(self, first_line: int = 1) -> Iterator[str]:
+        for text in self._slices(first_line, _HEAD_CHARACTERS):
+            yield from text[:-1].split("\n")
+
+    def _head_text(self, first_line: int) -> str:
         lines: list[str] = []
         filled = length = 0
-        for text in self._slices(self._head_line, _HEAD_CHARACTERS):
-            for line in text[:-1].split("\n"):
-                lines.append(line)
-                filled, length = filled + bool(line), length + len(line)
-                enough = filled >= HEAD_ROWS or (filled >= 12 and length > _HEAD_CHARACTERS)
-                if enough or length > _LONGEST_LINE or len(lines) > 100 * HEAD_ROWS:
-                    return "\n".join(lines) + "\n"
+        for line in islice(self.all_lines(first_line), 100 * HEAD_ROWS):
+            lines.append(line)
+            filled, length = filled + bool(line), length + len(line)
+            if filled >= HEAD_ROWS or length > (_HEAD_CHARACTERS if filled >= 12 else _LONGEST_LINE):
+                break
         return "\n".join(lines) + "\n"
 
-    def first_lines(self, count: int) -> tuple[str, ...]:
-        text = next(self._slices(1, _HEAD_CHARACTERS), "")
-        return tuple(line[:1000] for line in text.split("\n")[:-1][:count])
+    def first_lines(self) -> tuple[str, ...]:
+        return tuple(next(self._slices(1, _GLANCE), "").split("\n")[:-1][:PREVIEW_LINES])
 
-    def head(self) -> Rows:
-        return split_rows(self._head, self.separator or ",", self._head_line)
+    def head(self, first_line: int) -> Rows:
+        return split_rows(self._head_text(first_line), self.separator or ",", first_line)
 
     def blocks(self, first_line: int, width: int) -> Iterator[tuple[Block, float]]:
         if not self._glance and self._size > limits.CELLS:
             limits.check_table_size(self._count_lines() - first_line + 1, width)
-        for text in self._slices(first_line, SLICE // 8 if self._glance else SLICE):
+        for text in self._slices(first_line, _GLANCE if self._glance else SLICE):
             if self.garbled_line is None and (place := text.find("\ufffd")) >= 0:
                 self.garbled_line = first_line + text.count("\n", 0, place)
             for block in split_blocks(text, self.separator or ",", first_line, width):
                 yield block, self._file.tell() / self._size
             if self._glance:
                 return
-            # The last row of a block may span lines, or be left out; only then is counting needed.
-            simple = (
-                '"' not in text and not block.misfits and len(block.lines) and block.lines[0] == first_line
-            )
-            first_line = int(block.lines[-1]) + 1 if simple else first_line + text.count("\n")
+            # Only a quoted cell can span lines, so without one there is no need to count them.
+            first_line = first_line + text.count("\n") if '"' in text else int(block.lines[-1]) + 1
 
     def _count_lines(self) -> int:
         self._file.seek(0)
@@ -141,6 +125,11 @@ class TextGrid:
             progress.report()
             count += piece.count(b"\n") or piece.count(b"\r")
         return count
+
+
+def _in_double_quotes(cell: re.Match[str]) -> str:
+    """ARFF has single quotes and backslashes."""
+    return '"' + re.sub(r"\\(.)", r"\1", cell[1]).replace('"', '""') + '"'
 
 
 def _line(stream: io.TextIOWrapper) -> str:

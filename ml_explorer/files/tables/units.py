@@ -1,5 +1,7 @@
 """Columns whose numbers carry different units: percentages among fractions, or several currencies."""
 
+from collections.abc import Callable
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -9,6 +11,7 @@ from ml_explorer.common.text import Message
 from ml_explorer.files.tables.spellings import CURRENCIES, UNIT
 
 Units = NDArray[np.uint8]  # places in _MARKS
+Cell = Callable[[int], str]  # the text in a row
 _MARKS = ("", "%", *CURRENCIES)
 _PERCENT = _MARKS.index("%")
 
@@ -18,9 +21,12 @@ def units_of(numbers: pl.Series) -> Units:
     return marks.cast(pl.Enum(_MARKS)).to_physical().to_numpy().astype(np.uint8)
 
 
-def reconcile(name: str, values: Floats, units: Units, lines: Ints) -> list[Message]:
+def reconcile(name: str, values: Floats, units: Units, lines: Ints, cell: Cell) -> list[Message]:
     """Brings `values` to one unit, in place."""
-    notes = _one_currency(name, values, units, lines), _one_scale(name, values, units == _PERCENT)
+    notes = (
+        _one_currency(name, values, units, lines),
+        _one_scale(name, values, units == _PERCENT, lines, cell),
+    )
     return [note for note in notes if note]
 
 
@@ -49,16 +55,21 @@ def _one_currency(name: str, values: Floats, units: Units, lines: Ints) -> Messa
     )
 
 
-def _one_scale(name: str, values: Floats, signed: Mask) -> Message | None:
+def _one_scale(name: str, values: Floats, signed: Mask, lines: Ints, cell: Cell) -> Message | None:
     """Their sizes tell 0.04 among 5% and 6% from a bare 4."""
     sized = np.abs(values) > 0
     percents, bare = sized & signed, sized & ~signed
     if not percents.any() or not bare.any():
         return None
-    if np.median(np.abs(values[percents])) < 10 * np.median(np.abs(values[bare])):
-        return Message("In “{name}”, numbers with no percent sign were read as percentages too.", name=name)
-    rows, factor = (bare, 100) if percents.sum() >= bare.sum() else (percents, 0.01)
-    values[rows] = pl.Series(values[rows] * factor).round_sig_figs(15).to_numpy()
-    if rows is bare:
-        return Message("“{name}” mixes percentages and fractions; 0.05 was read as 5.", name=name)
-    return Message("“{name}” mixes percentages and fractions; 5% was read as 0.05.", name=name)
+    rows = bare
+    if np.median(np.abs(values[percents])) >= 10 * np.median(np.abs(values[bare])):
+        rows, factor = (bare, 100) if percents.sum() >= bare.sum() else (percents, 0.01)
+        values[rows] = pl.Series(values[rows] * factor).round_sig_figs(15).to_numpy()
+    first = int(rows.argmax())
+    return Message(
+        "Only some numbers of “{name}” have a percent sign; “{text}” on line {line} was read as {value}.",
+        name=name,
+        text=cell(first),
+        line=int(lines[first]),
+        value=f"{values[first]:.15g}" + "%" * (rows is bare),
+    )

@@ -1,6 +1,7 @@
 """Which columns are used when the user has not said."""
 
 from collections.abc import Iterable
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,10 +15,44 @@ from ml_explorer.model.settings.components import Pca
 from ml_explorer.model.settings.regression import Model
 
 _MOST_GROUPS_TO_COLOUR = 10
+# Controls ask for the defaults on every frame, and with gaps the answer takes a pass over the rows.
+_FULL_COLUMNS: WeakKeyDictionary[Dataset, dict[str | None, tuple[str, ...]]] = WeakKeyDictionary()
+
+
+def _measures(data: Dataset) -> list[Column]:
+    return [column for column in data.columns if column.kind == "number" and not column.identifier]
+
+
+def _full_columns(data: Dataset, target: str | None) -> tuple[str, ...]:
+    """The columns of numbers beside the target, less those whose gaps would cost half of the usable rows."""
+    columns = [column for column in _measures(data) if column.name != target]
+    if not any(column.has_gaps for column in columns):
+        return tuple(column.name for column in columns)
+    known = _FULL_COLUMNS.setdefault(data, {})
+    if target not in known:
+        known[target] = _without_sparse(data, columns, target)
+    return known[target]
+
+
+def _without_sparse(data: Dataset, columns: list[Column], target: str | None) -> tuple[str, ...]:
+    """A row is usable if it has two numbers, one of them the target if there is one."""
+    rows = data.complete([] if target is None else [target])
+    present = np.array([np.isfinite(column.values) for column in columns])
+    usable = present.sum(axis=0) >= (2 if target is None else 1)
+    present &= usable if rows is None else usable & rows
+    needed = np.count_nonzero(present.any(axis=0)) / 2
+    fullest, *others = np.argsort(-present.sum(axis=1), kind="stable").tolist()
+    kept, complete = [fullest], present[fullest]
+    for place in others:
+        if np.count_nonzero(complete & present[place]) >= needed:
+            kept.append(place)
+            complete = complete & present[place]
+    return tuple(columns[place].name for place in sorted(kept))
 
 
 def numeric_names(data: Dataset) -> tuple[str, ...]:
-    return tuple(c.name for c in data.columns if c.kind == "number" and not c.identifier)
+    """The default columns of PCA."""
+    return _full_columns(data, None)
 
 
 def selectable_names(data: Dataset) -> tuple[str, ...]:
@@ -34,15 +69,24 @@ def checked_names(data: Dataset, names: Iterable[str]) -> tuple[str, ...]:
 
 
 def default_target(data: Dataset) -> str:
-    names = numeric_names(data) or selectable_names(data)
+    """The last column of numbers that is at least half filled; or times that follow the only such column."""
+    measures = _measures(data)
+    if len(measures) == 1:
+        measures = [column for column in data.columns if column is measures[0] or column.kind == "time"]
+    if len(measures) > 2 and measures[-1].has_gaps:
+        counts = [len(data.rows([column.name])) for column in measures]
+        full = [column for column, count in zip(measures, counts, strict=True) if 2 * count >= max(counts)]
+        measures = full if len(full) > 1 else measures
+    names = [column.name for column in measures] or selectable_names(data)
     if not names:
         raise InputError("The table has no numeric column.")
     return names[-1]
 
 
 def default_features(data: Dataset, target: str) -> tuple[str, ...]:
-    numbers = tuple(name for name in numeric_names(data) if name != target)
-    return numbers or tuple(c.name for c in data.columns if c.kind == "date" and c.name != target)[:1]
+    """The other columns of numbers; failing those, the first of dates or times."""
+    moments = (c.name for c in data.columns if c.kind in ("date", "time") and c.name != target)
+    return _full_columns(data, target) or tuple(moments)[:1]
 
 
 def most_correlated(data: Dataset, names: tuple[str, ...], target: str) -> str:
@@ -69,6 +113,12 @@ def new_scene(data: Dataset) -> Scene:
         Model(target, (most_correlated(data, features, target),) if features else ()),
         pca=Pca(colour=groups[0] if groups else "", standardize=data.image_shape is None),
     )
+
+
+def with_data(scene: Scene, data: Dataset) -> Scene:
+    """For the same table read anew. The settings stay if its columns do."""
+    before, after = ([(column.name, column.kind) for column in table.columns] for table in (scene.data, data))
+    return scene.but(data=data) if before == after else new_scene(data)
 
 
 def empty_scene() -> Scene:

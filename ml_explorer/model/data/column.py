@@ -10,7 +10,7 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
 
-Kind = Literal["number", "date", "text"]
+Kind = Literal["number", "date", "time", "text"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,10 @@ class Sheet:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Values are float64 and NaN where missing: days since 1970 for dates, places in `labels` for text."""
+    """Values are float64 and NaN where missing.
+
+    Dates are days since 1970, times of day and durations are days, and text is places in `labels`.
+    """
 
     name: str
     sheet: Sheet
@@ -109,6 +112,8 @@ class Column:
             return self.labels[int(value)]
         if self.kind == "date":
             return date_text(value)
+        if self.kind == "time":
+            return time_text(value)
         return repr(value).removesuffix(".0")
 
 
@@ -119,6 +124,23 @@ def parse_date(text: str) -> float | None:
     except ValueError:
         return None
     return None if moment is None else float((moment - np.datetime64(0, "s")) / np.timedelta64(1, "D"))
+
+
+def parse_time(text: str) -> float | None:
+    """Days, from 9:05 or from a time as `time_text` writes it."""
+    if not (found := re.fullmatch(r"\s*(-?)(\d{1,9}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?\s*", text)):
+        return None
+    seconds = int(found[2]) * 3600 + int(found[3]) * 60 + float(found[4] or 0)
+    return (-seconds if found[1] else seconds) / 86_400
+
+
+def time_text(days: float) -> str:
+    """Hours, minutes and seconds, to the millisecond. The hours run on past 24."""
+    if abs(days) > 1e7:
+        return repr(days)
+    minutes, milliseconds = divmod(round(abs(days) * 86_400_000), 60_000)
+    seconds = f"{milliseconds / 1000:06.3f}".removesuffix(".000")
+    return f"{'-' if days < 0 else ''}{minutes // 60:02}:{minutes % 60:02}:{seconds}"
 
 
 def date_text(days: float) -> str:

@@ -10,6 +10,7 @@ from ml_explorer.maths.linear.basis import Layout
 from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.pca import Components, principal_components
 from ml_explorer.model.core.defaults import numeric_names
+from ml_explorer.model.core.left_out import columns_with_gaps
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.summaries import Live, Source
 
@@ -116,7 +117,13 @@ def covariances(solution: Solution) -> Covariances:
 def pca_notices(solution: Solution, found: Components) -> list[Message]:
     notices = []
     if dropped := len(solution.scene.data) - found.summary.count:
-        notices.append(Message("Rows left out of PCA for a missing value: {count:,}.", count=dropped))
+        key = solution.scene.data, pca_columns(solution)
+        names = listed(solution.recall("pca gaps", key, lambda: columns_with_gaps(*key)))
+        notices.append(
+            Message(
+                "Rows left out of PCA for a missing value: {count:,}, in {names}.", count=dropped, names=names
+            )
+        )
     if not found.varying.all():
         constant = [
             name for name, varies in zip(pca_columns(solution), found.varying, strict=True) if not varies

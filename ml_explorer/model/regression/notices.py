@@ -3,6 +3,7 @@
 from ml_explorer.common.text import Message, listed
 from ml_explorer.maths.linear.least_squares import Fit
 from ml_explorer.maths.linear.summary import lengths
+from ml_explorer.model.core.left_out import columns_with_gaps
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.topic import Edit, Notice
 from ml_explorer.model.regression.edits import change_model, drop_term
@@ -66,7 +67,11 @@ def fit_notices(solution: Solution) -> list[Notice]:
         notices.append(_singular(model, fit))
     sentences = []
     if dropped := split(solution).dropped:
-        sentences.append(Message("Rows left out for a missing value: {count:,}.", count=dropped))
+        key = solution.scene.data, (*model.inputs, model.target)
+        names = listed(solution.recall("fit gaps", key, lambda: columns_with_gaps(*key)))
+        sentences.append(
+            Message("Rows left out for a missing value: {count:,}, in {names}.", count=dropped, names=names)
+        )
     if model.target in model.inputs:
         sentences.append(
             Message("“{name}” is both a feature and the target, so it predicts itself.", name=model.target)

@@ -11,6 +11,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.maths.linear.least_squares import r_squared
 from ml_explorer.maths.objectives import LOSSES
+from ml_explorer.model.core.left_out import left_out_of_fit, left_out_of_pca
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.pca.components import components, leading_components, pca_columns, pca_notices
 from ml_explorer.model.regression.check import diagnosis
@@ -93,7 +94,8 @@ def fit_result(solution: Solution, method: str = "normal") -> FitResult:
     scene, fit, surface = solution.scene, best_fit(solution), bowl(solution)
     loss = LOSSES[scene.model.loss]
     design, path = fit.design, run(solution) if method == "descent" else None
-    notices = [*scene.data.notes, *(notice.message for notice in fit_notices(solution))]
+    notices = [*scene.data.notes, *left_out_of_fit(scene)]
+    notices += [notice.message for notice in fit_notices(solution)]
     hypothesis, theta, scaled, length = fit.hypothesis, fit.theta, fit.scaled, fit.error_length
     cost, advice = fit.cost, None
     if path:
@@ -180,6 +182,8 @@ def pca_result(solution: Solution, count: int | None = None) -> PcaResult:
         components=found.vectors[first][:, found.varying],
         mean=found.mean[found.varying],
         scale=found.scale[found.varying],
-        notices=list(map(str, (*data.notes, *pca_notices(solution, found)))),
+        notices=list(
+            map(str, (*data.notes, *left_out_of_pca(solution.scene), *pca_notices(solution, found)))
+        ),
         scores=scores if keep is None else scores[keep],
     )

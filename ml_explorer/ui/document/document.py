@@ -11,7 +11,8 @@ from ml_explorer.files import scene_file, tables
 from ml_explorer.files.atomic import Stamp, check_not_source, stamp_of
 from ml_explorer.files.opening import is_scene_file, read_file
 from ml_explorer.files.preferences import remember_file
-from ml_explorer.model.core.defaults import new_scene
+from ml_explorer.files.tables.options import Offer
+from ml_explorer.model.core.defaults import new_scene, with_data
 from ml_explorer.model.core.history import History
 from ml_explorer.model.core.looking import same_work
 from ml_explorer.model.core.scene import Scene
@@ -179,6 +180,44 @@ class Document(QObject):
             self._window, self._store.runner, source, options or tables.ImportOptions(), doubt
         )
         dialog.accepted.connect(lambda: self.open(source, dialog.options, adjust))
+
+    def take_offer(self, offer: Offer) -> None:
+        """Reads the table again as a note on it offers, after the import preview if there is a choice."""
+        from ml_explorer.ui.document.import_dialog import ImportDialog
+
+        if not offer.asks:
+            self._read_again(offer, offer.options)
+            return
+        dialog = ImportDialog(self._window, self._store.runner, offer.source, offer.options, None)
+        dialog.accepted.connect(lambda: self._read_again(offer, dialog.options))
+        dialog.boxes[offer.asks].setFocus()
+
+    def _read_again(self, offer: Offer, options: tables.ImportOptions) -> None:
+        """As one step that can be undone, which keeps the settings unless their columns are gone."""
+        source, store, history = offer.source, self._store, self._store.history
+
+        def work() -> Dataset:
+            if isinstance(source, Path):
+                return tables.read_table(source, options)
+            return tables.read_pasted(source, options)
+
+        def done(data: Dataset) -> None:
+            if store.history is not history:  # another document has been opened meanwhile
+                return
+            old = store.scene.data
+            if old.removed or any(column.changes for column in old.columns):
+                # The edits are not in the file, so they get the chance to be saved.
+                self.replace(new_scene(data), source if isinstance(source, Path) else None, saved=False)
+            else:
+                store.edit(str(offer.label), with_data(store.scene, data))
+
+        def refused(error: InputError) -> None:
+            if isinstance(error, tables.Ambiguous):
+                self.preview(source, options, error)
+            else:
+                store.message_sent.emit(str(error))
+
+        store.runner.submit("open", work, done, refused, _("Opening {name}…").format(name=self.name))
 
     def save(self, then: Then | None = None) -> None:
         if self.path:

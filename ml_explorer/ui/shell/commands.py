@@ -7,7 +7,8 @@ from PySide6.QtGui import QGuiApplication
 
 from ml_explorer.common.arrays import NO_ROWS
 from ml_explorer.common.text import _
-from ml_explorer.files import lessons, scene_file, tables
+from ml_explorer.files import lessons, scene_file
+from ml_explorer.files.tables.options import SUFFIXES
 from ml_explorer.model.regression.edits import add_point
 from ml_explorer.ui.kit.dialogs import choose_file
 from ml_explorer.ui.panels.plot_panel import PlotPanel
@@ -21,7 +22,7 @@ def _kind(title: str, *suffixes: str) -> str:
 
 
 def open_file(window: Workbench) -> None:
-    kind = _kind(_("Tables, scenes and lessons"), *tables.SUFFIXES, scene_file.SUFFIX, lessons.SUFFIX)
+    kind = _kind(_("Tables, scenes and lessons"), *SUFFIXES, scene_file.SUFFIX, lessons.SUFFIX)
     choose_file(window, _("Open"), [kind], window.open, window.document.source)
 
 
@@ -29,7 +30,7 @@ def import_file(window: Workbench) -> None:
     choose_file(
         window,
         _("Import a table"),
-        [_kind(_("Tables"), *tables.SUFFIXES)],
+        [_kind(_("Tables"), *SUFFIXES)],
         window.document.preview,
         window.document.source,
     )

@@ -2,11 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from ml_explorer.common.text import InputError, Message, _, verbatim
+from ml_explorer.files.tables.options import Offer
+from ml_explorer.model.core.left_out import left_out_of_window
 from ml_explorer.model.core.topic import Edit, Notice, Tone
 from ml_explorer.model.topics import Remarks, remarks
 from ml_explorer.ui.kit.guard import guarded
@@ -19,6 +21,7 @@ from ml_explorer.ui.state.store import Store
 _NO_REMARKS = Remarks(None, [])
 _NO_HEADLINE = Notice(verbatim(""))
 _SLOW = 0.2  # seconds before work gets a progress bar
+_MOST_OFFERS = 3  # the import preview has the rest
 _LONGEST_NOTICE = 330  # characters; the tooltip has the rest
 
 
@@ -62,6 +65,8 @@ class Headline(QWidget):
 
 
 class StatusStrip(QWidget):
+    table_offer_taken = Signal(Offer)  # the user wants the table read again as one of its notes offers
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store, theme = store, look()
@@ -79,6 +84,7 @@ class StatusStrip(QWidget):
         self._busy.setLayout(row(self._task, self.progress, self.cancel))
         self._busy.setFixedHeight(theme.px(24))  # no taller than the headline, so that the plots keep still
         self._notices, self.notices = QWidget(), list[str]()
+        self._table_offers: list[Offer] = []
         self.confirmation = label(colour=theme.best)
         self._fade = QTimer(self, singleShot=True, interval=4000)
         self._fade.timeout.connect(self.confirmation.hide)
@@ -169,7 +175,8 @@ class StatusStrip(QWidget):
         if not self._store.frozen:
             self.headline.setVisible(solution.scene.view.headline)
             self._offer(headline)
-            self._show_notices(said.notices + [Notice(message) for message in solution.scene.data.notes])
+            about_table = (*solution.scene.data.notes, *left_out_of_window(solution.scene))
+            self._show_notices(said.notices + [Notice(message) for message in about_table])
 
     def _offer(self, headline: Notice) -> None:
         self._offered = headline.remedies
@@ -187,8 +194,10 @@ class StatusStrip(QWidget):
 
     def _show_notices(self, notices: list[Notice]) -> None:
         texts = [str(notice.message) for notice in notices]
-        if texts == self.notices:
+        offers = [notice.message for notice in notices if isinstance(notice.message, Offer)][:_MOST_OFFERS]
+        if (texts, offers) == (self.notices, self._table_offers):
             return
+        self._table_offers = offers
         self.notices, whole = texts, one_line(" ".join(texts))
         sentence = label(
             whole[:_LONGEST_NOTICE] + "…" * (len(whole) > _LONGEST_NOTICE),
@@ -201,6 +210,8 @@ class StatusStrip(QWidget):
         line = row(
             sentence, *(button(text[:40], partial(self._apply, text, edit)) for text, edit in remedies)
         )
+        for offer in offers:
+            line.addWidget(button(str(offer.label), partial(self.table_offer_taken.emit, offer)))
         line.setStretch(0, 1)
         old, self._notices = self._notices, QWidget()
         self._notices.setLayout(line)

@@ -67,6 +67,7 @@ class MainWindow(Workbench):
         self.band, self.sidebar = LessonBand(self.course, self.store), Sidebar(self.store)
         self.grid, self.status = PanelGrid(self.store), StatusStrip(self.store)
         self.grid.enlarged = enlarged
+        self.status.table_offer_taken.connect(self.document.take_offer)
         middle = row(self.sidebar, self.grid)
         middle.setStretch(1, 1)
         layout = column(self.top_bar, self.band, middle, self.status)

@@ -131,19 +131,18 @@ def test_impossible_date_is_quoted(read, contents):
     assert "“2023-02-29” on line 3" in str(data.notes[0])
 
 
-def test_numbers_with_units_are_text_with_a_note(read):
-    data = read("mass,y\n5 kg,1\n6 kg,2\n7 kg,3\n")
-    assert data.column("mass").kind == "text"
-    assert "5 kg" in str(data.notes[0])
+def test_numbers_with_units_are_text(read):
+    assert read("mass,y\n5 kg,1\n6 kg,2\n7 kg,3\n").column("mass").kind == "text"
 
 
 @pytest.mark.parametrize(
     ("written", "values", "note"),
     [
-        ("5% 6% 0.07 0", [5, 6, 7, 0], "0.05 was read as 5"),
-        ("0.05 0.06 4.1% 0.12", [0.05, 0.06, 0.041, 0.12], "5% was read as 0.05"),
-        ("5% 6% 4 7%", [5, 6, 4, 7], "percentages too"),
-        ("0.5% 0.6% 0.4 0.7%", [0.5, 0.6, 0.4, 0.7], "percentages too"),
+        ("5% 6% 0.07 0", [5, 6, 7, 0], "“0.07” on line 5 was read as 7%"),
+        ("0.05 0.06 4.1% 0.12", [0.05, 0.06, 0.041, 0.12], "“4.1%” on line 5 was read as 0.041"),
+        ("5% 6% 4 7%", [5, 6, 4, 7], "“4” on line 5 was read as 4%"),
+        ("5% 6% 0.4", [5, 6, 40], "“0.4” on line 5 was read as 40%"),
+        ("0.5% 0.6% 0.4 0.7%", [0.5, 0.6, 0.4, 0.7], "“0.4” on line 5 was read as 0.4%"),
         ("5% 0 6% 7%", [5, 0, 6, 7], None),
         (
             "$5 $6 €7 8 -$9",

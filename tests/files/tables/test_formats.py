@@ -1,11 +1,20 @@
+import gzip
+import io
+import os
+import subprocess
+import sys
+import zipfile
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import polars as pl
 import pytest
+from scipy.io import savemat
 
+from ml_explorer.common import limits
 from ml_explorer.common.text import InputError
 from ml_explorer.files.tables import ImportOptions, preview, read_table
 
@@ -87,3 +96,108 @@ def test_encodings(read, name, encoding):
 
 def test_undecodable_bytes_are_reported(read):
     assert "Line 3" in str(read(b"n,y\na,1\n\xff,2\n", encoding="utf_8").notes[0])
+
+
+TABLE = b"x,y\n1,2\n3,5\n"
+XY = {"x": [1, 3], "y": [2, 5]}
+
+
+def zipped(**members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def test_one_table_inside_an_archive(read, contents, workbook):
+    beside = {"README.txt": "About", "__MACOSX/._t.csv": "", "chart.png": ""}
+    assert contents(read(gzip.compress(TABLE))) == XY
+    assert contents(read(zipped(**beside, **{"data/t.csv": TABLE}))) == XY
+    assert read(zipped(book=workbook.read_bytes())).names == ["day", "2019", "2020"]
+
+
+def test_an_archive_is_held_to_the_size_limit(read, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 5000)
+    for pack in (gzip.compress, lambda content: zipped(table=content)):
+        with pytest.raises(InputError, match="unpacks to more than the limit"):
+            read(pack(TABLE * 1000))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"$FL2@(#) IBM SPSS" + bytes(99), "SPSS.*CSV"),
+        (b"<stata_dta><header>", "Stata.*export delimited"),
+        (gzip.compress(b"RDX3\nX\n\0\0\0\3"), "of R .*write.csv"),
+        (gzip.compress(b"X\n\0\0\0\3\0\4"), "of R .*write.csv"),
+        (b"MATLAB 7.3 MAT-file", "save -v7"),
+        (b"MATLAB 5.0 MAT-file" + bytes(200), "damaged"),
+        (b"\xef\xbb\xbf\n<html xmlns:x='x'><table><tr><td>1", "HTML.*spreadsheet"),
+        ("<table><tr><td>1".encode("utf-16"), "HTML"),
+        (zipped(a=TABLE, b=TABLE), "several files: “a”, “b”"),
+        (gzip.compress(TABLE)[:-9], "damaged"),
+        (gzip.compress(gzip.compress(TABLE)), "another archive"),
+        (b"@relation r\n@attribute x real\n@data\n{0 1}\n", "Sparse"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_formats_are_named_with_the_way_out(read, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content)
+
+
+def test_variables_with_the_rows_of_the_main_one_are_the_columns(read, contents):
+    file = io.BytesIO()
+    savemat(file, {"y": [5, 6, 7], "Xval": np.ones((9, 2)), "X": [[1, 2], [3, 4], [5, 9]], "about": "text"})
+    as_text = (
+        "# Created by Octave 7.3.0\n# name: y\n# type: matrix\n# rows: 3\n# columns: 1\n 5\n 6\n 7\n\n\n"
+        "# name: Xval\n# type: scalar\n1\n\n\n"
+        "# name: X\n# type: matrix\n# rows: 3\n# columns: 2\n 1 2\n 3 4\n 5 9\n\n\n"
+        "# name: about\n# type: string\n# elements: 1\n# length: 4\ntext\n\n\n"
+    )
+    for data in (read(file.getvalue()), read(as_text)):
+        assert list(contents(data).items()) == [("X1", [1, 3, 5]), ("X2", [2, 4, 9]), ("y", [5, 6, 7])]
+        assert "3 rows of “X”: “Xval”, “about”" in str(data.notes[0])
+
+
+def test_arff(read, contents):
+    data = read(
+        "% About, briefly\n@RELATION r\n\n@ATTRIBUTE 'the town' string\n@attribute grade{1,2}\n"
+        "@attribute day date yyyy-MM-dd\n@attribute 面积\tNUMERIC\n@data\n"
+        "'O\\'Hare, IL', 1, 2024-01-05, 1.5\n% a remark\n?,2,2024-01-06,?\n北京,1,2024-01-07,3\n"
+    )
+    assert contents(data) == {
+        "the town": ["O'Hare, IL", None, "北京"],
+        "grade": ["1", "2", "1"],
+        "day": ["2024-01-05", "2024-01-06", "2024-01-07"],
+        "面积": [1.5, None, 3],
+    }
+
+
+def test_orange_declares_categories_and_the_target(read, contents):
+    data = read("y\tkind\tn\tx\ncontinuous\t0 1\tc\tc\nclass\t\tmeta\t\n2\t0\t7\t1\n5\t1\t8\t3\n")
+    assert list(contents(data).items()) == [("kind", ["0", "1"]), ("n", ["7", "8"]), *XY.items()]
+
+
+def test_the_child_process_does_not_run_the_users_script_again(workbook, tmp_path):
+    script = tmp_path / "unguarded.py"
+    script.write_text(f"import ml_explorer as mx\nprint(len(mx.load({str(workbook)!r})))\n")
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])}
+    assert subprocess.run([sys.executable, script], capture_output=True, env=environment).stdout.split() == [
+        b"3"
+    ]
+
+
+def test_a_frozen_program_is_its_own_child(workbook, monkeypatch):
+    start = subprocess.Popen
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda words, **rest: start([words[0], "-m", "ml_explorer", *words[1:]], **rest)
+    )
+    assert len(read_table(workbook, ImportOptions(sheet="Sales"))) == 3
+
+
+def test_the_child_is_stopped_at_its_memory_bound():
+    with pytest.raises(InputError, match="far from the table"):
+        read_table(WORKBOOKS / "far-cell.xls")

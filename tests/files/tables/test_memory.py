@@ -21,7 +21,7 @@ def test_numbers_need_no_heavy_imports():
     code = (
         "import sys; from ml_explorer.files.tables import from_memory, parse_number;"
         "from_memory([[1, 2]]); from_memory({'a': [1, None]}); parse_number('−1');"
-        "print({'polars', 'charset_normalizer', 'python_calamine'} & set(sys.modules))"
+        "print({'polars', 'chardet', 'scipy', 'psutil', 'python_calamine'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 

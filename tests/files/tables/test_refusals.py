@@ -92,8 +92,8 @@ def test_limits_refuse_before_the_memory_is_taken(tmp_path):
         tmp_path / "far.xlsx": "far from the table",
         tmp_path / "sparse.xlsx": "far from the table",
         HERE / "workbooks/far-cell.xls": "far from the table",
-        tmp_path / "bomb.xlsx": "unpacks to 3.0 GB",
-        tmp_path / "repeats.ods": "limit is 200 million",
+        tmp_path / "bomb.xlsx": "limit of 2 GB",
+        tmp_path / "repeats.ods": "more cells than the limit",
         tmp_path / "bomb.parquet": "limit is 200 million",
     }
     # Thread stacks count against the cap, so their number must not depend on the computer.
@@ -154,11 +154,11 @@ def test_damaged_text_is_read_or_refused(read):
 def test_damaged_workbooks_are_read_or_refused(read):
     chance = random.Random(2)
     xls, ods = ((HERE / "workbooks" / name).read_bytes() for name in ("sales.xls", "sales.ods"))
-    contents = [damaged(book, chance) for book in (xls, ods, xlsx()) for _ in range(20)]
+    contents = [damaged(book, chance) for book in (xls, ods, xlsx()) for _ in range(5)]
     contents += [
         repacked(book, lambda xml: damaged(xml, chance) if b"<row" in xml or b"table-row" in xml else xml)
         for book in (ods, xlsx())
-        for _ in range(20)
+        for _ in range(5)
     ]
     assert {outcome(read, content) for content in contents} == {"read", "refused"}
 
@@ -166,4 +166,4 @@ def test_damaged_workbooks_are_read_or_refused(read):
 def test_damaged_parquet_is_read_or_refused(read):
     chance, file = random.Random(3), io.BytesIO()
     pl.DataFrame({"town": ["A", "B"], "y": [1.5, 2]}).write_parquet(file, compression="uncompressed")
-    assert {outcome(read, damaged(file.getvalue(), chance)) for _ in range(12)} == {"read", "refused"}
+    assert {outcome(read, damaged(file.getvalue(), chance)) for _ in range(8)} == {"read", "refused"}

@@ -12,6 +12,7 @@ EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
 REFUSED = {"empty.csv": "empty", "header-only.csv": "no rows", "no-numbers.csv": "no column of numbers"}
 READABLE = [name for name in EXPECTED if not EXPECTED[name].get("refused")]
 NOTED = {"octave-save", "same-name-twice", "stray-text", "title-rows", "total-row", "years-as-names"}
+NOTED |= {"gbk", "big5"}  # their encoding is a guess
 
 
 @pytest.mark.parametrize("name", READABLE)

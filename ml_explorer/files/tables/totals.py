@@ -1,0 +1,120 @@
+"""Rows that sum up other rows. A row is one only when its label and its arithmetic both say so."""
+
+import re
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from ml_explorer.common.arrays import Floats, Ints, Mask
+from ml_explorer.files.tables import spellings
+from ml_explorer.files.tables.cells import COMMA_OR_GROUP, POINT_OR_GROUP, STATISTIC, TOTAL
+from ml_explorer.files.tables.scan import Scan
+
+_STATISTICS: dict[str, Callable[[Floats], object]] = {
+    "mean": np.mean,
+    "median": np.median,
+    "min": np.min,
+    "max": np.max,
+    "count": len,
+    "sd": lambda values: (np.std(values), np.std(values, ddof=len(values) > 1)),
+}
+_ROUNDING = 5e-3  # how far a total may be off, since its parts were rounded
+_MOST_COLUMNS, _MOST_STATISTICS, _MOST_DOUBTS = 50, 12, 3
+
+
+class Totals:
+    """`proven` rows are summaries. `labelled` ones have only the label, `bare` ones only the arithmetic."""
+
+    def __init__(self, scan: Scan, rows: Mask, numeric: Mask) -> None:
+        self._scan, self._columns = scan, np.flatnonzero(numeric)[:_MOST_COLUMNS]
+        self._sums = rows & (scan.forms == TOTAL).any(1)
+        self.proven = np.zeros_like(rows)
+        self.labelled: list[int] = []
+        self._find_statistics(rows)
+        if self._sums.any():
+            self._find_sums(rows & ~self._sums & ~self.proven)
+        rest = np.flatnonzero(rows & ~self.proven)
+        ends = [(int(rest[0]), rest[1:]), (int(rest[-1]), rest[:-1])] if len(rest) > 3 else []
+        self.bare = [row for row, others in ends if not self._sums[row] and self._is_bare_sum(row, others)]
+
+    def _readings(self, column: int) -> Iterator[Floats]:
+        """The decimal mark is not settled yet, so 1,234 may be either."""
+        values = self._scan.values[:, column]
+        yield values
+        if (grouped := np.isin(self._scan.forms[:, column], (POINT_OR_GROUP, COMMA_OR_GROUP))).any():
+            yield np.where(grouped, 1000 * values, values)
+
+    def _find_statistics(self, rows: Mask) -> None:
+        """Means and the like end the table, and describe the rows above the first of them."""
+        tail: list[int] = []
+        for row in np.flatnonzero(rows)[: -_MOST_STATISTICS - 1 : -1].tolist():
+            if (self._scan.forms[row] == STATISTIC).any():
+                tail.insert(0, row)
+            elif not self._sums[row]:
+                break
+        parts = rows & ~self._sums
+        for row, cells in zip(tail, self._scan.row_texts(tail), strict=True):
+            parts[row:] &= self.proven.any()
+            names = [name for name, words in spellings.STATISTICS.items() if _has_label(cells, words)]
+            if any(self._holds(row, _STATISTICS[name], parts) for name in names):
+                self.proven[row] = True
+            elif "mean" in names or self.proven.any():
+                self.labelled.append(row)
+            parts[row] = not self.proven.any()  # such as the state SD
+
+    def _holds(self, row: int, statistic: Callable[[Floats], object], parts: Mask) -> bool:
+        """Whether most of the row's numbers are this statistic of their columns, as far as they are shown."""
+
+        def agrees(values: Floats) -> bool:
+            others, stated = values[parts & np.isfinite(values)], values[row]
+            decimals = next((count for count in range(7) if round(stated, count) == stated), 6)
+            slack = 0.501 * 10.0**-decimals if decimals else min(0.5, _ROUNDING * abs(stated))
+            return len(others) > 1 and bool(np.any(np.abs(np.array(statistic(others)) - stated) <= slack))
+
+        filled = [column for column in self._columns if np.isfinite(self._scan.values[row, column])]
+        return 2 * sum(any(map(agrees, self._readings(column))) for column in filled) > len(filled)
+
+    def _find_sums(self, parts: Mask) -> None:
+        """Each may total the group above it, the group below it, or the whole table.
+
+        One column that adds up is enough, since others may be ratios. A group of one row must be repeated.
+        """
+        rows = np.flatnonzero(self._sums)
+        adds_up, repeats = np.zeros(len(rows), bool), np.ones((3, len(rows)), bool)
+        for column in self._columns:
+            for values in self._readings(column):
+                terms = np.where(parts, np.nan_to_num(values), 0)
+                close = _is_close(values[rows], _group_sums(terms, rows))
+                adds_up |= (close & (values[rows] != 0) & (_group_sums(terms != 0, rows) > 1)).any(0)
+            repeats &= close | np.isnan(values[rows])
+        adds_up |= repeats.any(0) & np.isfinite(self._scan.values[rows][:, self._columns]).any(1)
+        if adds_up.mean() < 0.5:  # the label is an ordinary value, and a match inside the table is chance
+            adds_up[1:-1] = False
+        self.proven[rows[adds_up]] = True
+        self.labelled += rows[~adds_up][-_MOST_DOUBTS:].tolist()
+
+    def _is_bare_sum(self, row: int, others: Ints) -> bool:
+        def agrees(values: Floats) -> bool:
+            # Most rows are ruled out by a few others.
+            if not 0 < np.nansum(np.abs(values[others[:100]])) <= (1 + _ROUNDING) * abs(values[row]):
+                return False
+            terms = np.nan_to_num(values[others])
+            return bool(np.count_nonzero(terms) > 2 and _is_close(values[row], terms.sum()))
+
+        filled = [column for column in self._columns if np.isfinite(self._scan.values[row, column])]
+        return 2 * sum(any(map(agrees, self._readings(column))) for column in filled) > len(filled)
+
+
+def _has_label(cells: list[str], words: str) -> bool:
+    return any(re.match(spellings.label(words), cell.strip()) for cell in cells)
+
+
+def _group_sums(terms: Floats | Mask, rows: Ints) -> Floats:
+    """(3, rows): the sums back to the previous of these rows, on to the next, and over the whole table."""
+    running = np.cumsum(terms, dtype=np.float64)
+    groups = np.diff(running[rows], prepend=0, append=running[-1])
+    return np.array([groups[:-1], groups[1:], np.full(len(rows), running[-1])])
+
+
+def _is_close(stated: Floats, computed: Floats) -> Mask:
+    return np.abs(stated - computed) <= _ROUNDING * np.abs(stated)
