@@ -14,6 +14,7 @@ from ml_explorer.common.text import InputError
 from ml_explorer.files import tables
 from ml_explorer.files.inputs import input_rows, lacking
 from ml_explorer.maths.optimisers import OPTIMISERS
+from ml_explorer.model.clustering.result import ClusterResult, cluster_result
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import solve
@@ -22,6 +23,7 @@ from ml_explorer.model.pca.components import kept_count
 from ml_explorer.model.regression.check import diagnosis, with_student_run
 from ml_explorer.model.regression.options import Names, names_in, plain, with_options
 from ml_explorer.model.results.figures import FitResult, PcaResult, fit_result, pca_result
+from ml_explorer.model.topics import TOPICS
 
 _MOST_LOOPED_ITERATIONS = 10_000
 
@@ -101,6 +103,9 @@ def _most_iterations(scene: Scene) -> int:
 def topic_scene(topic: str, data: Any, **options: Any) -> Scene:
     """`options` are those for reading a table, and the topic's own settings."""
     scene = _scene(data, None, options).but(view={"workspace": topic})
+    command = TOPICS[topic].command
+    if command and command.configured:
+        return command.configured(scene, plain(options))
     return scene.but(**{topic: plain(options)}) if options else scene
 
 
@@ -164,6 +169,21 @@ def pca(
         scene.but(pca=scene.pca.patched(given | plain({"variance": variance})).but(variance=variance))
     )
     return pca_result(solution, components if variance is None else kept_count(solution))
+
+
+def cluster(
+    data: Any,
+    clusters: int | None = None,
+    *,
+    columns: Names | None = None,
+    standardize: bool | None = None,
+    seed: int | None = None,
+    start: Any = None,
+    **reading: Any,
+) -> ClusterResult:
+    """k-means, from a seeded k-means++ start or from `start`: (K, columns), in the data's units."""
+    given = {"clusters": clusters, "columns": columns, "standardize": standardize, "seed": seed}
+    return cluster_result(solve(topic_scene("clustering", data, **given, start=start, **reading)))
 
 
 def explore(

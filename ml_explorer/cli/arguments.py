@@ -13,7 +13,7 @@ from ml_explorer.common.text import LANGUAGES, _
 from ml_explorer.files.tables import ImportOptions
 from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.maths.optimisers import OPTIMISERS
-from ml_explorer.model.core.topic import Topic
+from ml_explorer.model.core.topic import Flag, Topic
 from ml_explorer.model.settings.regression import Descent, Model
 from ml_explorer.model.topics import TOPICS
 
@@ -57,6 +57,14 @@ def _add_options(add: Callable[..., object], options: Iterable[Option]) -> None:
     for option in options:
         kind, placeholder = (int, "N") if option.whole else (float, "X")
         add(f"--{option.name}", type=kind, metavar=placeholder, help=_(option.title))
+
+
+def _add_flags(add: Callable[..., object], flags: Iterable[Flag]) -> None:
+    for flag in flags:
+        if flag.placeholder:
+            add(f"--{flag.key}", metavar=flag.placeholder, help=_(flag.summary))
+        else:
+            add(f"--no-{flag.key}", dest=flag.key, action="store_false", default=None, help=_(flag.summary))
 
 
 def topic_commands() -> dict[str, Topic]:
@@ -133,6 +141,7 @@ def _parser(command: str, summaries: dict[str, str]) -> argparse.ArgumentParser:
         add("--no-standardize", dest="standardize", action="store_false", default=None)
     elif topic:
         _add_options(add, topic.settings.options().values() if topic.settings else ())
+        _add_flags(add, topic.command.flags if topic.command else ())
     elif command != "lessons":
         _add_model(parser)
     return parser
@@ -161,7 +170,9 @@ def reading_options(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def topic_options(topic: Topic, options: argparse.Namespace) -> dict[str, Any]:
-    return _given(options, topic.settings.key_names() if topic.settings else ())
+    numbers = topic.settings.options() if topic.settings else {}
+    flags = topic.command.flags if topic.command else ()
+    return _given(options, (*numbers, *(flag.key for flag in flags)))
 
 
 def model_options(options: argparse.Namespace) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from ml_explorer.model.pca.projection import plane
 from ml_explorer.model.regression.fit import best_fit, split
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import terms_of, theta_symbol
+from ml_explorer.model.topics import TOPICS
 
 if TYPE_CHECKING:
     import polars as pl
@@ -98,6 +99,8 @@ def write_data(solution: Solution, path: Path) -> None:
     held = split(solution).held_out if fit else None
     added = [_("predicted {name}").format(name=model.target), _("residual")] if fit else []
     added += [_("held out")] * (held is not None) + [f"PC{k + 1}" for k in range(count)]
+    of_topics = [each for topic in TOPICS.values() for each in topic.row_results(solution)]
+    added += [name for name, _values in of_topics]
     rows = data.rows()
 
     def slices() -> Iterator[list[Cells]]:
@@ -114,14 +117,17 @@ def write_data(solution: Solution, path: Path) -> None:
                     .scores([data.take(pca_columns(solution), rows[span])], slice(count))
                     .T
                 )
-            yield cells
+            yield cells + [values[rows[span]] for _name, values in of_topics]
 
     _write(path, data.names + [name + "′" * (name in data) for name in added], slices())
 
 
 @np.errstate(all="ignore")
 def write_history(solution: Solution, path: Path) -> None:
-    """Every step of descent: θ in the data's units, then scaled, then J."""
+    """Every step of descent: θ in the data's units, then scaled, then J. Or another topic's run."""
+    if other := next(filter(None, (topic.history(solution) for topic in TOPICS.values())), None):
+        _write(path, [name for name, _values in other], iter([[values for _name, values in other]]))
+        return
     model, descent, design = solution.scene.model, run(solution), best_fit(solution).design
     names = [f"{theta_symbol(model, place)} {term.name}" for place, term in enumerate(terms_of(model))]
     scaled = [] if model.scaling == "none" else [f"{name} ({_('scaled')})" for name in names]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ml_explorer.common.text import check_among
+from ml_explorer.model.clustering.topic import CLUSTERING
 from ml_explorer.model.core.scene import TOPIC_SETTINGS, Scene
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.topic import Fact, Notice, Timeline, Topic
@@ -22,7 +23,7 @@ def register(*topics: Topic) -> None:
             TOPIC_SETTINGS[topic.name] = topic.settings
 
 
-register(REGRESSION, PCA, MATRICES)
+register(REGRESSION, PCA, MATRICES, CLUSTERING)
 
 
 def topic_of(scene: Scene) -> Topic:

@@ -18,6 +18,7 @@ GROUPS = {
     "million": "window",
     "stalls": "window",
     "solvers": "solvers",
+    "kmeans": "clustering",
     "starting": "processes",
 }
 ORANGE_BENCH = Path(__file__).resolve().parents[3] / "shared" / "orange_bench.py"

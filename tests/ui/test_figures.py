@@ -18,7 +18,6 @@ from ml_explorer.ui.panels import PANELS
 from ml_explorer.ui.shell.exporting import save_figure
 from tests.oracles import dataset
 
-
 RENDERERS = {
     ".pdf": ["pdftoppm", "-png", "-r", "192"],
     ".svg": ["rsvg-convert", "--zoom", "2"],

@@ -8,13 +8,14 @@ _DISPLAY_SETTINGS = {
         *("plane", "colour", "of_scores", "arrows", "means", "row"),
     ),
     "matrices": ("operation", "lit", "lit_equation", "progress"),
+    "clustering": ("regions", "trails", "reveal"),
 }
 
 
 def same_work(scene: Scene, other: Scene) -> bool:
     """Whether the two differ in nothing but the way that they are shown."""
     shown_alike = {
-        group: {key: getattr(getattr(other, group), key) for key in keys}
+        group: {key: getattr(other.group(group), key) for key in keys}
         for group, keys in _DISPLAY_SETTINGS.items()
     }
     return scene.but(view=other.view, **shown_alike) == other

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
+from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import Message
 from ml_explorer.maths.track import Track
 from ml_explorer.model.core.scene import Scene
@@ -15,6 +16,7 @@ Edit = Callable[[Scene], Scene]
 Value = float | int | str | None  # of a figure that lessons quote, or of a cell in a table of results
 Fact = Callable[[Solution], Value]
 Table = list[list[Value]]
+NamedColumns = list[tuple[str, Floats]]  # for a spreadsheet
 Tone = Literal["plain", "good", "doubtful", "bad", "by-hand"]
 
 
@@ -37,6 +39,9 @@ class Timeline:
     rivals: tuple[Track, ...] = ()  # runs kept for comparison
     titles: tuple[Message, ...] = ()  # with rivals: of the lead, then of each of them
     race: bool = False  # playback goes on until the slowest has finished
+    step_title: Message | None = None  # on the cost curve's axis, if a step is not an iteration
+    dwell: int = 1  # playback and GIFs stay this many times as long on each step
+    playable: bool = True  # False: the user has switched the run off
 
     @property
     def clock(self) -> Track:
@@ -58,12 +63,24 @@ class Result(Protocol):
 
 
 @dataclass(frozen=True)
+class Flag:
+    """An option of a command that is not a number: `--KEY TEXT`, or without a placeholder `--no-KEY`."""
+
+    key: str
+    summary: str  # marked with `later`
+    placeholder: str = ""
+
+
+@dataclass(frozen=True)
 class Command:
-    """`ml-explorer NAME FILE`, with a flag for each of the topic's options."""
+    """`ml-explorer NAME FILE`, with a flag for each of the topic's options, and any `flags` of its own."""
 
     name: str
     summary: str  # marked with `later`
     result: Callable[[Solution], Result]
+    flags: tuple[Flag, ...] = ()
+    # Applies the options that were given, by key. Without it they all go to the topic's settings.
+    configured: Callable[[Scene, dict[str, Any]], Scene] | None = None
 
 
 @dataclass(frozen=True)
@@ -84,6 +101,9 @@ class Topic:
     notices: Callable[[Solution], list[Notice]] = lambda solution: []
     timeline: Callable[[Solution], Timeline | None] = lambda solution: None
     script: Callable[[Script, Solution], None] = lambda script, solution: None  # for its part of the view
+    # For CSV files, if its panels are on show: results by row number, and its run step by step.
+    row_results: Callable[[Solution], NamedColumns] = lambda solution: []
+    history: Callable[[Solution], NamedColumns] = lambda solution: []
     command: Command | None = None
     shows_table: bool = True  # False where the topic is not about the table's rows
     # For scenes from files: raises InputError unless the columns that it names are usable.

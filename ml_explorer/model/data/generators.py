@@ -1,7 +1,7 @@
 """Made-up tables: seeded, and labelled as generated."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.random import Generator
@@ -83,12 +83,24 @@ def _cloud(recipe: Recipe) -> Table:
     return {"x1": 5 + 2 * first, "x2": 4 + 1.2 * recipe.noise * second}
 
 
+def _clumps(recipe: Recipe) -> Table:
+    """Two lie close together, so a start with two centres in the third ends in a local minimum."""
+    middles = np.array([[2.0, 5.6], [5.2, 1.8], [10.0, 10.0]])
+    clump = np.arange(recipe.size) % len(middles)
+    return {
+        "x1": middles[clump, 0] + 0.75 * recipe.noise * _normal(recipe, 0),
+        "x2": middles[clump, 1] + 0.75 * recipe.noise * _normal(recipe, 1),
+        "clump": clump.astype(np.float64),
+    }
+
+
 @dataclass(frozen=True)
 class Kind:
     title: str
     make: Callable[[Recipe], Table]
     size: int = 60
     correlation: float | None = None  # None: it has no such slider
+    labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of its text columns
 
 
 KINDS = {
@@ -100,6 +112,7 @@ KINDS = {
     "outlier": Kind(later("Outlier"), _outlier, 20),
     "collinear": Kind(later("Collinear pair"), _collinear, 60, 1.0),
     "cloud": Kind(later("Rotated cloud"), _cloud, 80, 0.8),
+    "clumps": Kind(later("Three clumps"), _clumps, 120, labels={"clump": ("A", "B", "C")}),
 }
 
 
@@ -121,5 +134,8 @@ def generated_credit(recipe: Recipe) -> Message:
 
 def generate(recipe: Recipe) -> Dataset:
     kind = _kind(recipe.kind)
-    columns = tuple(Column.of(name, values) for name, values in kind.make(recipe).items())
+    columns = tuple(
+        Column.of(name, values, "text", kind.labels[name]) if name in kind.labels else Column.of(name, values)
+        for name, values in kind.make(recipe).items()
+    )
     return Dataset(columns, _(kind.title), credit=generated_credit(recipe), recipe=recipe)

@@ -1,6 +1,7 @@
 """The runs on show, for playback and the cost curve."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import Message
@@ -52,10 +53,10 @@ def descent_timeline(solution: Solution) -> Timeline | None:
     scene = solution.scene
     if only_landscape(scene):
         runs = [landscape_run(solution), *landscape_pins(solution)]
-        return _timeline(runs, None, Message("cost J"), race=True)
+        return replace(_timeline(runs, None, Message("cost J"), race=True), playable=scene.view.path)
     if run not in solution.results and "cost" not in scene.view.panels:
         return None
     runs = [run(solution), *(each.run for each in pinned(solution))]
     scalings = [scene.model.scaling, *(pin.scaling for pin in scene.pins)]
     cost_title = Message("J with the ridge penalty") if scene.model.ridge else Message("cost J")
-    return _timeline(runs, scalings, cost_title, race=False)
+    return replace(_timeline(runs, scalings, cost_title, race=False), playable=scene.view.path)

@@ -202,12 +202,14 @@ class Figure:
         path = shown.clock
         last = int(path.steps[path.resting])
         steps = np.unique(np.geomspace(1, last + 1, _GIF_FRAMES).round() - 1).astype(int).tolist()
+        if shown.dwell > 1 and last < _GIF_FRAMES:  # each step has something to see
+            steps = list(range(last + 1))
         if len(steps) * self.size[0] * self.size[1] > _MOST_PIXELS:
             raise InputError("A GIF of this size would be too large. Choose one of at most 1920 × 1080.")
         for step in steps:
             with _drawing(), looking_like(self.theme):
                 self.store.go_to(step)
-            yield self.image()
+            yield from [self.image()] * shown.dwell  # a GIF keeps equal frames as one longer one
 
 
 def print_theme() -> Theme:

@@ -5,14 +5,19 @@ from ml_explorer.model.core.solution import Part
 from ml_explorer.model.core.topic import Topic
 from ml_explorer.model.topics import TOPICS
 from ml_explorer.ui.controls.options import option_control
-from ml_explorer.ui.panels import matrices, pca, regression
+from ml_explorer.ui.panels import clustering, matrices, pca, regression
 from ml_explorer.ui.panels.cost import CostPanel
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.table import TablePanel
 from ml_explorer.ui.panels.workspace import Workspace
 
 # The topics that have panels and controls of their own.
-_OWN = {"regression": regression.WORKSPACE, "pca": pca.WORKSPACE, "matrices": matrices.WORKSPACE}
+_OWN = {
+    "regression": regression.WORKSPACE,
+    "pca": pca.WORKSPACE,
+    "matrices": matrices.WORKSPACE,
+    "clustering": clustering.WORKSPACE,
+}
 
 
 def _plain_workspace(topic: Topic) -> Workspace:

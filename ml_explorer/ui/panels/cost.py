@@ -56,7 +56,10 @@ class CostPanel(PlotPanel):
 
     def titles(self) -> Titles:
         ticks: Ticks = "log" if self.scene.view.log_cost else "number"
-        return (_("iteration"), "count"), (str(self.timeline.cost_title), ticks)
+        return (str(self.timeline.step_title or _("iteration")), "count"), (
+            str(self.timeline.cost_title),
+            ticks,
+        )
 
     def heights(self, costs: Floats | float) -> Floats:
         if not self.scene.view.log_cost:

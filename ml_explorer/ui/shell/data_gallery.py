@@ -29,7 +29,8 @@ from ml_explorer.ui.plot.geometry import Lens
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.shell.workbench import Workbench
 
-_FOR_PCA = ("wine", "digits", "cloud")  # these have no target worth predicting
+# These have no target worth predicting.
+_OPENS_IN = {"wine": "pca", "digits": "pca", "cloud": "pca", "clumps": "clustering"}
 _SHARPNESS = 2
 
 
@@ -101,8 +102,9 @@ class DataGallery(QDialog):
             card.set_text(f"{size}\n{data.credit}")
 
     def _choose(self, name: str) -> None:
-        stays = self._window.store.scene.view.workspace == "pca"
-        workspace: str = "pca" if stays or name in _FOR_PCA else "regression"
+        workspace = self._window.store.scene.view.workspace
+        if workspace not in _OPENS_IN.values() or name == "clumps":
+            workspace = _OPENS_IN.get(name, "regression")
         self.accept()
         self._window.document.load(lambda: _in_workspace(sample_scene(name), workspace), sample_title(name))
 

@@ -25,11 +25,13 @@ class Playback(QObject):
     @property
     def run(self) -> Track | None:
         """The run that the visible panels show, if it has steps to go through."""
+        shown = self._timeline
+        return shown.clock if shown and shown.playable else None
+
+    @property
+    def _timeline(self) -> Timeline | None:
         solution = self._store.solution
-        if solution is None or not solution.scene.view.path:
-            return None
-        shown: Timeline | None = solution.results.get(timeline)
-        return shown.clock if shown else None
+        return solution.results.get(timeline) if solution else None
 
     @property
     def playing(self) -> bool:
@@ -76,6 +78,7 @@ class Playback(QObject):
             if store.up_to_date:
                 self.pause()
             return
+        elapsed /= self._timeline.dwell if self._timeline else 1
         self._position += (
             elapsed * self.speed * max(3.0, self._position * (0.8 if self._position < 2000 else 2.5))
         )

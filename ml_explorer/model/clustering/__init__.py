@@ -1,0 +1,1 @@
+"""k-means: the run, how it is drawn, and what is said of it."""

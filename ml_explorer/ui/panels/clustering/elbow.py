@@ -1,0 +1,82 @@
+"""The least cost found for each number of clusters."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from ml_explorer.common.numbers import short
+from ml_explorer.common.text import _, later
+from ml_explorer.model.clustering.rows import settings_of
+from ml_explorer.model.clustering.running import STARTS_COMPARED, clustered, elbow
+from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span
+from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
+from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.sketch import Sketch
+
+
+class ElbowPanel(PlotPanel):
+    name, title = "elbow", later("Cost against K")
+    landmark_names = ("k",)
+    needs = (clustered, elbow)
+
+    def titles(self) -> Titles:
+        return (_("number of clusters K"), "count"), (_("J at the end"), "number")
+
+    def _this_run(self) -> Point:
+        shown = clustered(self.solution)
+        return float(shown.count), shown.run.cost
+
+    def bounds(self) -> Bounds | None:
+        costs, (count, cost) = elbow(self.solution).costs, self._this_run()
+        return 1, max(len(costs), count, 2), 0, max(float(costs.max()), cost) or 1
+
+    def drawn_from(self) -> object:
+        found = elbow(self.solution)
+        return found.costs.tobytes(), found.stale, self._this_run()
+
+    def caption(self) -> list[Span]:
+        theme, found, (count, cost) = look(), elbow(self.solution), self._this_run()
+        spans = [(f"K = {count:.0f}: J = {short(cost)}", theme.current)]
+        if found.stale:
+            spans.append(("    " + _("the curve follows when you let go"), theme.muted))
+        elif found.sample_size:
+            sample = _("on a sample of {count:,} rows").format(count=found.sample_size)
+            spans.append(("    " + sample, theme.muted))
+        return spans
+
+    def draw(self, sketch: Sketch) -> None:
+        theme, found, (count, cost) = sketch.theme, elbow(self.solution), self._this_run()
+        counts = np.arange(1, len(found.costs) + 1)
+        colour = faded(theme.best, 0.35) if found.stale else theme.best
+        _left, _right, bottom, top = sketch.lens.bounds
+        sketch.segments((count, bottom), (count, top), theme.rule, 0)
+        sketch.curve(counts, found.costs, colour, 2)
+        sketch.dots(counts, found.costs, colour, 4, "diamond")
+        sketch.dots(count, cost, faded(theme.current, 0.25), 11)
+        sketch.dots(count, cost, theme.current, 6.5)
+        best = _("best of {count} starts").format(count=STARTS_COMPARED)
+        sketch.legend([(_("this start"), theme.current, "dot"), (best, theme.best, "diamond")], right=True)
+
+    def landmarks(self) -> dict[str, Point]:
+        return {"k": self._this_run()}
+
+    def gesture_at(self, at: Point) -> Gesture | None:
+        costs, store = elbow(self.solution).costs, self.store
+
+        def count_at(spot: Point) -> int:
+            return round(min(max(spot[0], 1), len(costs)))
+
+        def move(to: Point) -> None:
+            count = count_at(to)
+            if self.pointer.by_key:  # a key's stride is less than one K
+                count = count_at((at[0] + float(np.sign(round(to[0] - at[0], 9))), 0))
+            if count != settings_of(store.scene).value("clusters"):
+                store.preview(store.scene.but(clustering={"clusters": count}))
+
+        count = count_at(at)
+        hint = f"K = {count}: J = {short(costs[count - 1])}\n" + _("Click or drag to choose K")
+        return Gesture(
+            _("Clusters K"), hint, move, click=lambda: move(at), cursor=Qt.CursorShape.SizeHorCursor
+        )
