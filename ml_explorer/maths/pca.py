@@ -11,43 +11,59 @@ from ml_explorer.maths.linear.rows import BLOCK_CELLS, Rows
 from ml_explorer.maths.linear.summary import Summary, check_range, lengths
 
 _TIE = 1e-6  # two standardised columns always have loadings of equal size
+_ROUNDING = 1e-14  # of each share of the variance
+_HARMLESS_LOSS = 1e4  # of precision, from taking the mean off the scores instead of off the cells
+# Products of few columns are kept small enough for one core: waking BLAS's threads costs more.
+_FEW_COLUMNS = 32
+_NARROW_PRODUCT_CELLS = 4 * BLOCK_CELLS
+_WIDE_PRODUCT_CELLS = 64 * BLOCK_CELLS
+_FEWEST_BLOCK_ROWS = 256
 
 
 @dataclass(frozen=True, eq=False)
 class Components:
-    """Constant columns keep their place, with a scale of 1 and loadings of 0."""
+    """The eigenvectors of Σ = (1/m) Σ z zᵀ, where z = (row − mean) / scale. Components count from 0.
+
+    A component's usual sign makes its largest loading positive. Constant columns keep their place,
+    with a scale of 1 and loadings of 0.
+    """
 
     summary: Summary
-    varying: Mask
-    scale: Floats  # what each centred column is divided by
-    root: Floats  # rootᵀ · root = Σ
-    eigenvalues: Floats  # descending; at most one fewer than the rows
-    vectors: Floats  # (components, columns)
+    varying: Mask  # (columns,): those that are not constant
+    scale: Floats  # (columns,): what each centred column is divided by
+    root: Floats  # (any, columns), such that rootᵀ · root = Σ
+    eigenvalues: Floats  # (components,), descending; at most one fewer than the rows
+    vectors: Floats  # (components, columns), each of length 1
     flipped: tuple[int, ...] = ()  # the components whose sign is not the usual one
 
     @cached_property
     def mean(self) -> Floats:
+        """(columns,), in the data's units."""
         return self.summary.input_means()
 
     @cached_property
     def explained(self) -> Floats:
+        """(components,): each one's share of the variance."""
         shares: Floats = self.eigenvalues / self.eigenvalues.sum()
         return shares
 
     def covariance(self, columns: Ints | slice = slice(None)) -> Floats:
+        """The rows and columns of Σ that belong to these columns."""
         sigma: Floats = self.root[:, columns].T @ self.root[:, columns]
         return sigma
 
     def count_for(self, share: float) -> int:
         """The fewest components that explain this share of the variance."""
-        reached = np.searchsorted(np.cumsum(self.explained), share - 1e-14 * len(self.explained))
+        reached = np.searchsorted(np.cumsum(self.explained), share - _ROUNDING * len(self.explained))
         return min(int(reached) + 1, len(self.explained))
 
     def with_signs(self, flipped: tuple[int, ...]) -> Self:
+        """With exactly these components the other way round from usual."""
         if flipped == self.flipped:
             return self
         signs = np.ones(len(self.vectors))
-        signs[[k for k in set(flipped) ^ set(self.flipped) if k < len(signs)]] = -1
+        changing = set(flipped) ^ set(self.flipped)
+        signs[[place for place in changing if place < len(signs)]] = -1
         return replace(self, vectors=self.vectors * signs[:, None], flipped=flipped)
 
     def following(self, previous: Floats) -> Self:
@@ -59,27 +75,24 @@ class Components:
 
     def scores(self, parts: list[Floats], which: list[int] | slice = slice(None)) -> Floats:
         """(rows, components) for rows given as 2-D arrays side by side; NaN for a row with a gap."""
-        basis, factor = self.summary.basis, self.summary.factor
+        basis = self.summary.basis
+        factor = self.summary.factor
         weights = np.ldexp(self.vectors[which] / self.scale, basis.exponents).T
         # The basis has already taken off a value near the mean, exactly; the ones column takes the rest.
-        weights = np.vstack([-(factor[0, 1:] / factor[0, 0]) @ weights, weights])
-        rows, scores = Rows(parts), np.empty((weights.shape[1], len(parts[0])))
-        if rows.loss_unshifted(basis) < 1e4:  # no digits that matter are lost without the copy
-            edges = np.cumsum([1, *(part.shape[1] for part in parts)])
+        rest_of_mean = factor[0, 1:] / factor[0, 0]
+        weights = np.vstack([-rest_of_mean @ weights, weights])
+        rows = Rows(parts)
+        scores = np.empty((weights.shape[1], len(parts[0])))
+        if rows.loss_unshifted(basis) < _HARMLESS_LOSS:  # which spares a shifted copy of the cells
             scores[:] = (weights[0] - basis.nodes[:, 0] @ weights[1:])[:, None]
-            # Narrow products are kept small enough for one core: waking BLAS's threads costs more.
-            cells = BLOCK_CELLS * (4 if len(weights) <= 32 else 64)
-            for span in rows.slices(max(cells // weights.size, 256)):
-                for part, first, last in zip(parts, edges, edges[1:], strict=False):
-                    product = np.multiply if last - first == 1 else np.matmul  # matmul is slow on one column
-                    scores[:, span] += product(weights[first:last].T, part[span].T)
+            _add_products(scores, parts, weights[1:])
         else:
             for span, block in rows.blocks(basis):
                 scores[:, span] = weights.T @ block.T
         return scores.T
 
     def errors(self, parts: list[Floats], kept: int) -> Floats:
-        """A summarised row's squared distance from its rebuilt self is what its dropped scores hold."""
+        """(rows,): a summarised row's squared distance from its rebuilt self, from its dropped scores."""
         errors = np.zeros(len(parts[0]))
         if kept < len(self.vectors):
             for rows in Rows(parts).slices(max(16 * BLOCK_CELLS // len(self.scale), 1)):
@@ -94,18 +107,38 @@ class Components:
         return rows
 
 
+def _add_products(scores: Floats, parts: list[Floats], weights: Floats) -> None:
+    """Adds the parts' cells times (columns, components) weights to (components, rows) scores."""
+    edges = np.cumsum([0, *(part.shape[1] for part in parts)])
+    cells = _NARROW_PRODUCT_CELLS if len(weights) < _FEW_COLUMNS else _WIDE_PRODUCT_CELLS
+    for span in Rows(parts).slices(max(cells // weights.size, _FEWEST_BLOCK_ROWS)):
+        for part, first, last in zip(parts, edges, edges[1:], strict=False):
+            product = np.multiply if last - first == 1 else np.matmul  # matmul is slow on one column
+            scores[:, span] += product(weights[first:last].T, part[span].T)
+
+
+def _with_usual_signs(vectors: Floats) -> Floats:
+    """Each row with its largest entry positive; of entries that tie, the first."""
+    sizes = np.abs(vectors)
+    leading = (sizes >= sizes.max(axis=1, keepdims=True) * (1 - _TIE)).argmax(axis=1)
+    signs = np.sign(vectors[np.arange(len(vectors)), leading])
+    signed: Floats = vectors * signs[:, None] + 0.0  # adding 0 turns −0 into 0
+    return signed
+
+
 def principal_components(summary: Summary, standardize: bool) -> Components:
+    """Of the summarised rows, by the SVD of their triangular factor, so that Σ is never formed.
+
+    Columns are always centred; `standardize` also divides each by its standard deviation over m.
+    """
     root = np.ldexp(summary.factor[1:, 1:], summary.basis.exponents) / summary.count**0.5
     deviations = lengths(root)
     varying = deviations > 0
     scale = np.where(varying & standardize, deviations, 1.0)
     root = root / scale
     check_range(root)
-    _left, values, right = np.linalg.svd(root[:, varying], full_matrices=False)
-    count = min(len(values), summary.count - 1)
+    _left, singular_values, right = np.linalg.svd(root[:, varying], full_matrices=False)
+    count = min(len(singular_values), summary.count - 1)
     vectors = np.zeros((count, len(scale)))
     vectors[:, varying] = right[:count]
-    sizes = np.abs(vectors)
-    leading = (sizes >= sizes.max(axis=1, keepdims=True) * (1 - _TIE)).argmax(axis=1)
-    vectors = vectors * np.sign(vectors[np.arange(count), leading])[:, None] + 0.0
-    return Components(summary, varying, scale, root, values[:count] ** 2, vectors)
+    return Components(summary, varying, scale, root, singular_values[:count] ** 2, _with_usual_signs(vectors))

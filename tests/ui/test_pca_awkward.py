@@ -14,8 +14,9 @@ from ml_explorer.ui.panels.pca import WORKSPACE
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 
 EVERYTHING = {panel.name for panel in WORKSPACE.panels}
+PAIR = {"axis", "axis-variance", "basis"}
 NO_PICTURES = {"component-pictures"}
-NO_CLASSES = NO_PICTURES | {"accuracy", "guesses"}
+NO_CLASSES = NO_PICTURES | {"classifier", "accuracy", "guesses"}
 NO_ERROR = NO_CLASSES | {"anomalies"}
 OUT_OF_RANGE = {"plane": (5, 99), "row": 10**6, "pair": ("gone", "species"), "examples": 2, "flipped": (77,)}
 
@@ -38,7 +39,7 @@ CASES = {
     "no rows": (empty_scene, EVERYTHING),
     "one row": (lambda: table([[1, 2]]), EVERYTHING),
     "constant": (lambda: table([[1, 2]] * 3), EVERYTHING),
-    "one column": (lambda: table(normal(9, 1)), NO_ERROR | {"axis", "axis-variance"}),
+    "one column": (lambda: table(normal(9, 1)), NO_ERROR | PAIR),
     "one varies": (lambda: table([[1, 2], [1, 3], [1, 7]]), NO_ERROR),
     "round, with gaps": (lambda: table([[0, 0], [0, 1], [np.nan, 4], [1, 0], [1, 1]]), NO_CLASSES),
     "far off": (
@@ -48,12 +49,12 @@ CASES = {
     "huge": (lambda: table(normal(20, 3) * 1e140).but(pca={"standardize": False}), NO_CLASSES),
     "long": (lambda: table(normal(30_000, 3)).but(pca={"colour": "<b>0"}), NO_CLASSES),
     "wide": (lambda: table(normal(12, 20_000)), NO_CLASSES),
-    "three pictures": (without_most_rows, {"accuracy", "guesses"}),
+    "three pictures": (without_most_rows, {"classifier", "accuracy", "guesses"}),
     "out of range": (lambda: sample_scene("penguins").but(pca=OUT_OF_RANGE), NO_PICTURES),
     "missing colour": (lambda: sample_scene("wine").but(pca={"colour": "gone"}), NO_CLASSES),
     "missing column": (
         lambda: sample_scene("wine").but(pca={"columns": ("gone",)}),
-        EVERYTHING - {"axis", "axis-variance"},
+        EVERYTHING - PAIR,
     ),
 }
 
@@ -62,6 +63,7 @@ CASES = {
 def test_every_panel_copes(show, case):
     make, refusing = CASES[case]
     overlays = {"components": 1, "noise": 0.5, "arrows": True, "means": True, "regression": True}
+    overlays |= {"pull": True, "products": True, "turn": 0.5, "drop": 0.5}
     view = {"workspace": "pca", "panels": tuple(sorted(EVERYTHING))}
     driver = show(make().but(pca=overlays, view=view), (1500, 1000))
     driver.field("angle")

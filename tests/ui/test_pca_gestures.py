@@ -134,11 +134,15 @@ def test_hover_and_selection_are_shared(topic):
 
 
 def test_dragging_the_dot_repaints_the_made_up_digit(topic):
-    driver = topic("digits", "classify")
+    driver = topic("digits", "synthesis")
     before = driver.panel("synthesis").view.grab().toImage()
     driver.drag("pca", driver.panel("pca").landmarks()["synthesis"], (3, -20))
     assert driver.scene.pca.point == pytest.approx((3, -20))
     assert driver.panel("synthesis").view.grab().toImage() != before
+
+
+def test_the_examples_slider_sets_what_the_classifier_learns_from(topic):
+    driver = topic("digits", "classify")
     driver.field("class-examples").bar.setValue(8)
     driver.settle()
     assert len(classifier(driver.solution).training) == 10

@@ -4,6 +4,7 @@ from ml_explorer.common.text import Message, later
 from ml_explorer.model.core.script import Script
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Notice, Topic
+from ml_explorer.model.matrices.edits import companion_panels
 from ml_explorer.model.matrices.facts import FACTS
 from ml_explorer.model.matrices.operations import OPERATIONS
 from ml_explorer.model.matrices.script import write_matrices
@@ -22,7 +23,7 @@ def _script(script: Script, solution: Solution) -> None:
 MATRICES = Topic(
     name="matrices",
     title=later("Matrices"),
-    first_panels=lambda scene: ("algebra", "fit" if scene.matrices.operation == "predict" else "plane"),
+    first_panels=lambda scene: ("algebra", *companion_panels(scene.matrices)),
     facts=FACTS,
     headline=lambda solution: Notice(Message(OPERATIONS[solution.scene.matrices.operation].idea)),
     script=_script,

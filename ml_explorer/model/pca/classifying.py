@@ -10,24 +10,44 @@ from ml_explorer.maths.linear.basis import Layout
 from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.linear.summary import combined
 from ml_explorer.maths.pca import principal_components
+from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.summaries import Source
 from ml_explorer.model.pca.components import kept_count, pca_columns
-from ml_explorer.model.pca.projection import Groups, groups
+from ml_explorer.model.pca.projection import Groups, group_means, groups, projected
 
+CLASSIFIER_PANELS = ("classifier", "accuracy", "guesses")
 _HELD_OUT = 0.3
-_MOST_ROWS, _MOST_CELLS, _MOST_COMPONENTS = 10_000, 4_000_000, 100
+_FEWEST_ROWS = 4
+_MOST_ROWS = 10_000
+_MOST_CELLS = 4_000_000
+_MOST_COMPONENTS = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
+    """The nearest class mean for every K at once. Classes are codes of `classes`.
+
+    Places are (count, 2) scores on its own first two components; with only one, the second is 0.
+    """
+
     classes: Groups
     available: int  # rows that it could learn from
-    training: Ints
+    training: Ints  # the numbers of the rows that it did learn from: the examples
     held_out: Ints
-    guesses: Ints  # (held-out rows, K − 1)
-    accuracies: Floats  # for K = 1, 2, …
+    learned: Ints  # the classes that have an example, ascending
+    guesses: Ints  # (held-out rows, components): in column K − 1, the guesses from K components
+    accuracies: Floats  # (components,), for K = 1, 2, …
+    training_places: Floats
+    held_out_places: Floats
+    mean_places: Floats  # of the learned classes
+
+
+def _in_plane(scores: Floats) -> Floats:
+    places = np.zeros((len(scores), 2))
+    places[:, : scores.shape[1]] = scores[:, :2]
+    return places
 
 
 def _shuffled_rows(scene: Scene, names: tuple[str, ...], classes: Groups) -> Ints:
@@ -42,7 +62,7 @@ def _classify(scene: Scene, names: tuple[str, ...], classes: Groups) -> Classifi
     if not names:
         raise InputError("PCA needs at least one numeric column.")
     rows = _shuffled_rows(scene, names, classes)
-    if len(rows) < 4:
+    if len(rows) < _FEWEST_ROWS:
         raise InputError("Classifying needs at least four complete rows with a class.")
     held_out, available = np.split(rows, [round(_HELD_OUT * len(rows))])
     training = available[: scene.pca.examples]
@@ -51,20 +71,35 @@ def _classify(scene: Scene, names: tuple[str, ...], classes: Groups) -> Classifi
     summary = combined([source.summary])
     if not summary.factor[1:, 1:].any():
         raise InputError("The examples are all alike, so there is nothing to learn from.")
-    found, first = principal_components(summary, scene.pca.standardize), slice(_MOST_COMPONENTS)
-    seen = np.unique(classes.codes[training])
-    members = classes.codes[training] == seen[:, None]
-    means = members @ found.scores([cells], first) / members.sum(axis=1, keepdims=True)
-    unseen = found.scores([scene.data.take(names, held_out)], first)
-    guesses = seen[np.cumsum((unseen[:, None] - means) ** 2, axis=2).argmin(axis=1)]
-    accuracies = (guesses == classes.codes[held_out, None]).mean(axis=0)
-    return Classifier(classes, len(available), training, held_out, guesses, accuracies)
+    found = principal_components(summary, scene.pca.standardize)
+    scores = found.scores([cells], slice(_MOST_COMPONENTS))
+    unseen = found.scores([scene.data.take(names, held_out)], slice(_MOST_COMPONENTS))
+
+    learned = np.unique(classes.codes[training])
+    members = classes.codes[training] == learned[:, None]  # (learned, examples)
+    means = members @ scores / members.sum(axis=1, keepdims=True)
+    squared_distances = np.cumsum((unseen[:, None] - means) ** 2, axis=2)  # (held out, learned, K)
+    guesses = learned[squared_distances.argmin(axis=1)]
+    return Classifier(
+        classes=classes,
+        available=len(available),
+        training=training,
+        held_out=held_out,
+        learned=learned,
+        guesses=guesses,
+        accuracies=(guesses == classes.codes[held_out, None]).mean(axis=0),
+        training_places=_in_plane(scores),
+        held_out_places=_in_plane(unseen),
+        mean_places=_in_plane(means),
+    )
 
 
 @part
 def classifier(solution: Solution) -> Classifier:
     """The components too are found from the training rows alone. It follows a drag once that ends."""
-    scene, classes, names = solution.scene, groups(solution), pca_columns(solution)
+    scene = solution.scene
+    classes = groups(solution)
+    names = pca_columns(solution)
     if classes is None or classes.banded or len(classes.titles) < 2:
         raise InputError("Classifying needs labels. Colour the points by a column that names classes.")
     key = classes, names, scene.pca.standardize, scene.pca.examples
@@ -78,7 +113,8 @@ def classifier_count(solution: Solution) -> int:
 
 
 def classifier_notices(solution: Solution) -> list[Message]:
-    model, notices = classifier(solution), []
+    model = classifier(solution)
+    notices = []
     if model.classes.rest:
         notices.append(
             Message(
@@ -95,11 +131,13 @@ def classifier_notices(solution: Solution) -> list[Message]:
 
 @part
 def held_out_accuracy(solution: Solution) -> float:
+    """The share of the held-out rows that K components get right."""
     return float(classifier(solution).accuracies[classifier_count(solution) - 1])
 
 
 @part
 def held_out_guesses(solution: Solution) -> Ints:
+    """(held-out rows,): the class that K components give each."""
     return classifier(solution).guesses[:, classifier_count(solution) - 1]
 
 
@@ -110,3 +148,42 @@ def confusion(solution: Solution) -> Ints:
     size = len(model.classes.titles)
     cells = model.classes.codes[model.held_out] * size + held_out_guesses(solution)
     return np.bincount(cells, minlength=size * size).reshape(size, size)
+
+
+def scored_classifier(solution: Solution) -> Classifier | None:
+    """The classifier, if a panel on show gives its score."""
+    on_show = any(name in solution.scene.view.panels for name in CLASSIFIER_PANELS)
+    return classifier(solution) if on_show and not solution.problem([classifier]) else None
+
+
+@part
+def class_means(solution: Solution) -> Floats | None:
+    """(groups, 2), in the projection, if asked for. Beside a classifier they are its own: its examples'."""
+    grouped = groups(solution)
+    if grouped is None or not solution.scene.pca.means:
+        return None
+    positions = projected(solution).positions
+    model = scored_classifier(solution)
+
+    def compute() -> Floats:
+        return group_means(grouped, positions, model.training if model else np.arange(len(positions.x)))
+
+    return solution.recall("class-means", (grouped, positions, model), compute)
+
+
+def nearest_region(means: Floats, place: int, bounds: Bounds) -> Floats:
+    """The (corners, 2) polygon within `bounds` whose nearest of the (count, 2) means is that at `place`."""
+    left, right, bottom, top = bounds
+    corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+    for other in np.delete(means, place, axis=0):
+        beyond = (corners - (means[place] + other) / 2) @ (other - means[place])  # the border between the two
+        kept = []
+        for here in range(len(corners)):
+            following = (here + 1) % len(corners)
+            if beyond[here] <= 0:
+                kept.append(corners[here])
+            if (beyond[here] <= 0) != (beyond[following] <= 0):
+                share = beyond[here] / (beyond[here] - beyond[following])
+                kept.append(corners[here] + share * (corners[following] - corners[here]))
+        corners = np.reshape(kept, (-1, 2))
+    return corners

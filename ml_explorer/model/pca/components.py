@@ -15,10 +15,12 @@ from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.summaries import Live, Source
 
 MOST_MAPPED = 100  # columns in the heat map
+_LARGE_EIGENVALUE = 1e-4  # as a share of the first: one pass over the rows finds it to full precision
 
 
 @part
 def pca_columns(solution: Solution) -> tuple[str, ...]:
+    """The names of the columns that PCA works on."""
     scene = solution.scene
     return scene.pca.columns or solution.recall("numeric", scene.data, lambda: numeric_names(scene.data))
 
@@ -31,7 +33,10 @@ def components_of(
     flipped: tuple[int, ...] = (),
     condition: float = 1e6,
 ) -> Components:
-    """PCA of some columns, following a drag. Each caller has its own slot."""
+    """PCA of some columns, following a drag. Each caller has its own slot.
+
+    Rows worse conditioned than `condition` are summarised with a second pass.
+    """
     scene = solution.scene
 
     def source() -> Source:
@@ -60,6 +65,7 @@ def components_of(
 
 @part
 def components(solution: Solution) -> Components:
+    """Of `pca_columns`, on the rows that have no gap in any of them."""
     settings = solution.scene.pca
     return components_of(solution, "pca", pca_columns(solution), settings.standardize, settings.flipped)
 
@@ -70,13 +76,15 @@ def leading_components(solution: Solution, count: int) -> Components:
     rough = components_of(
         solution, "leading", pca_columns(solution), settings.standardize, settings.flipped, np.inf
     )
-    return rough if rough.eigenvalues[:count][-1] > 1e-4 * rough.eigenvalues[0] else components(solution)
+    all_large = rough.eigenvalues[:count][-1] > _LARGE_EIGENVALUE * rough.eigenvalues[0]
+    return rough if all_large else components(solution)
 
 
 @part
 def kept_count(solution: Solution) -> int:
-    """K."""
-    settings, found = solution.scene.pca, components(solution)
+    """K: as set or as the variance target needs, and no more than there are."""
+    settings = solution.scene.pca
+    found = components(solution)
     wanted = settings.components if settings.variance is None else found.count_for(settings.variance)
     return min(wanted, len(found.eigenvalues))
 
@@ -89,19 +97,23 @@ def kept_share(solution: Solution) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Covariances:
+    """The top left corner of a covariance matrix."""
+
     names: tuple[str, ...]
-    matrix: Floats
+    matrix: Floats  # (names, names)
     total: int  # how many columns or components there are, shown or not
 
 
 def component_name(place: int) -> str:
+    """`place` counts from 0, and the name from 1."""
     return f"PC{place + 1}"
 
 
 @part
 def covariances(solution: Solution) -> Covariances:
     """Σ of the first columns, or of the first components' scores."""
-    found, names = components(solution), pca_columns(solution)
+    found = components(solution)
+    names = pca_columns(solution)
     of_scores = solution.scene.pca.of_scores
 
     def compute() -> Covariances:
@@ -115,6 +127,7 @@ def covariances(solution: Solution) -> Covariances:
 
 
 def pca_notices(solution: Solution, found: Components) -> list[Message]:
+    """Which rows and columns were left out."""
     notices = []
     if dropped := len(solution.scene.data) - found.summary.count:
         key = solution.scene.data, pca_columns(solution)

@@ -14,10 +14,15 @@ from ml_explorer.model.core.defaults import numeric_names, selectable_names
 from ml_explorer.model.core.scatter import Scatter, column_of, scatter_of
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part
-from ml_explorer.model.pca.components import components, components_of
+from ml_explorer.model.pca.components import components, components_of, pca_columns
+
+_ROUNDING = 1e-26  # points on one line leave a second eigenvalue this small beside the variances
+_SAME_ANGLE = 1e-9  # degrees
+_EQUAL = 1e-12  # eigenvalues this close, as a share, are the same
 
 
 def direction(degrees: float) -> Floats:
+    """The vector of length 1 at this angle, anticlockwise from the x axis."""
     return np.array([math.cos(math.radians(degrees)), math.sin(math.radians(degrees))])
 
 
@@ -36,7 +41,8 @@ def pair_names(scene: Scene) -> tuple[str, ...]:
 
     if len(chosen := usable(scene.pca.pair)) == 2:
         return chosen
-    fitted, columns = usable((*scene.model.features[:1], scene.model.target)), scene.pca.columns
+    fitted = usable((*scene.model.features[:1], scene.model.target))
+    columns = scene.pca.columns
     if len(fitted) == 2 and (not columns or all(name in columns for name in fitted)):
         return fitted
     return usable((*columns[:2], *numeric_names(data)[:2], *selectable_names(data)[:2]))
@@ -44,7 +50,10 @@ def pair_names(scene: Scene) -> tuple[str, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """A value is drawn at (value − origin) / scale; everything else here is in those units."""
+    """Two columns, x and y, with a PCA of their own. Vectors are (2,) and matrices (2, 2).
+
+    A value is drawn at (value − origin) / scale; everything else here is in those units.
+    """
 
     names: tuple[str, ...]
     found: Components
@@ -68,9 +77,9 @@ class Pair:
 
     @cached_property
     def eigenvalues(self) -> Floats:
+        """Always two, the larger first."""
         values = np.append(self.found.eigenvalues, 0.0)[:2]
-        # Points on one line leave only rounding in the second.
-        return np.where(values > 1e-26 * self.covariance.diagonal().min(), values, 0.0)
+        return np.where(values > _ROUNDING * self.covariance.diagonal().min(), values, 0.0)
 
     @cached_property
     def best_angle(self) -> float:
@@ -81,10 +90,11 @@ class Pair:
     @property
     def round(self) -> bool:
         """Every direction has the same variance."""
-        return bool(self.eigenvalues[1] >= self.eigenvalues[0] * (1 - 1e-12))
+        return bool(self.eigenvalues[1] >= self.eigenvalues[0] * (1 - _EQUAL))
 
     @property
     def correlation(self) -> float:
+        """NaN if a column is constant."""
         deviations = np.sqrt(self.covariance.diagonal())
         return float(self.covariance[0, 1] / deviations[0] / deviations[1]) if deviations.all() else math.nan
 
@@ -99,10 +109,19 @@ class Pair:
         variance: Floats = self.eigenvalues[0] * np.cos(turn) ** 2 + self.eigenvalues[1] * np.sin(turn) ** 2
         return variance
 
+    def sideways_pull(self, degrees: float) -> float:
+        """The part of Σu at a right angle to u, anticlockwise being positive. It is 0 at an eigenvector."""
+        if degrees_apart(2 * degrees, 2 * self.best_angle) < _SAME_ANGLE:
+            return 0.0
+        turn = math.radians(degrees - self.best_angle)
+        return float(self.eigenvalues[1] - self.eigenvalues[0]) * math.sin(turn) * math.cos(turn)
+
 
 @part
 def pair(solution: Solution) -> Pair:
-    settings, names = solution.scene.pca, pair_names(solution.scene)
+    """On the rows that have both columns, whatever gaps they have in others."""
+    settings = solution.scene.pca
+    names = pair_names(solution.scene)
     if len(names) < 2:
         raise InputError("This needs two numeric columns.")
     found = components_of(solution, "pair", names, settings.standardize)
@@ -110,8 +129,15 @@ def pair(solution: Solution) -> Pair:
     return solution.recall("pair-view", (found, centred), lambda: Pair(names, found, centred))
 
 
+@part
+def pair_is_everything(solution: Solution) -> bool:
+    """Whether PCA has no other columns, so that the pair's components are those of every panel."""
+    return sorted(pca_columns(solution)) == sorted(pair(solution).names)
+
+
 def pair_notices(solution: Solution) -> list[Message]:
-    count, others = pair(solution).found.summary.count, solution.results.get(components)
+    count = pair(solution).found.summary.count
+    others = solution.results.get(components)
     if others is None or others.summary.count == count:
         return []
     return [Message("The axis uses all {count:,} rows that have its two columns.", count=count)]
@@ -119,6 +145,7 @@ def pair_notices(solution: Solution) -> list[Message]:
 
 @part
 def pair_points(solution: Solution) -> Scatter:
+    """Where the rows are drawn."""
     shown = pair(solution)
 
     def place(parts: list[Floats]) -> tuple[Floats, Floats]:

@@ -1,32 +1,39 @@
 """The rows on two components, and the groups that colour them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, spread
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import Message, verbatim
-from ml_explorer.model.core.scatter import Scatter, scatter_of
+from ml_explorer.model.core.scatter import Positions, Scatter, scatter_of
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.data.column import Column, date_text
 from ml_explorer.model.pca.components import components, pca_columns
 
 MOST_GROUPS = 10
 _BANDS = 5
+_ROWS_FOR_BANDS = 10_000  # the bands' edges come from a sample of this many
 _MOST_ARROWS = 8
 
 
 @part
 def plane(solution: Solution) -> list[int]:
     """The components on the axes: two, or one if the data has no more."""
-    wanted, count = solution.scene.pca.plane, len(components(solution).eigenvalues)
-    return list(wanted if max(wanted) < count and wanted[0] != wanted[1] else range(min(count, 2)))
+    across, up = solution.scene.pca.plane
+    count = len(components(solution).eigenvalues)
+    if across != up and max(across, up) < count:
+        return [across, up]
+    return list(range(min(count, 2)))
 
 
 @part
 def projected(solution: Solution) -> Scatter:
-    found, axes = components(solution), plane(solution)
+    """Each row's scores on the plane's components; with only one, the rows lie at height 0."""
+    found = components(solution)
+    axes = plane(solution)
 
     def place(parts: list[Floats]) -> tuple[Floats, Floats]:
         scores = found.scores(parts, axes)
@@ -37,7 +44,7 @@ def projected(solution: Solution) -> Scatter:
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    """Rows that fit no group have the code `len(titles)`."""
+    """The rows, divided by one column. Rows that fit no group have the code `len(titles)`."""
 
     column: str
     codes: Ints  # by row number
@@ -56,22 +63,31 @@ def _classes(column: Column, values: Floats) -> tuple[Ints, list[Message]]:
     return codes[places], [verbatim(column.labels[place]) for place in common.tolist()]
 
 
+def _spelled(column: Column, value: float) -> str:
+    return date_text(round(value)) if column.kind == "date" else short(value)
+
+
+def _bands(column: Column, values: Floats) -> tuple[Ints, list[Message]]:
+    """Ranges of about equal count."""
+    sample = values[spread(len(values), _ROWS_FOR_BANDS)]
+    edges = np.unique(np.quantile(sample, np.arange(1, _BANDS) / _BANDS, method="lower"))
+    titles = [f"≤ {_spelled(column, edge)}" for edge in edges.tolist()]
+    titles.append(f"> {_spelled(column, edges[-1])}")
+    return np.searchsorted(edges, values), [verbatim(title) for title in titles]
+
+
 def _groups(column: Column, rows: Ints) -> Groups:
     present = rows[np.isfinite(column.values[rows])]
-    values, banded = column.values[present], False
-    spell = (lambda days: date_text(round(days))) if column.kind == "date" else short
+    values = column.values[present]
+    banded = False
     if column.kind == "text":
         found, titles = _classes(column, values)
     elif len(distinct := np.unique(values)) <= MOST_GROUPS:
-        found, titles = np.searchsorted(distinct, values), [verbatim(spell(v)) for v in distinct.tolist()]
+        found = np.searchsorted(distinct, values)
+        titles = [verbatim(_spelled(column, value)) for value in distinct.tolist()]
     else:
-        sample = values[spread(len(values), 10_000)]
-        edges = np.unique(np.quantile(sample, np.arange(1, _BANDS) / _BANDS, method="lower"))
-        found, banded = np.searchsorted(edges, values), True
-        titles = [
-            *(verbatim(f"≤ {spell(edge)}") for edge in edges.tolist()),
-            verbatim(f"> {spell(edges[-1])}"),
-        ]
+        found, titles = _bands(column, values)
+        banded = True
     codes = np.full(len(column), len(titles))
     codes[present] = found
     return Groups(column.name, codes, titles, banded, bool((codes[rows] == len(titles)).any()))
@@ -79,40 +95,45 @@ def _groups(column: Column, rows: Ints) -> Groups:
 
 @part
 def groups(solution: Solution) -> Groups | None:
-    data, name = solution.scene.data, solution.scene.pca.colour
+    """By the colouring column, if there is one."""
+    data = solution.scene.data
+    name = solution.scene.pca.colour
     if not name or name not in data:
         return None
     return solution.recall("groups", (data, name), lambda: _groups(data.column(name), data.rows()))
 
 
+def group_means(grouped: Groups, positions: Positions, rows: Ints) -> Floats:
+    """(groups, 2): where each group's members among `rows` lie on average; NaN for a group with none."""
+    rows = rows[np.isfinite(positions.x[rows])]
+    size = len(grouped.titles)
+    counts, x, y = (
+        np.bincount(grouped.codes[rows], weights, size)[:size]
+        for weights in (None, positions.x[rows], positions.y[rows])
+    )
+    return np.column_stack([x / counts, y / counts])
+
+
+class Loading(NamedTuple):
+    """A column's weights in the plane's two components."""
+
+    name: str
+    across: float
+    up: float
+
+
 @part
-def group_means(solution: Solution) -> Floats | None:
-    """(groups, 2), in the plane; NaN for a group with no row there."""
-    grouped, positions = groups(solution), projected(solution).positions
-    if grouped is None or not solution.scene.pca.means:
-        return None
-
-    def compute() -> Floats:
-        shown, size = np.isfinite(positions.x), len(grouped.titles)
-        counts, x, y = (
-            np.bincount(grouped.codes[shown], weights, size)[:size]
-            for weights in (None, positions.x[shown], positions.y[shown])
-        )
-        return np.column_stack([x / counts, y / counts])
-
-    return solution.recall("group-means", (grouped, positions), compute)
-
-
-@part
-def loading_arrows(solution: Solution) -> list[tuple[str, float, float]]:
+def loading_arrows(solution: Solution) -> list[Loading]:
     """The columns with the longest loadings in the plane, longest first."""
     if not solution.scene.pca.arrows:
         return []
-    loadings, names = components(solution).vectors[plane(solution)], pca_columns(solution)
-    across, up = loadings[0], loadings[1] if len(loadings) > 1 else 0 * loadings[0]
+    names = pca_columns(solution)
+    loadings = components(solution).vectors[plane(solution)]
+    across = loadings[0]
+    up = loadings[1] if len(loadings) > 1 else np.zeros_like(across)
     lengths = np.hypot(across, up)
-    longest = np.argsort(-lengths.round(9), kind="stable")[:_MOST_ARROWS].tolist()
-    return [(names[k], float(across[k]), float(up[k])) for k in longest if lengths[k] > 0]
+    longest = np.argsort(-lengths.round(9), kind="stable")[:_MOST_ARROWS].tolist()  # ties keep their order
+    return [Loading(names[k], float(across[k]), float(up[k])) for k in longest if lengths[k] > 0]
 
 
 @part

@@ -12,34 +12,45 @@ from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.pca.components import components, kept_count, pca_columns
 
 MOST_RANKED = 40
-_MOST_NOISE_ROWS, _MOST_NOISE_CELLS = 2000, 400_000
+_MOST_NOISE_ROWS = 2000
+_MOST_NOISE_CELLS = 400_000
+_ROWS_FOR_SHADES = 200  # the range of a picture's values comes from a sample of this many
+_ROUNDING = 1e-24  # an error this small beside λ₁ is what rounding has left of 0
 
 
 @part
 def pca_rows(solution: Solution) -> Ints:
     """The numbers of the rows that PCA uses."""
-    data, names = solution.scene.data, pca_columns(solution)
+    data = solution.scene.data
+    names = pca_columns(solution)
     return solution.recall("pca-rows", (data, names), lambda: data.rows(names))
 
 
 @dataclass(frozen=True)
 class Pictures:
-    shape: tuple[int, int]
+    """How a row is drawn as a picture: its columns are the pixels, in reading order."""
+
+    shape: tuple[int, int]  # height, width
     low: float  # the value of blank paper
-    high: float
+    high: float  # the value of full ink
 
 
 @part
 def pictures(solution: Solution) -> Pictures | None:
     """How to draw a row as a picture, if it is one."""
-    data, names, shape = solution.scene.data, pca_columns(solution), solution.scene.data.image_shape
+    data = solution.scene.data
+    names = pca_columns(solution)
+    shape = data.image_shape
     if shape is None or math.prod(shape) != len(names):
         return None
 
     def measure() -> Pictures:
         rows = pca_rows(solution)
-        cells = data.take(names, rows[spread(len(rows), 200)])
-        low, high = (float(cells.min()), float(cells.max())) if len(rows) else (0.0, 1.0)
+        if not len(rows):
+            return Pictures(shape, 0.0, 1.0)
+        cells = data.take(names, rows[spread(len(rows), _ROWS_FOR_SHADES)])
+        low = float(cells.min())
+        high = float(cells.max())
         return Pictures(shape, low, high if high > low else low + 1)
 
     return solution.recall("pictures", (data, names), measure)
@@ -55,7 +66,8 @@ def required_pictures(solution: Solution) -> Pictures:
 @part
 def reconstruction_errors(solution: Solution) -> Floats:
     """For K = 1, 2, …: the mean squared distance of a row from its rebuilt self."""
-    return np.append(np.cumsum(components(solution).eigenvalues[:0:-1])[::-1], 0.0)
+    smallest_first = components(solution).eigenvalues[1:][::-1]
+    return np.append(np.cumsum(smallest_first)[::-1], 0.0)
 
 
 @part
@@ -74,7 +86,7 @@ def _noise_patterns(solution: Solution) -> Floats:
 class Denoising:
     """Errors are mean squared distances from the original rows."""
 
-    patterns: Floats
+    patterns: Floats  # (any, columns), standard normal
     deviation: float  # of the noise, in the units PCA works in
     noisy_error: float
     cleaned_errors: Floats  # for K = 1, 2, …
@@ -82,17 +94,21 @@ class Denoising:
 
 @part
 def denoising(solution: Solution) -> Denoising | None:
-    found, level = components(solution), solution.scene.pca.noise
+    """None if no noise is added."""
+    found = components(solution)
+    level = solution.scene.pca.noise
     if not level:
         return None
-    patterns, rows = _noise_patterns(solution), pca_rows(solution)
-    shares = solution.recall(
+    patterns = _noise_patterns(solution)
+    rows = pca_rows(solution)
+    shares = solution.recall(  # of the rows, that get each pattern
         "noise-shares",
         (solution.scene.data, pca_columns(solution)),
         lambda: np.bincount(rows % len(patterns), minlength=len(patterns)) / len(rows),
     )
 
     def powers() -> tuple[float, Floats]:
+        """The patterns' mean squared length: whole, and within the first K components for each K."""
         used = patterns[shares > 0]
         weights = shares[shares > 0]
         return float((weights @ used**2).sum()), np.cumsum(weights @ (used @ found.vectors.T) ** 2)
@@ -114,8 +130,9 @@ def denoising_error(solution: Solution) -> float:
 
 
 def rebuilt_rows(solution: Solution, rows: Ints) -> tuple[Floats, Floats, Floats]:
-    """A few rows as they are, with the noise, and rebuilt from that with K components."""
-    found, noise = components(solution), denoising(solution)
+    """Three (rows, columns) arrays: as they are, with the noise, and rebuilt from that with K components."""
+    found = components(solution)
+    noise = denoising(solution)
     original = noisy = solution.scene.take(pca_columns(solution), rows)
     if noise:
         noisy = original + noise.patterns[rows % len(noise.patterns)] * noise.deviation * found.scale
@@ -125,13 +142,15 @@ def rebuilt_rows(solution: Solution, rows: Ints) -> tuple[Floats, Floats, Floats
 @dataclass(frozen=True, eq=False)
 class Ranking:
     rows: Ints  # the worst rebuilt first
-    errors: Floats
+    errors: Floats  # their squared distances from their rebuilt selves
 
 
 @part
 def anomalies(solution: Solution) -> Ranking:
-    found, kept = components(solution), kept_count(solution)
-    if not reconstruction_error(solution) > 1e-24 * found.eigenvalues[0]:
+    """The rows that K components rebuild worst. Added noise plays no part."""
+    found = components(solution)
+    kept = kept_count(solution)
+    if not reconstruction_error(solution) > _ROUNDING * found.eigenvalues[0]:
         if kept == 1:
             raise InputError("One component rebuilds every row exactly, so none stands out.")
         raise InputError("With K = {count} every row is rebuilt exactly. Lower K to rank them.", count=kept)

@@ -9,7 +9,9 @@ from ml_explorer.model.pca.pair import axis_angle, pair
 
 
 def write_pca(script: Script, solution: Solution) -> None:
-    data, found = solution.scene.data, components(solution)
+    """Prints the eigenvalues, and PC1 with the sign that it has on screen."""
+    data = solution.scene.data
+    found = components(solution)
     names = tuple(name for name, varies in zip(pca_columns(solution), found.varying, strict=True) if varies)
     script.comment(f"PCA of {', '.join(map(quoted, names))}")
     script.matrix("P", data.take(names, data.rows(pca_columns(solution))))
@@ -20,9 +22,10 @@ def write_pca(script: Script, solution: Solution) -> None:
         "_, S, Ut = np.linalg.svd(Z / len(Z) ** 0.5, full_matrices=False)  # Sigma = U S^2 U'",
         '[~, S, U] = svd(Z / sqrt(rows(Z)), "econ");  % Sigma = U S^2 U\'\nS = diag(S);',
     )
-    kept, leading = len(found.eigenvalues), found.vectors[0, found.varying]
+    kept = len(found.eigenvalues)
+    leading = found.vectors[0, found.varying]
     largest = int(np.abs(leading).argmax())
-    sign = "-" * bool(leading[largest] < 0)
+    sign = "-" if leading[largest] < 0 else ""
     script.show("eigenvalues", f"S[:{kept}] ** 2", f"S(1:{kept}) .^ 2")
     script.show(
         "pc1", f"{sign}Ut[0] * np.sign(Ut[0, {largest}])", f"{sign}U(:, 1) * sign(U({largest + 1}, 1))"
@@ -30,7 +33,9 @@ def write_pca(script: Script, solution: Solution) -> None:
 
 
 def write_axis(script: Script, solution: Solution) -> None:
-    data, shown = solution.scene.data, pair(solution)
+    """Prints the pair's eigenvalues, and the variance along u."""
+    data = solution.scene.data
+    shown = pair(solution)
     script.comment(f"The axis u on {', '.join(map(quoted, shown.names))}")
     script.matrix("pair", data.take(shown.names, data.rows(shown.names)))
     script.code("Z = pair - pair.mean(axis=0)", "Z = pair - mean(pair, 1);")

@@ -40,7 +40,8 @@ def _script(script: Script, solution: Solution) -> None:
 
 
 def _checked(scene: Scene) -> Scene:
-    data, settings = scene.data, scene.pca
+    data = scene.data
+    settings = scene.pca
     colour = data.column(settings.colour).name if settings.colour else ""
     return scene.but(pca={"columns": checked_names(data, settings.columns), "colour": colour})
 

@@ -6,10 +6,12 @@ from ml_explorer.model.core.scene import Scene
 
 TITLES = {
     "axis": later("Find the axis"),
+    "basis": later("Change of basis"),
     "columns": later("Many columns"),
     "rebuild": later("Rebuild"),
     "anomalies": later("Anomalies"),
     "classify": later("Classify"),
+    "synthesis": later("A made-up row"),
 }
 
 
@@ -17,15 +19,20 @@ def topic_panels(scene: Scene, topic: str) -> tuple[str, ...]:
     parts = "component-pictures" if scene.data.image_shape else "loadings"
     return {
         "axis": ("axis", "axis-variance", "covariance"),
+        "basis": ("basis",),
         "columns": ("pca", "scree", "covariance", "loadings"),
         "rebuild": ("pca", "scree", parts, "rebuild"),
         "anomalies": ("rebuild", "rebuild-error", "anomalies", "pca"),
-        "classify": ("pca", "synthesis", "accuracy", "guesses"),
+        "classify": ("classifier", "accuracy", "guesses"),
+        "synthesis": ("pca", "synthesis"),
     }[topic]
 
 
 def first_panels(scene: Scene) -> tuple[str, ...]:
+    """What the workspace opens with, to suit the table."""
     count = len(scene.pca.columns or numeric_names(scene.data))
     if count < 2:
         return "pca", "scree", "covariance", "table"
-    return topic_panels(scene, "rebuild" if scene.data.image_shape else "axis" if count == 2 else "columns")
+    if scene.data.image_shape:
+        return topic_panels(scene, "rebuild")
+    return topic_panels(scene, "axis" if count == 2 else "columns")

@@ -1,13 +1,17 @@
 """What PCA works on and how it is shown."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from ml_explorer.model.settings.base import Finite, Index, Settings
 
+Share = Annotated[float, Meta(ge=0, le=1)]
+
 
 class Pca(Settings, frozen=True):
+    """Components count from 0. Angles are in degrees, anticlockwise from the x axis."""
+
     columns: tuple[str, ...] = ()  # none named: every numeric column
     standardize: bool = True
     components: Annotated[int, Meta(ge=1)] = 2  # K, capped at what the data has
@@ -24,9 +28,16 @@ class Pca(Settings, frozen=True):
     axis: bool = True  # off: no u, nor anything that depends on it
     projections: bool = True
     sigma_u: bool = True
+    pull: bool = False  # Σu is split into its part along u and the sideways pull
     ellipse: bool = True
     eigenvectors: bool = True
     regression: bool = False  # the least-squares line, with its vertical errors
+    products: bool = False  # each point's product of deviations, as a signed rectangle
+    entry: Literal["xx", "xy", "yx", "yy"] | None = None  # of the pair's Σ, lit and drawn; None draws "yx"
+
+    # Change of basis
+    turn: Share = 0.0  # how far the cloud has turned towards having its components as axes
+    drop: Share = 0.0  # how far the points have fallen onto the first component
 
     # Many columns
     of_scores: bool = False  # the heat map shows the covariance of the scores, not of the columns

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from ml_explorer.common.arrays import Floats
 from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.sketch import Sketch
@@ -24,7 +25,7 @@ class Tags:
         self._sketch = sketch
         self._view = QRectF(0, 0, sketch.lens.width, sketch.lens.height)
         self._taken: list[QRectF] = []
-        self._line_points = np.empty((0, 2))
+        self._clear_points = np.empty((0, 2))
 
     def avoid_box(self, box: QRectF) -> None:
         """In pixels."""
@@ -35,12 +36,17 @@ class Tags:
         radius *= self._sketch.theme.scale
         self.avoid_box(QRectF(x - radius, y - radius, 2 * radius, 2 * radius))
 
+    def avoid_points(self, points: Floats) -> None:
+        """The middles of (count, 2) small dots."""
+        pixels = self._sketch.lens.pixels(points[:, 0], points[:, 1])
+        self._clear_points = np.vstack([self._clear_points, pixels])
+
     def avoid_line(self, start: Point, end: Point) -> None:
         lens = self._sketch.lens
         length = lens.distance(start, end)
         if length < 2 * (lens.width + lens.height):  # so neither huge nor NaN
             points = np.linspace(lens.pixel(start), lens.pixel(end), int(length / _LINE_SAMPLING) + 2)
-            self._line_points = np.vstack([self._line_points, points])
+            self._clear_points = np.vstack([self._clear_points, points])
 
     def add(
         self, spot: Point, text: str, colour: str, side: Point | None, size: float = 12.5, solid: bool = False
@@ -59,7 +65,10 @@ class Tags:
         for gap, box in self._places(origin, shape, side):
             if not self._is_free(box):
                 continue
-            if gap >= _GAP_WITH_LEADER:
+            displaced = side is None and gap > 0
+            if displaced:
+                sketch.dots(*spot, colour, 3.5)
+            if displaced or gap >= _GAP_WITH_LEADER:
                 self._draw_leader(origin, box, colour)
             ink = theme.paper if solid else colour
             plate = colour if solid else faded(theme.paper, 0.78)
@@ -86,7 +95,7 @@ class Tags:
     def _is_free(self, box: QRectF) -> bool:
         if not self._view.contains(box) or any(map(box.intersects, self._taken)):
             return False
-        x, y = self._line_points.T
+        x, y = self._clear_points.T
         return not ((x > box.left()) & (x < box.right()) & (y > box.top()) & (y < box.bottom())).any()
 
     def _draw_leader(self, origin: QPointF, box: QRectF, colour: str) -> None:

@@ -2,6 +2,8 @@
 
 from ml_explorer.ui.panels.pca.axis import AxisPanel
 from ml_explorer.ui.panels.pca.axis_variance import AxisVariancePanel
+from ml_explorer.ui.panels.pca.basis import BasisPanel
+from ml_explorer.ui.panels.pca.classifier import ClassifierPanel
 from ml_explorer.ui.panels.pca.controls import CONTROLS
 from ml_explorer.ui.panels.pca.counts import AccuracyPanel, RebuildErrorPanel, ScreePanel
 from ml_explorer.ui.panels.pca.covariance import CovariancePanel
@@ -15,6 +17,7 @@ _PANELS = (
     AxisPanel,
     AxisVariancePanel,
     CovariancePanel,
+    BasisPanel,
     ScreePanel,
     ProjectionPanel,
     LoadingsPanel,
@@ -23,6 +26,7 @@ _PANELS = (
     AnomaliesPanel,
     ComponentPicturesPanel,
     SynthesisPanel,
+    ClassifierPanel,
     AccuracyPanel,
     GuessesPanel,
 )

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats
+from ml_explorer.common.arrays import Floats, Ints
+from ml_explorer.common.number_lists import in_a_row
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds, Scatter
-from ml_explorer.model.pca.components import component_name
 from ml_explorer.model.pca.pair import (
     Pair,
     axis_angle,
@@ -16,92 +16,137 @@ from ml_explorer.model.pca.pair import (
     axis_variance,
     direction,
     pair,
+    pair_is_everything,
     pair_points,
 )
-from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.model.pca.products import chosen_entry
+from ml_explorer.ui.kit.theme import faded, look, mixed
 from ml_explorer.ui.kit.widgets import Span
+from ml_explorer.ui.panels.pca import rectangles
+from ml_explorer.ui.panels.pca.arrows import CIRCLE, Arrows
 from ml_explorer.ui.panels.pca.glide import Glide
-from ml_explorer.ui.panels.pca.shared import degrees, draw_handle, turn_axis
+from ml_explorer.ui.panels.pca.shared import (
+    GAP,
+    degrees,
+    draw_line_through,
+    pair_component_name,
+    point_of,
+    turn_axis,
+)
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
+from ml_explorer.ui.plot.axis import Ticks
+from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.tags import Tags
 from ml_explorer.ui.state.store import Store
 
 _DEVIATIONS = 2  # the ellipse's radius
-_MOST_PROJECTED = 150
-_PULL = 0.7  # Σu's greatest length against u's, so that neither hides the other when they line up
-_CIRCLE = np.array([direction(angle) for angle in range(0, 360, 6)])
-
-
-def _point(vector: Floats) -> Point:
-    return float(vector[0]), float(vector[1])
+_MOST_MARKED = 150  # rows that show their projection, error or rectangle
+_MOST_AVOIDED = 30  # rows that a name keeps clear of; among more it would find no place
+_NEAR_ORIGIN = 6  # in radii of the ellipse: a cloud this close keeps the origin in view
+_SHORTEST_EIGENVECTOR = 4  # pixels
 
 
 def _radii(shown: Pair) -> Floats:
-    """The ellipse's half axes, one a row."""
+    """(2, 2): the ellipse's half axes, one a row."""
     ways = np.array([direction(shown.best_angle), direction(shown.best_angle + 90)])
     radii: Floats = _DEVIATIONS * np.sqrt(shown.eigenvalues)[:, None] * ways
     return radii
 
 
+def _box_of(points: Floats) -> Bounds:
+    left, bottom = points.min(axis=0)
+    right, top = points.max(axis=0)
+    return left, right, bottom, top
+
+
 class AxisPanel(ScatterPanel):
-    name, title = "axis", later("Find the axis")
-    landmark_names = ("point", "u")
-    needs = (pair, pair_points, axis_variance, axis_error)
+    name = "axis"
+    title = later("Find the axis")
+    landmark_names = ("point", "u", "sigma-u")
+    needs = (pair, pair_points, axis_variance, axis_error, chosen_entry, pair_is_everything)
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.glide = Glide(self, self.reset_zoom)
-        self._before: Pair | None = None
+        self._before: Pair | None = None  # as it was last shown
         self.snap_tool = self.add_tool(_("Snap"), _("Keep u on the direction of most variance"))
         self.snap_tool.clicked.connect(self._snap)
 
     def _snap(self, on: bool) -> None:
-        angle = {"angle": axis_angle(self.solution)} if self.ready and not on else {}
-        self.store.edit(_("Snap to the best axis"), self.store.scene.but(pca={"snap": on, **angle}))
+        scene = self.store.scene.but(pca={"snap": on})
+        if self.ready and not on:  # u stays where the snap had it
+            scene = scene.but(pca={"angle": axis_angle(self.solution)})
+        self.store.edit(_("Snap to the best axis"), scene)
+
+    def _arrows(self) -> Arrows:
+        return Arrows(pair(self.solution), axis_angle(self.solution))
+
+    @property
+    def _shows_pull(self) -> bool:
+        settings = self.scene.pca
+        return settings.axis and settings.sigma_u and settings.pull
 
     def scatter(self) -> Scatter:
         return pair_points(self.solution)
 
+    def _points(self, rows: Ints) -> Floats:
+        """(rows, 2): where they are now."""
+        scatter = self.scatter()
+        if scatter.large:
+            return np.column_stack(scatter.locate(rows))
+        return np.column_stack([scatter.positions.x[rows], scatter.positions.y[rows]])
+
     def titles(self) -> Titles:
-        shown = pair(self.solution)
-        pattern = _("{name} − mean") if shown.centred else "{name}"
-        pattern = _("{name}, standardised") if self.scene.pca.standardize else pattern
-        x, y = (pattern.format(name=name) for name in shown.names)
-        across, up = (
-            not shown.centred and self.scene.data.column(name).kind == "date" for name in shown.names
-        )
-        return (x, "date" if across else "number"), (y, "date" if up else "number")
+        x, y = pair(self.solution).names
+        return self._title(x), self._title(y)
+
+    def _title(self, name: str) -> tuple[str, Ticks]:
+        if self.scene.pca.standardize:
+            return _("{name}, standardised").format(name=name), "number"
+        if pair(self.solution).centred:
+            return _("{name} − mean").format(name=name), "number"
+        return name, "date" if self.scene.data.column(name).kind == "date" else "number"
 
     def equal_scales(self) -> bool:
         return True
 
     def bounds(self) -> Bounds | None:
+        settings = self.scene.pca
         shown = pair(self.solution)
         reach = _DEVIATIONS * np.sqrt(shown.covariance.diagonal())
-        (left, bottom), (right, top) = shown.mean - reach, shown.mean + reach
-        # With the origin in view, centring is seen as the move that it is.
-        near = np.abs(shown.mean).max() < 6 * reach.max()
-        return union(super().bounds(), (left, right, bottom, top), (0, 0, 0, 0) if near else None)
+        offsets = [-reach, reach]
+        if np.abs(shown.mean).max() < _NEAR_ORIGIN * reach.max() and not settings.products:
+            offsets.append(-shown.mean)  # with the origin in view, centring is seen as the move that it is
+        if settings.axis:
+            arrows = self._arrows().reach(settings.sigma_u)
+            offsets += [-arrows, arrows]
+        if settings.products:
+            deviations = self._points(self.sample_rows(_MOST_MARKED)) - shown.mean
+            offsets += list(chosen_entry(self.solution).far_corners(deviations))
+        return union(super().bounds(), _box_of(shown.mean + np.array(offsets)))
 
     def refresh(self) -> None:
-        shown, before, seen = pair(self.solution), self._before, self.lens.bounds
-        self._before, changed = shown, self.subject() != self._subject
+        shown = pair(self.solution)
+        before = self._before
+        self._before = shown
         self.snap_tool.setChecked(self.scene.pca.snap)
         self.snap_tool.setVisible(self.scene.pca.axis)
+        changed = self.subject() != self._subject
         if self.glide.moving and not changed:
             return
-        contents = self.glide.lens().bounds if self.glide.moving else seen
+        old_axes = self.lens.bounds
+        old_contents = self.glide.lens().bounds if self.glide.moving else old_axes
         self.glide.stop()
         super().refresh()
         if changed and before and before.names == shown.names:
-            values = np.reshape(contents, (2, 2)).T * before.scale + before.origin
-            (left, bottom), (right, top) = (values - shown.origin) / shown.scale
-            self.glide.begin(seen, (left, right, bottom, top))
+            corners = np.reshape(old_contents, (2, 2)).T * before.scale + before.origin  # in the data's units
+            self.glide.begin(old_axes, _box_of((corners - shown.origin) / shown.scale))
 
     def rest(self) -> None:
         self.glide.stop()
@@ -109,18 +154,41 @@ class AxisPanel(ScatterPanel):
         super().rest()
 
     def caption(self) -> list[Span]:
-        theme, shown = look(), pair(self.solution)
+        theme = look()
+        shown = pair(self.solution)
+        if self.scene.pca.products:
+            return self._products_caption()
         if not self.scene.pca.axis:
-            x, y = (short(value) for value in shown.found.mean)
-            text = _("mean ({x}, {y})    covariance {covariance}    correlation {r}").format(
-                x=x, y=y, covariance=short(shown.covariance[0, 1], 3), r=short(shown.correlation, 3)
+            text = _("mean ({mean})    covariance {covariance}    correlation {r}").format(
+                mean=in_a_row(map(short, shown.found.mean)),
+                covariance=short(shown.covariance[0, 1], 3),
+                r=short(shown.correlation, 3),
             )
             return [(text, theme.ink)]
-        variance, error = short(axis_variance(self.solution), 3), short(axis_error(self.solution), 3)
+        variance = short(axis_variance(self.solution), 3)
+        if self._shows_pull:
+            pull = short(abs(shown.sideways_pull(axis_angle(self.solution))), 3)
+            return [
+                (_("part along u: uᵀΣu = {value}").format(value=variance), theme.current),
+                (GAP + _("sideways pull: {value}").format(value=pull), theme.serial(2)),
+            ]
+        error = short(axis_error(self.solution), 3)
         return [
             (_("variance along u: {value}").format(value=variance), theme.current),
-            ("    " + _("mean squared distance: {value}").format(value=error), theme.residual),
+            (GAP + _("mean squared distance: {value}").format(value=error), theme.residual),
         ]
+
+    def _products_caption(self) -> list[Span]:
+        entry = chosen_entry(self.solution)
+        count = pair(self.solution).found.summary.count
+        text = _("{entry}, the mean of {count:,} signed areas")
+        if entry.is_variance:
+            text = _("{entry}, the mean area of {count:,} squares")
+        spans = [(text.format(entry=rectangles.entry_text(entry), count=count), look().current)]
+        if count > _MOST_MARKED:
+            drawn = len(self.sample_rows(_MOST_MARKED))
+            spans.append((GAP + _("{count:,} are drawn").format(count=drawn), look().muted))
+        return spans
 
     def describe(self) -> str:
         shown = pair(self.solution)
@@ -133,99 +201,108 @@ class AxisPanel(ScatterPanel):
         return f"{text}\n{self.caption_line.text}"
 
     def draw(self, sketch: Sketch) -> None:
-        theme, settings, shown = sketch.theme, self.scene.pca, pair(self.solution)
+        theme = sketch.theme
+        shown = pair(self.solution)
         left, right, bottom, top = sketch.lens.bounds
         sketch.segments(([left, 0], [0, bottom]), ([right, 0], [0, top]), theme.rule, 0)
-        if self.glide.moving:
+        still = not self.glide.moving  # on the way to other units, only the cloud is drawn
+        if not still:
             sketch = Sketch(sketch.painter, self.glide.lens(), sketch.figure)
-        large, keys = self.scatter().large, list[Key]()
+        large = self.scatter().large
         if large:  # veiled, or the lines would be lost in its dark middle
             self.draw_rows(sketch)
             sketch.in_pixels.boxes((0, 0), (sketch.lens.width, sketch.lens.height), faded(theme.paper, 0.55))
-        if settings.ellipse:
-            x, y = (shown.mean + _CIRCLE @ _radii(shown)).T
-            sketch.polygon(x, y, "" if large else faded(theme.data, 0.08), theme.ink if large else theme.data)
-        if not self.glide.moving:
-            keys = self._draw_lines(sketch, shown)
-        if not large:
-            self.draw_rows(sketch)
-        if settings.eigenvectors and not self.glide.moving:
-            self._draw_eigenvectors(sketch, shown)
-        if settings.axis and not self.glide.moving:
-            self._draw_u(sketch, shown)
-        sketch.dots(*_point(shown.mean), theme.ink, 4.5, "cross")
+        if self.scene.pca.ellipse:
+            self._draw_ellipse(sketch, shown)
+        keys = self._draw_under_rows(sketch, shown) if still else []
+        if not large:  # faint, where the arrows are the subject
+            self.draw_rows(
+                sketch, Styles([mixed(theme.paper, theme.data, 0.4)]) if self._shows_pull else None
+            )
+        if still:
+            self._draw_over_rows(sketch, shown)
+        sketch.dots(*point_of(shown.mean), theme.ink, 4.5, "cross")
         sketch.legend(keys, right=shown.slope < 0)
 
-    def _draw_line(self, sketch: Sketch, way: Floats, colour: str, dashed: bool = False) -> None:
-        """Through the mean and across the whole view."""
-        mean, (left, right, bottom, top) = pair(self.solution).mean, sketch.lens.bounds
-        far = way * (right - left + top - bottom + abs(mean[0] - left) + abs(mean[1] - bottom))
-        sketch.segments(_point(mean - far), _point(mean + far), colour, 1.5, dashed)
+    def _draw_ellipse(self, sketch: Sketch, shown: Pair) -> None:
+        theme = sketch.theme
+        x, y = (shown.mean + CIRCLE @ _radii(shown)).T
+        colour = theme.ink if self.scatter().large else theme.data
+        filled = not (self.scatter().large or self.scene.pca.products)  # the rectangles are the areas then
+        sketch.polygon(x, y, faded(colour, 0.08) if filled else "", colour)
 
-    def _draw_lines(self, sketch: Sketch, shown: Pair) -> list[Key]:
-        """The axis and the regression line, each with the errors that it makes smallest."""
-        theme, settings, keys = sketch.theme, self.scene.pca, list[Key]()
-        rows, positions = self.sample_rows(_MOST_PROJECTED), self.scatter().positions
-        x, y = self.scatter().locate(rows) if self.scatter().large else (positions.x[rows], positions.y[rows])
-        width, u = 1.2 if theme.weight > 1 else 0, direction(axis_angle(self.solution))
+    def _draw_under_rows(self, sketch: Sketch, shown: Pair) -> list[Key]:
+        """The rectangles; the axis and the regression line, each with the errors that it makes least."""
+        theme = sketch.theme
+        settings = self.scene.pca
+        points = self._points(self.sample_rows(_MOST_MARKED))
+        x, y = points.T
+        thin = 1.2 if theme.weight > 1 else 0
+        keys: list[Key] = []
+        if settings.products:
+            rectangles.draw_rectangles(sketch, chosen_entry(self.solution), shown.mean, points)
         if settings.regression:
-            colour, fitted = theme.serial(1), shown.mean[1] + shown.slope * (x - shown.mean[0])
-            sketch.segments((x, y), (x, fitted), faded(colour, 0.8), width)
-            self._draw_line(sketch, direction(math.degrees(math.atan(shown.slope))), colour, dashed=True)
+            colour = theme.serial(1)
+            fitted = shown.mean[1] + shown.slope * (x - shown.mean[0])
+            sketch.segments((x, y), (x, fitted), faded(colour, 0.8), thin)
+            way = direction(math.degrees(math.atan(shown.slope)))
+            draw_line_through(sketch, shown.mean, way, colour, dashed=True)
             keys.append((_("regression: vertical errors"), colour, "dash"))
-        if settings.axis:
-            self._draw_line(sketch, u, theme.current)
-        if settings.axis and settings.projections:
-            along = (x - shown.mean[0]) * u[0] + (y - shown.mean[1]) * u[1]
-            feet = shown.mean[0] + along * u[0], shown.mean[1] + along * u[1]
-            sketch.segments((x, y), feet, faded(theme.residual, 0.5), width)
-            sketch.dots(*feet, theme.current, 2.5)
+        if not settings.axis:
+            return keys
+        u = direction(axis_angle(self.solution))
+        draw_line_through(sketch, shown.mean, u, faded(theme.current, 0.75), 1.2)
+        self._arrows().draw_circle(sketch)
+        if settings.projections:
+            feet = shown.mean + np.outer((points - shown.mean) @ u, u)
+            sketch.segments((x, y), (feet[:, 0], feet[:, 1]), faded(theme.residual, 0.5), thin)
+            sketch.dots(feet[:, 0], feet[:, 1], theme.current, 2.5)
             if settings.regression:
                 keys.append((_("axis: perpendicular errors"), theme.residual, "line"))
         return keys
 
-    def _name_tip(
-        self, sketch: Sketch, tip: Floats, away: Floats, text: str, colour: str, gap: float
-    ) -> None:
-        """Beside an arrow's tip, on the side that `away` points to."""
-        anchor, offset = (0.5 - away[0] / 2, 0.5 + away[1] / 2), (gap * away[0], -gap * away[1])
-        plate = faded(sketch.theme.paper, 0.75)
-        sketch.text(_point(tip), text, colour, 12, anchor, offset, bold=True, plate=plate)
+    def _draw_over_rows(self, sketch: Sketch, shown: Pair) -> None:
+        """All that has a name."""
+        settings = self.scene.pca
+        tags = Tags(sketch)
+        names = self._draw_eigenvectors(sketch, shown) if settings.eigenvectors else []
+        if settings.products:
+            entry = chosen_entry(self.solution)
+            tags.avoid_points(self._points(self.sample_rows(_MOST_MARKED)[:_MOST_AVOIDED]))
+            rectangles.draw_mean_rectangle(sketch, tags, entry, shown.mean)
+            for point in self._points(self._singled_out(sketch.figure)):
+                rectangles.draw_one_product(sketch, tags, entry, shown.mean, point)
+        if settings.axis:
+            self._arrows().draw(sketch, tags, settings.sigma_u, settings.pull)
+        for end, name in names:
+            tags.add(point_of(shown.mean + end), name, sketch.theme.best, point_of(end), size=12)
 
-    def _draw_eigenvectors(self, sketch: Sketch, shown: Pair) -> None:
-        """Each is named at the end away from u, clear of the names of u and Σu."""
+    def _singled_out(self, in_figure: bool) -> Ints:
+        """The row under the pointer, or else the only selected one, if it is in the plot."""
+        rows = self.store.selection
+        if self.store.hover is not None and not in_figure:
+            rows = np.array([self.store.hover])
+        x = self.scatter().positions.x
+        in_plot = len(rows) == 1 and rows[0] < len(x) and np.isfinite(x[rows[0]])
+        return rows if in_plot else rows[:0]
+
+    def _draw_eigenvectors(self, sketch: Sketch, shown: Pair) -> list[tuple[Floats, str]]:
+        """As the ellipse's axes. Gives each one's end away from u, measured from the mean, and its name."""
         u = direction(axis_angle(self.solution) if self.scene.pca.axis else 260)
+        names = []
         for place, radius in enumerate(_radii(shown)):
-            if sketch.lens.distance(_point(shown.mean), _point(shown.mean + radius)) > 4:
-                way = direction(shown.best_angle + 90 * place)
-                side = -1 if way @ u > 1e-6 else 1
-                ends = shown.mean - radius, shown.mean + radius
-                sketch.segments(_point(ends[0]), _point(ends[1]), sketch.theme.best, 2)
-                self._name_tip(
-                    sketch, ends[side > 0], side * way, component_name(place), sketch.theme.best, 2
-                )
+            start = point_of(shown.mean - radius)
+            end = point_of(shown.mean + radius)
+            if sketch.lens.distance(start, end) > 2 * _SHORTEST_EIGENVECTOR:
+                sketch.segments(start, end, sketch.theme.best, 2)
+                faces_u = direction(shown.best_angle + 90 * place) @ u > 1e-6
+                names.append((-radius if faces_u else radius, pair_component_name(self.solution, place)))
+        return names
 
-    def _u(self) -> Floats:
-        """From the mean to the handle: a unit would be too short or too long to hold."""
-        length = 0.4 * min(self.lens.width, self.lens.height) / self.lens.scale[0]
-        way, (x, y) = direction(axis_angle(self.solution)), pair(self.solution).mean
-        left, right, bottom, top = self.lens.bounds
-        room = min(x - left, right - x, y - bottom, top - y) - look().px(12) / self.lens.scale[0]
-        return way * min(length, max(room, length / 2))
-
-    def _draw_u(self, sketch: Sketch, shown: Pair) -> None:
-        theme, u, mean = sketch.theme, self._u(), shown.mean
-        way = direction(axis_angle(self.solution))
-        beside = np.array([-way[1], way[0]])
-        pull = _PULL * (shown.covariance / shown.eigenvalues[0]) @ u
-        side = 1 if beside @ pull > 1e-9 * np.hypot(*u) else -1
-        neck = u - way * theme.px(6) / sketch.lens.scale[0]
-        sketch.arrow(_point(mean), _point(mean + neck), theme.current, 3)
-        draw_handle(sketch, _point(mean + u), theme.current)
-        self._name_tip(sketch, mean + u, -side * beside, "u", theme.current, 12)
-        if self.scene.pca.sigma_u:
-            sketch.arrow(_point(mean), _point(mean + pull), theme.ink, 2)
-            self._name_tip(sketch, mean + pull, side * beside, "Σu", theme.ink, 6)
+    def mark(self, sketch: Sketch, spot: Point, colour: str, radius: float) -> None:
+        """A thin ring, since a thick one would hide most of u."""
+        x, y = (sketch.lens.pixel(spot) + sketch.theme.px(radius) * CIRCLE).T
+        sketch.in_pixels.polygon(x, y, outline=colour, width=2.2)
 
     def hint_columns(self) -> tuple[str, ...]:
         return pair(self.solution).names
@@ -234,25 +311,42 @@ class AxisPanel(ScatterPanel):
         shown = pair(self.solution)
         return dict(zip(shown.names, (shown.scale * (across, up)).tolist(), strict=True))
 
+    def _handles(self) -> dict[str, Point]:
+        """The arrows' tips, by which the axis is turned."""
+        settings = self.scene.pca
+        arrows = self._arrows()
+        handles = {}
+        if settings.axis:
+            handles["u"] = point_of(arrows.pair.mean + arrows.u)
+        if settings.axis and settings.sigma_u:
+            handles["sigma-u"] = point_of(arrows.pair.mean + arrows.sigma_u)
+        return handles
+
     def landmarks(self) -> dict[str, Point]:
-        handle = {"u": _point(pair(self.solution).mean + self._u())} if self.scene.pca.axis else {}
-        return handle | super().landmarks()
+        handles = self._handles()
+        first = {"u": handles["u"]} if handles else {}
+        return first | super().landmarks() | handles
 
     def gesture_at(self, at: Point) -> Gesture | None:
         if self.glide.moving:
             return None
-        if self.scene.pca.axis and self.near(at, _point(pair(self.solution).mean + self._u())):
+        handles = self._handles()
+        if handles and self.near(at, handles["u"]):
             return self._grab_axis(at)
         return super().gesture_at(at)
 
     def grab_space(self, at: Point) -> Gesture:
-        mean, u = pair(self.solution).mean, direction(axis_angle(self.solution))
-        foot = _point(mean + (at - mean) @ u * u)
-        on_axis = self.scene.pca.axis and self.near(at, foot, 7) and not self.near(at, _point(mean))
-        return self._grab_axis(at) if on_axis else super().grab_space(at)
+        """Anywhere on the axis turns it, and so does the tip of Σu."""
+        mean = pair(self.solution).mean
+        u = direction(axis_angle(self.solution))
+        foot = point_of(mean + (at - mean) @ u * u)
+        on_axis = self.scene.pca.axis and self.near(at, foot, 7) and not self.near(at, point_of(mean))
+        on_a_tip = any(self.near(at, tip, 7) for tip in self._handles().values())
+        return self._grab_axis(at) if on_axis or on_a_tip else super().grab_space(at)
 
     def _grab_axis(self, at: Point) -> Gesture:
-        shown, start = pair(self.solution), axis_angle(self.solution)
+        shown = pair(self.solution)
+        start = axis_angle(self.solution)
 
         def bearing(spot: Point) -> float:
             return math.degrees(math.atan2(spot[1] - shown.mean[1], spot[0] - shown.mean[0]))

@@ -5,10 +5,10 @@ import numpy as np
 from ml_explorer.common.numbers import short, subscript
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds
-from ml_explorer.model.pca.pair import axis_angle, axis_error, axis_variance, pair
+from ml_explorer.model.pca.pair import axis_angle, axis_error, axis_variance, pair, pair_is_everything
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
-from ml_explorer.ui.panels.pca.shared import degrees, draw_handle, turn_axis
+from ml_explorer.ui.panels.pca.shared import GAP, degrees, draw_handle, turn_axis
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
@@ -18,9 +18,10 @@ _ANGLES = np.linspace(0, 180, 61)
 
 
 class AxisVariancePanel(PlotPanel):
-    name, title = "axis-variance", later("Variance along the axis")
+    name = "axis-variance"
+    title = later("Variance along the axis")
     landmark_names = ("u",)
-    needs = (pair, axis_variance, axis_error)
+    needs = (pair, axis_variance, axis_error, pair_is_everything)
 
     def titles(self) -> Titles:
         return (_("angle of u (degrees)"), "number"), ("uᵀΣu", "number")
@@ -35,7 +36,10 @@ class AxisVariancePanel(PlotPanel):
         angle, variance = self._spot()
         text = _("uᵀΣu = {value} at {angle}").format(value=short(variance, 3), angle=degrees(angle))
         first, second = (short(value, 3) for value in pair(self.solution).eigenvalues)
-        return [(text, look().current), (f"    λ₁ = {first}    λ₂ = {second}", look().best)]
+        spans = [(text, look().current), (f"{GAP}λ₁ = {first}{GAP}λ₂ = {second}", look().best)]
+        if not pair_is_everything(self.solution):
+            spans.append((GAP + _("of the pair"), look().muted))
+        return spans
 
     def describe(self) -> str:
         best = pair(self.solution).best_angle
@@ -45,14 +49,16 @@ class AxisVariancePanel(PlotPanel):
         return f"{text}\n{self.caption_line.text}"
 
     def draw(self, sketch: Sketch) -> None:
-        theme, shown, spot = sketch.theme, pair(self.solution), self._spot()
+        theme = sketch.theme
+        shown = pair(self.solution)
+        spot = self._spot()
         sketch.curve(_ANGLES, shown.variance_along(_ANGLES), theme.data, 2.2)
         if self.scene.pca.eigenvectors and not shown.round:
             for place, value in enumerate(shown.eigenvalues.tolist()):
                 at = (shown.best_angle + 90 * place) % 180, value
                 sketch.segments((at[0], 0), at, faded(theme.best, 0.7), 1, dashed=True)
                 sketch.dots(*at, theme.best, 5, "diamond" if place else "star")
-                sketch.text(at, f"λ{subscript(place + 1)}", theme.best, 13, (0, 1), (7, -4), bold=True)
+                sketch.text(at, f"λ{subscript(place + 1)}", theme.best, 13, (0, 1), (9, -7), bold=True)
         sketch.segments((spot[0], 0), spot, theme.current, 1.5)
         draw_handle(sketch, spot, theme.current)
 
@@ -60,9 +66,11 @@ class AxisVariancePanel(PlotPanel):
         return {"u": self._spot()}
 
     def gesture_at(self, at: Point) -> Gesture:
-        shown, start = pair(self.solution), axis_angle(self.solution)
+        shown = pair(self.solution)
+        start = axis_angle(self.solution)
 
-        def move(to: Point) -> None:  # u keeps to the half turn that it is in
-            turn_axis(self.store, shown, start, 180 * (start // 180) + min(max(to[0], 0), 179.9))
+        def move(to: Point) -> None:
+            half_turn = 180 * (start // 180)  # u keeps to the one that it is in
+            turn_axis(self.store, shown, start, half_turn + min(max(to[0], 0), 179.9))
 
         return Gesture(_("Turn the axis"), _("Drag to turn the axis"), move, click=lambda: move(at))

@@ -8,7 +8,7 @@ from ml_explorer.common.text import _, later
 from ml_explorer.model.core.defaults import numeric_names
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.pca.classifying import classifier
+from ml_explorer.model.pca.classifying import CLASSIFIER_PANELS, classifier
 from ml_explorer.model.pca.component_features import with_component_features
 from ml_explorer.model.pca.components import component_name, components, kept_count
 from ml_explorer.model.pca.pair import axis_angle, pair_names
@@ -21,10 +21,22 @@ from ml_explorer.ui.kit.widgets import button, row, tip
 from ml_explorer.ui.panels.pca.shared import degrees
 from ml_explorer.ui.state.store import Store
 
-DATA, AXIS, COMPONENTS, SHOW = later("Data"), later("Axis"), later("Components"), later("Show")
+DATA = later("Data")
+AXIS = later("Axis")
+BASIS = later("Change of basis")
+COMPONENTS = later("Components")
+SHOW = later("Show")
 _MOST_LISTED_COMPONENTS = 200
 _UNITS = fixed(raw=later("raw"), centred=later("centred"), standardized=later("standardised"))
+_ENTRIES = [("xx", "x × x"), ("xy", "x × y"), ("yx", "y × x"), ("yy", "y × y")]
+_SHARES = [step / 100 for step in range(101)]
+_NOISES = [step / 20 for step in range(41)]
+_TARGETS = [0, *(step / 100 for step in range(50, 101))]
 _EXAMPLES = [*range(2, 20), *(int(count) for count in log_stops(20, 10_000))]
+
+
+def _whole_percent(share: float) -> str:
+    return f"{100 * share:g} %"
 
 
 class Topic(Choice):
@@ -52,14 +64,23 @@ class Columns(ColumnSet):
 
 class Units(Choice):
     def read(self, scene: Scene) -> str:
-        return "standardized" if scene.pca.standardize else "centred" if scene.pca.centre else "raw"
+        if scene.pca.standardize:
+            return "standardized"
+        return "centred" if scene.pca.centre else "raw"
 
     def write(self, scene: Scene, value: str) -> Scene:
         return scene.but(pca={"standardize": value == "standardized", "centre": value != "raw"})
 
 
+class Entry(Choice):
+    """Which two deviations are multiplied."""
+
+    def read(self, scene: Scene) -> str:
+        return scene.pca.entry or "yx"
+
+
 def _with_member(members: tuple[Any, ...], place: int, value: Any) -> tuple[Any, ...]:
-    """Choosing the other axis's value swaps the two."""
+    """The two axes' values, with a new one at `place`. Choosing the other axis's value swaps the two."""
     other = members[place] if members[1 - place] == value else members[1 - place]
     return (other, value) if place else (value, other)
 
@@ -81,7 +102,9 @@ class PlaneMember(Choice):
 
     def __init__(self, store: Store, title: str, place: int) -> None:
         super().__init__(store, title, "", self._components)
-        self._place, self._count, self._plane = place, 2, (0, 1)
+        self._place = place
+        self._count = 2
+        self._plane = (0, 1)
 
     def _components(self, scene: Scene) -> Options:
         return [(place, component_name(place)) for place in range(self._count)]
@@ -96,12 +119,14 @@ class PlaneMember(Choice):
         pass
 
     def show_solution(self, solution: Solution) -> None:
-        if plane in solution.results:
-            across, up = (*plane(solution), 1)[:2]
-            state = min(len(components(solution).eigenvalues), _MOST_LISTED_COMPONENTS), (across, up)
-            if state != (self._count, self._plane) or not self.box.count():
-                self._count, self._plane = state
-                super().show_scene(solution.scene)
+        if plane not in solution.results:
+            return
+        across, up = (*plane(solution), 1)[:2]
+        count = min(len(components(solution).eigenvalues), _MOST_LISTED_COMPONENTS)
+        if count != self._count or (across, up) != self._plane or not self.box.count():
+            self._count = count
+            self._plane = across, up
+            super().show_scene(solution.scene)
 
 
 class SolvedSlider(Slider):
@@ -135,7 +160,8 @@ class Examples(SolvedSlider):
 
     def show_solution(self, solution: Solution) -> None:
         model = solution.results.get(classifier)
-        used, most = (len(model.training), model.available) if model else (0, 0)
+        used = len(model.training) if model else 0
+        most = model.available if model else 0
         self.setEnabled(model is not None)
         self.show_value(used, [*(n for n in _EXAMPLES if n < most), most])
 
@@ -144,10 +170,8 @@ class Target(Slider):
     """Its left end is no target."""
 
     def __init__(self, store: Store) -> None:
-        stops = [0, *(k / 100 for k in range(50, 101))]
-        super().__init__(
-            store, later("Variance to keep"), "", stops, lambda v: f"{100 * v:g} %" if v else "—"
-        )
+        title = later("Variance to keep")
+        super().__init__(store, title, "", _TARGETS, lambda share: _whole_percent(share) if share else "—")
 
     def read(self, scene: Scene) -> float:
         return scene.pca.variance or 0
@@ -166,7 +190,9 @@ class UseComponents(Field):
         self.setLayout(row(self.button))
 
     def _start(self) -> None:
-        store, scene, title = self.store, self.store.scene, self.title
+        store = self.store
+        scene = store.scene
+        title = self.title
 
         def done(changed: Scene) -> None:
             if store.scene is scene:  # or it would undo what was done meanwhile
@@ -201,11 +227,18 @@ def _plane_to_choose(scene: Scene) -> bool:
     return _many(scene) and _shows("pca", "synthesis")(scene)
 
 
-_PAIR = _shows("axis", "axis-variance")
-_CLASSES = _shows("accuracy", "guesses")
-_USES_K = _shows(
-    "scree", "rebuild", "rebuild-error", "anomalies", "component-pictures", "accuracy", "guesses"
-)
+def _with_sigma_u(scene: Scene) -> bool:
+    return _with_u(scene) and scene.pca.sigma_u
+
+
+def _with_products(scene: Scene) -> bool:
+    return scene.pca.products and "axis" in scene.view.panels
+
+
+_PAIR = _shows("axis", "axis-variance", "basis")
+_TURNS_U = _shows("axis", "axis-variance")
+_CLASSES = _shows(*CLASSIFIER_PANELS)
+_USES_K = _shows("scree", "rebuild", "rebuild-error", "anomalies", "component-pictures", *CLASSIFIER_PANELS)
 
 CONTROLS = (
     Control("topic", DATA, Topic),
@@ -220,8 +253,20 @@ CONTROLS = (
         lambda scene: "axis" not in scene.view.panels,
     ),
     *GENERATED,
-    Control("angle", AXIS, lambda s: Angle(s, later("Angle of u"), "", range(180), degrees), _PAIR, True),
-    Control("snap", AXIS, lambda s: Toggle(s, later("Snap to the best axis"), "pca.snap"), _PAIR, True),
+    Control("angle", AXIS, lambda s: Angle(s, later("Angle of u"), "", range(180), degrees), _TURNS_U, True),
+    Control("snap", AXIS, lambda s: Toggle(s, later("Snap to the best axis"), "pca.snap"), _TURNS_U, True),
+    Control(
+        "turn",
+        BASIS,
+        lambda s: Slider(s, later("Turn the cloud"), "pca.turn", _SHARES, _whole_percent),
+        _shows("basis"),
+    ),
+    Control(
+        "drop",
+        BASIS,
+        lambda s: Slider(s, later("Drop PC2"), "pca.drop", _SHARES, _whole_percent),
+        _shows("basis"),
+    ),
     Control(
         "components",
         COMPONENTS,
@@ -232,7 +277,7 @@ CONTROLS = (
     Control(
         "added-noise",
         COMPONENTS,
-        lambda s: Slider(s, later("Added noise"), "pca.noise", [k / 20 for k in range(41)]),
+        lambda s: Slider(s, later("Added noise"), "pca.noise", _NOISES),
         _shows("rebuild", "rebuild-error"),
     ),
     Control("class-examples", COMPONENTS, lambda s: Examples(s, later("Examples"), "", _EXAMPLES), _CLASSES),
@@ -258,9 +303,18 @@ CONTROLS = (
     _switch("class-means", later("Class means"), "means", lambda s: bool(s.pca.colour) and _shows("pca")(s)),
     _switch("regression-line", later("Regression line"), "regression", _shows("axis")),
     _switch("ellipse", later("Covariance ellipse"), "ellipse", _shows("axis"), more=True),
-    _switch("eigenvectors", later("Eigenvectors"), "eigenvectors", _PAIR, more=True),
+    _switch("eigenvectors", later("Eigenvectors"), "eigenvectors", _TURNS_U, more=True),
     _switch("axis-u", later("The axis u"), "axis", _shows("axis"), more=True),
     _switch("projections", later("Projections"), "projections", _with_u, more=True),
     _switch("sigma-u", later("The arrow Σu"), "sigma_u", _with_u, more=True),
+    _switch("pull", later("The two parts of Σu"), "pull", _with_sigma_u, more=True),
+    _switch("products", later("Products as rectangles"), "products", _shows("axis"), more=True),
+    Control(
+        "entry",
+        SHOW,
+        lambda s: Entry(s, later("Deviations"), "pca.entry", lambda scene: _ENTRIES),
+        _with_products,
+        True,
+    ),
     _switch("of-scores", later("Σ of the scores"), "of_scores", _shows("covariance"), more=True),
 )

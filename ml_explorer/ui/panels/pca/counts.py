@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import Floats, spread
+from ml_explorer.common.number_lists import in_a_row
 from ml_explorer.common.numbers import percent, short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds
@@ -14,14 +15,19 @@ from ml_explorer.model.pca.components import component_name, components, kept_co
 from ml_explorer.model.pca.rebuilding import denoising, denoising_error, reconstruction_errors
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
-from ml_explorer.ui.panels.pca.shared import draw_handle, preview
+from ml_explorer.ui.panels.pca.shared import GAP, draw_handle, preview
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 
-_MOST_MARKED, _MOST_BARS = 20, 400
+_MOST_MARKED = 20  # values of K that get a dot on the curve
+_MOST_BARS = 400
+_HALF_BAR = 0.38
+# What the scree plot's legend needs, in pixels.
+_LEGEND_HEIGHT = 62
+_LEGEND_WIDTH = 125
 
 
 class CountPanel(PlotPanel):
@@ -32,6 +38,7 @@ class CountPanel(PlotPanel):
         raise NotImplementedError
 
     def top(self) -> float:
+        """The greatest height that has to be in view."""
         return 100
 
     def bounds(self) -> Bounds:
@@ -41,6 +48,7 @@ class CountPanel(PlotPanel):
         return super().subject(), len(self.heights())
 
     def spot(self) -> Point:
+        """K, and the curve's height there."""
         heights = self.heights()
         count = min(kept_count(self.solution), len(heights))
         return count, float(heights[count - 1])
@@ -52,11 +60,13 @@ class CountPanel(PlotPanel):
             sketch.dots(counts, heights, colour, 3.5)
 
     def draw_count(self, sketch: Sketch) -> None:
-        theme, spot = sketch.theme, self.spot()
+        theme = sketch.theme
+        spot = self.spot()
         sketch.segments((spot[0], 0), spot, theme.current, 1.5)
         draw_handle(sketch, spot, theme.current)
         below = sketch.lens.pixel(spot)[1] < 0.8 * sketch.lens.height
-        anchor, offset = ((0, 0), (15, 9)) if below else ((0, 1), (15, -9))
+        anchor = (0, 0) if below else (0, 1)
+        offset = (15, 9) if below else (15, -9)
         plate = faded(theme.paper, 0.8)
         sketch.text(spot, f"K = {spot[0]}", theme.current, 12, anchor, offset, bold=True, plate=plate)
 
@@ -67,23 +77,25 @@ class CountPanel(PlotPanel):
         return _("Drag to choose K")
 
     def gesture_at(self, at: Point) -> Gesture:
-        most, pointer = len(self.heights()), self.pointer
+        most = len(self.heights())
 
         def count_at(x: float) -> int:
             return round(min(max(x, 1), most))
 
         def move(to: Point) -> None:
             count = count_at(to[0])
-            if pointer.by_key and to[0] != at[0]:  # a key press is one component, however wide that is
+            if self.pointer.by_key and to[0] != at[0]:  # a key press is one component, however wide that is
                 count = count_at(at[0] + (1 if to[0] > at[0] else -1))
             preview(self.store, components=count, variance=None)
 
-        hint, cursor = self.hint_at(count_at(at[0])), Qt.CursorShape.SizeHorCursor
+        hint = self.hint_at(count_at(at[0]))
+        cursor = Qt.CursorShape.SizeHorCursor
         return Gesture(_("Components kept"), hint, move, click=lambda: move(at), cursor=cursor)
 
 
 class ScreePanel(CountPanel):
-    name, title = "scree", later("Scree plot")
+    name = "scree"
+    title = later("Scree plot")
     landmark_names = ("k", "target")
     needs = (components, kept_share)
 
@@ -105,7 +117,7 @@ class ScreePanel(CountPanel):
         return [(text, look().ink)]
 
     def describe(self) -> str:
-        values = ", ".join(short(value, 6) for value in components(self.solution).eigenvalues[:8])
+        values = in_a_row(short(value, 6) for value in components(self.solution).eigenvalues[:8])
         return self.caption_line.text + "\n" + _("The largest eigenvalues: {values}").format(values=values)
 
     def _target(self) -> Point:
@@ -114,13 +126,24 @@ class ScreePanel(CountPanel):
         return self.lens.data((self.lens.width - look().px(9), 0))[0], 100 * wanted
 
     def draw(self, sketch: Sketch) -> None:
-        theme, shares = sketch.theme, 100 * components(self.solution).explained
-        places, kept = spread(len(shares), _MOST_BARS), kept_count(self.solution)
-        for bars, colour in ((places[places < kept], theme.data), (places[places >= kept], theme.residual)):
-            fill = faded(colour, 0.85 if colour == theme.data else 0.35)
-            sketch.boxes((bars + 0.62, 0), (bars + 1.38, shares[bars]), fill)
-        target, aimed = self._target(), self.scene.pca.variance is not None
-        colour = theme.best if aimed else theme.muted
+        theme = sketch.theme
+        shares = 100 * components(self.solution).explained
+        places = spread(len(shares), _MOST_BARS)
+        kept = places < kept_count(self.solution)
+        for bars, fill in (
+            (places[kept], faded(theme.data, 0.85)),
+            (places[~kept], faded(theme.residual, 0.35)),
+        ):
+            sketch.boxes((bars + 1 - _HALF_BAR, 0), (bars + 1 + _HALF_BAR, shares[bars]), fill)
+        self._draw_target(sketch)
+        self.draw_heights(sketch, self.heights(), theme.ink)
+        self._draw_legend(sketch, float(shares[len(shares) // 2]), self._target()[1])
+        self.draw_count(sketch)
+
+    def _draw_target(self, sketch: Sketch) -> None:
+        target = self._target()
+        aimed = self.scene.pca.variance is not None
+        colour = sketch.theme.best if aimed else sketch.theme.muted
         sketch.segments((sketch.lens.bounds[0], target[1]), target, faded(colour, 0.7), 1, dashed=True)
         sketch.dots(*target, colour, 5.5, "diamond")
         if aimed:
@@ -129,38 +152,40 @@ class ScreePanel(CountPanel):
                 sketch.text(target, text, colour, 12, (1, 0), (-6, 5), bold=True)
             else:
                 sketch.text((sketch.lens.bounds[0], target[1]), text, colour, 12, (0, 0), (6, 3), bold=True)
-        self.draw_heights(sketch, self.heights(), theme.ink)
-        self._draw_legend(sketch, float(shares[len(shares) // 2]), target[1])
-        self.draw_count(sketch)
 
     def _draw_legend(self, sketch: Sketch, bars: float, target: float) -> None:
         """Above the right half's bars, if that leaves room under the curve and the target."""
-        theme, heights, lens = sketch.theme, self.heights(), sketch.lens
-        floor, needed = lens.pixel((0, bars))[1], theme.px(62)
-        covered = (lens.pixel((0, level))[1] for level in (heights[len(heights) // 2], target))
-        if not any(floor - needed < y <= floor + 1 for y in covered) and floor > needed + theme.px(40):
-            keys: list[Key] = [
-                (_("running total"), theme.ink, "line"),
-                (_("kept"), theme.data, "square"),
-                (_("dropped"), faded(theme.residual, 0.45), "square"),
-            ]
-            marker = lens.pixel(self.spot())[0]
-            right = marker if marker > lens.width - theme.px(125) else lens.width
-            Sketch(sketch.painter, Lens.of_pixels(right, floor), sketch.figure).legend(keys, True, True)
+        theme = sketch.theme
+        lens = sketch.lens
+        heights = self.heights()
+        floor = lens.pixel((0, bars))[1]
+        ceiling = floor - theme.px(_LEGEND_HEIGHT)
+        lines = (lens.pixel((0, level))[1] for level in (heights[len(heights) // 2], target))
+        if ceiling <= theme.px(40) or any(ceiling < y <= floor + 1 for y in lines):
+            return
+        keys: list[Key] = [
+            (_("running total"), theme.ink, "line"),
+            (_("kept"), theme.data, "square"),
+            (_("dropped"), faded(theme.residual, 0.45), "square"),
+        ]
+        marker = lens.pixel(self.spot())[0]
+        right = marker if marker > lens.width - theme.px(_LEGEND_WIDTH) else lens.width
+        Sketch(sketch.painter, Lens.of_pixels(right, floor), sketch.figure).legend(
+            keys, right=True, bottom=True
+        )
 
     def landmarks(self) -> dict[str, Point]:
         return super().landmarks() | {"target": self._target()}
 
     def hint_at(self, count: int) -> str:
         found = components(self.solution)
-        figures = f"λ = {short(found.eigenvalues[count - 1])}, {percent(found.explained[count - 1])}"
+        figures = f"λ = {short(found.eigenvalues[count - 1])} ({percent(found.explained[count - 1])})"
         return f"{component_name(count - 1)}: {figures}\n{super().hint_at(count)}"
 
     def gesture_at(self, at: Point) -> Gesture:
         target = self._target()
-        if not self.near(at, target, 10) or self.lens.distance(at, self.spot()) < self.lens.distance(
-            at, target
-        ):
+        nearer_k = self.lens.distance(at, self.spot()) < self.lens.distance(at, target)
+        if nearer_k or not self.near(at, target, 10):
             return super().gesture_at(at)
 
         def move(to: Point) -> None:
@@ -171,7 +196,8 @@ class ScreePanel(CountPanel):
 
 
 class RebuildErrorPanel(CountPanel):
-    name, title = "rebuild-error", later("Reconstruction error")
+    name = "rebuild-error"
+    title = later("Reconstruction error")
     needs = (reconstruction_errors, denoising_error)
 
     def titles(self) -> Titles:
@@ -186,22 +212,26 @@ class RebuildErrorPanel(CountPanel):
         return 1.1 * max(float(self.heights().max()), noise.noisy_error if noise else 0) or 1
 
     def caption(self) -> list[Span]:
-        theme, noise, error = look(), denoising(self.solution), short(denoising_error(self.solution))
+        theme = look()
+        noise = denoising(self.solution)
+        error = short(denoising_error(self.solution), 3)
         if not noise:
             return [
                 (_("Error {error}: the sum of the dropped eigenvalues").format(error=error), theme.residual)
             ]
         text = _("Error {noisy} with noise, {error} once cleaned").format(
-            noisy=short(noise.noisy_error), error=error
+            noisy=short(noise.noisy_error, 3), error=error
         )
         best = _("least at K = {count}").format(count=int(noise.cleaned_errors.argmin()) + 1)
-        return [(text, theme.residual), (f"    {best}", theme.best)]
+        return [(text, theme.residual), (GAP + best, theme.best)]
 
     def draw(self, sketch: Sketch) -> None:
-        theme, noise = sketch.theme, denoising(self.solution)
+        theme = sketch.theme
+        noise = denoising(self.solution)
         self.draw_heights(sketch, self.heights(), theme.residual)
         if noise:
-            (left, right), level = sketch.lens.bounds[:2], noise.noisy_error
+            left, right = sketch.lens.bounds[:2]
+            level = noise.noisy_error
             sketch.segments((left, level), (right, level), theme.muted, 1.5, dashed=True)
             sketch.text(
                 ((left + right) / 2, level), _("noisy, not cleaned"), theme.muted, 11.5, (0.5, 1), (0, -2)
@@ -212,7 +242,8 @@ class RebuildErrorPanel(CountPanel):
 
 
 class AccuracyPanel(CountPanel):
-    name, title = "accuracy", later("Accuracy on unseen rows")
+    name = "accuracy"
+    title = later("Accuracy on unseen rows")
     needs = (classifier, held_out_accuracy)
 
     def titles(self) -> Titles:
@@ -231,11 +262,14 @@ class AccuracyPanel(CountPanel):
         return [(text, look().ink)]
 
     def draw(self, sketch: Sketch) -> None:
-        theme, (left, right) = sketch.theme, sketch.lens.bounds[:2]
+        theme = sketch.theme
+        left, right = sketch.lens.bounds[:2]
         chance = 100 / len(classifier(self.solution).classes.titles)
         sketch.segments((left, chance), (right, chance), theme.muted, 1, dashed=True)
-        side = self.spot()[0] < (left + right) / 2  # away from K's label
-        at, offset = (right if side else left, chance), (-4 if side else 4, -2)
-        sketch.text(at, _("guessing at random"), theme.muted, 11.5, (side, 1), offset)
+        text = _("guessing at random")
+        if self.spot()[0] < (left + right) / 2:  # on the side away from K
+            sketch.text((right, chance), text, theme.muted, 11.5, (1, 1), (-4, -2))
+        else:
+            sketch.text((left, chance), text, theme.muted, 11.5, (0, 1), (4, -2))
         self.draw_heights(sketch, self.heights(), theme.data)
         self.draw_count(sketch)

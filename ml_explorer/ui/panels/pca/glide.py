@@ -12,6 +12,12 @@ from ml_explorer.ui.plot.geometry import Lens
 _MILLISECONDS = 700
 
 
+def animates(panel: PlotPanel) -> bool:
+    """Whether a change may be shown as a move: the panel is seen, and the user has not turned moves off."""
+    appearance = getattr(panel.window(), "appearance", None)
+    return bool(appearance and appearance.preferences.animate and panel.isVisible())
+
+
 def _between(start: Bounds, end: Bounds, share: float) -> Bounds:
     left, right, bottom, top = (a + (b - a) * share for a, b in zip(start, end, strict=True))
     return left, right, bottom, top
@@ -38,9 +44,10 @@ class Glide(QVariantAnimation):
 
     def begin(self, axes: Bounds, contents: Bounds) -> None:
         """To the panel's present view, from the old one as given in the old and in the new units."""
-        appearance = getattr(self._panel.window(), "appearance", None)
-        if appearance and appearance.preferences.animate and self._panel.isVisible():
-            self._axes, self._contents, self._end = axes, contents, self._panel.lens.bounds
+        if animates(self._panel):
+            self._axes = axes
+            self._contents = contents
+            self._end = self._panel.lens.bounds
             self.start()
             self._show(0.0)
 
@@ -50,4 +57,5 @@ class Glide(QVariantAnimation):
             self._panel.view.redraw()
 
     def lens(self) -> Lens:
+        """What the contents are drawn through at this moment."""
         return replace(self._panel.lens, bounds=_between(self._contents, self._end, self.currentValue()))

@@ -1,16 +1,19 @@
 """The rows on two principal components."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from ml_explorer.common.numbers import percent
+from ml_explorer.common.numbers import percent, short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds, Scatter
+from ml_explorer.model.pca.classifying import class_means, scored_classifier
 from ml_explorer.model.pca.components import component_name, components
-from ml_explorer.model.pca.projection import Groups, group_means, groups, loading_arrows, plane, projected
+from ml_explorer.model.pca.projection import Groups, groups, loading_arrows, plane, projected
 from ml_explorer.ui.kit.theme import faded, look, mixed
 from ml_explorer.ui.kit.widgets import Span, one_line
-from ml_explorer.ui.panels.pca.shared import draw_handle, preview
+from ml_explorer.ui.panels.pca.shared import GAP, HANDLE_RADIUS, draw_handle, preview, round_scale
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
 from ml_explorer.ui.plot.cloud import Styles
@@ -20,29 +23,63 @@ from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.shapes import GROUP_SHAPES, Shape
 from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.tags import Tags
+
+LONGEST_CLASS_NAME = 16
+_LONGEST_NAME = 24
+_LEGEND_PITCH = 17  # pixels
+_ARROW_REACH = 0.9  # of the way to the nearest edge of the view
 
 
 def group_styles(grouped: Groups) -> Styles:
-    theme, count = look(), len(grouped.titles)
+    """A colour and a shape for each group; bands of a number go from faint to strong."""
+    theme = look()
+    count = len(grouped.titles)
     colours = [theme.serial(place) for place in range(count)]
     if grouped.banded:
-        faint, strong = mixed(theme.paper, theme.data, 0.5), mixed(theme.data, theme.ink, 0.6)
+        faint = mixed(theme.paper, theme.data, 0.5)
+        strong = mixed(theme.data, theme.ink, 0.6)
         colours = [mixed(faint, strong, place / (count - 1)) for place in range(count)]
+    if grouped.rest:
+        colours.append(theme.muted)
     shapes: list[Shape] = [GROUP_SHAPES[place % len(GROUP_SHAPES)] for place in range(count)]
-    return Styles([*colours, *[theme.muted] * grouped.rest], [*shapes, "cross"], grouped.codes)
+    return Styles(colours, [*shapes, "cross"], grouped.codes)
+
+
+def _draw_legend(sketch: Sketch, grouped: Groups, styles: Styles) -> QRectF:
+    """At the top right, in as many columns as the height calls for. Gives the room it took."""
+    theme = sketch.theme
+    titles = [one_line(str(title))[:_LONGEST_NAME] for title in grouped.titles]
+    keys: list[Key] = list(zip([*titles, _("other")], styles.colours, styles.shapes, strict=False))
+    lines_that_fit = max(int(sketch.lens.height * 0.9 / theme.px(_LEGEND_PITCH)), 1)
+    columns = max(math.ceil(len(keys) / lines_that_fit), 1)
+    lines = max(math.ceil(len(keys) / columns), 1)
+    left = sketch.lens.width
+    for first in reversed(range(0, len(keys), lines)):
+        some = keys[first : first + lines]
+        Sketch(sketch.painter, Lens.of_pixels(left, sketch.lens.height), sketch.figure).legend(
+            some, right=True
+        )
+        left -= max(sketch.measure(text, 11.5) for text, _colour, _shape in some) + theme.px(35)
+        if left < sketch.lens.width / 3:
+            break
+    return QRectF(left, 0, sketch.lens.width - left, theme.px(_LEGEND_PITCH * lines + 6))
 
 
 class ProjectionPanel(ScatterPanel):
-    name, title = "pca", later("Principal components")
+    name = "pca"
+    title = later("Principal components")
     landmark_names = ("point", "synthesis")
-    needs = (components, projected, groups, group_means, loading_arrows)
+    needs = (components, projected, groups, class_means, loading_arrows)
 
     def scatter(self) -> Scatter:
         return projected(self.solution)
 
     def titles(self) -> Titles:
-        across, *up = map(component_name, plane(self.solution))
-        return (across, "number"), (up[0], "number") if up else ("", "none")
+        names = [component_name(place) for place in plane(self.solution)]
+        if len(names) == 1:
+            return (names[0], "number"), ("", "none")
+        return (names[0], "number"), (names[1], "number")
 
     def equal_scales(self) -> bool:
         return True
@@ -50,33 +87,38 @@ class ProjectionPanel(ScatterPanel):
     def subject(self) -> object:
         return super().subject(), self.scene.pca.standardize, self.scene.pca.columns
 
-    def _point(self) -> Point | None:
-        """Where a row is being made up."""
+    def _made_up_point(self) -> Point | None:
+        """Where a row is being made up, if one is."""
+        if "synthesis" not in self.scene.view.panels:
+            return None
         across, up = self.scene.pca.point
-        return (
-            (across, up * (len(plane(self.solution)) > 1)) if "synthesis" in self.scene.view.panels else None
-        )
+        return across, up if len(plane(self.solution)) > 1 else 0.0
 
     def bounds(self) -> Bounds | None:
-        point = self._point()
-        return union(super().bounds(), point and (point[0], point[0], point[1], point[1]))
+        if point := self._made_up_point():
+            return union(super().bounds(), (point[0], point[0], point[1], point[1]))
+        return super().bounds()
 
     def drawn_from(self) -> object:
-        settings, rows = self.scene.pca, (self.scatter().positions, self.scene.drag, groups(self.solution))
-        return rows, settings.arrows, settings.means, self._point(), self._band
+        rows = self.scatter().positions, self.scene.drag, groups(self.solution)
+        means = self.scene.pca.means and (scored_classifier(self.solution) or True)
+        return rows, self.scene.pca.arrows, means, self._made_up_point(), self._band
 
     def caption(self) -> list[Span]:
-        explained, grouped = components(self.solution).explained, groups(self.solution)
+        theme = look()
+        explained = components(self.solution).explained
         shares = ", ".join(f"{component_name(k)} {percent(explained[k])}" for k in plane(self.solution))
-        spans = [(_("Variance explained: {shares}").format(shares=shares), look().ink)]
-        if grouped:
-            spans.append(("    " + _("colour: {name}").format(name=grouped.column), look().muted))
+        spans = [(_("Variance explained: {shares}").format(shares=shares), theme.ink)]
+        if self.scene.pca.means and (model := scored_classifier(self.solution)):
+            means = _("means of the {count:,} examples").format(count=len(model.training))
+            spans.append((GAP + means, theme.muted))
+        elif grouped := groups(self.solution):
+            spans.append((GAP + _("colour: {name}").format(name=grouped.column), theme.muted))
         return spans
 
     def describe(self) -> str:
-        text = _("{count:,} rows projected on the principal components.").format(
-            count=self.scatter().positions.count
-        )
+        count = self.scatter().positions.count
+        text = _("{count:,} rows projected on the principal components.").format(count=count)
         return f"{text}\n{self.caption_line.text}"
 
     def hint_columns(self) -> tuple[str, ...]:
@@ -84,72 +126,60 @@ class ProjectionPanel(ScatterPanel):
         return (grouped.column,) if grouped else ()
 
     def draw(self, sketch: Sketch) -> None:
+        theme = sketch.theme
         grouped = groups(self.solution)
         styles = group_styles(grouped) if grouped else None
         self.draw_rows(sketch, styles)
-        legend = QRectF()
+        if loading_arrows(self.solution):  # veiled, or the arrows would be lost among the rows
+            sketch.in_pixels.boxes((0, 0), (sketch.lens.width, sketch.lens.height), faded(theme.paper, 0.45))
+        tags = Tags(sketch)
+        point = self._made_up_point()
+        if point:
+            tags.avoid_dot(point, HANDLE_RADIUS)
         if grouped and styles:
-            legend = self._draw_legend(sketch, grouped, styles)
-            self._draw_means(sketch, grouped, styles)
-        self._draw_arrows(sketch, legend)
-        if point := self._point():
-            sketch.dots(*point, sketch.theme.paper, 10)
-            draw_handle(sketch, point, sketch.theme.current)
+            tags.avoid_box(_draw_legend(sketch, grouped, styles))
+        arrows = self._draw_arrows(sketch, tags)
+        if grouped and styles:
+            self._draw_means(tags, grouped, styles)
+        for _name, tip in arrows:
+            tags.avoid_line((0, 0), tip)
+        for name, tip in arrows:
+            tags.add(tip, one_line(name)[:_LONGEST_NAME], theme.ink, tip, size=10.5)
+        if point:
+            sketch.dots(*point, theme.paper, HANDLE_RADIUS - 1)
+            draw_handle(sketch, point, theme.current)
 
-    def _draw_legend(self, sketch: Sketch, grouped: Groups, styles: Styles) -> QRectF:
-        """In as many columns as the height calls for. Gives the room it took."""
-        titles = [*map(str, grouped.titles), _("other")]
-        keys: list[Key] = list(zip(titles, styles.colours, styles.shapes, strict=False))
-        theme, width, height = sketch.theme, sketch.lens.width, sketch.lens.height
-        across = -(-len(keys) // max(int(height * 0.9 / (17 * theme.scale)), 1))
-        down = -(-len(keys) // max(across, 1))
-        for first in reversed(range(0, len(keys), max(down, 1))):
-            some = [
-                (one_line(text)[:24], colour, shape) for text, colour, shape in keys[first : first + down]
-            ]
-            Sketch(sketch.painter, Lens.of_pixels(width, height), sketch.figure).legend(some, right=True)
-            width -= max(sketch.measure(key[0], 11.5) for key in some) + theme.px(35)
-            if width < sketch.lens.width / 3:
-                break
-        return QRectF(width, 0, sketch.lens.width - width, theme.px(17 * down + 6))
-
-    def _draw_means(self, sketch: Sketch, grouped: Groups, styles: Styles) -> None:
-        if (means := group_means(self.solution)) is not None:
-            for (x, y), title, colour in zip(means.tolist(), grouped.titles, styles.colours, strict=False):
-                text, most = one_line(str(title)), sketch.theme.px(90)
-                sketch.text((x, y), text, sketch.theme.paper, 12, bold=True, plate=colour, most=most)
-
-    def _draw_arrows(self, sketch: Sketch, legend: QRectF) -> None:
-        """All to one scale, at which the longest just fits; a name that would cover another is moved."""
-        arrows, theme, lens = loading_arrows(self.solution), sketch.theme, sketch.lens
-        if not arrows:
+    def _draw_means(self, tags: Tags, grouped: Groups, styles: Styles) -> None:
+        means = class_means(self.solution)
+        if means is None:
             return
-        reach = 0.4 * min(lens.width, lens.height) / lens.scale[0] / float(np.hypot(*arrows[0][1:]))
-        for _name, across, up in arrows:
-            sketch.arrow((0, 0), (across * reach, up * reach), theme.ink, 1.4)
-        taken = [legend]
-        for name, across, up in arrows:
-            text, (x, y) = one_line(name)[:24], lens.pixel((across * reach, up * reach))
-            width, height = sketch.measure(text, 11) + theme.px(8), theme.px(17)
-            box = QRectF(
-                x + 2 if across >= 0 else x - width - 2, y - height * (0.5 + 0.4 * np.sign(up)), width, height
-            )
-            if box.intersects(legend):
-                box.moveRight(legend.left())
-            for step in (0, 1, -1, 2, -2):
-                place = box.translated(0, -step * height * (1 if up >= 0 else -1))
-                if not any(place.intersects(other) for other in taken):
-                    taken.append(place)
-                    centre = place.center().x(), place.center().y()
-                    sketch.in_pixels.text(centre, text, theme.ink, 11, plate=faded(theme.paper, 0.75))
-                    break
+        for (x, y), title, colour in zip(means.tolist(), grouped.titles, styles.colours, strict=False):
+            tags.add((x, y), one_line(str(title))[:LONGEST_CLASS_NAME], colour, None, size=12, solid=True)
+
+    def _draw_arrows(self, sketch: Sketch, tags: Tags) -> list[tuple[str, Point]]:
+        """All multiplied by one round number, which is written in a corner. Gives their names and tips."""
+        theme = sketch.theme
+        arrows = loading_arrows(self.solution)
+        if not arrows:
+            return []
+        left, right, bottom, top = sketch.lens.bounds
+        room = max(min(-left, right, -bottom, top), min(right - left, top - bottom) / 4)
+        scale = round_scale(_ARROW_REACH * room / math.hypot(arrows[0].across, arrows[0].up), fine=True)
+        tips = [(scale * arrow.across, scale * arrow.up) for arrow in arrows]
+        for tip in tips:
+            sketch.arrow((0, 0), tip, theme.ink, 1.4)
+        note = _("arrows: loadings × {scale}").format(scale=short(scale))
+        corner = (0, sketch.lens.height)
+        plate = faded(theme.paper, 0.75)
+        tags.avoid_box(sketch.in_pixels.text(corner, note, theme.muted, 11, (0, 1), (3, -2), plate=plate))
+        return [(arrow.name, tip) for arrow, tip in zip(arrows, tips, strict=True)]
 
     def landmarks(self) -> dict[str, Point]:
-        point = self._point()
+        point = self._made_up_point()
         return ({"synthesis": point} if point else {}) | super().landmarks()
 
     def gesture_at(self, at: Point) -> Gesture | None:
-        point = self._point()
+        point = self._made_up_point()
         if point is None or not self.near(at, point):
             return super().gesture_at(at)
 

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 
 from ml_explorer.common.arrays import NO_ROWS, Ints, positions_in
+from ml_explorer.common.number_lists import in_a_row
 from ml_explorer.common.numbers import percent, short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.pca.components import component_name, components, kept_count, kept_share
@@ -20,7 +21,7 @@ from ml_explorer.model.pca.rebuilding import (
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.pca.profile import Series, draw_profile
-from ml_explorer.ui.panels.pca.shared import preview
+from ml_explorer.ui.panels.pca.shared import GAP, preview
 from ml_explorer.ui.panels.pca.tiles import Tiles, inked, middle, outline, signed, write
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.panels.scatter_panel import row_title
@@ -30,22 +31,28 @@ from ml_explorer.ui.plot.sketch import Sketch
 
 _POINTING = Qt.CursorShape.PointingHandCursor
 _MOST_IN_A_STRIP = 10
+_PIXELS_A_ROW = 40  # of a sideways drag
+_DROPPED_TINT = 0.45
 
 
 class RebuildPanel(PlotPanel):
-    name, title = "rebuild", later("Rebuilt from K components")
+    name = "rebuild"
+    title = later("Rebuilt from K components")
     landmark_names = ("row",)
-    needs, has_axes = (components, pca_rows, pictures, denoising_error), False
+    needs = (components, pca_rows, pictures, denoising_error)
+    has_axes = False
 
     def rows(self, most: int) -> Ints:
         """From the chosen row on; a row that is hovered elsewhere, or selected, takes the first place."""
-        usable, store = pca_rows(self.solution), self.store
-        first = int(np.searchsorted(usable, self.scene.pca.row))
-        rows = usable[(min(first, len(usable) - 1) + np.arange(min(most, len(usable)))) % len(usable)]
+        usable = pca_rows(self.solution)
+        store = self.store
+        first = min(int(np.searchsorted(usable, self.scene.pca.row)), len(usable) - 1)
+        rows = usable[(first + np.arange(min(most, len(usable)))) % len(usable)]
         hovered = [store.hover] if store.hover is not None and self.pointer.pixel is None else []
         wanted = np.array([*hovered, *store.selection[:1]], np.intp)
-        for row in wanted[positions_in(usable, wanted)[1]][:1]:
-            rows[0] = row
+        wanted = wanted[positions_in(usable, wanted)[1]]
+        if len(wanted):
+            rows[0] = wanted[0]
         return rows
 
     def drawn_from(self) -> object:
@@ -53,16 +60,19 @@ class RebuildPanel(PlotPanel):
         return components(self.solution), kept_count(self.solution), settings.noise, settings.row
 
     def caption(self) -> list[Span]:
-        theme, noise = look(), denoising(self.solution)
+        noise = denoising(self.solution)
         figures = {"count": kept_count(self.solution), "error": short(denoising_error(self.solution), 3)}
         text = _("K = {count}: mean error {error}").format(**figures)
         if noise:
             figures["noisy"] = short(noise.noisy_error, 3)
             text = _("K = {count}: mean error {error}, against {noisy} with noise").format(**figures)
-        which = "" if pictures(self.solution) else row_title(self.scene.data, int(self.rows(1)[0]))
-        return [(text, theme.residual), (f"    {which}".rstrip(), theme.muted)]
+        spans = [(text, look().residual)]
+        if not pictures(self.solution):
+            spans.append((GAP + row_title(self.scene.data, int(self.rows(1)[0])), look().muted))
+        return spans
 
     def _strips(self, shape: tuple[int, int]) -> Tiles:
+        """Three strips of pictures, one above the other, with room on the left for their names."""
         margin = look().px(66)
         area = QRectF(margin, 3, self.lens.width - margin - 3, self.lens.height - 6)
         return Tiles.fill(area, shape, 3, 3 * min(_MOST_IN_A_STRIP, len(pca_rows(self.solution))), 0)
@@ -71,17 +81,19 @@ class RebuildPanel(PlotPanel):
         if shown := pictures(self.solution):
             self._draw_pictures(sketch, shown)
             return
-        theme, noise = sketch.theme, denoising(self.solution)
+        theme = sketch.theme
         original, noisy, rebuilt = (rows[0] for rows in rebuilt_rows(self.solution, self.rows(1)))
-        series: list[Series] = [
-            (_("original"), original, theme.data, "dot"),
-            (_("noisy"), noisy, theme.muted, "cross"),
-            (_("cleaned") if noise else _("rebuilt"), rebuilt, theme.current, "diamond"),
-        ]
-        draw_profile(sketch, self.solution, series if noise else series[::2])
+        series = [Series(_("original"), original, theme.data, "dot")]
+        if denoising(self.solution):
+            series.append(Series(_("noisy"), noisy, theme.muted, "cross"))
+            series.append(Series(_("cleaned"), rebuilt, theme.current, "diamond"))
+        else:
+            series.append(Series(_("rebuilt"), rebuilt, theme.current, "diamond"))
+        draw_profile(sketch, self.solution, series)
 
     def _draw_pictures(self, sketch: Sketch, shown: Pictures) -> None:
-        theme, tiles = sketch.theme, self._strips(shown.shape)
+        theme = sketch.theme
+        tiles = self._strips(shown.shape)
         original, noisy, rebuilt = rebuilt_rows(self.solution, self.rows(tiles.across))
         if denoising(self.solution):
             titles = [(_("original"), theme.data), (_("noisy"), theme.muted), (_("cleaned"), theme.current)]
@@ -101,16 +113,21 @@ class RebuildPanel(PlotPanel):
         return {"row": middle(self._strips(shown.shape).boxes[0] if shown else whole)}
 
     def gesture_at(self, at: Point) -> Gesture | None:
-        shown, usable, store = pictures(self.solution), pca_rows(self.solution), self.store
-        place, tiles = 0, self._strips(shown.shape) if shown else None
-        if tiles:
+        usable = pca_rows(self.solution)
+        store = self.store
+        place = 0
+        if shown := pictures(self.solution):
+            tiles = self._strips(shown.shape)
             if (found := tiles.place_at(at)) is None:
                 return None
             place = found % tiles.across
-        row, start = int(self.rows(place + 1)[place]), int(np.searchsorted(usable, self.rows(1)[0]))
+        row = int(self.rows(place + 1)[place])
+        start = int(np.searchsorted(usable, self.rows(1)[0]))
 
         def move(to: Point) -> None:
-            steps = np.sign(round(to[0] - at[0])) if self.pointer.by_key else (at[0] - to[0]) / look().px(40)
+            steps = (at[0] - to[0]) / look().px(_PIXELS_A_ROW)
+            if self.pointer.by_key:
+                steps = np.sign(round(to[0] - at[0]))
             store.select(NO_ROWS)
             preview(store, row=int(usable[(start + round(steps)) % len(usable)]))
 
@@ -119,9 +136,11 @@ class RebuildPanel(PlotPanel):
 
 
 class ComponentPicturesPanel(PlotPanel):
-    name, title = "component-pictures", later("Components as pictures")
+    name = "component-pictures"
+    title = later("Components as pictures")
     landmark_names = ("k",)
-    needs, has_axes = (components, required_pictures, kept_share), False
+    needs = (components, required_pictures, kept_share)
+    has_axes = False
 
     def _tiles(self) -> Tiles:
         """The mean comes first, so a picture's place is also the K that ends with it."""
@@ -145,10 +164,13 @@ class ComponentPicturesPanel(PlotPanel):
         )
 
     def draw(self, sketch: Sketch) -> None:
-        theme, tiles, found = sketch.theme, self._tiles(), components(self.solution)
-        vectors, kept = found.vectors[: len(tiles.boxes) - 1], kept_count(self.solution)
+        theme = sketch.theme
+        tiles = self._tiles()
+        found = components(self.solution)
+        kept = kept_count(self.solution)
+        vectors = found.vectors[: len(tiles.boxes) - 1]
         shares = vectors / np.abs(vectors).max(axis=1, keepdims=True)
-        shares[kept:] *= 0.45
+        shares[kept:] *= _DROPPED_TINT
         tiles.draw(sketch, np.vstack([inked(found.mean, required_pictures(self.solution)), signed(shares)]))
         tiles.name(sketch, 0, _("mean"), theme.ink)
         for place in range(1, len(tiles.boxes)):
@@ -162,7 +184,8 @@ class ComponentPicturesPanel(PlotPanel):
         return {"k": middle(boxes[min(kept_count(self.solution), len(boxes) - 1)])}
 
     def gesture_at(self, at: Point) -> Gesture | None:
-        tiles, found = self._tiles(), components(self.solution)
+        tiles = self._tiles()
+        found = components(self.solution)
         if not (place := tiles.place_at(at)):
             return None
         kept = kept_count(self.solution)
@@ -181,8 +204,10 @@ class ComponentPicturesPanel(PlotPanel):
 
 
 class SynthesisPanel(PlotPanel):
-    name, title = "synthesis", later("A made-up row")
-    needs, has_axes = (synthesised, pictures), False
+    name = "synthesis"
+    title = later("A made-up row")
+    needs = (synthesised, pictures)
+    has_axes = False
 
     def drawn_from(self) -> object:
         return components(self.solution), plane(self.solution), self.scene.pca.point
@@ -194,19 +219,20 @@ class SynthesisPanel(PlotPanel):
         )
         advice = _("drag the large dot in the projection")
         if not any(self.scene.pca.point):
-            return [(_("mean"), look().current), (f"    {advice}", look().muted)]
+            return [(_("mean"), look().current), (GAP + advice, look().muted)]
         return [(_("mean") + "".join(terms), look().current)]
 
     def describe(self) -> str:
-        values = ", ".join(short(value) for value in synthesised(self.solution)[:8])
+        values = in_a_row(short(value) for value in synthesised(self.solution)[:8])
         return _("The row at the chosen point begins: {values}").format(values=values)
 
     def draw(self, sketch: Sketch) -> None:
-        theme, row, shown = sketch.theme, synthesised(self.solution), pictures(self.solution)
-        if shown:
+        theme = sketch.theme
+        row = synthesised(self.solution)
+        if shown := pictures(self.solution):
             area = QRectF(0, 0, sketch.lens.width, sketch.lens.height).adjusted(4, 4, -4, -4)
             tiles = Tiles.fill(area, shown.shape, 1, 1, 0)
             tiles.draw(sketch, inked(row[None], shown))
             outline(sketch, tiles.boxes[0], theme.current, 2)
         else:
-            draw_profile(sketch, self.solution, [(_("made up"), row, theme.current, "diamond")])
+            draw_profile(sketch, self.solution, [Series(_("made up"), row, theme.current, "diamond")])

@@ -19,6 +19,7 @@ from ml_explorer.model.pca.rebuilding import Pictures, anomalies, pictures, reco
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.pca.heat import HeatTable
+from ml_explorer.ui.panels.pca.shared import GAP
 from ml_explorer.ui.panels.pca.tiles import Tiles, inked, middle, outline, write
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.panels.scatter_panel import row_title
@@ -34,6 +35,7 @@ class RowListPanel(PlotPanel):
     has_axes = False
 
     def rows(self) -> Ints:
+        """In the order shown. Those that get no box are left out."""
         raise NotImplementedError
 
     def plain_boxes(self) -> list[QRectF]:
@@ -69,7 +71,8 @@ class RowListPanel(PlotPanel):
         return {"row": middle(boxes[int(selected.argmax())])} if boxes else {}
 
     def gesture_at(self, at: Point) -> Gesture | None:
-        boxes, rows = self.boxes(), self.rows()
+        boxes = self.boxes()
+        rows = self.rows()
         place = next((place for place, box in enumerate(boxes) if box.contains(*at)), None)
         if place is None:
             return None
@@ -89,7 +92,8 @@ class RowListPanel(PlotPanel):
 
 
 class AnomaliesPanel(RowListPanel):
-    name, title = "anomalies", later("Rows rebuilt worst")
+    name = "anomalies"
+    title = later("Rows rebuilt worst")
     needs = (anomalies, pictures)
 
     def rows(self) -> Ints:
@@ -102,7 +106,10 @@ class AnomaliesPanel(RowListPanel):
         text = _("Squared error with K = {count}; the average is {error}").format(
             count=kept_count(self.solution), error=short(reconstruction_error(self.solution), 3)
         )
-        return [(text, look().residual)]
+        spans = [(text, look().residual)]
+        if self.scene.pca.noise:
+            spans.append((GAP + _("without the noise"), look().muted))
+        return spans
 
     def describe(self) -> str:
         ranking = anomalies(self.solution)
@@ -111,13 +118,15 @@ class AnomaliesPanel(RowListPanel):
         return "\n".join([self.caption_line.text, *lines])
 
     def plain_boxes(self) -> list[QRectF]:
-        count = max(min(int((self.lens.height - 6) / look().px(22)), len(self.rows())), 1)
-        pitch = min((self.lens.height - 6) / count, look().px(30))
+        room = self.lens.height - look().px(20)  # under the bars, the average is named
+        count = max(min(int(room / look().px(22)), len(self.rows())), 1)
+        pitch = min(room / count, look().px(30))
         return [QRectF(3, 3 + place * pitch, self.lens.width - 6, pitch - 2) for place in range(count)]
 
     def draw(self, sketch: Sketch) -> None:
-        theme, errors, shown = sketch.theme, anomalies(self.solution).errors.tolist(), pictures(self.solution)
-        if shown:
+        theme = sketch.theme
+        errors = anomalies(self.solution).errors.tolist()
+        if shown := pictures(self.solution):
             tiles = self.draw_pictures(sketch, shown)
             for place in range(len(tiles.boxes)):
                 tiles.name(sketch, place, short(errors[place], 3), theme.residual)
@@ -126,7 +135,9 @@ class AnomaliesPanel(RowListPanel):
         self.draw_selection(sketch)
 
     def _draw_bars(self, sketch: Sketch, errors: list[float]) -> None:
-        theme, px, boxes = sketch.theme, sketch.theme.px, self.plain_boxes()
+        theme = sketch.theme
+        px = theme.px
+        boxes = self.plain_boxes()
         titles = [row_title(self.scene.data, row) for row in self.rows()[: len(boxes)].tolist()]
         margin = min(max(map(sketch.measure, titles)) + px(14), sketch.lens.width * 0.45)
         unit = (sketch.lens.width - margin - px(66)) / (errors[0] or 1)
@@ -137,11 +148,14 @@ class AnomaliesPanel(RowListPanel):
             after = QRectF(bar.right() + px(5), box.top(), px(60), box.height())
             write(sketch, after, short(error, 3), theme.residual, 12, 0)
         usual = margin + reconstruction_error(self.solution) * unit
-        sketch.segments((usual, 0), (usual, boxes[-1].bottom() + 2), theme.ink, 1, dashed=True)
+        foot = (usual, boxes[-1].bottom() + 2)
+        sketch.segments((usual, 0), foot, theme.ink, 1, dashed=True)
+        sketch.text(foot, _("average"), theme.muted, 11, (0.5, 0))
 
 
 class GuessesPanel(RowListPanel):
-    name, title = "guesses", later("Nearest class mean")
+    name = "guesses"
+    title = later("Nearest class mean")
     needs = (classifier, held_out_accuracy, confusion, pictures)
 
     def rows(self) -> Ints:
@@ -151,10 +165,11 @@ class GuessesPanel(RowListPanel):
         return classifier(self.solution), classifier_count(self.solution)
 
     def caption(self) -> list[Span]:
-        share, count = percent(held_out_accuracy(self.solution)), classifier_count(self.solution)
+        share = percent(held_out_accuracy(self.solution))
+        count = classifier_count(self.solution)
         key = _("unseen pictures, as read") if pictures(self.solution) else _("truth down, guess across")
         text = _("{share} right with K = {count}").format(share=share, count=count)
-        return [(text, look().ink), (f"    {key}", look().muted)]
+        return [(text, look().ink), (GAP + key, look().muted)]
 
     def describe(self) -> str:
         counts = confusion(self.solution)
@@ -163,16 +178,23 @@ class GuessesPanel(RowListPanel):
         )
 
     def draw(self, sketch: Sketch) -> None:
-        theme, classes, shown = sketch.theme, classifier(self.solution).classes, pictures(self.solution)
+        theme = sketch.theme
+        classes = classifier(self.solution).classes
+        shown = pictures(self.solution)
         titles = [one_line(str(title)) for title in classes.titles]
         if not shown:
             counts = confusion(self.solution)
-            shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1) * (2 * np.eye(len(counts)) - 1)
+            shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+            shares = np.where(
+                np.eye(len(counts), dtype=bool), shares, -shares
+            )  # mistakes in the other colour
             HeatTable(sketch.lens, titles).draw(sketch, shares, lambda row, column: str(counts[row, column]))
             return
-        tiles, guesses = self.draw_pictures(sketch, shown), held_out_guesses(self.solution)
+        tiles = self.draw_pictures(sketch, shown)
+        guesses = held_out_guesses(self.solution)
         for place, box in enumerate(tiles.boxes):
-            guess, truth = guesses[place], classes.codes[self.rows()[place]]
+            guess = guesses[place]
+            truth = classes.codes[self.rows()[place]]
             if guess == truth:
                 tiles.name(sketch, place, titles[guess], theme.best, bold=True)
             else:

@@ -1,5 +1,6 @@
 """Numbers drawn as tinted pixels, and where such pictures go in a panel."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,8 +15,11 @@ from ml_explorer.ui.kit.theme import look, mixed
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.sketch import Sketch
 
-Pixels = NDArray[np.uint32]
-_LEVELS = 64
+Pixels = NDArray[np.uint32]  # 0xAARRGGBB
+_LEVELS = 64  # of tint, on each side of zero
+_EXPORTED_SIDE = 400  # pixels that a picture is enlarged to in a figure
+_GALLERY_ROW = 88  # pixels
+_MOST_GALLERY_ROWS = 4
 
 
 @lru_cache(16)
@@ -38,7 +42,9 @@ def signed(shares: Floats, strength: float = 1.0) -> Pixels:
 
 
 def inked(rows: Floats, pictures: Pictures) -> Pixels:
-    theme, shares = look(), (rows - pictures.low) / (pictures.high - pictures.low)
+    """Values in the data's units, as ink on paper. The shape is kept."""
+    theme = look()
+    shares = (rows - pictures.low) / (pictures.high - pictures.low)
     return _tinted(shares, _ramp(theme.paper, theme.paper, theme.ink, 1.0))
 
 
@@ -48,25 +54,25 @@ def image_of(pixels: Pixels) -> QImage:
 
 
 def draw_pixels(sketch: Sketch, pixels: Pixels, box: QRectF) -> None:
+    """A (height, width) array, stretched over a box in pixels."""
     image = image_of(pixels)
     if sketch.figure:  # viewers of SVG and PDF would blur so few pixels
-        image = image.scaled(image.size() * max(400 // max(pixels.shape), 1))
+        image = image.scaled(image.size() * max(_EXPORTED_SIDE // max(pixels.shape), 1))
     sketch.painter.drawImage(box.toRect(), image)
 
 
 def outline(sketch: Sketch, box: QRectF, colour: str, width: int = 1) -> None:
-    edge, fill = box.toRect(), QColor(colour)
-    width = width if width == 1 else sketch.theme.px(width)
-    x, y, across, down = (
-        edge.x() - width,
-        edge.y() - width,
-        edge.width() + 2 * width,
-        edge.height() + 2 * width,
-    )
-    for side in ((x, y, across, width), (x, y + down - width, across, width)):
-        sketch.painter.fillRect(*side, fill)
-    for side in ((x, y, width, down), (x + across - width, y, width, down)):
-        sketch.painter.fillRect(*side, fill)
+    """A crisp frame just outside the box. A width of 1 is a hairline at any scale."""
+    thickness = 1 if width == 1 else sketch.theme.px(width)
+    edge = box.toRect().adjusted(-thickness, -thickness, thickness, thickness)
+    x, y, across, down = edge.x(), edge.y(), edge.width(), edge.height()
+    for side in (
+        (x, y, across, thickness),
+        (x, y + down - thickness, across, thickness),
+        (x, y, thickness, down),
+        (x + across - thickness, y, thickness, down),
+    ):
+        sketch.painter.fillRect(*side, QColor(colour))
 
 
 def middle(box: QRectF) -> Point:
@@ -78,8 +84,8 @@ class Tiles:
     """Pictures of one size in rows, centred in an area, each with room for a line of text under it."""
 
     boxes: list[QRectF]
-    shape: tuple[int, int]
-    across: int
+    shape: tuple[int, int]  # of one picture's pixels: height, width
+    across: int  # pictures in a row
 
     @classmethod
     def fill(cls, area: QRectF, shape: tuple[int, int], down: int, most: int, below: float) -> "Tiles":
@@ -88,7 +94,8 @@ class Tiles:
         height = (area.height() + gap) / down - gap - below
         height = max(min(height, (area.width() - gap) * shape[0] / shape[1]), 4)
         width = max(round(height * shape[1] / shape[0]), 2)
-        across = max(min(int((area.width() + gap) / (width + gap)), -(-most // down)), 1)
+        that_fit = int((area.width() + gap) / (width + gap))
+        across = max(min(that_fit, math.ceil(most / down)), 1)
         left = round(area.center().x() - (across * (width + gap) - gap) / 2)
         boxes = [
             QRectF(
@@ -101,9 +108,11 @@ class Tiles:
 
     @classmethod
     def gallery(cls, width: float, height: float, shape: tuple[int, int], most: int) -> "Tiles":
+        """As many named pictures as suit a panel of this size."""
         theme = look()
         area = QRectF(3, theme.px(4), width - 6, height - theme.px(4))
-        return cls.fill(area, shape, min(max(round(height / theme.px(88)), 1), 4), most, theme.px(15))
+        down = min(max(round(height / theme.px(_GALLERY_ROW)), 1), _MOST_GALLERY_ROWS)
+        return cls.fill(area, shape, down, most, theme.px(15))
 
     def place_at(self, at: Point) -> int | None:
         return next((place for place, box in enumerate(self.boxes) if box.contains(*at)), None)
@@ -139,5 +148,6 @@ def write(
         metrics = painter.fontMetrics()
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
         width = metrics.horizontalAdvance(text)
-    left, baseline = box.left() + (box.width() - width) * align, box.center().y() + metrics.capHeight() / 2
+    left = box.left() + (box.width() - width) * align
+    baseline = box.center().y() + metrics.capHeight() / 2
     painter.drawText(round(left), round(baseline), text)
