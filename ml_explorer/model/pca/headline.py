@@ -39,7 +39,7 @@ def _basis_headline(solution: Solution) -> Message:
         share = percent(eigenvalues[0] / eigenvalues.sum())
         return Message("One number now places each point, and it keeps {share} of the variance.", share=share)
     if settings.drop:
-        return Message("The points fall straight onto the first component. What they fall is lost.")
+        return Message("The points fall straight onto the first component. Their distance from it is lost.")
     if settings.turn == 1:
         return Message("The components are now the axes: the covariance is 0, and no variance was lost.")
     return Message("Turn the cloud until its components are the axes. Distances stay as they are.")

@@ -205,7 +205,7 @@ class BasisPanel(FewRowsPanel):
         basis = change_of_basis(self.solution)
         turn, drop = self.progress
         x, y = basis.placed(turn, drop).T
-        radius = dot_radius(len(x))
+        radius = dot_radius(len(x), sketch.lens)
         if drop:
             some = spread(len(x), _MOST_TRAILS)
             old_x, old_y = basis.placed(turn, 0)[some].T

@@ -26,6 +26,8 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import Tags
 
 _MEAN_RADIUS = 7
+_KEY_ROOM = 0.1  # under the rows, as a share of their height
+_MOST_AVOIDED = 12  # examples that a class's name keeps clear of
 
 
 class ClassifierPanel(FewRowsPanel):
@@ -49,7 +51,9 @@ class ClassifierPanel(FewRowsPanel):
         )
 
     def bounds(self) -> Bounds | None:
-        return bounds_of(*self.placed_rows()[1].T)
+        x, y = self.placed_rows()[1].T
+        key_level = y.min() - _KEY_ROOM * np.ptp(y)
+        return bounds_of(np.append(x, x[0]), np.append(y, key_level))
 
     def drawn_from(self) -> object:
         return classifier(self.solution), classifier_count(self.solution)
@@ -73,7 +77,7 @@ class ClassifierPanel(FewRowsPanel):
             how = _("the nearest mean wins")
         else:
             how = _("only 2 of its {count} components are drawn").format(count=count)
-        return [(mistakes, theme.warning if wrong.any() else theme.best), (GAP + how, theme.muted)]
+        return [("○ " + mistakes, theme.warning if wrong.any() else theme.best), (GAP + how, theme.muted)]
 
     def row_hint(self, place: int) -> str:
         titles = classifier(self.solution).classes.titles
@@ -88,7 +92,7 @@ class ClassifierPanel(FewRowsPanel):
         model = classifier(self.solution)
         styles = group_styles(model.classes)
         self._draw_regions(sketch)
-        radius = dot_radius(len(model.held_out) + len(model.training))
+        radius = dot_radius(len(model.held_out) + len(model.training), sketch.lens)
         for rows, places, opacity in (
             (model.held_out, model.held_out_places, 0.35),
             (model.training, model.training_places, 0.95),
@@ -100,14 +104,9 @@ class ClassifierPanel(FewRowsPanel):
         sketch.dots(x, y, theme.warning, radius + 2, "ring")
         self.draw_selection(sketch)
         self._draw_means(sketch)
-        sketch.legend(
-            [
-                (_("example"), theme.ink, "dot"),
-                (_("unseen"), faded(theme.ink, 0.3), "dot"),
-                (_("guessed wrong"), theme.warning, "ring"),
-            ],
-            right=True,
-        )
+        key = _("solid: examples    faint: unseen rows")
+        foot = (sketch.lens.width / 2, sketch.lens.height)
+        sketch.in_pixels.text(foot, key, theme.muted, 11, (0.5, 1), plate=faded(theme.paper, 0.7))
 
     def _draw_regions(self, sketch: Sketch) -> None:
         """None beyond two components, where a place in the plane does not settle the guess."""
@@ -127,8 +126,10 @@ class ClassifierPanel(FewRowsPanel):
         model = classifier(self.solution)
         colours = group_styles(model.classes).colours
         tags = Tags(sketch)
+        if len(model.training) <= _MOST_AVOIDED:
+            for example in model.training_places:
+                tags.avoid_dot(point_of(example), 4)
         for mean in map(point_of, model.mean_places):
-            sketch.dots(*mean, faded(sketch.theme.paper, 0.7), _MEAN_RADIUS + 1)
             sketch.dots(*mean, sketch.theme.ink, _MEAN_RADIUS - 1, "cross")
             tags.avoid_dot(mean, _MEAN_RADIUS - 1)
         middle = model.mean_places.mean(axis=0)

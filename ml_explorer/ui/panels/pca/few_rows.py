@@ -4,20 +4,23 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import NO_ROWS, Floats, Ints
+from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.panels.scatter_panel import row_title
-from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
 
 _REACH = 9  # pixels
+_SMALL_PLOT = 300  # pixels
 
 
-def dot_radius(count: int) -> float:
-    """As in the other plots of rows."""
-    if count <= 150:
-        return 5.0
-    return 3.5 if count <= 800 else 2.5
+def dot_radius(count: int, lens: Lens) -> float:
+    """As in the other plots of rows: smaller when they are many, and then smaller still in a small plot."""
+    radius = 5.0 if count <= 150 else 3.5 if count <= 800 else 2.5
+    if count > 60:
+        radius *= min(max(min(lens.width, lens.height) / look().px(_SMALL_PLOT), 0.6), 1)
+    return radius
 
 
 class FewRowsPanel(PlotPanel):
@@ -36,7 +39,7 @@ class FewRowsPanel(PlotPanel):
 
     def draw_selection(self, sketch: Sketch) -> None:
         rows, points = self.placed_rows()
-        radius = dot_radius(len(rows))
+        radius = dot_radius(len(rows), sketch.lens)
         selected = points[np.isin(rows, self.store.selection)]
         sketch.dots(selected[:, 0], selected[:, 1], sketch.theme.selection, radius + 1)
         if self.store.hover is not None and not sketch.figure:
