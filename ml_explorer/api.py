@@ -12,7 +12,7 @@ from ml_explorer.common import limits
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError
 from ml_explorer.files import tables
-from ml_explorer.files.inputs import input_rows, lacking
+from ml_explorer.files.inputs import input_rows, one_input_row
 from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.model.clustering.result import ClusterResult, cluster_result
 from ml_explorer.model.core.defaults import new_scene
@@ -30,10 +30,13 @@ _MOST_LOOPED_ITERATIONS = 10_000
 
 class Fit(FitResult):
     def predict(self, inputs: Any) -> Floats:
-        """For rows of the features: an array or one row; or a mapping, frame or file with their names."""
+        """For rows of the features: an array or one row; or a mapping, frame or file with their names.
+
+        A category takes its label, and a transformed feature the value before the transform.
+        """
         if self.hypothesis is None:
             raise InputError("Descent diverged, so there is no θ to predict with.")
-        return self.hypothesis(input_rows(inputs, self.solution.scene.model.inputs))
+        return self.hypothesis(input_rows(inputs, self.solution.scene))
 
 
 def _with_target(data: Dataset, named: bool, y: Any, options: tables.ImportOptions) -> Dataset:
@@ -135,10 +138,7 @@ def fit(
             descent={"iterations": _most_iterations(scene), "stop": options.get("stop", "exact")}
         )
     if predict is not None:
-        rows = input_rows([predict] if isinstance(predict, str) else predict, scene.model.inputs)
-        if len(rows) != 1:
-            raise lacking(scene.model.inputs)
-        scene = scene.but(view={"predict": tuple(rows[0].tolist())})
+        scene = scene.but(view={"predict": one_input_row(predict, scene)})
     if history is not None:
         from ml_explorer.files.theta_history import history_from
 

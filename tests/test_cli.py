@@ -93,7 +93,7 @@ def test_pca_options(cli):
         (["fit", CLEAN, "--alpha", "nan"], "alpha"),
         (["fit", CLEAN, "--ridge", -1], "ridge"),
         (["fit", CLEAN, "--predict", "1"], "“area”, “rooms”"),
-        (["fit", CLEAN, "--predict", "a,b"], "a,b"),
+        (["fit", CLEAN, "--predict", "a,b"], "“a” is not a number"),
         (["fit", CLEAN, "--scaling", "big"], "--scaling"),
         (["pca", CLEAN, "--variance", 95], "variance"),
         (["pca", CLEAN, "--components", 0], "components"),

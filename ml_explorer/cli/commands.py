@@ -10,7 +10,6 @@ from ml_explorer.cli.arguments import model_options, reading_options, topic_comm
 from ml_explorer.cli.printing import print_json, print_lines, print_table
 from ml_explorer.common.text import InputError, _
 from ml_explorer.files import tables
-from ml_explorer.files.inputs import parse_input
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.left_out import left_out_of_fit
 from ml_explorer.model.core.scene import Scene
@@ -27,25 +26,17 @@ if TYPE_CHECKING:
     from ml_explorer.files.staging import Stage
 
 
-def _values(text: str) -> list[float]:
-    values = [parse_input(word) for word in text.replace("，", ",").split(",")]
-    if None in values:
-        raise InputError("--predict takes numbers with commas between them, not “{text}”.", text=text)
-    return [value for value in values if value is not None]
-
-
 def _adjusted(scene: Scene, options: Namespace) -> Scene:
     scene = with_options(scene, **model_options(options))
     return api.with_history(scene, Path(options.check)) if options.check else scene
 
 
 def fit(options: Namespace) -> int:
-    predict = None if options.predict is None else _values(options.predict)
     given = reading_options(options) | model_options(options)
     result = api.fit(
         options.file,
         method=options.method,
-        predict=predict,
+        predict=options.predict,
         history=options.check and Path(options.check),
         **given,
     )

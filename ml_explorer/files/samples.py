@@ -13,6 +13,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.data.column import Column
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.generators import KINDS, generate, usual_recipe
+from ml_explorer.model.settings.regression import indicator_name
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,19 @@ class RealSample:
     target: str
     categories: tuple[str, ...] = ()  # columns whose numbers are only names
     image_shape: tuple[int, int] | None = None
+    colour: str = ""  # the text column that colours the points at first
 
 
 REAL_SAMPLES = {
+    "taipei-homes": RealSample(
+        later("Homes in New Taipei"),
+        later("Data: I-Cheng Yeh; UCI repository. CC BY 4.0."),
+        "metro_distance_m",
+        "unit_price",
+    ),
+    "cars": RealSample(
+        later("Cars, 1970 to 1982"), later("Data: R. Quinlan; UCI repository. CC BY 4.0."), "weight", "mpg"
+    ),
     "penguins": RealSample(
         later("Palmer penguins"),
         later("Data: Gorman, Horst, Hill; Palmer Station LTER. CC0."),
@@ -54,8 +65,13 @@ REAL_SAMPLES = {
     "engel": RealSample(
         later("Engel's households"), later("Data: Engel (1857). Public domain."), "income", "food_spending"
     ),
+    "anscombe": RealSample(
+        later("Anscombe's quartet"), later("Made up by F. J. Anscombe (1973)."), "x", "y", colour="dataset"
+    ),
 }
 SAMPLE_NAMES = (*REAL_SAMPLES, *KINDS)
+# For lessons: each of Anscombe's sets by itself.
+ANSCOMBE_SETS = {"anscombe-1": "I", "anscombe-2": "II", "anscombe-3": "III", "anscombe-4": "IV"}
 
 
 def _as_text(column: Column) -> Column:
@@ -67,22 +83,32 @@ def _as_text(column: Column) -> Column:
 def _table(name: str) -> Dataset:
     sample, data = REAL_SAMPLES[name], read_table(ASSETS / "datasets" / f"{name}.csv")
     data = data.with_columns(*(_as_text(data.column(column)) for column in sample.categories))
-    return replace(data, notes=(), credit=Message(sample.credit), image_shape=sample.image_shape)
+    return replace(data, notes=(), credit=Message(sample.credit), image_shape=sample.image_shape, sample=name)
 
 
 def sample_title(name: str) -> str:
     return _(REAL_SAMPLES[name].title if name in REAL_SAMPLES else KINDS[name].title)
 
 
+def _anscombe_set(label: str) -> Scene:
+    scene = sample_scene("anscombe")
+    others = np.flatnonzero(scene.data[indicator_name("dataset", label)] == 0)
+    return scene.but(data=scene.data.without_rows(others).compacted(), view={"colour": ""})
+
+
 def sample_scene(name: str) -> Scene:
+    if name in ANSCOMBE_SETS:
+        return _anscombe_set(ANSCOMBE_SETS[name])
     if name in KINDS:
         return new_scene(generate(usual_recipe(name)))
     if name not in REAL_SAMPLES:
         raise InputError(
             "There is no built-in table “{name}”. Choose from {names}.",
             name=name,
-            names=listed(SAMPLE_NAMES, len(SAMPLE_NAMES)),
+            names=listed([*SAMPLE_NAMES, *ANSCOMBE_SETS], most=99),
         )
     sample = REAL_SAMPLES[name]
     scene = new_scene(replace(_table(name), name=sample_title(name)))
-    return scene.but(model={"target": sample.target, "features": (sample.feature,)})
+    return scene.but(
+        model={"target": sample.target, "features": (sample.feature,)}, view={"colour": sample.colour}
+    )

@@ -60,6 +60,7 @@ class _Table(Settings, frozen=True, omit_defaults=True):
     credit: str | None
     recipe: Recipe | None
     image_shape: tuple[_Side, _Side] | None
+    sample: str = ""
     # Only format 1 has these. They quote skipped lines and deleted rows, so they are never written.
     notes: tuple[str, ...] = ()
 
@@ -108,6 +109,7 @@ def write_scene(archive: zipfile.ZipFile, scene: Scene, folder: str = "") -> Non
         credit=str(data.credit) if data.credit else None,
         recipe=data.recipe,
         image_shape=data.image_shape,
+        sample=data.sample,
     )
     manifest = msgspec.json.encode(_Manifest(VERSION, table, scene.setup))
     archive.writestr(f"{folder}scene.json", msgspec.json.format(manifest))
@@ -159,11 +161,12 @@ def _read_removed(archive: zipfile.ZipFile, name: str, rows: int) -> tuple[Ints,
 
 def _read_derived(entry: _ColumnEntry, formula: AnyFormula, earlier: dict[str, Column]) -> Column:
     """Its sources come before it, so no file can make a column depend on itself."""
-    sources = {name: earlier[name] for name in formula.sources}
+    table = Dataset(tuple(earlier.values()))
+    sources = {table.column(name).name: table.column(name) for name in formula.sources if name in table}
     usable = len(sources) == len(formula.sources) and all(each.kind != "text" for each in sources.values())
     if not usable or entry.output >= formula.most_outputs():
         raise ValueError("table.columns.formula")
-    return derived_column(Dataset(tuple(sources.values())), entry.name, formula, entry.output)
+    return derived_column(table, entry.name, formula, entry.output)
 
 
 def _read_columns(archive: zipfile.ZipFile, table: _Table, folder: str) -> tuple[Column, ...]:
@@ -194,6 +197,7 @@ def _read_table(archive: zipfile.ZipFile, table: _Table, folder: str) -> Dataset
         credit=None if table.credit is None else verbatim(table.credit),
         recipe=table.recipe,
         image_shape=table.image_shape,
+        sample=table.sample or (table.recipe.kind if table.recipe else ""),
         removed=_read_removed(archive, f"{folder}removed.i64", table.rows),
     )
     # That data is generated is said in the reader's language, not the writer's.

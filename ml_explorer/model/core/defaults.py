@@ -85,6 +85,8 @@ def default_target(data: Dataset) -> str:
 
 def default_features(data: Dataset, target: str) -> tuple[str, ...]:
     """The other columns of numbers; failing those, the first of dates or times."""
+    if target in data:
+        target = data.source_name(target)  # price would give log(price) away
     moments = (c.name for c in data.columns if c.kind in ("date", "time") and c.name != target)
     return _full_columns(data, target) or tuple(moments)[:1]
 

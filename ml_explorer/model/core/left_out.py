@@ -1,9 +1,11 @@
 """Sentences on the columns that the defaults leave out, and on the rows that gaps cost."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
+from ml_explorer.common.arrays import Mask
 from ml_explorer.common.text import Message, _, later, listed
 from ml_explorer.model.core.defaults import default_features, numeric_names
 from ml_explorer.model.core.scene import Scene
@@ -55,12 +57,36 @@ def left_out_of_window(scene: Scene) -> list[Message]:
     return _left_out(scene.data, {model.target, *model.inputs, *default_features(scene.data, model.target)})
 
 
-def columns_with_gaps(data: Dataset, names: Iterable[str]) -> list[str]:
-    """Those of these columns that cost rows. The one that costs most comes first."""
-    live = data.complete()
-    gaps = {}
-    for column in map(data.column, names):
-        if column.has_gaps:
-            missing = ~np.isfinite(column.values)
-            gaps[column.name] = np.count_nonzero(missing if live is None else missing & live)
-    return sorted((name for name in gaps if gaps[name]), key=gaps.__getitem__, reverse=True)
+@dataclass(frozen=True)
+class _Loss:
+    """Rows that are left out for one reason, and the columns to blame, worst first."""
+
+    count: int
+    names: list[str]
+
+
+def _loss(data: Dataset, names: Iterable[str], rows: Mask | None) -> _Loss:
+    """Of these rows, those with a gap in one of the columns."""
+    gaps = {column.name: ~np.isfinite(column.values) for column in map(data.column, names) if column.has_gaps}
+    if rows is not None:
+        gaps = {name: missing & rows for name, missing in gaps.items()}
+    counts = {name: np.count_nonzero(missing) for name, missing in gaps.items() if missing.any()}
+    lost = int(np.count_nonzero(np.logical_or.reduce(list(gaps.values()))))
+    return _Loss(lost, sorted(counts, key=counts.__getitem__, reverse=True))
+
+
+def rows_left_out(data: Dataset, names: Collection[str], for_gaps: str) -> list[Message]:
+    """How many rows these columns cost. `for_gaps` is the sentence for missing values."""
+    sources = set(map(data.source_name, names))
+    in_order = [name for name in data.names if name in sources]
+    losses = {
+        for_gaps: _loss(data, in_order, data.complete()),
+        later("Rows left out where {names} is undefined: {count:,}."): _loss(
+            data, names, data.complete(sources)
+        ),
+    }
+    return [
+        Message(text, count=loss.count, names=listed(loss.names))
+        for text, loss in losses.items()
+        if loss.count
+    ]

@@ -8,6 +8,8 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, positions_in
 from ml_explorer.common.text import check_among
+from ml_explorer.model.core.categories import levels_in_use
+from ml_explorer.model.core.moving import bent_cells, bent_places, possible_steps
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.derived import Move, formula_of, up_to_date
 from ml_explorer.model.settings.base import Settings, converted
@@ -64,17 +66,38 @@ class Scene:
     drag: Drag | None = None
 
     def __post_init__(self) -> None:
-        """No scene exists in which a derived column is stale."""
+        """No scene exists in which a derived column or a category's levels are stale."""
+        self._follow_levels()
+        self._limit_drag()
         if self.data.derived:
             data = up_to_date(self.data, (self.model, self.pca), self._followed_move())
             object.__setattr__(self, "data", data)
+
+    def _follow_levels(self) -> None:
+        levels = levels_in_use(self.data, self.model)
+        if levels == self.model.levels:
+            return
+        before = self.model.categories
+        if any(before.get(name, labels) != labels for name, labels in levels):
+            # These list a number for each indicator, and the indicators are no longer the same.
+            object.__setattr__(self, "descent", self.descent.but(start=()))
+            object.__setattr__(self, "view", self.view.but(predict=()))
+        object.__setattr__(self, "model", self.model.but(levels=levels))
+
+    def _limit_drag(self) -> None:
+        if self.drag:
+            in_use = (*self.model.chosen, self.model.target, *self.pca.columns)
+            steps = possible_steps(self.data, self.drag.grip.rows, dict(self.drag.by), in_use)
+            object.__setattr__(self, "drag", Drag(self.drag.grip, tuple(steps.items())))
 
     def _followed_move(self) -> Move | None:
         data = self.data
         if not self.drag or data.size > _MOST_ROWS_FOLLOWED or len(data.columns) > _MOST_COLUMNS_FOLLOWED:
             return None
         # A derived column that is itself held moves as any other does, and its sources on release.
-        steps = {name: step for name, step in self.drag.by if not formula_of(data.column(name))}
+        steps = {
+            name: step for name, step in self.drag.by if not formula_of(data.column(data.source_name(name)))
+        }
         return Move(self.drag.grip.rows, steps)
 
     def group(self, name: str) -> Any:
@@ -116,8 +139,15 @@ class Scene:
         """A (rows, names) array of the cells as they are shown, a drag in progress included."""
         cells = self.data.take(names, rows)
         if self.drag:
-            cells[positions_in(self.drag.grip.rows, rows)[1]] += self.drag.shift(names)
+            held = positions_in(self.drag.grip.rows, rows)[1]
+            cells[held] += self.drag.shift(names)
+            for place in self.bent_places(names):
+                cells[held, place] = bent_cells(self.data, names[place], rows[held], dict(self.drag.by))
         return cells
+
+    def bent_places(self, names: tuple[str, ...]) -> list[int]:
+        """Which of these columns the drag moves by way of a transform, so that `Drag.shift` misses them."""
+        return bent_places(self.data, names, dict(self.drag.by)) if self.drag else []
 
     def dropped(self) -> Self:
         """With the drag made part of the data."""

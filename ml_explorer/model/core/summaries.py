@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats, Mask
+from ml_explorer.common.arrays import Floats, Ints, Mask
 from ml_explorer.maths.linear.basis import Basis, Layout
 from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.linear.summary import Summary, combined, extremes, summarise
@@ -39,11 +39,16 @@ class Source:
     def with_rows(self, rows: Rows) -> "Source":
         return Source(self.names, rows, self.basis, self.condition)
 
+    def among(self, grip: Grip) -> Ints:
+        """The numbers of those of its rows that are held."""
+        keep = self.rows.keep
+        return grip.rows if keep is None else grip.rows[keep[grip.rows]]
+
     def split(self, grip: Grip) -> tuple["Source", "Source"]:
         """The rows that stay, and the rows that are held."""
         parts, keep = self.rows.parts, self.rows.keep
         still: Mask = np.ones(len(parts[0]), bool) if keep is None else keep.copy()
-        held = grip.rows[still[grip.rows]]
+        held = self.among(grip)
         still[held] = False
         return self.with_rows(Rows(parts, still)), self.with_rows(Rows([part[held] for part in parts]))
 
@@ -58,11 +63,17 @@ class Live:
         self._still = source
         self._held: Source | None = None
         self._shift = np.zeros(len(source.names))
-        if drag and drag.shift(source.names).any():
+        bent = solution.scene.bent_places(source.names)
+        if drag and (bent or drag.shift(source.names).any()):
             self._shift = drag.shift(source.names)
             self._still, self._held = solution.recall(
                 (slot, "drag"), (source, drag.grip), lambda: source.split(drag.grip)
             )
+            if bent:  # each held row moves by its own amount, so they are summarised afresh
+                self._held = source.with_rows(
+                    Rows([solution.scene.take(source.names, source.among(drag.grip))])
+                )
+                self._shift = np.zeros(len(source.names))
         elif not drag:
             solution.remember((slot, "drag"), None, None)
         # Equal for two solutions just when their rows are.

@@ -11,6 +11,8 @@ import numpy as np
 from ml_explorer.common.arrays import Floats, Ints
 
 Kind = Literal["number", "date", "time", "text"]
+# The transforms and indicators of a sheet's columns that were last read, each with its version.
+CellwiseCache = dict[object, tuple[object, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Sheet:
         self._cells = cells
         # Only the newest edited version of each column is kept whole.
         self.newest: dict[int, tuple[tuple[_Change, ...], Floats]] = {}
+        self.cellwise: CellwiseCache = {}
 
     @property
     def cells(self) -> Floats:

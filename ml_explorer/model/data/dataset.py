@@ -9,6 +9,16 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask, positions_in
 from ml_explorer.common.text import InputError, Message, listed
+from ml_explorer.model.data import titles
+from ml_explorer.model.data.cellwise import (
+    Indicator,
+    cellwise_column,
+    check_transformable,
+    rule_of,
+    source_of,
+    to_source,
+    transform_of,
+)
 from ml_explorer.model.data.column import Column, Sheet
 from ml_explorer.model.data.derived import DerivedSheet, formula_of, up_to_date
 from ml_explorer.model.settings.recipe import Recipe
@@ -19,11 +29,17 @@ def name_key(name: str) -> str:
     return name.strip().casefold()
 
 
+def _follows(column: Column) -> bool:
+    """Whether its values come from other columns."""
+    return formula_of(column) is not None or rule_of(column) is not None
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """A row keeps its number for good: a deleted one is only listed in `removed`.
 
-    Derived columns catch up with an edit when the table becomes a scene's.
+    Derived columns catch up with an edit when the table becomes a scene's. A name such as `log(price)` or
+    `smoker=yes` serves wherever a column's does, though it is not among `columns`: see cellwise.py.
     """
 
     columns: tuple[Column, ...] = field(repr=False)
@@ -33,6 +49,7 @@ class Dataset:
     recipe: Recipe | None = None  # how to generate it again
     image_shape: tuple[int, int] | None = None  # set when each row's numbers are a picture
     removed: tuple[Ints, ...] = field(default=(), repr=False)
+    sample: str = ""  # which built-in table it is, if any; that gives its columns their titles
 
     @property
     def size(self) -> int:
@@ -56,15 +73,65 @@ class Dataset:
         """The columns that are worked out from others, each with its sheet."""
         return [(column, column.sheet) for column in self.columns if isinstance(column.sheet, DerivedSheet)]
 
+    @cached_property
+    def text_names(self) -> frozenset[str]:
+        return frozenset(column.name for column in self.columns if column.kind == "text")
+
+    @cached_property
+    def _cellwise(self) -> dict[str, Column | None]:
+        """Filled as they are asked for."""
+        return {}
+
+    def _own_column(self, name: str) -> Column | None:
+        return self._by_name[name] if name in self._by_name else self._by_name.get(name_key(name))
+
+    def _find(self, name: str) -> Column | None:
+        if (own := self._own_column(name)) is not None:
+            return own
+        if name not in self._cellwise:
+            self._cellwise[name] = cellwise_column(name, self._own_column)
+        return self._cellwise[name]
+
     def __contains__(self, name: str) -> bool:
-        return name in self._by_name or name_key(name) in self._by_name
+        return self._find(name) is not None
 
     def column(self, name: str) -> Column:
-        if name not in self:
+        column = self._find(name)
+        if column is None:
+            check_transformable(name, self._own_column)
             raise InputError(
                 "There is no column “{name}”. The columns are {names}.", name=name, names=listed(self.names)
             )
-        return self._by_name[name if name in self._by_name else name_key(name)]
+        return column
+
+    def source_name(self, name: str) -> str:
+        """`price` for `log(price)`, `smoker` for `smoker=yes`, and for any other column its own name."""
+        return source_of(self.column(name)).name
+
+    def cellwise_in_use(self, names: Iterable[str]) -> list[str]:
+        """The transforms and indicators among these names."""
+        return [
+            name
+            for name in names
+            if name not in self._by_name and name in self and rule_of(self.column(name))
+        ]
+
+    def title(self, name: str, unit: bool = True) -> str:
+        """What the window calls a column. Only built-in tables have titles other than their names."""
+        column = self._find(name)
+        if not self.sample or column is None:
+            return name
+        source, rule = source_of(column).name, rule_of(column)
+        words, measure = titles.column_title(self.sample, source)
+        if isinstance(rule, Indicator):
+            return f"{words}={self.label_title(source, rule.label)}"
+        if rule:
+            return rule.shown.format(titles.within_brackets(words, measure if unit else ""))
+        return titles.with_unit(words, measure if unit else "")
+
+    def label_title(self, name: str, label: str) -> str:
+        """What the window calls a label of this text column."""
+        return titles.label_title(self.sample, name, label)
 
     def __getitem__(self, name: str) -> Floats:
         """A column's values by row number. Not to be written to."""
@@ -122,20 +189,27 @@ class Dataset:
 
     def fixed(self, names: Iterable[str]) -> Self:
         """Only these columns, of which the derived ones keep their present values and follow nothing."""
-        columns = (Column.of(c.name, c.values) if formula_of(c) else c for c in map(self.column, names))
+        columns = (Column.of(c.name, c.values) if _follows(c) else c for c in map(self.column, names))
         return replace(self, columns=tuple(columns))
 
     def moved(self, rows: Ints, by: Mapping[str, float]) -> Self:
-        """Moving a derived column moves the cells that it comes from."""
+        """Moving a derived or transformed column moves the cells that it comes from."""
         steps = {self.column(name): step for name, step in by.items()}
-        data = self.with_columns(*(c.shifted(rows, step) for c, step in steps.items() if not formula_of(c)))
+        data = self.with_columns(*(c.shifted(rows, step) for c, step in steps.items() if not _follows(c)))
         for column, step in steps.items():
-            if formula_of(column) and step:
-                data = data._with_cells(column, rows, column.values[rows] + step)
+            if _follows(column) and step:
+                present = data.column(column.name)
+                data = data._with_cells(present, rows, present.values[rows] + step)
         return data
 
     def _with_cells(self, column: Column, rows: Ints, wanted: Floats) -> Self:
         """Sets cells of a plain column, or those behind a derived one where they can be worked out."""
+        if transform_of(column):
+            cells = to_source(column, wanted)
+            defined = np.isfinite(cells)
+            return self._with_cells(source_of(column), rows[defined], cells[defined])
+        if rule_of(column):  # a label cannot be moved
+            return self
         if not isinstance(column.sheet, DerivedSheet):
             return self.with_columns(column.assigned(rows, wanted))
         names = column.sheet.formula.sources
@@ -149,6 +223,10 @@ class Dataset:
 
     def with_row(self, values: Mapping[str, float]) -> Self:
         """Adds row number `size`; columns that are not named get a gap, or follow their sources."""
+        values = dict(values)
+        for column in map(self.column, self.cellwise_in_use(values)):
+            if transform_of(column):
+                values[source_of(column).name] = float(to_source(column, np.array(values[column.name])))
         columns = (c if formula_of(c) else c.extended(values.get(c.name, np.nan)) for c in self.columns)
         data = replace(self, columns=tuple(columns))
         row = np.array([self.size])

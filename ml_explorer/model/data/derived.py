@@ -4,6 +4,8 @@ A `Formula` is the recipe, and all that a file keeps. Its results lie in a `Deri
 reads a `Column` need not know that it is derived. Every `Scene` passes its table through `up_to_date`,
 which only swaps outdated sheets for new ones; a sheet does its sums when it is first read.
 
+Transforms and indicators, whose cells each follow one other cell, are simpler: see cellwise.py.
+
 A new kind of derived column is a subclass of `Formula`, added to `AnyFormula` in files/scene_file.py.
 """
 
@@ -13,7 +15,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ml_explorer.common.arrays import Floats, Ints
-from ml_explorer.model.data.column import Column, Sheet
+from ml_explorer.model.data.column import CellwiseCache, Column, Sheet
 from ml_explorer.model.settings.base import Settings
 from ml_explorer.model.settings.components import Pca
 from ml_explorer.model.settings.regression import Model
@@ -84,6 +86,7 @@ class DerivedSheet(Sheet):
         self._inputs = inputs
         self.conditions = conditions
         self._outputs = outputs
+        self.cellwise: CellwiseCache = earlier.cellwise if earlier else {}
         self._token = object()  # stands for this sheet in `_recent`, which all its versions share
         self._recent: deque[tuple[object, Outcome]] = (
             earlier._recent if earlier else deque(maxlen=_VERSIONS_KEPT)
@@ -122,7 +125,8 @@ def formula_of(column: Column) -> Formula | None:
 
 def derived_column(data: "Dataset", name: str, formula: Formula, place: int = 0) -> Column:
     """To be added to `data`. It learns of the settings when that table becomes a scene's."""
-    return Column(name, DerivedSheet(formula, data.only(formula.sources), Conditions(), place + 1), place)
+    sources = dict.fromkeys(map(data.source_name, formula.sources))
+    return Column(name, DerivedSheet(formula, data.only(sources), Conditions(), place + 1), place)
 
 
 def up_to_date(data: Table, settings: tuple[Model, Pca] | None = None, move: Move | None = None) -> Table:
@@ -151,9 +155,12 @@ def up_to_date(data: Table, settings: tuple[Model, Pca] | None = None, move: Mov
     def followed_sheet(sheet: DerivedSheet) -> DerivedSheet:
         formula = sheet.formula
         conditions = formula.conditions(data, *settings) if settings else sheet.conditions
-        names = dict.fromkeys([*formula.sources, *conditions.columns])
+        names = dict.fromkeys(map(data.source_name, [*formula.sources, *conditions.columns]))
         inputs = replace(data, columns=tuple(map(followed, names)))
-        if move and (steps := {name: move.by[name] for name in formula.sources if name in move.by}):
+        sources = set(map(data.source_name, formula.sources))
+        if move and (
+            steps := {name: by for name, by in move.by.items() if data.source_name(name) in sources}
+        ):
             inputs = inputs.moved(move.rows, steps)
         if sheet.is_for(inputs, conditions, outputs[formula]):
             return sheet

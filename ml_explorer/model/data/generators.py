@@ -138,4 +138,4 @@ def generate(recipe: Recipe) -> Dataset:
         Column.of(name, values, "text", kind.labels[name]) if name in kind.labels else Column.of(name, values)
         for name, values in kind.make(recipe).items()
     )
-    return Dataset(columns, _(kind.title), credit=generated_credit(recipe), recipe=recipe)
+    return Dataset(columns, _(kind.title), credit=generated_credit(recipe), recipe=recipe, sample=recipe.kind)

@@ -20,8 +20,9 @@ from ml_explorer.model.pca.pair import pair
 from ml_explorer.model.regression.check import with_student_run
 from ml_explorer.model.regression.edits import change_model, set_start
 from ml_explorer.model.regression.fit import bowl, objective
+from ml_explorer.model.regression.predicting import inputs_for
 from ml_explorer.model.regression.runs import run
-from ml_explorer.model.settings.base import Finite, Index, Settings
+from ml_explorer.model.settings.base import Finite, Index, Settings, converted
 from ml_explorer.model.settings.check import StudentRun
 from ml_explorer.model.topics import checked_scene
 
@@ -143,6 +144,15 @@ def _naming(key: str) -> Iterator[None]:
         raise InputError("“{key}”: {why}", key=key, why=error) from None
 
 
+def _with_inputs(scene: Scene, group: str, changes: Changes) -> Changes:
+    """`view.predict_for` has labels and untransformed values, from which `view.predict` follows."""
+    if group != "view" or "predict_for" not in changes:
+        return changes
+    others = dict(changes)
+    answers = converted(others.pop("predict_for"), list[Finite | str])
+    return others | {"predict": inputs_for(scene, answers)}
+
+
 def patched(scene: Scene, patch: Patch, table: Callable[[Scene, Patch], Scene]) -> Scene:
     """`table` applies the patch's `data` and `recipe`."""
     with _naming("data, recipe"):
@@ -150,7 +160,7 @@ def patched(scene: Scene, patch: Patch, table: Callable[[Scene, Patch], Scene]) 
     for group, changes in ({group: getattr(patch, group) for group in _GROUPS} | patch.topics).items():
         if changes:
             with _naming(group):
-                scene = checked_scene(scene.with_setup({group: changes}))
+                scene = checked_scene(scene.with_setup({group: _with_inputs(scene, group, changes)}))
     if patch.pins is not None:
         scene = scene.with_setup({"pins": patch.pins})
     for move in patch.moves:

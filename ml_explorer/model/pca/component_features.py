@@ -12,6 +12,7 @@ from ml_explorer.maths.pca import Components
 from ml_explorer.model.core.defaults import default_features
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import solve
+from ml_explorer.model.data.cellwise import source_of
 from ml_explorer.model.data.column import Column
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.derived import Conditions, Formula, Outcome, derived_column, formula_of
@@ -46,7 +47,7 @@ class ComponentScores(Formula, frozen=True, tag="components"):
         return len(self.sources)
 
     def conditions(self, data: Dataset, model: Model, pca: Pca) -> Conditions:
-        inputs = tuple(name for name in self.sources if name != model.target)
+        inputs = tuple(name for name in self.sources if not _gives_away(data, name, model))
         on_show = pca.columns == inputs and pca.standardize == self.standardize
         # The PC1 in use has the sign of the PC1 on show.
         own = Pca(inputs, self.standardize, flipped=pca.flipped if on_show else ())
@@ -81,10 +82,15 @@ class ComponentScores(Formula, frozen=True, tag="components"):
         return Outcome(scores, sources_for)
 
 
+def _gives_away(data: Dataset, name: str, model: Model) -> bool:
+    """Whether this column is the target, or the same cells under a transform."""
+    return model.target in data and data.source_name(name) == data.source_name(model.target)
+
+
 def _with_the_same_gaps(data: Dataset, name: str) -> list[str]:
     """Columns that stand for this one without being made from scores, which are not known yet."""
     column = data.column(name)
-    formula = formula_of(column)
+    formula = formula_of(source_of(column))
     if formula is None:
         return [column.name]
     behind = [each for source in formula.sources for each in _with_the_same_gaps(data, source)]
@@ -133,7 +139,7 @@ def all_features(scene: Scene) -> tuple[str, ...]:
 def with_component_features(scene: Scene) -> Scene:
     """Adds the scores of the PCA's columns, less the target, and regresses on them. Reads every row."""
     data, model = scene.data, scene.model
-    inputs = tuple(name for name in pca_columns(solve(scene)) if name != model.target)
+    inputs = tuple(name for name in pca_columns(solve(scene)) if not _gives_away(data, name, model))
     if not inputs:
         raise InputError("PCA has no column other than the regression's target.")
     pca = scene.pca.but(columns=inputs, flipped=())

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.common.text import InputError, Message, listed
+from ml_explorer.common.text import InputError, Message, language, later, listed
 from ml_explorer.maths.linear.basis import Layout
 from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.pca import Components, principal_components
 from ml_explorer.model.core.defaults import numeric_names
-from ml_explorer.model.core.left_out import columns_with_gaps
+from ml_explorer.model.core.left_out import rows_left_out
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.summaries import Live, Source
 
@@ -129,14 +129,10 @@ def covariances(solution: Solution) -> Covariances:
 def pca_notices(solution: Solution, found: Components) -> list[Message]:
     """Which rows and columns were left out."""
     notices = []
-    if dropped := len(solution.scene.data) - found.summary.count:
-        key = solution.scene.data, pca_columns(solution)
-        names = listed(solution.recall("pca gaps", key, lambda: columns_with_gaps(*key)))
-        notices.append(
-            Message(
-                "Rows left out of PCA for a missing value: {count:,}, in {names}.", count=dropped, names=names
-            )
-        )
+    if len(solution.scene.data) > found.summary.count:
+        key = solution.scene.data, pca_columns(solution), language()
+        for_gaps = later("Rows left out of PCA for a missing value: {count:,}, in {names}.")
+        notices += solution.recall("pca gaps", key, lambda: rows_left_out(key[0], key[1], for_gaps))
     if not found.varying.all():
         constant = [
             name for name, varies in zip(pca_columns(solution), found.varying, strict=True) if not varies

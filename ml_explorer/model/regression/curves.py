@@ -64,7 +64,7 @@ def _rows_key(solution: Solution) -> object:
 @part
 def error_by_degree(solution: Solution) -> ErrorCurve:
     model = solution.scene.model
-    top = max(model.degree, min(_USUAL_DEGREES, _MOST_TERMS // max(len(model.features), 1)))
+    top = max(model.degree, min(_USUAL_DEGREES, _MOST_TERMS // max(len(model.numeric_features), 1)))
     training, tested = live_rows(solution, model.but(degree=top), "degrees")
     degrees = list(range(1, top + 1))
 

@@ -1,5 +1,6 @@
 """Edits that touch more than one setting. Each takes a scene and gives a new one."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from ml_explorer.common.arrays import Floats, spread
 from ml_explorer.common.options import rounded_down
 from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.data.cellwise import is_indicator, to_source, transform_of
+from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.derived import formula_of
 from ml_explorer.model.regression.terms import Term
 from ml_explorer.model.settings.regression import Pin
@@ -14,6 +17,7 @@ from ml_explorer.model.settings.view import View
 
 MOST_PINS = 8
 _RACERS = ("batch", "momentum", "adagrad", "rmsprop", "adam")
+_CELLS_AVERAGED = 1_000_000
 _LADDER = (0.01, 0.03, 0.1, 0.3, 1.0)
 
 
@@ -25,38 +29,68 @@ def change_model(scene: Scene, **changes: Any) -> Scene:
         return scene.but(model=model)
     same_terms = model.but(scaling=scene.model.scaling) == scene.model
     pins = tuple(pin if same_terms else pin.but(descent=pin.descent.but(start=())) for pin in scene.pins)
-    view = {} if model.inputs == scene.model.inputs else {"predict": ()}
+    same_inputs = model.chosen == scene.model.chosen and model.inputs == scene.model.inputs
+    view: dict[str, Any] = {} if same_inputs else {"predict": ()}
+    if scene.data.text_names.intersection(model.chosen).difference(scene.model.chosen):
+        view["colour"] = ""  # a new category takes over the colours, so that its lines can be seen
     return scene.but(model=model, descent={"start": ()}, pins=pins, view=view)
 
 
 def drop_term(scene: Scene, term: Term) -> Scene:
+    """Drops the feature or product that it comes from, with all its powers or indicators."""
     model = scene.model
-    if term.factors in model.products:
-        return change_model(scene, products=tuple(pair for pair in model.products if pair != term.factors))
-    return change_model(scene, features=tuple(name for name in model.features if name != term.factors[0]))
+    if term.origin in model.products:
+        return change_model(scene, products=tuple(pair for pair in model.products if pair != term.origin))
+    return change_model(scene, features=tuple(name for name in model.features if name != term.origin[0]))
 
 
 def set_start(scene: Scene, scaled: Floats) -> Scene:
     return scene.but(descent={"start": tuple(np.nan_to_num(scaled).clip(-1e150, 1e150).tolist())})
 
 
-def add_point(scene: Scene, values: dict[str, float]) -> Scene:
-    """The other numeric columns get their mean, where the line holds them, so the row is not dropped."""
-    data = scene.data
-    plain = [c for c in data.columns if c.kind != "text" and not c.identifier and not formula_of(c)]
-    others = [column.name for column in plain if column.name not in values]
-    means: dict[str, float] = {}
-    if others:
-        rows = data.rows()
-        cells = data.take(others, rows[spread(len(rows), max(100, 1_000_000 // len(others)))])
-        present = np.isfinite(cells)
-        totals = np.where(present, cells / np.maximum(present.sum(axis=0), 1), 0).sum(axis=0)
-        low, high = (
-            cells.min(axis=0, where=present, initial=np.inf),
-            cells.max(axis=0, where=present, initial=-np.inf),
-        )
-        means = dict(zip(others, np.where(low == high, low, totals).tolist(), strict=True))
-    return scene.but(data=data.with_row(means | values))
+def swap_column(scene: Scene, old: str, new: str) -> Scene:
+    """Puts `new` wherever `old` is among the features and products, as when a column gets a transform."""
+
+    def swapped(name: str) -> str:
+        return new if name == old else name
+
+    features = tuple(dict.fromkeys(map(swapped, scene.model.features)))
+    products = tuple(dict.fromkeys((swapped(a), swapped(b)) for a, b in scene.model.products))
+    return change_model(scene, features=features, products=products).but(view={"x": swapped(scene.view.x)})
+
+
+def _means(data: Dataset, names: list[str]) -> dict[str, float]:
+    """Of a sample of the rows. A constant column gets exactly its value, and so stays constant."""
+    if not names:
+        return {}
+    rows = data.rows()
+    cells = data.take(names, rows[spread(len(rows), max(100, _CELLS_AVERAGED // len(names)))])
+    present = np.isfinite(cells)
+    means = np.where(present, cells / np.maximum(present.sum(axis=0), 1), 0).sum(axis=0)
+    low = cells.min(axis=0, where=present, initial=np.inf)
+    high = cells.max(axis=0, where=present, initial=-np.inf)
+    return dict(zip(names, np.where(low == high, low, means).tolist(), strict=True))
+
+
+def add_point(scene: Scene, values: dict[str, float], labels: Mapping[str, str] | None = None) -> Scene:
+    """The other numeric columns get their mean, where the line holds them, so the row is not dropped.
+
+    Each category of the model gets the level that `labels` names, or else its first.
+    """
+    data, model = scene.data, scene.model
+    values = {name: value for name, value in values.items() if not is_indicator(data.column(name))}
+    if not all(np.isfinite(to_source(data.column(name), np.array(value))) for name, value in values.items()):
+        return scene  # such as below zero on the axis of a square root
+    given = set(map(data.source_name, values))
+    plain = [c.name for c in data.columns if c.kind != "text" and not c.identifier and not formula_of(c)]
+    transformed = [name for name in model.chosen if transform_of(data.column(name))]
+    others = [name for name in (*plain, *transformed) if data.source_name(name) not in given]
+    places = {
+        name: float(data.column(name).labels.index((labels or {}).get(name, levels[0])))
+        for name, levels in model.levels
+        if levels
+    }
+    return scene.but(data=data.with_row(_means(data, others) | places | values))
 
 
 def pin_run(scene: Scene, alpha: float) -> Scene:

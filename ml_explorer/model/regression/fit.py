@@ -26,6 +26,7 @@ from ml_explorer.maths.objectives.row_cost import RowCost, Sample, least_loss, p
 from ml_explorer.model.core.solution import Effort, Solution, part
 from ml_explorer.model.core.summaries import Live, Source
 from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.model.regression.category_checks import check_levels_are_learnt
 from ml_explorer.model.regression.sampling import sample_of
 from ml_explorer.model.regression.terms import check_terms, columns_of, layout_of, term_count
 from ml_explorer.model.settings.regression import Model
@@ -93,7 +94,14 @@ def split(solution: Solution) -> Split:
     data, model = solution.scene.data, solution.scene.model
     check_terms(model, data)
     key = (data, (*model.inputs, model.target), model.holdout, model.seed, model.examples)
-    return solution.recall("split", key, lambda: split_rows(*key))
+
+    def checked_split() -> Split:
+        rows = split_rows(*key)
+        if rows.held_out is not None and rows.pool is not None:
+            check_levels_are_learnt(model, data, rows.pool)
+        return rows
+
+    return solution.recall("split", key, checked_split)
 
 
 def live_rows(solution: Solution, model: Model, slot: str) -> tuple[Live, Live | None]:

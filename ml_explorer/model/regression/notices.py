@@ -1,11 +1,13 @@
 """What is odd about a fit, with the edits that cure it."""
 
+import math
+
 from ml_explorer.common.text import Message, listed
 from ml_explorer.maths.linear.least_squares import Fit
 from ml_explorer.maths.linear.summary import lengths
-from ml_explorer.model.core.left_out import columns_with_gaps
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.topic import Edit, Notice
+from ml_explorer.model.regression.column_notes import column_notes
 from ml_explorer.model.regression.edits import change_model, drop_term
 from ml_explorer.model.regression.fit import best_fit, split
 from ml_explorer.model.regression.terms import terms_of
@@ -41,14 +43,14 @@ def _singular(model: Model, fit: Fit) -> Notice:
             **figures,
         )
     last = dependent[-1]
-    if len(last.factors) > 1 and last.factors not in model.products:
+    if len(last.factors) > len(last.origin):
         degree = max(1, min(len(term.factors) for term in dependent if len(term.factors) > 1) - 1)
-        degree = max(degree, (fit.rank - model.intercept - len(model.products)) // len(model.features))
+        degree = max(degree, model.degree - math.ceil((len(terms) - fit.rank) / len(model.numeric_features)))
         if degree < model.degree and all(len(term.factors) > 1 for term in dependent):
             lower = Message("Lower the degree to {degree}", degree=degree)
             remedies.append((lower, lambda scene: change_model(scene, degree=degree)))
     if not remedies and len(model.features) + len(model.products) > 1:
-        name = last.name if last.factors in model.products else last.factors[0]
+        name = " × ".join(last.origin)
         remedies.append((Message("Drop “{name}”", name=name), lambda scene: drop_term(scene, last)))
     if model.ridge:
         message = Message(
@@ -65,13 +67,7 @@ def fit_notices(solution: Solution) -> list[Notice]:
     model, fit, notices = solution.scene.model, best_fit(solution), []
     if fit.singular:
         notices.append(_singular(model, fit))
-    sentences = []
-    if dropped := split(solution).dropped:
-        key = solution.scene.data, (*model.inputs, model.target)
-        names = listed(solution.recall("fit gaps", key, lambda: columns_with_gaps(*key)))
-        sentences.append(
-            Message("Rows left out for a missing value: {count:,}, in {names}.", count=dropped, names=names)
-        )
+    sentences = column_notes(solution)
     if model.target in model.inputs:
         sentences.append(
             Message("“{name}” is both a feature and the target, so it predicts itself.", name=model.target)

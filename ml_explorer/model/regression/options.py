@@ -15,23 +15,33 @@ from ml_explorer.model.settings.regression import Descent, Model
 Names = str | Sequence[str]
 
 
-def _split(names: str) -> list[str]:
-    """A name that holds a comma goes in double quotes."""
+def split_at_commas(names: str) -> list[str]:
+    """A name or label that holds a comma goes in double quotes."""
     return next(csv.reader([" ".join(names.replace("，", ",").splitlines())], skipinitialspace=True)) or [""]
 
 
-def names_in(scene: Scene, names: Names) -> tuple[str, ...]:
+def _name_list(scene: Scene, names: Names) -> list[str]:
     """From a list, or from one string with commas between the names."""
     if isinstance(names, str):
-        names = [names] if names in scene.data else _split(names)
-    return checked_names(scene.data, map(str, names))
+        return [names] if names in scene.data else split_at_commas(names)
+    return list(map(str, names))
+
+
+def names_in(scene: Scene, names: Names) -> tuple[str, ...]:
+    """Columns of numbers, each once and in the table's own spelling."""
+    return checked_names(scene.data, _name_list(scene, names))
+
+
+def _features(scene: Scene, names: Names) -> tuple[str, ...]:
+    """Like `names_in`, but text will do too."""
+    return tuple(dict.fromkeys(scene.data.column(name).name for name in _name_list(scene, names)))
 
 
 def _product(scene: Scene, pair: Names) -> tuple[str, str]:
     names = pair.replace("×", "*").split("*") if isinstance(pair, str) else list(pair)
     if len(names) != 2:
         raise InputError("A product names two columns, as in frontage*depth; “{pair}” does not.", pair=pair)
-    first, second = (checked_names(scene.data, [name])[0] for name in names)
+    first, second = (scene.data.column(name).name for name in names)
     return first, second
 
 
@@ -57,7 +67,7 @@ def with_options(scene: Scene, **options: Any) -> Scene:
     data, model = scene.data, scene.model
     target = checked_names(data, [str(given.get("target", model.target or default_target(data)))])[0]
     if "features" in given:
-        given["features"] = names_in(scene, given["features"] or [])
+        given["features"] = _features(scene, given["features"] or [])
     elif target != model.target:
         given["features"] = default_features(data, target)
     if "products" in given:
@@ -73,12 +83,14 @@ def with_options(scene: Scene, **options: Any) -> Scene:
 
 
 def checked_model(scene: Scene) -> Scene:
-    """For scenes from files: the model's columns must exist and be numeric, and get their own spelling."""
+    """For scenes from files: the model's columns must exist, and get their own spelling."""
     data, model = scene.data, scene.model
+    colour = scene.view.colour
     return scene.but(
+        view={"colour": data.column(colour).name if colour in data else ""},
         model={
             "target": checked_names(data, [model.target])[0],
-            "features": checked_names(data, model.features),
+            "features": _features(scene, model.features),
             "products": tuple(_product(scene, pair) for pair in model.products),
-        }
+        },
     )

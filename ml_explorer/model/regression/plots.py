@@ -2,26 +2,24 @@
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.model.core.scatter import Scatter, column_of, scatter_of
-from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.fit_axes import fit_axes
+from ml_explorer.model.regression.fit_axes import x_name as x_name
 from ml_explorer.model.regression.terms import check_terms
-
-
-def x_name(scene: Scene) -> str:
-    """The input on the fit panel's axis."""
-    inputs = scene.model.inputs
-    return scene.view.x if scene.view.x in inputs else next(iter(inputs), "")
 
 
 @part
 def data_points(solution: Solution) -> Scatter:
-    model = solution.scene.model
-    check_terms(model, solution.scene.data)
-    names, place = (*model.inputs, model.target), model.inputs.index(x_name(solution.scene))
-    return scatter_of(
-        solution, "fit", names, place, lambda parts: (column_of(parts, place), parts[-1][:, -1])
-    )
+    scene, model = solution.scene, solution.scene.model
+    check_terms(model, scene.data)
+    across, up = fit_axes(scene)
+    x_place = model.inputs.index(x_name(scene))
+
+    def place(parts: list[Floats]) -> tuple[Floats, Floats]:
+        return across.shown(column_of(parts, x_place)), up.shown(parts[-1][:, -1])
+
+    return scatter_of(solution, "fit", (*model.inputs, model.target), (across.name, up.name), place)
 
 
 def _against_predictions(solution: Solution, slot: str, residual: bool) -> Scatter:

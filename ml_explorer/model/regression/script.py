@@ -2,31 +2,55 @@
 
 import numpy as np
 
+from ml_explorer.common.arrays import Ints
 from ml_explorer.common.code import Code
 from ml_explorer.maths.objectives import LOSSES
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.script import Script, quoted
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.data.cellwise import source_of, transform_of
 from ml_explorer.model.regression.descent_script import write_descent
 from ml_explorer.model.regression.fit import best_fit, loss_options, split
 from ml_explorer.model.regression.runs import run
-from ml_explorer.model.regression.terms import terms_of
+from ml_explorer.model.regression.terms import input_places, terms_of
+
+
+def _table(script: Script, scene: Scene, name: str, rows: Ints) -> None:
+    """The inputs and the target. Cells are written as the user has them, and transformed by the script."""
+    columns = [scene.data.column(each) for each in (*scene.model.inputs, scene.model.target)]
+    written = [source_of(column).name if transform_of(column) else column.name for column in columns]
+    if written == [column.name for column in columns]:
+        script.matrix(name, scene.data.take(written, rows))
+        return
+    script.matrix(f"{name}_as_given", scene.data.take(written, rows))
+    script.code(f"{name} = {name}_as_given.copy()", f"{name} = {name}_as_given;")
+    for place, column in enumerate(columns):
+        if transform := transform_of(column):
+            numpy, octave = f"{name}[:, {place}]", f"{name}(:, {place + 1})"
+            script.code(
+                f"{numpy} = {transform.code.numpy.format(numpy)}",
+                f"{octave} = {transform.code.octave.format(octave)};",
+            )
+
+
+def _term_code(places: list[int]) -> Code:
+    """A product of two inputs, or a power of one."""
+    first, last = places[0], places[-1]
+    if first != last:
+        return Code(f"x[:, {first}] * x[:, {last}]", f"x(:,{first + 1}).*x(:,{last + 1})")
+    if len(places) > 1:
+        return Code(f"x[:, {first}] ** {len(places)}", f"x(:,{first + 1}).^{len(places)}")
+    return Code(f"x[:, {first}]", f"x(:,{first + 1})")
 
 
 def _design(script: Script, solution: Solution) -> None:
     model, design = solution.scene.model, best_fit(solution).design
-    place = {name: index for index, name in enumerate(model.inputs)}
+    place = input_places(model)
     factors = [[place[name] for name in term.factors] for term in terms_of(model) if term.factors]
     if factors == [[j] for j in range(len(place))]:
         script.code("terms = lambda x: x", "terms = @(x) x;")
     else:
-        numpy = [
-            f"x[:, {f[0]}] * x[:, {f[1]}]" if len(set(f)) > 1 else f"x[:, {f[0]}] ** {len(f)}"
-            for f in factors
-        ]
-        octave = [
-            f"x(:,{f[0] + 1}).*x(:,{f[1] + 1})" if len(set(f)) > 1 else f"x(:,{f[0] + 1}).^{len(f)}"
-            for f in factors
-        ]
+        numpy, octave = zip(*map(_term_code, factors), strict=True)
         script.code(
             f"terms = lambda x: np.column_stack([{', '.join(numpy)}])", f"terms = @(x) [{', '.join(octave)}];"
         )
@@ -137,9 +161,7 @@ def _minimum(script: Script, solution: Solution) -> None:
             f"design(terms({list(wanted)})) * theta",
         )
     if (held := split(solution).held_out) is not None:
-        script.matrix(
-            "held_out", solution.scene.data.take((*model.inputs, model.target), np.flatnonzero(held))
-        )
+        _table(script, solution.scene, "held_out", np.flatnonzero(held))
         script.show(
             "J_held_out",
             "np.mean(loss(design(terms(held_out[:, :-1])) @ theta, held_out[:, -1]))",
@@ -151,7 +173,9 @@ def write_regression(script: Script, solution: Solution) -> None:
     scene, rows = solution.scene, split(solution).training_rows
     columns = (*scene.model.inputs, scene.model.target)
     script.comment(f"Columns: {', '.join(map(quoted, columns))}")
-    script.matrix("data", scene.data.take(columns, rows))
+    for name, levels in scene.model.levels:
+        script.comment(f"{quoted(name)} is {quoted(levels[0])} where all its indicators are 0")
+    _table(script, scene, "data", rows)
     for write in (_design, _cost, _minimum):
         write(script, solution)
     write_descent(script, run(solution))

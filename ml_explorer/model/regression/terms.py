@@ -1,6 +1,6 @@
 """The terms of a model: their names and their places in the basis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -12,44 +12,83 @@ from ml_explorer.common.text import InputError, _
 from ml_explorer.maths.linear.basis import Layout
 from ml_explorer.model.core.defaults import selectable_names
 from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.model.regression.category_checks import check_categories
 from ml_explorer.model.settings.regression import Model
 
 
 @dataclass(frozen=True)
 class Term:
+    """One column of X: a product of the model's `inputs`."""
+
     factors: tuple[str, ...]  # none for the intercept; a power repeats its column
+    # What it was made from: one of the model's `features`, or a pair among its `products`.
+    origin: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def name(self) -> str:
-        if not self.factors:
-            return _("intercept")
-        if len(set(self.factors)) > 1:
-            return " × ".join(self.factors)
-        return self.factors[0] + (superscript(len(self.factors)) if len(self.factors) > 1 else "")
+        """In the columns' stable names, for files."""
+        return _product_name(self.factors)
+
+    def title(self, data: Dataset) -> str:
+        """For the window."""
+        return _product_name(tuple(data.title(name, unit=False) for name in self.factors))
+
+
+def _product_name(factors: tuple[str, ...]) -> str:
+    if not factors:
+        return _("intercept")
+    if len(set(factors)) > 1:
+        return " × ".join(factors)
+    return factors[0] + (superscript(len(factors)) if len(factors) > 1 else "")
 
 
 def term_count(model: Model) -> int:
-    return model.intercept + len(model.features) * model.degree + len(model.products)
+    """Without making the terms, of which there may be too many."""
+    if not model.levels:
+        return model.intercept + len(model.features) * model.degree + len(model.products)
+    numbers = model.numeric_features
+    indicators = sum(len(model.inputs_of(name)) for name in model.features) - len(numbers)
+    products = sum(len(model.inputs_of(a)) * len(model.inputs_of(b)) for a, b in model.products)
+    return model.intercept + len(numbers) * model.degree + indicators + products
 
 
 def check_terms(model: Model, data: Dataset) -> None:
-    if not model.inputs:
-        if len(selectable_names(data)) < 2:
+    if not model.chosen:
+        if len(selectable_names(data)) < 2 and not data.text_names:
             raise InputError(
                 "A fit needs two numeric columns, and this table has only “{name}”.", name=model.target
             )
         raise InputError("Choose at least one feature.")
-    if (count := term_count(model)) - model.intercept > limits.TERMS:
+    check_categories(model, data)
+    count = term_count(model)
+    if count - model.intercept > limits.TERMS:
         raise InputError(
             "The model has {count:,} terms; the limit is {limit:,}.", count=count, limit=limits.TERMS
         )
 
 
+def _product_terms(model: Model) -> list[Term]:
+    return [
+        Term((first, second), origin=pair)
+        for pair in model.products
+        for second in model.inputs_of(pair[1])
+        for first in model.inputs_of(pair[0])
+    ]
+
+
 @lru_cache(8)
 def terms_of(model: Model) -> tuple[Term, ...]:
-    """In θ's order: the intercept, each feature's powers ascending, then the products."""
-    powers = [(name,) * k for name in model.features for k in range(1, model.degree + 1)]
-    return tuple(map(Term, [*[()] * model.intercept, *powers, *model.products]))
+    """In θ's order: the intercept, each feature's powers ascending or its indicators, then the products.
+
+    An indicator has no powers: 0 and 1 are their own squares.
+    """
+    terms = [Term(())] if model.intercept else []
+    for feature in model.features:
+        if feature in model.categories:
+            terms += [Term((indicator,), origin=(feature,)) for indicator in model.inputs_of(feature)]
+        else:
+            terms += [Term((feature,) * power, origin=(feature,)) for power in range(1, model.degree + 1)]
+    return (*terms, *_product_terms(model))
 
 
 def theta_symbol(model: Model, place: int) -> str:
@@ -67,16 +106,31 @@ def moved_symbol(model: Model, place: int) -> str:
     return theta_symbol(model, place).replace("θ", "θ" + prime(model))
 
 
+def input_places(model: Model) -> dict[str, int]:
+    return {name: place for place, name in enumerate(model.inputs)}
+
+
 @lru_cache(8)
 def layout_of(model: Model) -> Layout:
     """The variables are the inputs, then the target."""
-    place = {name: index for index, name in enumerate(model.inputs)}
-    pairs = tuple((place[a], place[b]) for a, b in model.products)
-    return Layout(len(place) + 1, len(model.features), model.degree, pairs, not model.intercept)
+    place = input_places(model)
+    pairs = tuple((place[term.factors[0]], place[term.factors[1]]) for term in _product_terms(model))
+    powered = len(model.numeric_features)
+    return Layout(len(place) + 1, powered, model.degree if powered else 1, pairs, not model.intercept)
 
 
 def columns_of(model: Model, layout: Layout) -> Ints:
     """The model's terms among the columns of a layout, which may go to a higher degree."""
-    powers = layout.powers[:, 1 : model.degree + 1].ravel()
+    features = layout.powers[:, 1 : model.degree + 1].ravel()
+    if model.levels:
+        place = input_places(model)
+        single = [term.factors for term in terms_of(model) if len(term.origin) == 1]
+        features = np.array(
+            [
+                layout.powers[place[factors[0]], len(factors)] if len(factors) > 1 else 1 + place[factors[0]]
+                for factors in single
+            ],
+            np.intp,
+        )
     ones = np.zeros(int(model.intercept), np.intp)
-    return np.concatenate([ones, powers, np.arange(layout.first_product, layout.width)])
+    return np.concatenate([ones, features, np.arange(layout.first_product, layout.width)])

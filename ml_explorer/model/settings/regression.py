@@ -13,6 +13,12 @@ from ml_explorer.maths.optimisers.run import Stop
 from ml_explorer.model.settings.base import Finite, Index, Settings, Tunable
 
 Scaling = Literal["standard", "range", "none"]
+Levels = tuple[tuple[str, tuple[str, ...]], ...]  # each text column with its labels, sorted
+
+
+def indicator_name(source: str, label: str) -> str:
+    """The name under which any table gives the 0/1 column of one level, as a feature or a target."""
+    return f"{source}={label}"
 
 
 class Model(Tunable, frozen=True):
@@ -29,6 +35,8 @@ class Model(Tunable, frozen=True):
     examples: Annotated[int, Meta(ge=1)] | None = None  # learn from only this many of the other rows
     seed: Index = 0  # picks the held-out rows
     loss: str = "squared"
+    # Not a setting: every Scene fills it in from its table, so that the terms follow from the model alone.
+    levels: Levels = ()
 
     def __post_init__(self) -> None:
         check_among([self.loss], LOSSES)
@@ -37,10 +45,39 @@ class Model(Tunable, frozen=True):
     def options(cls) -> dict[str, Option]:
         return {option.key: option for loss in LOSSES.values() for option in loss.options}
 
+    @classmethod
+    def key_names(cls) -> tuple[str, ...]:
+        return tuple(key for key in super().key_names() if key != "levels")
+
+    @property
+    def chosen(self) -> tuple[str, ...]:
+        """The columns as the user named them: the features, then those used only in products."""
+        return tuple(dict.fromkeys([*self.features, *(name for pair in self.products for name in pair)]))
+
+    @property
+    def categories(self) -> dict[str, tuple[str, ...]]:
+        """The levels of each text column among `chosen`."""
+        return dict(self.levels)
+
+    @property
+    def numeric_features(self) -> tuple[str, ...]:
+        categories = self.categories
+        return tuple(name for name in self.features if name not in categories)
+
+    def inputs_of(self, name: str) -> tuple[str, ...]:
+        """A number stands for itself, and a category for an indicator of each level but the first."""
+        for category, levels in self.levels:
+            if category == name:
+                return tuple(indicator_name(name, label) for label in levels[1:])
+        return (name,)
+
     @property
     def inputs(self) -> tuple[str, ...]:
-        """The columns a prediction needs: the features, then those used only in products."""
-        return tuple(dict.fromkeys([*self.features, *(name for pair in self.products for name in pair)]))
+        """The columns of numbers that the hypothesis takes. Those that can have powers come first."""
+        if not self.levels:
+            return self.chosen
+        expanded = (each for name in self.chosen for each in self.inputs_of(name))
+        return tuple(dict.fromkeys([*self.numeric_features, *expanded]))
 
 
 class Descent(Tunable, frozen=True):

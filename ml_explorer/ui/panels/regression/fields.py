@@ -1,19 +1,23 @@
 """The regression controls that need more than a setting's path."""
 
+import re
+
 from PySide6.QtWidgets import QLineEdit
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.options import log_stops
 from ml_explorer.common.text import InputError, _, later
-from ml_explorer.files.inputs import lacking, typed_value
+from ml_explorer.files.inputs import typed_inputs
 from ml_explorer.model.core.defaults import default_features
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.data.column import date_text
+from ml_explorer.model.data.column import date_text, time_text
 from ml_explorer.model.regression import edits
 from ml_explorer.model.regression.cost_map import shown_pair
 from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.options import split_at_commas
 from ml_explorer.model.regression.plots import x_name
+from ml_explorer.model.regression.predicting import Answer, answers_for, asked_names
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import terms_of, theta_symbol
 from ml_explorer.ui.controls.columns import ColumnSet
@@ -136,6 +140,28 @@ class Examples(Slider):
         self.show_value(min(scene.model.examples or most, most), stops)
 
 
+def _typed_words(text: str, count: int) -> list[str]:
+    """Labels may hold spaces, and in "1,650, 3" only one comma separates; the first split that fits wins."""
+    if count == 1:
+        return [text]
+    splits = (
+        re.split(r";|,\s", text),
+        text.replace(";", " ").replace(", ", " ").split(),
+        split_at_commas(text),
+        re.split(r"[;,\s]+", text),
+    )
+    return [word.strip() for word in next((words for words in splits if len(words) == count), [])]
+
+
+def _spelled(scene: Scene, name: str, answer: Answer) -> str:
+    if isinstance(answer, str):
+        return scene.data.label_title(name, answer)
+    kind = scene.data.column(name).kind
+    if kind == "date":
+        return date_text(answer).replace(" ", "T")
+    return time_text(answer) if kind == "time" else f"{answer:.14g}"
+
+
 class Predict(Field):
     def __init__(self, store: Store) -> None:
         super().__init__(store, later("Predict for"), "view.predict")
@@ -150,30 +176,20 @@ class Predict(Field):
             return
         self.typed.setModified(False)
         scene, text = self.store.scene, self.typed.text().replace("，", ",").strip()
-        inputs = scene.model.inputs
-        words = text.replace(";", " ").replace(", ", " ").split()  # in "1,650, 3" only one comma separates
-        if len(words) != len(inputs):
-            words = [text] if text and len(inputs) == 1 else " ".join(words).replace(",", " ").split()
         try:
-            if words and len(words) != len(inputs):
-                raise lacking(inputs)
-            values = [
-                typed_value(w, scene.data.column(name).kind) for w, name in zip(words, inputs, strict=False)
-            ]
-            self.apply(scene.view.patched({"predict": values}).predict)
+            inputs = typed_inputs(scene, _typed_words(text, len(asked_names(scene)))) if text else ()
+            self.apply(scene.view.patched({"predict": inputs}).predict)
         except InputError as error:
             self.store.message_sent.emit(str(error))
 
     def show_scene(self, scene: Scene) -> None:
-        names = one_line(", ".join(scene.model.inputs[:20]))
+        asked = asked_names(scene)
+        names = one_line(", ".join(map(scene.data.title, asked[:20])))
         self.typed.setPlaceholderText(names)
         self.typed.setToolTip(tip(names))
         if not self.typed.isModified():
-            dated = (scene.data.column(name).kind == "date" for name in scene.model.inputs)
-            words = (
-                date_text(value).replace(" ", "T") if is_date else f"{value:.15g}"
-                for value, is_date in zip(scene.view.predict, dated, strict=False)
-            )
+            answers = answers_for(scene, scene.view.predict)
+            words = (_spelled(scene, name, answer) for name, answer in zip(asked, answers, strict=False))
             self.typed.setText(", ".join(words))
         for line in (self.exact, self.descended):
             line.setVisible(bool(scene.view.predict))

@@ -1,0 +1,88 @@
+"""The two axes of the fit panel: the model's own, or the same with their transforms undone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.data.cellwise import from_source, source_of, to_source, transform_of
+from ml_explorer.model.data.column import Column
+
+
+@dataclass(frozen=True)
+class FitAxis:
+    column: Column  # as the model has it
+    undone: bool  # it is a transform, and the axis shows its source
+
+    @property
+    def name(self) -> str:
+        """Of the column that the axis shows."""
+        return source_of(self.column).name if self.undone else self.column.name
+
+    def shown(self, values: ArrayLike) -> Floats:
+        """Where the model's values lie on the axis; NaN if nowhere."""
+        values = np.asarray(values, np.float64)
+        return to_source(self.column, values) if self.undone else values
+
+    def in_model(self, places: ArrayLike) -> Floats:
+        """The way back from `shown`."""
+        places = np.asarray(places, np.float64)
+        return from_source(self.column, places) if self.undone else places
+
+    def curve(self, values: Floats) -> Floats:
+        """Like `shown`, along the last axis, but with a break where 1/y passes through infinity."""
+        heights = self.shown(values)
+        transform = transform_of(self.column)
+        if self.undone and transform and transform.takes_negatives:
+            heights[..., 1:][values[..., 1:] * values[..., :-1] < 0] = np.nan
+        return heights
+
+
+def x_name(scene: Scene) -> str:
+    """The input on the fit panel's axis. It is an indicator only if the model has no other kind."""
+    model = scene.model
+    if scene.view.x in model.inputs:
+        return scene.view.x
+    categories = model.categories
+    numbers = (name for name in model.chosen if name not in categories)
+    return next(numbers, next(iter(model.inputs), ""))
+
+
+def has_transformed_axis(scene: Scene) -> bool:
+    names = scene.data.cellwise_in_use([x_name(scene), scene.model.target])
+    return any(transform_of(scene.data.column(name)) for name in names)
+
+
+def fit_axes(scene: Scene) -> tuple[FitAxis, FitAxis]:
+    """Across, then up."""
+
+    def axis(name: str) -> FitAxis:
+        column = scene.data.column(name)
+        return FitAxis(column, scene.view.original_axes and transform_of(column) is not None)
+
+    return axis(x_name(scene)), axis(scene.model.target)
+
+
+def kin_of_x(scene: Scene) -> list[str]:
+    """The other inputs that cannot keep still while x changes, such as log(x)."""
+    data, x = scene.data, x_name(scene)
+    cellwise = data.cellwise_in_use(scene.model.chosen)
+    transformed = [name for name in cellwise if transform_of(data.column(name))]
+    if not transformed:
+        return []
+    source = data.source_name(x)
+    kin = [name for name in transformed if data.source_name(name) == source]
+    return [name for name in (*kin, source) if name != x and name in scene.model.inputs]
+
+
+def inputs_along(scene: Scene, others: Floats, x: Floats) -> Floats:
+    """(len(x), inputs): the model's inputs at these places on the axis. The rest stay at `others`."""
+    across, names = fit_axes(scene)[0], scene.model.inputs
+    values = across.in_model(x)
+    inputs = np.tile(others, (len(x), 1))
+    inputs[:, names.index(across.column.name)] = values
+    for name in kin_of_x(scene):
+        inputs[:, names.index(name)] = from_source(scene.data.column(name), to_source(across.column, values))
+    return inputs
