@@ -10,15 +10,7 @@ from ml_explorer.files.tables.options import AUTOMATIC, Ambiguous, Findings, Imp
 from ml_explorer.files.tables.spellings import parse_number
 from ml_explorer.model.data.dataset import Dataset
 
-__all__ = [
-    "Ambiguous",
-    "ImportOptions",
-    "from_memory",
-    "parse_number",
-    "preview",
-    "read_pasted",
-    "read_table",
-]
+__all__ = ["Ambiguous", "ImportOptions", "from_memory", "parse_number"]
 
 
 def read_table(path: Path | str, options: ImportOptions = AUTOMATIC) -> Dataset:

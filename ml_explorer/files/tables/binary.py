@@ -1,5 +1,6 @@
 """Workbooks, Parquet and .mat files, as the child process unpacks them."""
 
+import tempfile
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -83,11 +84,13 @@ def sheets_of(path: Path, wanted: str | None, glance: bool) -> Iterator[SheetGri
 
 
 def read_parquet(path: Path, findings: Findings, glance: bool) -> Dataset:
-    job = ("parquet", str(path.absolute()), limits.CELLS, PREVIEW_LINES if glance else None)
     damaged = InputError("The Parquet file is damaged or encrypted.")
-    shape, *arrow = unpacked(job, _MOST_BYTES, damaged, _too_large())
-    limits.check_table_size(*shape)
-    frame = pl.read_ipc(arrow.pop())
+    with tempfile.TemporaryDirectory() as folder:
+        arrow = Path(folder, "table.arrow")
+        job = ("parquet", str(path.absolute()), str(arrow), limits.CELLS, PREVIEW_LINES if glance else None)
+        (shape,) = unpacked(job, _MOST_BYTES, damaged, _too_large())
+        limits.check_table_size(*shape)
+        frame = pl.read_ipc(arrow.read_bytes())
     # A long text that is stored once may stand in every row.
     texts = [cells for cells in frame if cells.dtype == pl.String]
     limits.check_unpacked_size(sum(int(cells.str.len_bytes().cast(pl.Int64).sum()) for cells in texts))

@@ -17,7 +17,7 @@ from ml_explorer.common import limits, progress
 from ml_explorer.common.text import InputError
 from ml_explorer.files.tables import unpacker
 
-_POLL_SECONDS = 0.005
+_POLL_SECONDS = 0.01
 _OUT_OF_MEMORY = re.compile(b"MemoryError|memory allocation of|Cell limit exceeded")  # Python, Rust, calamine
 
 

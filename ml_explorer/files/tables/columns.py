@@ -1,6 +1,7 @@
 """From scanned cells to typed columns, each decided from all of its rows."""
 
 from functools import partial
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -8,20 +9,9 @@ import polars as pl
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats, Ints, Mask
 from ml_explorer.common.text import Message, listed
-from ml_explorer.files.tables.cells import (
-    COMMA,
-    COMMA_OR_GROUP,
-    DATE,
-    EMPTY,
-    MISSING,
-    PLAIN,
-    POINT,
-    POINT_OR_GROUP,
-    WORD,
-    matches,
-)  # fmt: skip
+from ml_explorer.files.tables.cells import COMMA_OR_GROUP, DATE, EMPTY, MISSING, PLAIN, POINT_OR_GROUP, WORD
 from ml_explorer.files.tables.dates import Dates, numbers_as_dates
-from ml_explorer.files.tables.decimals import choose_marks
+from ml_explorer.files.tables.decimals import apply_mark, is_open, shown_marks
 from ml_explorer.files.tables.grid import Layout, quoted
 from ml_explorer.files.tables.labels import as_sequence, encode
 from ml_explorer.files.tables.names import default_names, is_identifier, unique_names
@@ -85,11 +75,11 @@ class _Typing:
         places = np.flatnonzero(self.numeric & whole & (self.counts[WORD] >= least))
         codes = np.zeros(len(least), np.intp)
         for place, cells in zip(places, self._texts(places), strict=True):
-            codes[place] = matches(cells.filter(self.forms[:, place] == WORD).str.strip_chars(), CODE).sum()
+            codes[place] = cells.filter(self.forms[:, place] == WORD).str.contains(CODE).sum()
         return np.flatnonzero(codes >= least)
 
     def _texts(self, places: Ints) -> list[pl.Series]:
-        texts = self.scan.texts(self.rows[:0], places[:0], places)[1]
+        texts = self.scan.whole_columns(places)
         return texts if self.all_rows else [cells.gather(self.rows) for cells in texts]
 
     def _cell(self, place: int, row: int) -> str:
@@ -102,7 +92,7 @@ class _Typing:
         if beside := [self.names[place] for place in unused if self.present[place]]:
             note(Message("Cells beside the table were left out, in columns {names}.", names=listed(beside)))
         if renamed := [
-            new for old, new in zip(header, self.names.values(), strict=True) if old.strip() and new != old
+            new for place, new in self.names.items() if header[place].strip() not in ("", new.strip())
         ]:
             note(Message("Repeated column names were numbered: {names}.", names=listed(renamed)))
 
@@ -114,15 +104,18 @@ class _Typing:
         for index, place in enumerate(places):
             name, values = self.names[place], sheet.cells[:, index]
             if self.irregular[place]:
-                strays[place] = self._apply_mark(values, place, bool(comma[place]))
-            if (units := self.scan.units(place)) is not None:
-                cell = partial(self._cell, place)
-                self.findings.notes += reconcile(name, values, units[self.rows], self.lines, cell)
+                strays[place] = apply_mark(values, self.forms[:, place], bool(comma[place]))
+            if self.scan.has_units[place]:
+                units, cell = self.scan.units[self.rows, place], partial(self._cell, place)
+                self.findings.notes += reconcile(name, values, units, self.lines, cell)
             identifier = self.header is not None and is_identifier(self.header[place], values)
             columns[place] = Column(name, sheet, index, identifier=identifier)
             if not identifier and (days := numbers_as_dates(name, values)) is not None:
-                columns[place] = Column.of(name, days, "date")
-                self._show_reading(place, columns[place])
+                first = f"{values[np.isfinite(values)][0]:.15g}"
+                if first not in self.findings.given.keep_values:
+                    columns[place] = Column.of(name, days, "date")
+                    note = self._reading(place, columns[place])
+                    self.findings.offer(note, Message("Read as numbers"), keep_values=(first,))
         self._report_strays(strays)
         counting = len(places) > 2 and len(self.rows) > 4 and sheet.cells[0, 0] in (0, 1)
         if self.header is None and counting and (np.diff(sheet.cells[:, 0]) == 1).all():
@@ -133,26 +126,31 @@ class _Typing:
         return columns
 
     def _decimal_commas(self, separator: str | None) -> Mask:
-        given = self.findings.given.decimal
-        marks = choose_marks(self.counts, self.scan.pointed & self.numeric, self.numeric, given, separator)
-        if marks.undecided.any():
-            place = int(marks.undecided.argmax())
-            row = int(np.isin(self.forms[:, place], (POINT_OR_GROUP, COMMA_OR_GROUP)).argmax())
+        point, comma = (shown & self.numeric for shown in shown_marks(self.counts, self.scan.pointed))
+        agreed = None if point.any() == comma.any() else "," if comma.any() else "."
+        if mark := self.findings.given.decimal or agreed:
+            self.findings.decided["decimal"] = mark
+            return np.full(len(comma), mark == ",")
+        silent = self.numeric & ~point & ~comma
+        with_point, with_comma = silent & (self.counts[[POINT_OR_GROUP, COMMA_OR_GROUP]] > 0)
+        if with_comma.any() or (with_point.any() and (comma.any() or separator == ";")):
+            place = int((with_point | with_comma).argmax())
             raise Ambiguous(
                 "Line {line}: “{text}” in “{name}” could have a decimal mark or a thousands separator.",
                 Message("Give the decimal mark (--decimal . or --decimal ,)."),
                 option="decimal",
                 choices=(".", ","),
-                **self._about(place, row),
+                **self._about(place, int(is_open(self.forms[:, place]).argmax())),
             )
-        self.findings.decided["decimal"] = marks.common
-        if marks.assumed.any():
-            names = listed(self.names[place] for place in np.flatnonzero(marks.assumed).tolist())
-            note = Message(
-                "In {names}, the point of numbers like 1.234 was read as a decimal point.", names=names
+        # Programs write 1.234 between commas and spaces; spreadsheets of any country write tabs and cells.
+        if with_point.any() and separator in ("\t", None):
+            names = listed(self.names[place] for place in np.flatnonzero(with_point).tolist())
+            self.findings.note(
+                Message(
+                    "In {names}, the point of numbers like 1.234 was read as a decimal point.", names=names
+                )
             )
-            self.findings.note(note)
-        return marks.comma
+        return np.asarray(comma)
 
     def _about(self, place: int, row: int) -> dict[str, object]:
         """What a message says of a cell."""
@@ -167,24 +165,10 @@ class _Typing:
             progress.report()
         return values
 
-    def _apply_mark(self, values: Floats, place: int, comma: bool) -> Ints:
-        """Settles 1,234 in place. Returns the rows whose cells are filled but are no numbers."""
-        forms, counts = self.forms[:, place], self.counts[:, place]
-        group, foreign = (POINT_OR_GROUP, POINT) if comma else (COMMA_OR_GROUP, COMMA)
-        if counts[group]:
-            values[forms == group] = np.rint(values[forms == group] * 1000)
-        strays = np.flatnonzero((forms == foreign) | ((forms >= DATE) & (forms < MISSING)))
-        values[strays] = np.nan
-        return strays
-
     def _report_strays(self, strays: dict[int, Ints]) -> None:
-        shown = [(row, place) for place, rows in strays.items() for row in rows[:_QUOTED_STRAYS]][
-            :_QUOTED_STRAYS
-        ]
-        rows, places = np.array(shown, np.intp).reshape(-1, 2).T
-        for (row, place), text in zip(
-            shown, self.scan.texts(self.rows[rows], places, places[:0])[0], strict=True
-        ):
+        every = ((row, place) for place, rows in strays.items() for row in rows)
+        rows, places = np.array(list(islice(every, _QUOTED_STRAYS)), np.intp).reshape(-1, 2).T
+        for row, place, text in zip(rows, places, self.scan.texts(self.rows[rows], places), strict=True):
             self.findings.note(
                 Message(
                     "Line {line}: “{text}” does not read as a number of “{name}”, and counts as missing.",
@@ -193,7 +177,7 @@ class _Typing:
                     name=self.names[place],
                 )
             )
-        if more := sum(map(len, strays.values())) - len(shown):
+        if more := sum(map(len, strays.values())) - len(rows):
             note = Message("Further cells that are not numbers and count as missing: {count:,}.", count=more)
             self.findings.note(note)
 
@@ -241,14 +225,14 @@ class _Typing:
             )
         column = Column.of(text.name, days, "time" if own.are_times else "date")
         if own.guessed:
-            self._show_reading(place, column)
+            self.findings.note(self._reading(place, column))
         return column
 
-    def _show_reading(self, place: int, column: Column) -> None:
+    def _reading(self, place: int, column: Column) -> Message:
+        """Shows by its first cell how a column of dates or times was read."""
         row = int(np.isfinite(column.values).argmax())
+        about = self._about(place, row)
         if column.kind == "time":
-            note = Message("The times in “{name}” count in days: “{text}” is {value}.")
-            value = f"{column.values[row]:.6g}"
-        else:
-            note, value = Message("“{name}” was read as dates: “{text}” is {value}."), column.text(row)
-        self.findings.note(Message(note.template, value=value, **self._about(place, row)))
+            days = f"{column.values[row]:.6g}"
+            return Message("The times in “{name}” count in days: “{text}” is {value}.", value=days, **about)
+        return Message("“{name}” was read as dates: “{text}” is {value}.", value=column.text(row), **about)

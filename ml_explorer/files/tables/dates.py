@@ -15,6 +15,7 @@ _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _SLICE = 50_000
 _PARTS = r"^[^0-9]*([0-9]+)(?:[^0-9]+([0-9]+))?(?:[^0-9]+([0-9]+))?"
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])|日期")
+_LIKELY_DIGITS = 1900_01_01, 2100_12_31
 _SERIAL_1970, _LIKELY_SERIALS = 25_569, (20_000, 60_000)  # a spreadsheet's days; 1954 to 2064
 
 
@@ -31,9 +32,8 @@ class Dates:
             days = np.tile(_durations(cells), (len(_ORDERS), 1))
         else:
             cells = self._respelled(cells, given)
-            days = np.hstack(
-                [self._read(cells.slice(start, _SLICE)) for start in range(0, len(cells), _SLICE)]
-            )
+            starts = range(0, len(cells), _SLICE)
+            days = np.hstack([self._read(cells.slice(start, _SLICE)) for start in starts])
         if self._yearless:  # a list that only ever steps back from winter to January runs into a new year
             steps = np.nan_to_num(np.diff(days[0], prepend=np.nan))
             days += 365 * np.cumsum(steps < 0) * ((steps >= 0) | (steps < -180)).all()
@@ -97,13 +97,14 @@ class Dates:
 
 def numbers_as_dates(name: str, values: Floats) -> Floats | None:
     """Days since 1970, if all are like 20240305, or are a spreadsheet's days under a name like "date"."""
-    named = _DATE_NAME.search(name)
-    if not named and not any(19000101 <= value <= 21001231 for value in values[:5].tolist()):
+    named, (earliest, latest) = _DATE_NAME.search(name), _LIKELY_DIGITS
+    if not named and not any(earliest <= value <= latest for value in values[:5].tolist()):
         return None
-    present = np.isfinite(values)
+    if not (present := np.isfinite(values)).any():
+        return None
     if named and ((values >= _LIKELY_SERIALS[0]) & (values <= _LIKELY_SERIALS[1]))[present].all():
         return values - _SERIAL_1970
-    likely = (values >= 19000101) & (values <= 21001231) & (values % 1 == 0)
+    likely = (values >= earliest) & (values <= latest) & (values % 1 == 0)
     days = _days(np.where(likely, values // 10_000, np.nan), values // 100 % 100, values % 100)
     # One eight-digit number in thirty is a date by chance.
     return days if np.isfinite(days[present]).all() and (named or len(np.unique(days[present])) > 3) else None
@@ -112,13 +113,11 @@ def numbers_as_dates(name: str, values: Floats) -> Floats | None:
 def _durations(cells: pl.Series) -> Floats:
     valid = matches(cells, f"^(?:{spellings.DURATION})$")
     whole_days = np.nan_to_num(_numbers(cells.str.extract("^([0-9]+) day")))
-    cells = cells.str.replace(r"^([0-9]+:[0-9]+\.)", "0:0${1}").str.replace(
-        r"^([0-9]+) ?[h小]\D*([0-9]+).*", "${1}:0${2}"
-    )
-    cells = cells.str.replace(r":0([0-9]{2})", ":${1}")
-    return np.where(
-        valid & matches(cells, spellings.TIME + "$"), whole_days + _time_of_day(cells, np.inf), np.nan
-    )
+    cells = cells.str.replace(r"^([0-9]+:[0-9]+\.)", "0:${1}")  # a fraction shows that these are seconds
+    cells = cells.str.replace(r"^([0-9]+) ?[h小]\D*([0-9]+).*", "${1}:${2}")
+    cells = cells.str.replace(":([0-9])(:|$)", ":0${1}${2}")
+    valid = valid & matches(cells, spellings.TIME + "$")
+    return np.where(valid, whole_days + _time_of_day(cells, np.inf), np.nan)
 
 
 def _numbers(cells: pl.Series) -> Floats:

@@ -36,6 +36,7 @@ def without_gap_codes(data: Dataset, findings: Findings) -> Dataset:
         changed.append(_without(column, gaps))
         for value in gaps + doubts:
             (taken if value in gaps else doubted)[value].append(column.name)
+    others, findings.notes = findings.notes, []  # these can change a fit most, so they come first
     for value, names in taken.items():
         text = f"{value:.15g}"
         note = Message(
@@ -50,7 +51,8 @@ def without_gap_codes(data: Dataset, findings: Findings) -> Dataset:
             names=listed(doubted[value]),
         )
         findings.offer(note, Message("Treat {value} as missing", value=text), missing=(text,))
-    return data.with_columns(*changed)
+    findings.notes += others
+    return data.with_columns(*changed) if changed else data
 
 
 def _numbers(texts: Iterable[str]) -> list[float]:

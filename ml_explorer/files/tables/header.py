@@ -105,10 +105,10 @@ def _best_header(head: Head, rows: list[int]) -> int:
         named = int(head.clashing[row] + head.fitting[row]) + corner
         return named, -abs(head.filled[row] + corner - head.typical)
 
-    best = max(reversed(rows), key=merit)
+    best, explains = max(reversed(rows), key=merit), False
     while best - 1 in rows and head.lines[best] - head.lines[best - 1] == 1:
         upper, lower = ([cell for cell in head.cells(row) if cell.strip()] for row in (best - 1, best))
-        explains = sum(bool(_EXPLANATION.fullmatch(cell.strip())) for cell in lower) > len(lower) / 2
+        explains |= sum(bool(_EXPLANATION.fullmatch(cell.strip())) for cell in lower) > len(lower) / 2
         prose = head.spaced or upper[0].endswith(":") or (upper[-1][0] == " " and lower[-1][0] != " ")
         setting = len(upper) == 2 and head.measured == 2
         if merit(best - 1) < merit(best) or ((prose or setting) and not explains):

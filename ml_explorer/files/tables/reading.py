@@ -43,7 +43,7 @@ class Reading:
 
     def preview(self) -> Findings:
         try:
-            data = self.read()
+            data = self.read()  # which may turn to the findings of another sheet
             self.findings.data = data
         except InputError as error:
             self.findings.problem = error

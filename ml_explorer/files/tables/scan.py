@@ -1,6 +1,6 @@
 """One pass over all cells that keeps their values and forms, and later looks at the text of a few."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import polars as pl
@@ -17,39 +17,35 @@ _SHARE_OF_WORK = 0.8
 
 
 class Scan:
-    """`values` and `forms` are (rows, columns), in Fortran order."""
+    """`values`, `forms` and `units` are (rows, columns), in Fortran order."""
 
     def __init__(self, blocks: Blocks, width: int, options: ImportOptions) -> None:
         self._blocks, self._width, self._options = blocks, width, options
-        self._only: Block | None = None
+        self._last: list[tuple[Block, float]] = []  # kept, since totals and notes are quoted from the end
         # Columns whose decimal point is proven; their numbers need no closer look.
-        self.pointed = np.zeros(width, bool)
+        self.pointed, self.has_units = np.zeros(width, bool), np.zeros(width, bool)
         self.misfits: dict[int, str] = {}
         self.closed_up: list[int] = []
-        self._units: list[tuple[slice, Units]] = []  # of the blocks that have any
-        values: list[Floats] = []
-        forms: list[Forms] = []
-        lines: list[Ints] = [np.empty(0, np.intp)]
-        count = 0
+        parts, lines, count = [], [np.empty(0, np.intp)], 0
         for block, done in blocks():
             count += len(block.lines)
             limits.check_table_size(count, width)
-            self._only = None if values else block
-            block_values, block_forms, units = self._read(block)
-            if units.any():
-                self._units.append((slice(count - len(block.lines), count), units))
-            values.append(block_values)
-            forms.append(block_forms)
+            parts.append(self._read(block))
             lines.append(block.lines)
+            self._last = [(block, done)]
             self.misfits |= block.misfits
             self.closed_up += block.closed_up
             progress.report(_SHARE_OF_WORK * done)
         self.lines = np.concatenate(lines)
         self.values = np.empty((count, width), order="F")
-        self.forms = np.empty((count, width), np.uint8, order="F")
-        while values:
-            rows = slice(count - len(values[-1]), count)
-            self.values[rows], self.forms[rows], count = values.pop(), forms.pop(), rows.start
+        self.forms, self.units = (np.zeros((count, width), np.uint8, order="F") for _ in range(2))
+        while parts:  # each is freed as soon as it is copied
+            values, forms, units = parts.pop()
+            rows, count = slice(count - len(values), count), count - len(values)
+            self.values[rows], self.forms[rows] = values, forms
+            if units.any():
+                self.units[rows] = units
+                self.has_units |= units.any(0)
             progress.report()
 
     def _read(self, block: Block) -> tuple[Floats, Forms, Units]:
@@ -65,37 +61,32 @@ class Scan:
             forms[((forms == POINT) | (forms == POINT_OR_GROUP)) & self.pointed] = PLAIN
         return values, forms, units
 
-    def units(self, column: int) -> Units | None:
-        """The unit of each row's number in this column; None if no number has one."""
-        if not any(units[:, column].any() for _rows, units in self._units):
-            return None
-        found = np.zeros(len(self.lines), np.uint8)
-        for rows, units in self._units:
-            found[rows] = units[:, column]
-        return found
+    def _again(self, first_line: int) -> Iterable[tuple[Block, float]]:
+        """The blocks once more, or only the last if it holds this line."""
+        return self._last if first_line >= self._last[0][0].lines[0] else self._blocks()
 
-    def texts(self, rows: Ints, columns: Ints, whole: Ints) -> tuple[list[str], list[pl.Series]]:
-        """The text of the cells at (rows, columns), and of the `whole` columns."""
-        cells = np.full(len(rows), "", object)
-        parts: list[list[pl.Series]] = [[] for _ in whole]
-        start, end = 0, len(self.lines) if len(whole) else int(rows.max(initial=-1)) + 1
-        for block, done in [(self._only, 1.0)] if self._only or not end else self._blocks():
-            if block is None or start >= end:
+    def texts(self, rows: Ints, columns: Ints) -> list[str]:
+        """Of the cells at (rows, columns)."""
+        cells, lines = np.full(len(rows), "", object), self.lines[rows]
+        for block, _done in self._again(lines.min()) if len(rows) else ():
+            inside = (lines >= block.lines[0]) & (lines <= block.lines[-1])
+            cells[inside] = block.at(np.searchsorted(block.lines, lines[inside]), columns[inside])
+            if block.lines[-1] >= lines.max():
                 break
-            height = len(block.lines)
-            inside = (rows >= start) & (rows < start + height)
-            if inside.any():
-                cells[inside] = block.at(rows[inside] - start, columns[inside])
-            for part, column in zip(parts, whole.tolist(), strict=True):
-                # Gathered, since a slice would keep the whole block in memory.
-                part.append(block.cells.gather(column * height + np.arange(height)))
-            start += height
-            progress.report(_SHARE_OF_WORK + (1 - _SHARE_OF_WORK) * done if len(whole) else None)
-        return cells.tolist(), [pl.concat(part) for part in parts]
+            progress.report()
+        return list(cells)
 
     def row_texts(self, rows: list[int]) -> list[list[str]]:
         across = np.arange(self._width)
-        cells = self.texts(
-            np.repeat(np.array(rows, np.intp), len(across)), np.tile(across, len(rows)), across[:0]
-        )[0]
+        cells = self.texts(np.repeat(np.array(rows, np.intp), len(across)), np.tile(across, len(rows)))
         return [cells[start : start + len(across)] for start in range(0, len(cells), len(across))]
+
+    def whole_columns(self, columns: Ints) -> list[pl.Series]:
+        parts: list[list[pl.Series]] = [[] for _ in columns]
+        for block, done in self._again(self.lines[0]) if len(columns) else ():
+            height = len(block.lines)
+            for part, column in zip(parts, columns.tolist(), strict=True):
+                # Gathered, since a slice would keep the whole block in memory.
+                part.append(block.cells.gather(column * height + np.arange(height)))
+            progress.report(_SHARE_OF_WORK + (1 - _SHARE_OF_WORK) * done)
+        return [pl.concat(part) for part in parts]

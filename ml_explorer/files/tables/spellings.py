@@ -75,7 +75,7 @@ NO_NUMBER = (
     r"(?i)^(?:n/?a|n\.a\.?|n\.?d\.?|nat|null|none|nil|missing|<na>|\\n|:?-+:?|[?.…/]+"
     rf"|[+-]?(?:nan|inf|infinity|∞)|无|無|缺失|{_ERROR_CELL})$"
 )
-CODE = r"^(?:[A-Z][^a-z]*|[A-Za-z]+[-_]?)[0-9]|^[0-9]+-?[A-Z][A-Z0-9]*$"  # K 220, 12B, a7
+CODE = r"^ *(?:(?:[A-Z][^a-z]*|[A-Za-z]+[-_]?)[0-9]|[0-9]+-?[A-Z][A-Z0-9]* *$)"  # K 220, 12B, a7
 COMMENT = r"^(?:#|%|//)"
 TOTAL = (
     r"(?:.* |sub-?)?totals?|totals?[ (].*|sum|all|overall|world|national|summe|gesamt|insgesamt|totale|totaal"

@@ -7,7 +7,8 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask
 from ml_explorer.files.tables import spellings
-from ml_explorer.files.tables.cells import COMMA_OR_GROUP, POINT_OR_GROUP, STATISTIC, TOTAL
+from ml_explorer.files.tables.cells import STATISTIC, TOTAL
+from ml_explorer.files.tables.decimals import is_open
 from ml_explorer.files.tables.scan import Scan
 
 _STATISTICS: dict[str, Callable[[Floats], object]] = {
@@ -41,7 +42,7 @@ class Totals:
         """The decimal mark is not settled yet, so 1,234 may be either."""
         values = self._scan.values[:, column]
         yield values
-        if (grouped := np.isin(self._scan.forms[:, column], (POINT_OR_GROUP, COMMA_OR_GROUP))).any():
+        if (grouped := is_open(self._scan.forms[:, column])).any():
             yield np.where(grouped, 1000 * values, values)
 
     def _find_statistics(self, rows: Mask) -> None:

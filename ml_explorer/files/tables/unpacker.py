@@ -44,16 +44,16 @@ def _text(cell: Any) -> str:
     return str(cell).removesuffix(" 00:00:00")
 
 
-def parquet(path: str, most_cells: int, most_rows: int | None) -> Iterator[Any]:
-    """The shape, then the table in Arrow's format unless it is too large. Nested columns are emptied."""
+def parquet(path: str, arrow_path: str, most_cells: int, most_rows: int | None) -> Iterator[Any]:
+    """The shape. Unless that is too large, the table goes to an Arrow file, with nested columns emptied."""
     import polars as pl
 
     frame = pl.scan_parquet(path, glob=False, hive_partitioning=False)
-    schema, height = frame.collect_schema(), frame.select(pl.len().cast(pl.Int64)).collect().item()
+    schema, height = frame.collect_schema(), frame.select(pl.len()).collect().item()
     yield height, len(schema)
     if height * len(schema) <= most_cells:
         emptied = [pl.lit(None).alias(name) for name, kind in schema.items() if kind.is_nested()]
-        yield frame.slice(0, most_rows).with_columns(emptied).collect().write_ipc(None).getvalue()
+        frame.slice(0, most_rows).with_columns(emptied).collect().write_ipc(arrow_path)
 
 
 def mat(path: str) -> Iterator[Any]:

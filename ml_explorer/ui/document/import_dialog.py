@@ -101,7 +101,7 @@ class ImportDialog(QDialog):
         self._layout.setStretchFactor(self.table, 1)
         self.setLayout(self._layout)
         self.setWindowTitle(_("Import a table"))
-        self.resize(look().px(860), look().px(620))
+        self.resize(look().px(980), look().px(620))
         self.finished.connect(lambda: runner.cancel(self))
         self._read()
         show_dialog(self)

@@ -92,6 +92,7 @@ def test_a_guess_at_a_date_is_shown_and_can_be_overruled(read, contents):
     assert "“Mar-05” is 2005-03-01" in str(read(column("Mar-05|Mar-06")).notes[0])
     assert contents(read(column("Mar-05|Mar-06"), date_order="mdy"))["when"] == ["2001-03-05", "2001-03-06"]
     assert contents(read(column("45358|45367", "Date")))["Date"] == ["2024-03-07", "2024-03-16"]
+    assert read(column("45358|45367", "Date"), keep_values=("45358",))["Date"].tolist() == [45358, 45367]
     for cells in ("45358|45367", "20231229|20231231|20240102|20240230", "20231229|20240105"):
         assert read(column(cells, "price")).columns[0].kind == "number"
 

@@ -23,6 +23,7 @@ ROWS = "1,2\n3,4\n5,9\n"
         ("Sales, spring\nx,y\n" + ROWS, "Sales"),
         ("Exported,2024-01-05\nRate,100\n\nx,y\n" + ROWS, "Exported"),
         ("x,y\ns,m/s\n" + ROWS, "m/s"),
+        ("x,y\nHours spent,Result\n{},{}\n" + ROWS, "Hours spent"),
         ("x,y\n-,kg\n" + ROWS, "kg"),
         ("x,y\n1,2\n\n3,4\n5,9\n", "Blank rows"),
         ("x,y\n1,2\n# checked,7\n3,4\n5,9\n", "checked"),
