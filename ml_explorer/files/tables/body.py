@@ -124,7 +124,7 @@ class _Body:
                 self.findings.offer(note, Message("Keep line {line}", line=line), keep_lines=(line,))
             else:
                 self.findings.offer(note, Message("Skip line {line}", line=line), skip_lines=(line,))
-        if len(rows) > len(shown):
+        if skipped and len(rows) > len(shown):
             self.findings.note(
                 Message("Further such lines skipped: {count:,}.", count=len(rows) - len(shown))
             )

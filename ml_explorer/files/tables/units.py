@@ -66,10 +66,11 @@ def _one_scale(name: str, values: Floats, signed: Mask, lines: Ints, cell: Cell)
         rows, factor = (bare, 100) if percents.sum() >= bare.sum() else (percents, 0.01)
         values[rows] = pl.Series(values[rows] * factor).round_sig_figs(15).to_numpy()
     first = int(rows.argmax())
+    value = f"{values[first]:.15g}" + ("%" if rows is bare else "")
     return Message(
         "Only some numbers of “{name}” have a percent sign; “{text}” on line {line} was read as {value}.",
         name=name,
         text=cell(first),
         line=int(lines[first]),
-        value=f"{values[first]:.15g}" + "%" * (rows is bare),
+        value=value,
     )
