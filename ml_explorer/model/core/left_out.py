@@ -52,7 +52,7 @@ def left_out_of_pca(scene: Scene) -> list[Message]:
 def left_out_of_window(scene: Scene) -> list[Message]:
     """The window starts on only one of the default features, and offers the others."""
     if scene.view.workspace != "regression":
-        return left_out_of_pca(scene) if scene.view.workspace == "pca" else []
+        return left_out_of_pca(scene) if scene.view.workspace in ("pca", "clustering") else []
     model = scene.model
     return _left_out(scene.data, {model.target, *model.inputs, *default_features(scene.data, model.target)})
 
