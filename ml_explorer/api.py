@@ -22,7 +22,9 @@ from ml_explorer.model.data.dataset import Dataset, name_key
 from ml_explorer.model.pca.components import kept_count
 from ml_explorer.model.regression.check import diagnosis, with_student_run
 from ml_explorer.model.regression.options import Names, names_in, plain, with_options
-from ml_explorer.model.results.figures import FitResult, PcaResult, fit_result, pca_result
+from ml_explorer.model.regression.uncertainty import Intervals, intervals_at
+from ml_explorer.model.results.pca import PcaResult, pca_result
+from ml_explorer.model.results.regression import FitResult
 from ml_explorer.model.topics import TOPICS
 
 _MOST_LOOPED_ITERATIONS = 10_000
@@ -37,6 +39,12 @@ class Fit(FitResult):
         if self.hypothesis is None:
             raise InputError("Descent diverged, so there is no θ to predict with.")
         return self.hypothesis(input_rows(inputs, self.solution.scene))
+
+    def predict_intervals(self, inputs: Any) -> Intervals:
+        """The 95 % intervals around `predict(inputs)`: `mean` for the line, `prediction` for a new point."""
+        if not self.at_minimum:
+            raise InputError("No intervals or p-values: descent has not reached the minimum.")
+        return intervals_at(self.solution, input_rows(inputs, self.solution.scene))
 
 
 def _with_target(data: Dataset, named: bool, y: Any, options: tables.ImportOptions) -> Dataset:
@@ -146,7 +154,7 @@ def fit(
     solution = solve(scene)
     if history is not None:
         diagnosis(solution)  # raises if the run cannot be checked
-    return Fit(**vars(fit_result(solution, method)))
+    return Fit(solution, method)
 
 
 def pca(

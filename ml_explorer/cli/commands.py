@@ -19,7 +19,13 @@ from ml_explorer.model.regression.notices import fit_notices
 from ml_explorer.model.regression.options import with_options
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.verdict import verdict
-from ml_explorer.model.results import report
+from ml_explorer.model.results.pca import component_table
+from ml_explorer.model.results.regression_tables import (
+    coefficient_table,
+    figure_table,
+    interval_table,
+    prediction_table,
+)
 from ml_explorer.model.topics import TOPICS
 
 if TYPE_CHECKING:
@@ -44,8 +50,9 @@ def fit(options: Namespace) -> int:
         print_json(result.to_dict())
     else:
         print_lines([_("Target: {name}").format(name=result.target), ""])
-        print_table(report.coefficient_table(result))
-        print_table(report.figure_table(result))
+        for table_of in (coefficient_table, interval_table, figure_table, prediction_table):
+            if table := table_of(result):
+                print_table(table)
         print_lines([verdict(result.solution).message] if result.status == "converged" else [])
         print_lines(result.notices)
     return int(result.status == "diverged")
@@ -57,7 +64,7 @@ def pca(options: Namespace) -> int:
     if options.json:
         print_json(result.to_dict())
     else:
-        print_table(report.component_table(result))
+        print_table(component_table(result))
         print_table([[_("rows used"), result.rows], [_("rows dropped"), result.dropped_rows]])
         print_lines(result.notices)
     return 0

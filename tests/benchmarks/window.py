@@ -158,6 +158,16 @@ def frames(report):
         ("100,000 rows × 50 features", scene_with(about(100_000), 50, True)),
     ):
         report.within(name, drag_frame(scene), PLAIN, plain(), 2)
+    for rows in (100, 2400, about(1_000_000)):
+        scene = scene_with(rows)
+        bare = f"{rows:,} rows without"
+        with_bands = scene.but(view={"bands": True})
+        report.within(f"both bands, {rows:,} rows", drag_frame(with_bands), bare, drag_frame(scene), 1.5)
+        with_fan = scene.but(view={"samples": 50})
+        report.within(f"a fan of fifty, {rows:,} rows", drag_frame(with_fan), bare, drag_frame(scene), 2)
+    curves = scene_with(100, degree=9)
+    with_fan = curves.but(view={"samples": 50})
+    report.within("a fan of fifty, degree 9", drag_frame(with_fan), "degree 9", drag_frame(curves), 2)
     report.within("2,400 rows, the most drawn as dots", drag_frame(scene_with(2400)), PLAIN, plain())
     shown = tuple(p.name for p in regression.WORKSPACE.panels if p.name != "race")
     report.within(

@@ -16,7 +16,7 @@ from ml_explorer.model.pca.components import components
 from ml_explorer.model.pca.pair import axis_variance, pair
 from ml_explorer.model.regression.landscape import landscape_run
 from ml_explorer.model.regression.runs import run
-from ml_explorer.model.results.figures import fit_result
+from ml_explorer.model.results.regression import FitResult
 from tests.oracles import literal_descent, scaled_design
 
 NASTY = ["=1+1", 'a"b\n);system("touch hacked");#', "<b>面积\r%{\u2028coding: utf-7"]
@@ -95,7 +95,7 @@ def test_the_plotted_scores_are_written(tmp_path):
 def test_scripts_reproduce_the_numbers(tmp_path, case, suffix):
     data, options = CASES[case]
     exact = mx.fit(data, iterations=40, **options)
-    descended, found = fit_result(exact.solution, "descent"), components(exact.solution)
+    descended, found = FitResult(exact.solution, "descent"), components(exact.solution)
     printed = printed_by_script(exact.solution, tmp_path, suffix)
     expected = {
         "theta": exact.theta,
@@ -110,6 +110,15 @@ def test_scripts_reproduce_the_numbers(tmp_path, case, suffix):
         "eigenvalues": found.eigenvalues,
         "pc1": found.vectors[0, found.varying],
     }
+    if exact.p_values is not None:
+        expected |= {
+            "standard_errors": exact.standard_errors,
+            "interval_lows": exact.intervals[:, 0],
+            "interval_highs": exact.intervals[:, 1],
+            "p_values": exact.p_values,
+            "mean_interval": exact.mean_interval,
+            "prediction_interval": exact.prediction_interval,
+        }
     assert printed.keys() == {name for name, value in expected.items() if value is not None}
     for name, values in printed.items():
         assert values == pytest.approx(np.ravel(expected[name]), rel=1e-9, abs=1e-11), name

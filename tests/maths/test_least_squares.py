@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import ml_explorer as mx
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.regression.fit import split
-from ml_explorer.model.results.figures import fit_result
+from ml_explorer.model.results.regression import FitResult
 from tests.oracles import design_rows, digits, exact_theta, scaled_design, scene_of
 
 seeds = st.integers(0, 2**32)
@@ -17,7 +17,7 @@ NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley", *(f"Wampler
 
 
 def fit(x, y, **options):
-    return fit_result(solve(scene_of(x, y, **options)))
+    return FitResult(solve(scene_of(x, y, **options)))
 
 
 @pytest.mark.parametrize("name", NIST)

@@ -98,7 +98,7 @@ class Design:
         """With the low half of a double-double β, the conversion is exact up to the last rounding."""
         if remainder is None:
             theta = self.through(self.from_raw, beta)
-            theta[0] += self.basis.nodes[-1, 0]
+            theta[..., 0] += self.basis.nodes[-1, 0]
         else:
             exact = self.basis.exact()
             rational = np.array([Fraction(a) + Fraction(b) for a, b in zip(beta, remainder, strict=True)])

@@ -11,6 +11,7 @@ from ml_explorer.maths.linear.refinement import refined
 from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.linear.summary import check_range, lengths, triangle
 
+_PERFECT_SHARE = 1e-13  # of y's variation, that the errors of a perfect fit may come to
 _ALWAYS_REFINED_CELLS = 4096
 QUICKLY_REFINED_CELLS = 200_000
 
@@ -38,6 +39,11 @@ class Fit:
         return self.rank < len(self.theta)
 
     @property
+    def perfect(self) -> bool:
+        """It passes through every point, as far as rounding lets us tell."""
+        return bool(self.error_length <= _PERFECT_SHARE * lengths(self.design.y[1:]))
+
+    @property
     def rmse(self) -> float:
         return float(self.error_length / self.design.count**0.5)
 
@@ -45,14 +51,6 @@ class Fit:
         """The square roots of (XᵀX)⁻¹'s diagonal, in the basis's units."""
         assert self.inverse is not None
         return lengths(self.design.through(self.design.from_raw, self.inverse.T))
-
-    def standard_errors(self) -> Floats | None:
-        design = self.design
-        freedom = design.count - len(self.theta)
-        if self.inverse is None or freedom <= 0:
-            return None
-        sigma = np.ldexp(self.error_length / freedom**0.5, -design.basis.exponents[-1])
-        return design.in_data_units(sigma * self.sensitivity())
 
 
 def r_squared(design: Design, error_length: float) -> float | None:

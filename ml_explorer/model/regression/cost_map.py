@@ -5,6 +5,7 @@ from ml_explorer.common.text import InputError
 from ml_explorer.maths.objectives.relief import Relief, TableCost, half_widths, relief_of
 from ml_explorer.maths.objectives.row_cost import RowCost
 from ml_explorer.model.core.solution import Effort, Solution, part
+from ml_explorer.model.regression.dependence import near_dependence
 from ml_explorer.model.regression.fit import best_fit, objective
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import term_count
@@ -22,7 +23,8 @@ def shown_pair(solution: Solution) -> list[int]:
     if (pair := scene.view.pair) and pair[0] != pair[1] and max(pair) < count:
         return list(pair)
     # Dependent terms show the trough. The key keeps the axes as they are through a drag.
-    dependent = best_fit(solution).dependent.tolist()
+    nearly = near_dependence(solution)
+    dependent = nearly.places if nearly else best_fit(solution).dependent.tolist()
     return solution.recall(
         "map axes", (scene.data, scene.model), lambda: dependent[-2:] if len(dependent) > 1 else [0, 1]
     )

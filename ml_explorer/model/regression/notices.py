@@ -4,13 +4,15 @@ import math
 
 from ml_explorer.common.text import Message, listed
 from ml_explorer.maths.linear.least_squares import Fit
-from ml_explorer.maths.linear.summary import lengths
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.topic import Edit, Notice
 from ml_explorer.model.regression.column_notes import column_notes
+from ml_explorer.model.regression.dependence import NearDependence, near_dependence
 from ml_explorer.model.regression.edits import change_model, drop_term
+from ml_explorer.model.regression.fan import fan
 from ml_explorer.model.regression.fit import best_fit, split
 from ml_explorer.model.regression.terms import terms_of
+from ml_explorer.model.regression.uncertainty import shown_bands
 from ml_explorer.model.settings.regression import Model
 
 
@@ -62,11 +64,43 @@ def _singular(model: Model, fit: Fit) -> Notice:
     return Notice(message, tuple(remedies))
 
 
+def _nearly_singular(model: Model, found: NearDependence) -> Notice:
+    terms = [terms_of(model)[place] for place in found.places]
+    message = Message(
+        "{names} are nearly dependent, so the data can hardly tell their θ apart: "
+        "another sample may give very different ones.",
+        names=listed(term.name for term in terms),
+    )
+    last = terms[-1]
+    remedies: tuple[tuple[Message, Edit], ...] = (
+        (Message("Drop “{name}”", name=last.factors[0]), lambda scene: drop_term(scene, last)),
+        (Message("Turn on ridge"), lambda scene: change_model(scene, ridge=1.0)),
+    )
+    return Notice(message, remedies)
+
+
+def uncertainty_notices(solution: Solution) -> list[Notice]:
+    """Why bands or other samples that a panel asked for are not on show."""
+    reasons = [solution.refusals[each] for each in (shown_bands, fan) if each in solution.refusals]
+    drawn = solution.results.get(fan)
+    if drawn is not None and drawn.left_out:
+        reasons.append(
+            Message(
+                "Samples left out because their rows do not determine θ: {count:,}.", count=drawn.left_out
+            )
+        )
+    return [Notice(reason) for reason in reasons]
+
+
 @part
 def fit_notices(solution: Solution) -> list[Notice]:
-    model, fit, notices = solution.scene.model, best_fit(solution), []
+    model, fit = solution.scene.model, best_fit(solution)
+    in_lesson = solution.scene.view.controls is not None  # there, noticing it is often the task
+    notices = []
     if fit.singular:
         notices.append(_singular(model, fit))
+    elif not model.ridge and not in_lesson and (found := near_dependence(solution)):
+        notices.append(_nearly_singular(model, found))
     sentences = column_notes(solution)
     if model.target in model.inputs:
         sentences.append(
@@ -78,7 +112,7 @@ def fit_notices(solution: Solution) -> list[Notice]:
                 "“{name}” is constant: there is nothing to explain, so R² is undefined.", name=model.target
             )
         )
-    elif fit.design.count > 1 and fit.error_length <= 1e-13 * lengths(fit.design.y[1:]):
+    elif fit.design.count > 1 and fit.perfect:
         sentences.append(
             Message("The fit is perfect: it passes through every point, and J = 0.")
             if split(solution).pool is None

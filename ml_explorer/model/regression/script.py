@@ -11,6 +11,7 @@ from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.data.cellwise import source_of, transform_of
 from ml_explorer.model.regression.descent_script import write_descent
 from ml_explorer.model.regression.fit import best_fit, loss_options, split
+from ml_explorer.model.regression.interval_script import write_intervals
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import input_places, terms_of
 
@@ -155,11 +156,10 @@ def _minimum(script: Script, solution: Solution) -> None:
     script.show("theta_scaled", "theta")
     _show_cost(script, "J", model.ridge)
     if len(wanted) == len(model.inputs):
-        script.show(
-            "prediction",
-            f"design(terms(np.array([{list(wanted)}]))) @ theta",
-            f"design(terms({list(wanted)})) * theta",
+        script.code(
+            f"wanted = design(terms(np.array([{list(wanted)}])))", f"wanted = design(terms({list(wanted)}));"
         )
+        script.show("prediction", "wanted @ theta", "wanted * theta")
     if (held := split(solution).held_out) is not None:
         _table(script, solution.scene, "held_out", np.flatnonzero(held))
         script.show(
@@ -176,7 +176,7 @@ def write_regression(script: Script, solution: Solution) -> None:
     for name, levels in scene.model.levels:
         script.comment(f"{quoted(name)} is {quoted(levels[0])} where all its indicators are 0")
     _table(script, scene, "data", rows)
-    for write in (_design, _cost, _minimum):
+    for write in (_design, _cost, _minimum, write_intervals):
         write(script, solution)
     write_descent(script, run(solution))
     script.show("theta_descent", "unscaled(theta)")

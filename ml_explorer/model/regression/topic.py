@@ -8,7 +8,7 @@ from ml_explorer.model.regression import facts, landscape_facts, reliability_fac
 from ml_explorer.model.regression.descent_script import write_landscape
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.landscape import LANDSCAPE_PANELS, only_landscape
-from ml_explorer.model.regression.notices import fit_notices
+from ml_explorer.model.regression.notices import fit_notices, uncertainty_notices
 from ml_explorer.model.regression.options import checked_model
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.script import write_regression
@@ -42,7 +42,7 @@ def _headline(solution: Solution) -> Notice | None:
 
 def _notices(solution: Solution) -> list[Notice]:
     shown = best_fit in solution.results and solution.scene.view.line and not only_landscape(solution.scene)
-    return fit_notices(solution) if shown else []
+    return fit_notices(solution) + uncertainty_notices(solution) if shown else []
 
 
 def _script(script: Script, solution: Solution) -> None:

@@ -28,6 +28,8 @@ class View(Settings, frozen=True):
     log_cost: bool = False
     predict: tuple[Finite, ...] = ()  # inputs to predict for
     all_losses: bool = False  # the fit panel shows every cost's best line
+    bands: bool = False  # the 95 % bands for the best line and for a new point
+    samples: Index = 0  # how many other samples were drawn; the newest fifty make the fan
     landscape: str = "valleys"  # the made-up cost of the panel `valleys`
     basins: bool = False  # the landscape is coloured by where each start ends
 

@@ -33,7 +33,7 @@ from ml_explorer.ui.controls.field import (
     Toggle,
     fixed,
 )
-from ml_explorer.ui.controls.generated import GENERATED
+from ml_explorer.ui.controls.generated import FAN, GENERATED
 from ml_explorer.ui.controls.options import option_control
 from ml_explorer.ui.panels.regression.alpha import AlphaField, largest_alpha
 from ml_explorer.ui.panels.regression.fields import (
@@ -132,6 +132,7 @@ _CONTROLS = (
         "all-features", DATA, lambda s: Command(s, later("Use all features"), _use_all), _unused_features
     ),
     *GENERATED,
+    *FAN,
     Control(
         "landscape",
         DESCENT,
@@ -214,6 +215,7 @@ _CONTROLS = (
     Control(
         "residuals", SHOW, lambda s: Choice(s, later("Errors"), "view.residuals", _RESIDUALS), _shows("fit")
     ),
+    Control("bands", SHOW, lambda s: Toggle(s, later("95 % bands"), "view.bands"), _shows("fit"), True),
     Control(
         "all-losses",
         SHOW,

@@ -30,6 +30,7 @@ from ml_explorer.ui.controls.field import (
 )
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Caption, column, one_line, tip
+from ml_explorer.ui.panels.regression.prediction_intervals import PredictionIntervals
 from ml_explorer.ui.state.store import Store
 
 _MOST_COLUMNS_TO_MULTIPLY = 30
@@ -166,10 +167,11 @@ class Predict(Field):
     def __init__(self, store: Store) -> None:
         super().__init__(store, later("Predict for"), "view.predict")
         self.typed, self.exact, self.descended = QLineEdit(), Caption(12), Caption(12)
+        self.intervals = PredictionIntervals()
         self.typed.editingFinished.connect(self._typed)
         holder = Field(store, later("Predict for"))
         holder.beside_title(self.typed)
-        self.setLayout(column(holder, self.exact, self.descended, gap=1))
+        self.setLayout(column(holder, self.exact, self.descended, self.intervals, gap=1))
 
     def _typed(self) -> None:
         if not self.typed.isModified():
@@ -193,6 +195,7 @@ class Predict(Field):
             self.typed.setText(", ".join(words))
         for line in (self.exact, self.descended):
             line.setVisible(bool(scene.view.predict))
+        self.intervals.show_scene(scene)
 
     def show_solution(self, solution: Solution) -> None:
         wanted, theme = solution.scene.view.predict, look()
@@ -204,6 +207,7 @@ class Predict(Field):
                 None if path.status == "diverged" else fit.design.hypothesis(path.thetas[-1]).at(wanted)
             )
         self.exact.show_spans([(_("normal equation: {value}").format(value=short(exact, 7)), theme.best)])
+        self.intervals.show_solution(solution)
         self.descended.show_spans([(_("descent: {value}").format(value=short(descended, 7)), theme.current)])
 
 

@@ -18,6 +18,7 @@ from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.panels.regression.equation import equation
 from ml_explorer.ui.panels.regression.fit_layers import FIT_LAYERS
+from ml_explorer.ui.panels.regression.fit_layers.influence import influence_text
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
 from ml_explorer.ui.panels.regression.layer import Layer, landmark_names_of, shown_layers, work_of
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
@@ -123,6 +124,9 @@ class FitPanel(ScatterPanel):
 
     def hint_columns(self) -> tuple[str, ...]:
         return x_name(self.scene), self.scene.model.target
+
+    def row_text(self, row: int) -> str:
+        return "\n".join([super().row_text(row), *influence_text(FitPicture(self), row)])
 
     def column_moves(self, across: float, up: float) -> dict[str, float]:
         return {self.scene.model.target: up, x_name(self.scene): across}

@@ -1,5 +1,6 @@
 """The exact fit's figures, to read and to copy."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
@@ -11,8 +12,14 @@ from ml_explorer.common.text import _, later
 from ml_explorer.files.spreadsheets import tab_separated
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.topic import Table, Value
-from ml_explorer.model.results.figures import fit_result
-from ml_explorer.model.results.report import coefficient_table, figure_table
+from ml_explorer.model.regression.uncertainty import uncertainty
+from ml_explorer.model.results.regression import FitResult
+from ml_explorer.model.results.regression_tables import (
+    coefficient_table,
+    figure_table,
+    interval_table,
+    prediction_table,
+)
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.table_view import Index, TableView
 from ml_explorer.ui.kit.theme import look
@@ -21,19 +28,36 @@ from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.state.store import Store
 
 _ROOT = QModelIndex()
+_NUMBER_WIDTH = 90  # pixels
+_WIDE = 7 * _NUMBER_WIDTH + 40  # from here on, the intervals fit beside the coefficients
+
+
+@dataclass(frozen=True)
+class _Tables:
+    coefficients: Table
+    intervals: Table  # with the same rows, or none
+    figures: Table
+
+    def laid_out(self, wide: bool) -> Table:
+        """As one rectangle, with the intervals beside the coefficients or below them."""
+        if wide and self.intervals:
+            terms = [left + right[1:] for left, right in zip(self.coefficients, self.intervals, strict=True)]
+        else:
+            terms = self.coefficients + self.intervals
+        return [row + [""] * (len(terms[0]) - len(row)) for row in terms + self.figures]
 
 
 @part
-def results_table(solution: Solution) -> Table:
-    """The header, the terms, then the other figures."""
-    result = fit_result(solution)
-    return coefficient_table(result) + [[*row, "", ""] for row in figure_table(result)]
+def results_tables(solution: Solution) -> _Tables:
+    result = FitResult(solution)
+    figures = figure_table(result) + prediction_table(result)
+    return _Tables(coefficient_table(result), interval_table(result), figures)
 
 
 def _shown(cell: Value) -> str:
-    return (
-        one_line(cell) if isinstance(cell, str) else f"{cell:,}" if isinstance(cell, int) else short(cell, 5)
-    )
+    if isinstance(cell, str):
+        return one_line(cell)
+    return f"{cell:,}" if isinstance(cell, int) else short(cell, 5)
 
 
 class _Model(QAbstractTableModel):
@@ -45,7 +69,7 @@ class _Model(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.table)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else 4
+        return 0 if parent.isValid() else len(self.table[0])
 
     @guarded()
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -56,13 +80,14 @@ class _Model(QAbstractTableModel):
         return tip(text) if role == Qt.ItemDataRole.ToolTipRole else text
 
     def cell(self, row: int, column: int) -> tuple[str, str | None, bool]:
-        named = column == 0
-        return _shown(self.table[row][column]), look().window if row == 0 or named else None, not named
+        cells = self.table[row]
+        heading = column == 0 or (isinstance(cells[2], str) and cells[2] != "")
+        return _shown(cells[column]), look().window if heading else None, column > 0
 
 
 class ResultsPanel(Panel):
     name, title = "results", later("Results")
-    needs = (results_table,)
+    needs = (results_tables,)
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -82,29 +107,33 @@ class ResultsPanel(Panel):
 
     def copy(self) -> None:
         if self.ready:
-            result = fit_result(self.solution)
-            QGuiApplication.clipboard().setText(
-                tab_separated([*coefficient_table(result), *figure_table(result), ["y", result.target]])
-            )
+            table = results_tables(self.solution).laid_out(wide=True)
+            QGuiApplication.clipboard().setText(tab_separated([*table, ["y", self.scene.model.target]]))
 
     @guarded()
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.copy() if event.matches(QKeySequence.StandardKey.Copy) else self.table.keyPressEvent(event)
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            self.table.keyPressEvent(event)
 
     def caption(self) -> list[Span]:
-        return [(_("The exact fit"), look().muted)]
+        reason = self.solution.problem([uncertainty])
+        return [(str(reason) if reason else _("The exact fit"), look().muted)]
 
     def describe(self) -> str:
-        return "\n".join("  ".join(map(_shown, row)) for row in results_table(self.solution)[:30])
+        rows = results_tables(self.solution).laid_out(wide=True)[:30]
+        return "\n".join([self.caption_line.text, *("  ".join(map(_shown, row)).rstrip() for row in rows)])
 
     def refresh(self) -> None:
-        table = results_table(self.solution)
-        resized = len(table) != len(self.model.table)
+        table = results_tables(self.solution).laid_out(wide=self.width() >= look().px(_WIDE))
+        resized = len(table) != len(self.model.table) or len(table[0]) != len(self.model.table[0])
         if resized:
             self.model.beginResetModel()
         self.model.table = table
         if resized:
             self.model.endResetModel()
+            self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
         if not self.store.frozen:
             self._share_room()
         self.table.viewport().update()
@@ -112,13 +141,14 @@ class ResultsPanel(Panel):
     @guarded()
     def resizeEvent(self, event: object) -> None:
         super().resizeEvent(event)
-        self._share_room()
+        if self.ready:
+            self.refresh()
 
     def _share_room(self) -> None:
         """Names get what the numbers can spare. Rows are squeezed a little, and none is cut in half."""
         theme, rows, room = look(), self.model.table, self.table.size()
         widest = max(self.table.fontMetrics().horizontalAdvance(_shown(row[0])) for row in rows[:50])
-        spare = room.width() - 3 * theme.px(90)
+        spare = room.width() - (len(rows[0]) - 1) * theme.px(_NUMBER_WIDTH)
         self.table.setColumnWidth(0, min(widest + theme.px(14), max(spare, room.width() * 3 // 10)))
         shown = max(min(len(rows), room.height() // theme.px(17)), 1)
         self.table.verticalHeader().setDefaultSectionSize(max(min(room.height() // shown, theme.px(23)), 1))

@@ -5,6 +5,7 @@ from ml_explorer.common.text import _
 from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.regression.fan import Fan
 from ml_explorer.model.regression.fit import split
 from ml_explorer.model.regression.runs import PinnedRun
 from ml_explorer.model.regression.terms import moved_symbol, term_count, terms_of
@@ -50,3 +51,8 @@ def outcome_text(status: str, steps_needed: int | None) -> str:
     if status == "diverged":
         return _("diverges")
     return _("does not settle") if steps_needed is None else _("{count:,} steps").format(count=steps_needed)
+
+
+def fan_title(drawn: Fan) -> str:
+    title = _("resamples: {count}") if drawn.resampled else _("other samples: {count}")
+    return title.format(count=len(drawn))

@@ -1,16 +1,22 @@
 """What the fit panel draws, from the back to the front. A new layer is one module and one entry here."""
 
+from ml_explorer.ui.panels.regression.fit_layers.bands import BANDS
 from ml_explorer.ui.panels.regression.fit_layers.errors import ERRORS
+from ml_explorer.ui.panels.regression.fit_layers.fan import FAN
+from ml_explorer.ui.panels.regression.fit_layers.influence import INFLUENCE
 from ml_explorer.ui.panels.regression.fit_layers.lines import BEST_LINE, CURRENT_LINE, GHOST_LINE
 from ml_explorer.ui.panels.regression.fit_layers.prediction import PREDICTION
 from ml_explorer.ui.panels.regression.fit_layers.rows import DENSE_ROWS, ROWS
 
 FIT_LAYERS = (
     DENSE_ROWS,
+    BANDS,
+    FAN,
     ERRORS,
     ROWS,
     CURRENT_LINE,
     BEST_LINE,
     GHOST_LINE,
+    INFLUENCE,
     PREDICTION,
 )

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.maths.linear.design import Hypothesis
+from ml_explorer.maths.linear.design import Design, Hypothesis
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.plots import x_name
@@ -47,9 +47,13 @@ class FitPicture:
 
     def along(self, hypothesis: Hypothesis, x: Floats) -> Floats:
         """The line's height at each x, with the other inputs at their means."""
-        inputs = np.tile(hypothesis.design.input_means, (len(x), 1))
+        return hypothesis(self.inputs_along(hypothesis.design, x))
+
+    def inputs_along(self, design: Design, x: Floats) -> Floats:
+        """(len(x), inputs): the rows that the line is drawn for."""
+        inputs = np.tile(design.input_means, (len(x), 1))
         inputs[:, self.x_place] = x
-        return hypothesis(inputs)
+        return inputs
 
 
 def shows_line(scene: Scene) -> bool:

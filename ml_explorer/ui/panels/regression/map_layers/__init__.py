@@ -4,11 +4,13 @@ A new layer is one module and one entry here.
 """
 
 from ml_explorer.ui.panels.regression.map_layers.comparisons import PINS, STUDENT
+from ml_explorer.ui.panels.regression.map_layers.minima import MINIMA
 from ml_explorer.ui.panels.regression.map_layers.path import MINIMUM, PATH
 
 MAP_LAYERS = (
     PINS,
     STUDENT,
     PATH,
+    MINIMA,
     MINIMUM,
 )

@@ -1,0 +1,58 @@
+"""Intervals and p-values, as a script that needs neither scipy nor an Octave package."""
+
+from ml_explorer.model.core.script import Script
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.regression.uncertainty import uncertainty_if_any
+
+# numpy has no t distribution. Its tail is the incomplete beta function, which is a short series.
+_NUMPY_TAIL = """\
+def two_tails(t):
+    from math import lgamma
+
+    x = freedom / (freedom + t * t)
+    far = t * t > 9 or x < 0.5  # a small p is summed itself, and a large one as 1 - p
+    a, b, z = (freedom / 2, 0.5, x) if far else (0.5, freedom / 2, t * t / (freedom + t * t))
+    total, term, k = 0.0, 1.0, 0
+    while term > 1e-17 * total:
+        total, term, k = total + term, term * (a + b + k) / (a + 1 + k) * z, k + 1
+    share = z**a * (1 - z) ** b * np.exp(lgamma(a + b) - lgamma(a + 1) - lgamma(b)) * total
+    return share if far else 1 - share"""
+_OCTAVE_TAIL = "two_tails = @(t) betainc(freedom ./ (freedom + t .^ 2), freedom / 2, 0.5);"
+
+
+def write_intervals(script: Script, solution: Solution) -> None:
+    """Follows the normal equation, whose `R` and `theta` it uses."""
+    scene, found = solution.scene, uncertainty_if_any(solution)
+    if found is None or found.noise is None or found.fit.perfect:
+        return
+    script.comment("How sure it is: the covariance of theta is noise^2 inv(X'X), and X'X = R'R")
+    script.code("freedom = m - len(theta)", "freedom = m - numel(theta);")
+    script.code(
+        "noise = np.sqrt(np.sum((X @ theta - y) ** 2) / freedom)",
+        "noise = sqrt(sum((X * theta - y) .^ 2) / freedom);",
+    )
+    script.code("root = noise * np.linalg.inv(R)", "root = noise * inv(R);")
+    script.code(
+        "errors = np.sqrt(sum(unscaled(column) ** 2 for column in root.T))",
+        "errors = sqrt(sumsq(cell2mat(cellfun(unscaled, num2cell(root, 1), 'UniformOutput', false)), 2));",
+    )
+    script.comment("Student's t: the share beyond -t and t, which is 0.05 at t = reach")
+    script.code(_NUMPY_TAIL, _OCTAVE_TAIL)
+    script.code(f"reach = {found.reach!r}")
+    script.show("standard_errors", "errors")
+    script.show("interval_lows", "unscaled(theta) - reach * errors")
+    script.show("interval_highs", "unscaled(theta) + reach * errors")
+    script.show(
+        "p_values", "[two_tails(t) for t in unscaled(theta) / errors]", "two_tails(unscaled(theta) ./ errors)"
+    )
+    if len(scene.view.predict) == len(scene.model.inputs):
+        script.code("spread = np.linalg.norm(wanted @ root)", "spread = norm(wanted * root);")
+        for name, numpy, octave in (
+            ("mean_interval", "spread", "spread"),
+            ("prediction_interval", "np.hypot(spread, noise)", "hypot(spread, noise)"),
+        ):
+            script.show(
+                name,
+                f"wanted @ theta + np.array([-1, 1]) * reach * {numpy}",
+                f"wanted * theta + [-1, 1] * reach * {octave}",
+            )

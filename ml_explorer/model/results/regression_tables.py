@@ -1,0 +1,72 @@
+"""A regression's figures as rows of cells, for the results panel and the command line."""
+
+import math
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.text import _
+from ml_explorer.maths.objectives import LOSSES
+from ml_explorer.model.core.topic import Table, Value
+from ml_explorer.model.regression.terms import theta_symbol
+from ml_explorer.model.results.regression import FitResult
+
+
+def _by_term(result: FitResult, columns: dict[str, Floats | None]) -> Table:
+    """A header, then a row for each term. A column that is None is left blank."""
+    model = result.solution.scene.model
+    table: Table = [[_("term"), *columns]]
+    for place, name in enumerate(result.terms):
+        cells = [None if column is None else float(column[place]) for column in columns.values()]
+        table.append([f"{theta_symbol(model, place)}  {name}", *cells])
+    return table
+
+
+def coefficient_table(result: FitResult) -> Table:
+    return _by_term(
+        result,
+        {
+            "θ": result.theta,
+            _("θ (scaled)"): result.theta_scaled,
+            _("standard error"): result.standard_errors,
+        },
+    )
+
+
+def interval_table(result: FitResult) -> Table:
+    """With the same rows as `coefficient_table`; empty where there are no intervals."""
+    if result.intervals is None:
+        return []
+    low, high = result.intervals.T
+    return _by_term(result, {_("95 % from"): low, _("95 % to"): high, _("p-value"): result.p_values})
+
+
+def figure_table(result: FitResult) -> Table:
+    """A name and a value in each row."""
+    model = result.solution.scene.model
+    loss = LOSSES[result.loss]
+    rows: list[tuple[bool, str, Value]] = [  # whether it is shown, its name, its value
+        (result.loss != "squared", _("cost"), _(loss.title)),
+        *((True, _(option.title), result.loss_options[option.key]) for option in loss.options),
+        (True, "J", None if result.cost is None else result.cost + (result.penalty or 0)),
+        (model.ridge > 0, _("J without the penalty"), result.cost),
+        (model.ridge > 0, _("ridge penalty"), result.penalty),
+        (result.held_out_rows > 0, _("held-out J"), result.held_out_cost),
+        (True, "RMSE", result.rmse),
+        (True, "R²" if model.intercept else _("R² (uncentred)"), result.r2),
+        (True, _("rank"), result.rank),
+        (True, _("condition number"), result.condition_number if result.rank == len(result.terms) else "∞"),
+        (result.alpha is not None, "α", result.alpha),
+        (math.isfinite(result.alpha_limit), _("α limit"), result.alpha_limit),
+        (result.iterations is not None, _("iterations"), result.iterations),
+        (True, _("rows used"), result.rows),
+        (True, _("rows dropped"), result.dropped_rows),
+        (result.held_out_rows > 0, _("rows held out"), result.held_out_rows),
+        (result.prediction is not None, _("prediction"), result.prediction),
+    ]
+    return [[name, value] for shown, name, value in rows if shown]
+
+
+def prediction_table(result: FitResult) -> Table:
+    """The intervals around the prediction; empty where there are none."""
+    intervals = {_("mean of y"): result.mean_interval, _("a new point"): result.prediction_interval}
+    rows: Table = [[name, *ends.tolist()] for name, ends in intervals.items() if ends is not None]
+    return [["", _("95 % from"), _("95 % to")], *rows] if rows else []

@@ -1,0 +1,76 @@
+"""The 95 % band for the best line, and the wider one for a new point."""
+
+import numpy as np
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.common.text import _
+from ml_explorer.model.core.scatter import Bounds, bounds_of
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.uncertainty import Intervals, intervals_at, shown_bands
+from ml_explorer.ui.kit.theme import faded
+from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
+from ml_explorer.ui.panels.regression.layer import Layer
+from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.legend import Key
+from ml_explorer.ui.plot.sketch import Sketch
+
+_LEAST_PLACES = 49  # even a straight line's band is curved
+_LINE_TINT = 0.24
+_POINT_TINT = 0.08
+_MOST_EXTRA_ROOM = 0.4  # above and below, as a share of the points' own height
+_LANDMARK_SHARE = 0.7  # of the way across the plot
+
+
+def _intervals(picture: FitPicture, x: Floats) -> Intervals:
+    return intervals_at(picture.solution, picture.inputs_along(best_fit(picture.solution).design, x))
+
+
+def _fill(sketch: Sketch, x: Floats, ends: Floats, fill: str, edge: str) -> None:
+    """Cut off just outside the view, where a high degree's band is far too tall to draw."""
+    bottom, top = sketch.lens.bounds[2:]
+    margin = (top - bottom) / 2
+    low, high = ends.clip(bottom - margin, top + margin).T
+    sketch.polygon(np.append(x, x[::-1]), np.append(low, high[::-1]), fill, edge)
+
+
+def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
+    colour = sketch.theme.best
+    x = np.linspace(picture.x[0], picture.x[-1], max(len(picture.x), _LEAST_PLACES))
+    line, new_point = _intervals(picture, x)
+    keys: list[Key] = [(_("95 % band for the line"), faded(colour, 0.7), "square")]
+    if new_point is not None:
+        _fill(sketch, x, new_point, faded(colour, _POINT_TINT), faded(colour, 0.35))
+        keys.append((_("95 % band for a new point"), faded(colour, 0.25), "square"))
+    _fill(sketch, x, line, faded(colour, _LINE_TINT), faded(colour, 0.35))
+    return keys
+
+
+def _bounds(picture: FitPicture) -> Bounds | None:
+    """The wider band, as far as it stays near the points. A high degree's may be of any size."""
+    points = picture.panel.scatter().positions.bounds
+    if points is None:
+        return None
+    left, right, bottom, top = points
+    x = np.linspace(left, right, _LEAST_PLACES)
+    line, new_point = _intervals(picture, x)
+    room = _MOST_EXTRA_ROOM * (top - bottom)
+    ends = (line if new_point is None else new_point).clip(bottom - room, top + room)
+    return bounds_of(np.repeat(x, 2), ends.ravel())
+
+
+def _landmarks(picture: FitPicture) -> dict[str, Point]:
+    """On each band's upper edge."""
+    lens = picture.panel.lens
+    x = lens.data((lens.width * _LANDMARK_SHARE, 0))[0]
+    bands = zip(BANDS.landmark_names, _intervals(picture, np.array([x])), strict=True)
+    return {name: (x, float(ends[0, 1])) for name, ends in bands if ends is not None}
+
+
+BANDS: Layer[FitPicture] = Layer(
+    _draw,
+    lambda scene: scene.view.line and scene.view.bands,
+    (shown_bands,),
+    _bounds,
+    _landmarks,
+    ("band", "wide-band"),
+)
