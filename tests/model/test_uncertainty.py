@@ -173,3 +173,10 @@ def test_every_part_of_a_rounded_total_is_named():
 def test_powers_and_products_are_not_nagged_about():
     frame = table().assign(a=lambda frame: frame.a + 2000)
     assert not nearly_dependent(frame, degree=5, products="a*b")
+    assert not nearly_dependent(frame, features=["a", "log(a)"])
+
+
+def test_a_rare_first_level_is_not_nagged_about():
+    frame = table(3000)
+    frame.loc[0, "group"] = "east"
+    assert not nearly_dependent(frame, features=["a", "group"])

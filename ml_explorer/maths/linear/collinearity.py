@@ -7,7 +7,8 @@ import numpy as np
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.maths.linear.summary import lengths, triangle
 
-# A column takes part in another's dependence if its standardised weight there is at least this.
+# A column takes part in another's dependence if its standardised weight there is at least this share of
+# the heaviest.
 _LEAST_WEIGHT = 0.1
 
 
@@ -20,7 +21,9 @@ class Collinearity:
     def partners(self, column: int) -> Ints:
         """This column and those that nearly reproduce it, ascending."""
         weights = self._root @ self._root[column] / self.inflation[column]
-        return np.flatnonzero(np.abs(weights) >= _LEAST_WEIGHT)
+        sizes = np.abs(weights)
+        heaviest = np.delete(sizes, column).max()
+        return np.flatnonzero(sizes >= _LEAST_WEIGHT * min(heaviest, 1))
 
 
 def collinearity(columns: Floats) -> Collinearity:

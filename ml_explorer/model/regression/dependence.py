@@ -20,15 +20,18 @@ class NearDependence:
 
 @part
 def near_dependence(solution: Solution) -> NearDependence | None:
-    """Only the features themselves are compared: their powers and products always resemble them."""
-    fit = best_fit(solution)
-    places = np.flatnonzero([len(term.factors) == 1 for term in terms_of(solution.scene.model)])
+    """Only different columns count: a column's powers, transforms and indicators always resemble it."""
+    scene, fit = solution.scene, best_fit(solution)
+    terms = terms_of(scene.model)
+    places = np.flatnonzero([len(term.factors) == 1 for term in terms])
     if fit.singular or len(places) < 2:
         return None
     # Row 0 carries the means, which an intercept takes care of.
     found = collinearity(fit.design.raw[int(fit.design.intercept) :, places])
-    inflated = np.flatnonzero(found.inflation >= _LEAST_INFLATION)
-    if not len(inflated):
-        return None
-    involved = np.union1d(inflated, found.partners(int(found.inflation.argmax())))
-    return NearDependence(places[involved].tolist())
+    involved: set[int] = set()
+    for inflated in np.flatnonzero(found.inflation >= _LEAST_INFLATION).tolist():
+        partners = places[found.partners(inflated)].tolist()
+        sources = {scene.data.source_name(terms[place].factors[0]) for place in partners}
+        if len(sources) > 1:
+            involved.update(partners)
+    return NearDependence(sorted(involved)) if involved else None

@@ -73,7 +73,7 @@ def _nearly_singular(model: Model, found: NearDependence) -> Notice:
     )
     last = terms[-1]
     remedies: tuple[tuple[Message, Edit], ...] = (
-        (Message("Drop “{name}”", name=last.factors[0]), lambda scene: drop_term(scene, last)),
+        (Message("Drop “{name}”", name=last.origin[0]), lambda scene: drop_term(scene, last)),
         (Message("Turn on ridge"), lambda scene: change_model(scene, ridge=1.0)),
     )
     return Notice(message, remedies)
