@@ -19,7 +19,8 @@ from ml_explorer.model.core.topic import Table
 from ml_explorer.model.data.column import Column
 from ml_explorer.model.pca.components import components, kept_count, pca_columns
 from ml_explorer.model.pca.projection import plane
-from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import terms_of, theta_symbol
 from ml_explorer.model.topics import TOPICS

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import ml_explorer as mx
 from ml_explorer.model.core.solution import solve
-from ml_explorer.model.regression.fit import split
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.results.regression import FitResult
 from tests.oracles import design_rows, digits, exact_theta, scaled_design, scene_of
 

@@ -23,7 +23,8 @@ from ml_explorer.model.pca.component_features import with_component_features
 from ml_explorer.model.pca.components import components
 from ml_explorer.model.regression.curves import error_by_degree
 from ml_explorer.model.regression.edits import add_point, drop_term
-from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.terms import term_count, terms_of
 
 

@@ -17,7 +17,8 @@ from ml_explorer.model.core.scene import Drag, Grip, Scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.pca.component_features import ComponentScores, with_component_features
 from ml_explorer.model.regression.edits import add_point, change_model
-from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.settings.components import Pca
 from ml_explorer.model.settings.regression import Model
 from tests.oracles import dataset

@@ -12,7 +12,8 @@ from ml_explorer.model.core.solution import solve
 from ml_explorer.model.pca import classifying, pair, projection, rebuilding
 from ml_explorer.model.pca.component_features import all_features, with_component_features
 from ml_explorer.model.pca.components import components, covariances, kept_count, kept_share, pca_columns
-from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.row_split import split
 
 
 def solved(name, **settings):

@@ -11,7 +11,7 @@ import statsmodels.formula.api as smf
 
 import ml_explorer as mx
 from ml_explorer.cli import main
-from ml_explorer.model.regression.fit import split
+from ml_explorer.model.regression.row_split import split
 
 GROUPS = ["group[T.south]", "group[T.west]"]
 # Our options, the same model as a formula, and its terms in our order.

@@ -10,8 +10,9 @@ from ml_explorer.maths import race
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.regression.curves import error_by_degree, error_by_examples
-from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.normal_equation import normal_equation
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import pinned, run
 from ml_explorer.ui.panels.regression.check_dialog import CheckDialog
 from tests.driver import NO_BUTTON, NO_KEY

@@ -20,7 +20,8 @@ from ml_explorer.model.matrices.equations import (
     transpose,
 )
 from ml_explorer.model.matrices.writing import written
-from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.terms import terms_of
 from ml_explorer.model.settings.matrices import Matrices
 

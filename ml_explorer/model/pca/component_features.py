@@ -18,7 +18,7 @@ from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.derived import Conditions, Formula, Outcome, derived_column, formula_of
 from ml_explorer.model.pca.components import component_name, components, kept_count, pca_columns
 from ml_explorer.model.regression.edits import change_model
-from ml_explorer.model.regression.fit import split_rows
+from ml_explorer.model.regression.row_split import split_rows
 from ml_explorer.model.settings.components import Pca
 from ml_explorer.model.settings.regression import Model
 from ml_explorer.model.settings.view import View

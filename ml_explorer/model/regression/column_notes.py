@@ -7,7 +7,8 @@ from ml_explorer.common.text import Message, language, later, listed
 from ml_explorer.model.core.left_out import rows_left_out
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.data.cellwise import to_source, transform_of
-from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.row_split import split
 
 
 def _dropped_rows(solution: Solution) -> list[Message]:

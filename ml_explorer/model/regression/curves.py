@@ -23,9 +23,9 @@ from ml_explorer.model.regression.fit import (
     held_out_cost,
     live_rows,
     loss_options,
-    split,
     training_sample,
 )
+from ml_explorer.model.regression.row_split import split
 
 _USUAL_DEGREES = 10
 _MOST_TERMS = 300

@@ -15,7 +15,7 @@ from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.maths.objectives.row_cost import Sample, least_loss
 from ml_explorer.maths.refitting import factors_of, factors_of_picks, refitted
 from ml_explorer.model.core.solution import Effort, Solution, part
-from ml_explorer.model.regression.fit import best_fit, loss_options, split, squares_fit
+from ml_explorer.model.regression.fit import best_fit, loss_options, squares_fit
 from ml_explorer.model.regression.other_samples import (
     other_samples,
     picked_rows,
@@ -23,6 +23,7 @@ from ml_explorer.model.regression.other_samples import (
     sample_numbers,
     training_cells,
 )
+from ml_explorer.model.regression.row_split import split
 
 _MOST_TERMS = 200
 # Sizes of one sample, in rows × (terms + 1). Up to these, the fan is worked out afresh…

@@ -1,11 +1,13 @@
-"""The parts of a solution that concern the minimum of the model's cost."""
+"""The parts of a solution that concern the minimum of the model's cost.
 
-from dataclasses import dataclass
-from functools import cached_property
+The training rows are summarised (`live_rows`), which gives the least-squares fit (`squares_fit`) and
+its `bowl`. Any other cost's minimum is sought from there (`fit_under`). `best_fit` and `objective` are
+those of the model's own cost.
+"""
 
 import numpy as np
 
-from ml_explorer.common.arrays import NO_ROWS, Floats, Ints, Mask, generator, spread
+from ml_explorer.common.arrays import Floats, Ints, spread
 from ml_explorer.common.options import Values
 from ml_explorer.common.text import InputError, listed
 from ml_explorer.maths.linear.design import Design, Hypothesis
@@ -25,88 +27,21 @@ from ml_explorer.maths.objectives.relief import TableCost
 from ml_explorer.maths.objectives.row_cost import RowCost, Sample, least_loss, problem_around
 from ml_explorer.model.core.solution import Effort, Solution, part
 from ml_explorer.model.core.summaries import Live, Source
-from ml_explorer.model.data.dataset import Dataset
-from ml_explorer.model.regression.category_checks import check_levels_are_learnt
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.sampling import sample_of
-from ml_explorer.model.regression.terms import check_terms, columns_of, layout_of, term_count
+from ml_explorer.model.regression.terms import columns_of, layout_of, term_count
 from ml_explorer.model.settings.regression import Model
 
 _TOLERANCES = {Effort.FRAME: 1e-6, Effort.FULL: 1e-14}  # on J, for a minimum that is found by iteration
-_CHOOSING_ROWS = 2000
-
-
-@dataclass(frozen=True, eq=False)
-class Split:
-    """Which rows the model learns from and which test it."""
-
-    size: int
-    training: Mask | None  # None: every row
-    held_out: Mask | None  # None: no row
-    dropped: int  # for a gap in a column in use
-    pool: Mask | None = None  # the rows that could be used for training, if some are set aside
-
-    @cached_property
-    def training_rows(self) -> Ints:
-        return np.arange(self.size) if self.training is None else np.flatnonzero(self.training)
-
-    @cached_property
-    def groups(self) -> Ints | None:
-        """0 for a training row, 1 for a held-out row, 2 for a row that waits to be used."""
-        if self.pool is None or self.training is None:
-            return None
-        groups = np.zeros(self.size, np.intp) if self.held_out is None else self.held_out.astype(np.intp)
-        groups[self.pool & ~self.training] = 2
-        return groups
-
-    @cached_property
-    def available(self) -> int:
-        """How many rows could be used for training."""
-        rows = self.training if self.pool is None else self.pool
-        return self.size if rows is None else int(np.count_nonzero(rows))
-
-    @cached_property
-    def held_out_rows(self) -> Ints:
-        return NO_ROWS if self.held_out is None else np.flatnonzero(self.held_out)
-
-    @property
-    def held_out_count(self) -> int:
-        return len(self.held_out_rows)
-
-
-def split_rows(data: Dataset, names: tuple[str, ...], share: float, seed: int, examples: int | None) -> Split:
-    keep = data.complete(names)
-    count = data.size if keep is None else int(np.count_nonzero(keep))
-    held = min(round(share * count), count - 1)
-    if held <= 0 and examples is None:
-        return Split(data.size, keep, None, len(data) - count)
-    pool, held_out = np.ones(data.size, bool) if keep is None else keep, None
-    if held > 0:
-        # A row's lot depends on its number alone, so adding or deleting others reshuffles nothing.
-        lots = np.where(pool, generator("held out", seed).random(data.size), np.inf)
-        held_out = lots <= np.partition(lots, held - 1)[held - 1]
-        pool = pool & ~held_out
-    training = pool if examples is None else pool & (np.cumsum(pool) <= min(examples, count))
-    return Split(data.size, training, held_out, len(data) - count, pool)
-
-
-@part
-def split(solution: Solution) -> Split:
-    data, model = solution.scene.data, solution.scene.model
-    check_terms(model, data)
-    key = (data, (*model.inputs, model.target), model.holdout, model.seed, model.examples)
-
-    def checked_split() -> Split:
-        rows = split_rows(*key)
-        if rows.held_out is not None and rows.pool is not None:
-            check_levels_are_learnt(model, data, rows.pool)
-        return rows
-
-    return solution.recall("split", key, checked_split)
+_CHOOSING_ROWS = 2000  # from which a cost's options, such as Huber's δ, are chosen
+_MOST_CELLS_REFINED_AT_ONCE = QUICKLY_REFINED_CELLS // 10  # larger fits get their last digits afterwards
 
 
 def live_rows(solution: Solution, model: Model, slot: str) -> tuple[Live, Live | None]:
     """The training rows and the held-out rows, in a basis of this model's degree."""
-    data, names, rows = solution.scene.data, (*model.inputs, model.target), split(solution)
+    data = solution.scene.data
+    names = (*model.inputs, model.target)
+    rows = split(solution)
     layout = layout_of(model)
 
     def source() -> Source:
@@ -122,9 +57,8 @@ def live_rows(solution: Solution, model: Model, slot: str) -> tuple[Live, Live |
     if rows.held_out is None:
         return training, None
     held_out = Rows(training.source.rows.parts, rows.held_out)
-    return training, Live(
-        solution, (slot, "held"), training.source, lambda: training.source.with_rows(held_out)
-    )
+    testing = Live(solution, (slot, "held"), training.source, lambda: training.source.with_rows(held_out))
+    return training, testing
 
 
 def design_of(model: Model, rows: Live) -> Design:
@@ -134,19 +68,28 @@ def design_of(model: Model, rows: Live) -> Design:
 
 @part
 def _rows(solution: Solution) -> tuple[Live, Live | None]:
+    """Training, then held out."""
     return live_rows(solution, solution.scene.model, "regression")
 
 
 def squares_fit(solution: Solution, scaling: str) -> Fit:
     """The least-squares fit, whatever the model's cost. It is refined under the model's own scaling."""
-    rows, model = _rows(solution)[0], solution.scene.model
-    key = rows.key, model.but(scaling=scaling)
-    fit = solution.recall(("fit", scaling), key, lambda: least_squares(design_of(key[1], rows), model.ridge))
-    if scaling != model.scaling or solution.scene.drag:
+    rows = _rows(solution)[0]
+    own = solution.scene.model
+    model = own if scaling == own.scaling else own.but(scaling=scaling)
+    fit = solution.recall(
+        ("fit", scaling), (rows.key, model), lambda: least_squares(design_of(model, rows), model.ridge)
+    )
+    if model is not own or solution.scene.drag:
         return fit
+    return _refined(solution, fit, rows)
+
+
+def _refined(solution: Solution, fit: Fit, rows: Live) -> Fit:
+    """With its last digits put right, if they need it and there is time."""
     if not solution.recall("wants refining", fit, lambda: wants_refining(fit)):
         return fit
-    slow = fit.design.count * len(fit.theta) > QUICKLY_REFINED_CELLS // 10
+    slow = fit.design.count * len(fit.theta) > _MOST_CELLS_REFINED_AT_ONCE
     if slow and solution.effort < Effort.FULL and not solution.recall_if_known("refined", fit):
         solution.provisional = True
         return fit
@@ -275,5 +218,6 @@ def term_extremes(solution: Solution) -> Floats:
 
 @part
 def held_out(solution: Solution) -> Summary | None:
+    """The held-out rows, in the training rows' basis."""
     rows = _rows(solution)[1]
     return rows.summary if rows else None

@@ -10,7 +10,7 @@ from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.data.column import Column
-from ml_explorer.model.regression.fit import Split, split
+from ml_explorer.model.regression.row_split import Split, split
 from ml_explorer.model.settings.regression import Model, indicator_name
 
 MOST_COLOURS = 10

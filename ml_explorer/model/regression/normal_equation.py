@@ -7,7 +7,8 @@ import numpy as np
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.common.text import InputError
 from ml_explorer.model.core.solution import Solution, part
-from ml_explorer.model.regression.fit import best_fit, bowl, split
+from ml_explorer.model.regression.fit import best_fit, bowl
+from ml_explorer.model.regression.row_split import split
 
 _MOST_SHOWN = 4
 

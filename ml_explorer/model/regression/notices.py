@@ -10,7 +10,8 @@ from ml_explorer.model.regression.column_notes import column_notes
 from ml_explorer.model.regression.dependence import NearDependence, near_dependence
 from ml_explorer.model.regression.edits import change_model, drop_term
 from ml_explorer.model.regression.fan import fan
-from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.terms import terms_of
 from ml_explorer.model.regression.uncertainty import shown_bands
 from ml_explorer.model.settings.regression import Model

@@ -16,7 +16,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.data.derived import formula_of
 from ml_explorer.model.data.generators import KINDS, generate
-from ml_explorer.model.regression.fit import split
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.settings.recipe import Recipe
 
 MOST_SAMPLES = 50

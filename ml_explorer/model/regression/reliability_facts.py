@@ -9,8 +9,9 @@ from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Fact
 from ml_explorer.model.regression.dependence import near_dependence
 from ml_explorer.model.regression.fan import fan
-from ml_explorer.model.regression.fit import best_fit, held_out, split
+from ml_explorer.model.regression.fit import best_fit, held_out
 from ml_explorer.model.regression.other_samples import sample_numbers
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.uncertainty import predicted_intervals, uncertainty_if_any
 

@@ -13,7 +13,8 @@ from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.maths.optimisers.optimiser import Plan
 from ml_explorer.maths.optimisers.run import Run, default_alpha, descend
 from ml_explorer.model.core.solution import Effort, Solution, part
-from ml_explorer.model.regression.fit import best_fit, objective_with_scaling, split, squares_fit
+from ml_explorer.model.regression.fit import best_fit, objective_with_scaling, squares_fit
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.settings.regression import Descent, Pin
 
 # Steps of the literal loop, shared among a scene's runs.

@@ -10,8 +10,9 @@ from ml_explorer.model.core.script import Script, quoted
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.data.cellwise import source_of, transform_of
 from ml_explorer.model.regression.descent_script import write_descent
-from ml_explorer.model.regression.fit import best_fit, loss_options, split
+from ml_explorer.model.regression.fit import best_fit, loss_options
 from ml_explorer.model.regression.interval_script import write_intervals
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import input_places, terms_of
 

@@ -21,10 +21,10 @@ from ml_explorer.model.regression.fit import (
     held_out_cost,
     loss_options,
     objective,
-    split,
     training_cost,
 )
 from ml_explorer.model.regression.notices import fit_notices
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import terms_of
 from ml_explorer.model.regression.uncertainty import predicted_intervals, uncertainty, uncertainty_if_any

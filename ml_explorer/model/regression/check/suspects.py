@@ -16,7 +16,8 @@ from ml_explorer.maths.checking.programs import (
 from ml_explorer.maths.linear.design import Design
 from ml_explorer.maths.linear.summary import lengths
 from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.regression.fit import best_fit, split, term_extremes
+from ml_explorer.model.regression.fit import best_fit, term_extremes
+from ml_explorer.model.regression.row_split import split
 
 _COMMON_SCALINGS = ("none", "standard", "population", "range")
 _CLASSIC_SLIPS = ("not-simultaneous", "no-x0")  # these are looked for under the rarer scalings too

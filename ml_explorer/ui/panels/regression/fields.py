@@ -14,10 +14,11 @@ from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.data.column import date_text, time_text
 from ml_explorer.model.regression import edits
 from ml_explorer.model.regression.cost_map import shown_pair
-from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.options import split_at_commas
 from ml_explorer.model.regression.plots import x_name
 from ml_explorer.model.regression.predicting import Answer, answers_for, asked_names
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import terms_of, theta_symbol
 from ml_explorer.ui.controls.columns import ColumnSet

@@ -7,8 +7,8 @@ from ml_explorer.common.arrays import Ints, positions_in
 from ml_explorer.common.numbers import short, subscript, superscript
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.solution import Solution, part
-from ml_explorer.model.regression.fit import split
 from ml_explorer.model.regression.plots import data_points
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.plot_panel import PlotPanel

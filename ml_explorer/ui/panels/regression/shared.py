@@ -6,7 +6,7 @@ from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.fan import Fan
-from ml_explorer.model.regression.fit import split
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import PinnedRun
 from ml_explorer.model.regression.terms import moved_symbol, term_count, terms_of
 from ml_explorer.model.settings.regression import Model

@@ -4,7 +4,7 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import _
-from ml_explorer.model.regression.fit import split
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture, shows_line

@@ -1,7 +1,7 @@
 """The points themselves."""
 
 from ml_explorer.common.text import _
-from ml_explorer.model.regression.fit import split
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.panels.regression.shared import row_styles
