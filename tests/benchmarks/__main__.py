@@ -15,6 +15,7 @@ from tests.benchmarks.measuring import Report
 GROUPS = {
     "frames": "window",
     "pca_and_lessons": "window",
+    "space": "window",
     "million": "window",
     "stalls": "window",
     "solvers": "solvers",

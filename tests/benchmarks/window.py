@@ -66,9 +66,10 @@ def frame(app, act):
     return once(work)
 
 
-def drag(app, panel="fit", landmark="point", count=150, reach=60):
+def drag(app, panel="fit", landmark="point", count=150, reach=60, at=None):
     """(the frames, button down to first moved frame, release to settled)"""
-    lens, at = app.panel(panel).lens, app.panel(panel).landmarks()[landmark]
+    lens = app.panel(panel).lens
+    at = at or app.panel(panel).landmarks()[landmark]
     x, y = lens.pixel(at)
     path = [lens.data((x - reach * (1.2 - np.cos(i / 7)), y + reach * np.sin(i / 7))) for i in range(count)]
     paints = Paints([app.panel(panel).view.viewport()])
@@ -211,6 +212,23 @@ def pca_and_lessons(report):
             10,
         )
         report.within("the same, slowest", max(times), PLAIN, plain(), 10)
+
+
+def space(report):
+    report.section("The rows in 3-D, beside three other panels")
+    for rows in (100, about(1_000_000)):
+        scene = scene_with(rows, 2, True).but(view={"panels": ("space", "contour", "cost", "pca")})
+        in_pca = scene.but(view={"workspace": "pca", "panels": ("space", "scree", "covariance", "pca")})
+        for name, shown, dragging in (
+            ("turning the plane", scene, False),
+            ("dragging a point", scene, True),
+            ("turning the cloud", in_pca, False),
+        ):
+            with window_on(shown) as app:
+                empty_corner = None if dragging else (90, 90)
+                times = drag(app, "space", count=80, at=empty_corner)[0]
+                assert (app.scene.view == shown.view) == dragging
+            report.within(f"{name}, {rows:,} rows", np.median(times), PLAIN, plain(), 2)
 
 
 def _looking(report, app):

@@ -6,6 +6,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.script import Script
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Notice, Topic
+from ml_explorer.model.pca import space
 from ml_explorer.model.pca.classifying import classifier_notices, held_out_accuracy
 from ml_explorer.model.pca.components import components, pca_notices
 from ml_explorer.model.pca.facts import FACTS
@@ -57,7 +58,7 @@ PCA = Topic(
     name="pca",
     title=later("PCA"),
     first_panels=first_panels,
-    facts=FACTS,
+    facts=FACTS | space.FACTS,
     headline=_headline,
     notices=_notices,
     script=_script,

@@ -1,12 +1,15 @@
 """What the window shows of a scene."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta
 
 from ml_explorer.common.text import check_among
 from ml_explorer.maths.objectives.landscapes import LANDSCAPES
 from ml_explorer.model.settings.base import Finite, Index, Settings
 
 Formula = Literal["hypothesis", "cost", "update", "normal"]
+Turn = Annotated[float, Meta(ge=-360, le=360)]
 
 
 class View(Settings, frozen=True):
@@ -32,6 +35,18 @@ class View(Settings, frozen=True):
     samples: Index = 0  # how many other samples were drawn; the newest fifty make the fan
     landscape: str = "valleys"  # the made-up cost of the panel `valleys`
     basins: bool = False  # the landscape is coloured by where each start ends
+
+    # The panel `space`. Angles are in degrees, as in `maths.viewpoint`.
+    space_columns: tuple[str, ...] = ()  # on its axes; by default the first that are in use
+    turn: Turn = -35.0
+    tilt: Annotated[float, Meta(ge=-90, le=90)] = 20.0
+    best_view: bool = False  # in PCA: look along the last component, whatever `turn` and `tilt` say
+    flatten: Annotated[float, Meta(ge=0, le=2)] = 0.0  # in PCA: at 1 onto the plane, at 2 onto the line
+
+    # The cost surfaces
+    surface_turn: Turn | None = None  # None: chosen to suit
+    surface_tilt: Annotated[float, Meta(ge=5, le=90)] = 35.0
+    from_above: bool = False  # as the map, whatever the two angles say
 
     def __post_init__(self) -> None:
         check_among([self.landscape], LANDSCAPES)

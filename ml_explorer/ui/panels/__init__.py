@@ -8,13 +8,21 @@ from ml_explorer.ui.controls.options import option_control
 from ml_explorer.ui.panels import clustering, matrices, pca, regression
 from ml_explorer.ui.panels.cost import CostPanel
 from ml_explorer.ui.panels.panel import Panel
+from ml_explorer.ui.panels.space.controls import CONTROLS as SPACE_CONTROLS
+from ml_explorer.ui.panels.space.panel import SpacePanel
 from ml_explorer.ui.panels.table import TablePanel
 from ml_explorer.ui.panels.workspace import Workspace
 
+
+def _with_space(workspace: Workspace) -> Workspace:
+    """The panel `space` draws on two topics, so neither can list it."""
+    return Workspace((*workspace.panels, SpacePanel), (*workspace.controls, *SPACE_CONTROLS))
+
+
 # The topics that have panels and controls of their own.
 _OWN = {
-    "regression": regression.WORKSPACE,
-    "pca": pca.WORKSPACE,
+    "regression": _with_space(regression.WORKSPACE),
+    "pca": _with_space(pca.WORKSPACE),
     "matrices": matrices.WORKSPACE,
     "clustering": clustering.WORKSPACE,
 }

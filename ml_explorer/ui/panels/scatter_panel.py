@@ -69,6 +69,9 @@ class ScatterPanel(PlotPanel):
 
     def draw_rows(self, sketch: Sketch, styles: Styles | None = None) -> None:
         self.cloud.draw(sketch, self.scatter(), styles)
+        self.draw_band(sketch)
+
+    def draw_band(self, sketch: Sketch) -> None:
         if self._band and self.pointer.held is self._banding and self.store.frozen:
             sketch.boxes(*self._band, faded(sketch.theme.selection, 0.14), sketch.theme.selection)
 

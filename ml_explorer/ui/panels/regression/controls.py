@@ -213,7 +213,10 @@ _CONTROLS = (
     ),
     Control("predict", MODEL, Predict, advanced=True),
     Control(
-        "residuals", SHOW, lambda s: Choice(s, later("Errors"), "view.residuals", _RESIDUALS), _shows("fit")
+        "residuals",
+        SHOW,
+        lambda s: Choice(s, later("Errors"), "view.residuals", _RESIDUALS),
+        _shows("fit", "space"),
     ),
     Control("bands", SHOW, lambda s: Toggle(s, later("95 % bands"), "view.bands"), _shows("fit"), True),
     Control(

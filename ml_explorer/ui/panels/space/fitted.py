@@ -1,0 +1,169 @@
+"""Regression in space: the rows over two features, and the hypothesis as a sheet through them."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ml_explorer.common.arrays import Floats, spread
+from ml_explorer.common.numbers import short
+from ml_explorer.common.text import _
+from ml_explorer.maths.linear.design import Hypothesis
+from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.runs import hypothesis_at, run, theta_at
+from ml_explorer.model.regression.space import fitted_points, heights_over
+from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import Span
+from ml_explorer.ui.panels.regression.equation import equation
+from ml_explorer.ui.panels.regression.shared import row_styles
+from ml_explorer.ui.panels.solid_panel import Pose
+from ml_explorer.ui.panels.space.content import Content, DrawRows
+from ml_explorer.ui.plot.cloud import Styles
+from ml_explorer.ui.plot.geometry import Lens
+from ml_explorer.ui.plot.legend import Key
+from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.solid.camera import Box, Camera, fitted_camera
+from ml_explorer.ui.plot.solid.marks import draw_segments
+from ml_explorer.ui.plot.solid.sheet import Sheet
+from ml_explorer.ui.plot.solid.walls import Title
+
+_SIDES = (1.0, 1.0, 0.75)
+_MARGIN = 0.05
+_MOST_ERRORS = 300
+_MOST_ERRORS_IN_A_CLOUD = 40
+_FARTHEST_START = 1.0  # the box grows by at most this many of its heights, to hold the sheet at the start
+_ROOM_FOR_COST = 25  # characters
+
+
+class Fitted(Content):
+    def __init__(self, solution: Solution, step: int | None, ghost: Floats | None) -> None:
+        self._solution, self._scene = solution, solution.scene
+        self._step, self._ghost = step, ghost
+        self.points = fitted_points(solution)
+        self.upright_column = self._scene.model.target
+        self._has_fit = self._scene.view.line and not solution.problem([run])
+
+    @cached_property
+    def _now(self) -> Hypothesis:
+        return hypothesis_at(self._solution, self._step)
+
+    def pose(self) -> Pose:
+        return Pose(self._scene.view.turn, self._scene.view.tilt)
+
+    def box(self) -> Box:
+        low, high = self.points.low.copy(), self.points.high.copy()
+        if self._has_fit:
+            start = best_fit(self._solution).design.hypothesis(run(self._solution).plan.start)
+            height = float(heights_over(self._scene, start, low[:2] / 2 + high[:2] / 2))
+            reach = _FARTHEST_START * (high[2] - low[2])
+            if low[2] - reach <= height <= high[2] + reach:
+                low[2], high[2] = min(low[2], height), max(high[2], height)
+        return Box.around(low, high, _SIDES, _MARGIN)
+
+    def camera(self, box: Box, pose: Pose, lens: Lens) -> Camera:
+        return fitted_camera(box, pose.turn, pose.tilt, lens)
+
+    def titles(self) -> tuple[Title, ...]:
+        columns = map(self._scene.data.column, self.points.names)
+        return tuple((column.name, "date" if column.kind == "date" else "number") for column in columns)
+
+    def styles(self) -> Styles:
+        return row_styles(self._solution)
+
+    def caption(self, pose: Pose, room: float) -> list[Span]:
+        theme, solution = look(), self._solution
+        if not self._has_fit:
+            return [(_("Points: {count:,}").format(count=self.points.count), theme.muted)]
+        path, design = run(solution), best_fit(solution).design
+        theta = design.unscale(theta_at(solution, self._step))
+        return [
+            (equation(self._scene.model, design, theta, room=room - _ROOM_FOR_COST), theme.current),
+            (f"    J = {short(path.costs[path.index_of(self._step)])}", theme.residual),
+        ]
+
+    def _sheet(self, box: Box, hypothesis: Hypothesis) -> Sheet:
+        return Sheet(box, lambda floor: heights_over(self._scene, hypothesis, floor))
+
+    def landmarks(self, box: Box, pose: Pose) -> dict[str, Floats]:
+        return {"plane": self._sheet(box, self._now).middle()} if self._has_fit else {}
+
+    def _errors(self) -> tuple[Floats, Floats]:
+        """(count, 3) each: some rows, and their own predictions."""
+        scene, rows = self._scene, self.points.sample
+        if (groups := split(self._solution).groups) is not None:
+            rows = rows[groups[rows] < 2]
+        rows = rows[spread(len(rows), _MOST_ERRORS_IN_A_CLOUD if self.points.large else _MOST_ERRORS)]
+        actual = scene.take(self.points.names, rows)
+        predicted = actual.copy()
+        predicted[:, 2] = self._now(scene.take(scene.model.inputs, rows))
+        return actual, predicted
+
+    def _draw_errors(self, sketch: Sketch, camera: Camera, actual: Floats, predicted: Floats) -> None:
+        """They end at the floor or the ceiling, as the sheet does."""
+        theme, box, style = sketch.theme, camera.box, self._scene.view.residuals
+        ends = predicted.copy()
+        ends[:, 2] = ends[:, 2].clip(box.low[2], box.high[2])
+        whole = ends[:, 2] == predicted[:, 2]
+        if style != "none":
+            draw_segments(sketch, camera, actual, ends, faded(theme.residual, 0.8), 1.2 * (theme.weight > 1))
+        if self._shows_squares:  # they face the eye, so that they stay square
+            x, y, _near = camera.seen(actual[whole]).T
+            foot = camera.seen(predicted[whole])[:, 1]
+            small = np.cumsum((foot - y) ** 2) < sketch.lens.width * sketch.lens.height  # or tint hides all
+            for some, fill in ((small, faded(theme.residual, 0.1)), (~small, "")):
+                opposite = (x + np.abs(foot - y))[some], foot[some]
+                sketch.boxes((x[some], y[some]), opposite, fill, faded(theme.residual, 0.5))
+        if self._is_slice:
+            x, y, _near = camera.seen(predicted[whole]).T
+            sketch.dots(x, y, theme.current, 3, "cross")
+
+    @property
+    def _is_slice(self) -> bool:
+        return len(self._scene.model.inputs) > 2
+
+    @property
+    def _shows_squares(self) -> bool:
+        return self._scene.view.residuals == "squares" and self._scene.model.loss == "squared"
+
+    def draw(self, sketch: Sketch, camera: Camera, pose: Pose, draw_rows: DrawRows) -> list[Key]:
+        theme = sketch.theme
+        if not self._has_fit:
+            draw_rows(lambda places: np.zeros(len(places), bool), lambda: None)
+            return []
+        fit, sheet = best_fit(self._solution), self._sheet(camera.box, self._now)
+        actual, predicted = self._errors()
+        behind = sheet.hides(camera, (actual + predicted) / 2)
+        if self.points.large:  # or the dense cloud would cover them
+            behind[:] = False
+
+        def draw_sheet() -> None:
+            sheet.draw(sketch, camera, theme.current)
+            if self._scene.view.best_fit:
+                self._sheet(camera.box, fit.hypothesis).draw_rim(sketch, camera, theme.best, 1.8, dashed=True)
+            if self._ghost is not None and len(self._ghost) == len(fit.theta) and not sketch.figure:
+                ghost = self._sheet(camera.box, fit.design.hypothesis(self._ghost))
+                ghost.draw_rim(sketch, camera, faded(theme.ink, 0.6), 2)
+            self._draw_errors(sketch, camera, actual[~behind], predicted[~behind])
+
+        self._draw_errors(sketch, camera, actual[behind], predicted[behind])
+        draw_rows(lambda places: sheet.hides(camera, places), draw_sheet)
+        return self._keys(sheet, len(actual))
+
+    def _keys(self, sheet: Sheet, errors: int) -> list[Key]:
+        theme, view, rows = look(), self._scene.view, split(self._solution)
+        name = _("h(x), others at their means") if self._is_slice else "h(x)"
+        keys: list[Key] = [(name if sheet.in_view else _("h(x) is out of view"), theme.current, "line")]
+        if view.best_fit:
+            keys.append((_("best fit"), theme.best, "dash"))
+        if view.residuals != "none":
+            name = _("squared errors") if self._shows_squares else _("errors")
+            if self.points.count > _MOST_ERRORS:
+                name = _("errors of {count} rows").format(count=errors)
+            keys.append((name, theme.residual, "square" if self._shows_squares else "line"))
+        if self._is_slice:
+            keys.append((_("each row's own prediction"), theme.current, "cross"))
+        if rows.held_out is not None:
+            keys.append((_("held out"), theme.serial(1), "diamond"))
+        if self._scene.model.examples is not None and self._scene.model.examples < rows.available:
+            keys.append((_("not used yet"), self.styles().colours[-1], "dot"))
+        return keys

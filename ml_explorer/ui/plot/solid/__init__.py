@@ -1,0 +1,1 @@
+"""Pictures in three dimensions, painted from back to front with QPainter."""
