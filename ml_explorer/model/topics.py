@@ -10,6 +10,7 @@ from ml_explorer.model.core.topic import Fact, Notice, Timeline, Topic
 from ml_explorer.model.matrices.topic import MATRICES
 from ml_explorer.model.pca.topic import PCA
 from ml_explorer.model.regression.topic import REGRESSION
+from ml_explorer.model.tasks.topic import TASKS
 
 TOPICS: dict[str, Topic] = {}
 FACTS: dict[str, Fact] = {}
@@ -23,7 +24,11 @@ def register(*topics: Topic) -> None:
             TOPIC_SETTINGS[topic.name] = topic.settings
 
 
-register(REGRESSION, PCA, MATRICES, CLUSTERING)
+register(REGRESSION, PCA, MATRICES, CLUSTERING, TASKS)
+
+
+def tabs() -> dict[str, Topic]:
+    return {name: topic for name, topic in TOPICS.items() if topic.has_tab}
 
 
 def topic_of(scene: Scene) -> Topic:

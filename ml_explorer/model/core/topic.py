@@ -106,6 +106,7 @@ class Topic:
     history: Callable[[Solution], NamedColumns] = lambda solution: []
     command: Command | None = None
     shows_table: bool = True  # False where the topic is not about the table's rows
+    has_tab: bool = True  # without one, every tab offers its panels and shows its relevant controls
     # For scenes from files: raises InputError unless the columns that it names are usable.
     checked: Edit = lambda scene: scene
     # While this stays equal, what the topic's plots show may move but means the same.

@@ -85,7 +85,7 @@ def _cloud(recipe: Recipe) -> Table:
 
 def _clumps(recipe: Recipe) -> Table:
     """Two lie close together, so a start with two centres in the third ends in a local minimum."""
-    middles = np.array([[2.0, 5.6], [5.2, 1.8], [10.0, 10.0]])
+    middles = np.array([[1.8, 6.2], [5.8, 1.6], [10.0, 10.0]])
     clump = np.arange(recipe.size) % len(middles)
     return {
         "x1": middles[clump, 0] + 0.75 * recipe.noise * _normal(recipe, 0),

@@ -4,8 +4,9 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Part
 from ml_explorer.model.core.topic import Topic
 from ml_explorer.model.topics import TOPICS
+from ml_explorer.ui.controls.field import Control
 from ml_explorer.ui.controls.options import option_control
-from ml_explorer.ui.panels import clustering, matrices, pca, regression
+from ml_explorer.ui.panels import clustering, matrices, pca, regression, tasks
 from ml_explorer.ui.panels.cost import CostPanel
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.space.controls import CONTROLS as SPACE_CONTROLS
@@ -25,6 +26,7 @@ _OWN = {
     "pca": _with_space(pca.WORKSPACE),
     "matrices": matrices.WORKSPACE,
     "clustering": clustering.WORKSPACE,
+    "tasks": tasks.WORKSPACE,
 }
 
 
@@ -38,6 +40,12 @@ WORKSPACES = {name: _OWN.get(name) or _plain_workspace(topic) for name, topic in
 SHARED_PANELS: tuple[type[Panel], ...] = (TablePanel,)
 PANELS = {panel.name: panel for space in WORKSPACES.values() for panel in (*space.panels, *SHARED_PANELS)}
 CONTROLS = {control.name: control for space in WORKSPACES.values() for control in space.controls}
+
+
+def controls_of(workspace: str) -> list[Control]:
+    """Those of the topics without a tab come first, since they are relevant only when asked for."""
+    names = dict.fromkeys([*(name for name, topic in TOPICS.items() if not topic.has_tab), workspace])
+    return [control for name in names for control in WORKSPACES[name].controls]
 
 
 def needs_of(scene: Scene) -> list[Part]:

@@ -77,5 +77,5 @@ class NumberGrid:
 
     def name_column(self, sketch: Sketch, column: int, text: str, colour: str, bold: bool = False) -> None:
         cell, height = self.cell(0, column), sketch.theme.px(22)
-        box = QRectF(cell.left() + 1, cell.top() - height, cell.width() - 2, height)
+        box = QRectF(cell.left() + 2, cell.top() - height, cell.width() - 4, height)
         write(sketch, box, one_line(text), colour, 13, bold=bold)

@@ -7,7 +7,7 @@ from functools import partial
 from ml_explorer.common.text import _, later
 from ml_explorer.files.spreadsheets import write_data, write_history
 from ml_explorer.model.core.defaults import empty_scene
-from ml_explorer.model.topics import TOPICS, topic_of
+from ml_explorer.model.topics import tabs, topic_of
 from ml_explorer.ui.panels.scatter_panel import delete_rows
 from ml_explorer.ui.shell import commands, exporting
 from ml_explorer.ui.shell.help import show_about, show_keys
@@ -101,7 +101,7 @@ ACTIONS: tuple[Action, ...] = (
     ),
     *(
         Action(name, VIEW, topic.title, partial(Workbench.switch_to, workspace=name), (f"Ctrl+{place}",))
-        for place, (name, topic) in enumerate(TOPICS.items(), 1)
+        for place, (name, topic) in enumerate(tabs().items(), 1)
     ),
     Action(
         "enlarge", VIEW, later("Enlarge or restore this panel"), commands.enlarge, ("F",), starts_group=True

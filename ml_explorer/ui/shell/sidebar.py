@@ -11,7 +11,7 @@ from ml_explorer.ui.controls.field import Control, Field, Toggle
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import button, column, label
-from ml_explorer.ui.panels import CONTROLS, WORKSPACES
+from ml_explorer.ui.panels import CONTROLS, controls_of
 from ml_explorer.ui.state.store import Store
 
 
@@ -68,9 +68,7 @@ class Sidebar(QScrollArea):
                 for name in scene.view.controls
                 if name in CONTROLS and CONTROLS[name].relevant(scene)
             ]
-        controls = [
-            control for control in WORKSPACES[scene.view.workspace].controls if control.relevant(scene)
-        ]
+        controls = [control for control in controls_of(scene.view.workspace) if control.relevant(scene)]
         self.more.setVisible(any(control.advanced for control in controls))
         self.more.setText("▾ " + _("Fewer") if self.more.isChecked() else "▸ " + _("More"))
         return [control for control in controls if self.more.isChecked() or not control.advanced]

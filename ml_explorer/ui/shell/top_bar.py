@@ -1,6 +1,6 @@
 """The row above the panels."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from PySide6.QtGui import QAction
@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from ml_explorer.common.text import _
 from ml_explorer.model.regression.edits import toggle_panel
-from ml_explorer.model.topics import TOPICS
+from ml_explorer.model.topics import TOPICS, tabs
 from ml_explorer.ui.kit.widgets import button, menu_text, row
 from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.lessons.navigator import Navigator
 from ml_explorer.ui.panels import SHARED_PANELS, WORKSPACES
+from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.shell.transport import Transport
 from ml_explorer.ui.state.playback import Playback
 from ml_explorer.ui.state.store import Store
@@ -20,8 +21,20 @@ from ml_explorer.ui.state.store import Store
 
 def fill_with_panels(menu: QMenu, store: Store) -> None:
     menu.clear()
+    workspace = store.scene.view.workspace
+    _offer(menu, store, (*WORKSPACES[workspace].panels, *SHARED_PANELS))
+    for name, topic in TOPICS.items():
+        if not topic.has_tab and name != workspace:
+            submenu = menu.findChild(QMenu, name) or QMenu(_(topic.title), menu)
+            submenu.setObjectName(name)  # `clear` leaves it alive, so it is used again
+            submenu.clear()
+            _offer(submenu, store, WORKSPACES[name].panels)
+            menu.addMenu(submenu)
+
+
+def _offer(menu: QMenu, store: Store, panels: Iterable[type[Panel]]) -> None:
     view = store.scene.view
-    for panel in (*WORKSPACES[view.workspace].panels, *SHARED_PANELS):
+    for panel in panels:
         action = menu.addAction(menu_text(_(panel.title)))
         action.setCheckable(True)
         action.setChecked(panel.name in view.panels)
@@ -41,7 +54,7 @@ class TopBar(QWidget):
     ) -> None:
         super().__init__()
         self._store = store
-        self.tabs = {name: button(_(topic.title), partial(switch, name)) for name, topic in TOPICS.items()}
+        self.tabs = {name: button(_(topic.title), partial(switch, name)) for name, topic in tabs().items()}
         for tab in self.tabs.values():
             tab.setCheckable(True)
             tab.clicked.connect(self.refresh)

@@ -1,0 +1,1 @@
+"""Transcription and translation, each done by least squares on examples that come with the program."""
