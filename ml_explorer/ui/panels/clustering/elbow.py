@@ -42,7 +42,7 @@ class ElbowPanel(PlotPanel):
         if found.stale:
             spans.append(("    " + _("the curve follows when you let go"), theme.muted))
         elif found.sample_size:
-            sample = _("on a sample of {count:,} rows").format(count=found.sample_size)
+            sample = _("the curve is from a sample of {count:,} rows").format(count=found.sample_size)
             spans.append(("    " + sample, theme.muted))
         return spans
 

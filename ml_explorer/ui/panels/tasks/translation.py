@@ -55,14 +55,18 @@ class PairsPanel(PlotPanel):
 
     def draw(self, sketch: Sketch) -> None:
         theme, count = sketch.theme, word_matrix(self.solution).pairs
+        faint = mixed(theme.paper, theme.muted, 0.55)
         for place, ((english, chinese), box) in enumerate(zip(PAIRS, self._boxes(), strict=True)):
-            colour = theme.ink if place < count else mixed(theme.paper, theme.muted, 0.55)
+            # A right translation has the same colour in the translation panel.
+            colour, answer = (theme.ink, theme.best) if place < count else (faint, faint)
             if place == count - 1:
                 sketch.painter.fillRect(box, QColor(mixed(theme.paper, theme.selection, 0.25)))
             size = min(0.68 * box.height(), box.width() / 22) / theme.scale
-            split = 0.56 * box.width()
+            split = 0.55 * box.width()
             write(sketch, box.adjusted(3, 0, split - box.width() - 3, 0), english, colour, size, align=0)
-            write(sketch, box.adjusted(split, 0, 0, 0), in_script(chinese), colour, size, align=0)
+            for word in in_script(chinese).split():  # one by one, since a space is too narrow to part them
+                write(sketch, box.adjusted(split, 0, 0, 0), word, answer, size, align=0)
+                split += sketch.measure(word, size) + 0.5 * theme.px(size)
 
     def landmarks(self) -> dict[str, Point]:
         return {"next": middle(self._boxes()[min(word_matrix(self.solution).pairs, len(PAIRS) - 1)])}
