@@ -25,6 +25,7 @@ RENDERERS = {
 # Pictures are compared as the mean colours of small tiles, since no two programs smooth an edge alike.
 TILE = 12
 MOST_DIFFERENCE = 22  # of 255, in any tile
+MOST_FOR_CHINESE = 30  # Qt draws small Chinese characters heavier than the renderers do
 
 
 def busy_scene(name):
@@ -43,7 +44,7 @@ def tiles(png, size):
     return np.asarray(picture.reduce(2 * TILE), float)
 
 
-def assert_vectors_look_like_the_picture(figure):
+def assert_vectors_look_like_the_picture(figure, most=MOST_DIFFERENCE):
     size = figure.size
     vectors = {suffix: figure_bytes(figure, suffix) for suffix in RENDERERS}
     figure.size = 2 * size[0], 2 * size[1]
@@ -55,14 +56,15 @@ def assert_vectors_look_like_the_picture(figure):
         rendered = subprocess.run(command, input=vectors[suffix], capture_output=True, check=True).stdout
         difference = np.abs(tiles(rendered, size) - expected).max(axis=2)
         down, across = np.unravel_index(difference.argmax(), difference.shape)
-        assert difference.max() < MOST_DIFFERENCE, f"{suffix} differs at {across * TILE}, {down * TILE}"
+        assert difference.max() < most, f"{suffix} differs at {across * TILE}, {down * TILE}"
 
 
 @pytest.mark.parametrize("name", sorted(PANELS.keys() - {"race"}))  # the race shows measured times
 def test_every_panels_pdf_and_svg_look_like_its_png(qapp, name):
     with Figure(Stage(busy_scene(name)), name, (576, 400)) as figure:
         assert figure.grid.shown[0].ready
-        assert_vectors_look_like_the_picture(figure)
+        most = MOST_FOR_CHINESE if name == "sentence-pairs" else MOST_DIFFERENCE
+        assert_vectors_look_like_the_picture(figure, most)
 
 
 def test_a_table_is_exported_as_scrolled_with_its_names_and_no_clipping(show, tmp_path):
