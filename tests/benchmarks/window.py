@@ -38,6 +38,20 @@ def scene_with(rows, features=1, use_all=False, **options):
     return with_options(new_scene(data), features=data.names[:-1] if use_all else None, **options)
 
 
+WITH_COLUMNS = {
+    "three groups, a slope each": {"features": "x,group", "products": "x*group"},
+    "log y on log x, original axes": {"features": "log(x)", "target": "log(y)"},
+}
+
+
+def grouped_scene(rows, **options):
+    random = np.random.default_rng(0)
+    x, group = random.uniform(1, 10, rows), random.integers(3, size=rows)
+    y = (5 + x + 3 * group) * random.lognormal(0, 0.1, rows)
+    data = mx.load({"x": x, "group": np.array(["a", "b", "c"])[group], "y": y})
+    return with_options(new_scene(data), **options).but(view={"original_axes": True})
+
+
 @contextmanager
 def window_on(scene):
     application(headless=True)
@@ -169,6 +183,10 @@ def frames(report):
     curves = scene_with(100, degree=9)
     with_fan = curves.but(view={"samples": 50})
     report.within("a fan of fifty, degree 9", drag_frame(with_fan), "degree 9", drag_frame(curves), 2)
+    for rows in (100, about(1_000_000)):
+        for name, options in WITH_COLUMNS.items():
+            scene = grouped_scene(rows, **options)
+            report.within(f"{name}, {rows:,} rows", drag_frame(scene), PLAIN, plain(), 1.5)
     report.within("2,400 rows, the most drawn as dots", drag_frame(scene_with(2400)), PLAIN, plain())
     shown = tuple(p.name for p in regression.WORKSPACE.panels if p.name != "race")
     report.within(

@@ -31,7 +31,7 @@ def test_the_written_equation_gives_the_curve(start, degree, size, seed):
     y = (300 + np.random.default_rng(seed).normal(1, 2, 30).cumsum()) * 10.0**size
     scene = new_scene(dataset(x=x, y=y)).but(model={"degree": degree})
     fit = best_fit(solve(scene))
-    text = equation(scene.model, fit.design, fit.theta)
+    text = equation(scene, fit.design, fit.theta)
     curve = np.polynomial.Polynomial.fit(x, y, degree)(x)
     assert [worked_out(text, each) for each in x] == pytest.approx(curve, abs=0.01 * y.std())
 
@@ -39,7 +39,7 @@ def test_the_written_equation_gives_the_curve(start, degree, size, seed):
 def test_an_ordinary_line_keeps_four_digits():
     scene = new_scene(dataset(x=[1, 2, 3], y=[1 / 3 + 10 / 7 * x for x in (1, 2, 3)]))
     fit = best_fit(solve(scene))
-    assert equation(scene.model, fit.design, fit.theta) == "h(x) = 0.3333 + 1.429·x"
+    assert equation(scene, fit.design, fit.theta) == "h(x) = 0.3333 + 1.429·x"
 
 
 def test_the_caption_of_a_quadratic_in_years_is_usable_and_years_have_no_comma(show):

@@ -102,7 +102,7 @@ def test_a_cell_of_the_heat_map_picks_the_pair(topic):
     assert pair_names(driver.scene) == ("bill_depth_mm", "body_mass_g")
     step = x - driver.panel("covariance").landmarks()["cell"][0]
     driver.click("covariance", (x - 2 * step, y))
-    assert driver.panel("axis").view.x_axis.title == "bill_length_mm, standardised"
+    assert driver.panel("axis").view.x_axis.title == "bill length, standardised"
 
 
 def test_k_and_the_variance_target_are_dragged_on_the_scree_plot(topic):

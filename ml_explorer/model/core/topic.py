@@ -20,6 +20,18 @@ NamedColumns = list[tuple[str, Floats]]  # for a spreadsheet
 Tone = Literal["plain", "good", "doubtful", "bad", "by-hand"]
 
 
+class ColumnName(str):
+    """A figure that names a column. Conditions compare the stable name; sentences read `in_words`."""
+
+    in_words: str
+
+    @classmethod
+    def of(cls, scene: Scene, name: str) -> "ColumnName":
+        named = cls(name)
+        named.in_words = scene.data.title(name, unit=False)
+        return named
+
+
 @dataclass(frozen=True)
 class Notice:
     """A sentence for the strip under the panels, with any edits that it offers as buttons."""

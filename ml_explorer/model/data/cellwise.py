@@ -27,6 +27,7 @@ def _finite_or_gap(function: Callable[[Floats], Floats], values: Floats) -> Floa
 class Transform:
     """A function of a number, and the way back. Both give NaN where they are undefined."""
 
+    key: str  # in lessons' conditions
     spelling: str  # in names, with {} for the column
     shown: str  # in the window
     function: Callable[[Floats], Floats]
@@ -37,6 +38,11 @@ class Transform:
 
     def name_for(self, source: str) -> str:
         return self.spelling.format(source)
+
+    def title_for(self, source: str) -> str:
+        """√ and 1/ need no brackets round a single word."""
+        one_word = source.isidentifier() and not self.shown.startswith("log")
+        return (self.shown.replace("({})", "{}") if one_word else self.shown).format(source)
 
     def forward(self, cells: Floats) -> Floats:
         return _finite_or_gap(self.function, cells)
@@ -58,8 +64,11 @@ def _power_of_ten(exponents: Floats) -> Floats:
 
 
 TRANSFORMS = (
-    Transform("log({})", "log({})", np.log, np.exp, Code("np.log({})", "log({})"), gives_any_number=True),
     Transform(
+        "log", "log({})", "log({})", np.log, np.exp, Code("np.log({})", "log({})"), gives_any_number=True
+    ),
+    Transform(
+        "log10",
         "log10({})",
         "log₁₀({})",
         np.log10,
@@ -67,8 +76,16 @@ TRANSFORMS = (
         Code("np.log10({})", "log10({})"),
         gives_any_number=True,
     ),
-    Transform("sqrt({})", "√({})", np.sqrt, _square_of_root, Code("np.sqrt({})", "sqrt({})")),
-    Transform("1/{}", "1/({})", _reciprocal, _reciprocal, Code("1 / {}", "1 ./ {}"), takes_negatives=True),
+    Transform("sqrt", "sqrt({})", "√({})", np.sqrt, _square_of_root, Code("np.sqrt({})", "sqrt({})")),
+    Transform(
+        "reciprocal",
+        "1/{}",
+        "1/({})",
+        _reciprocal,
+        _reciprocal,
+        Code("1 / {}", "1 ./ {}"),
+        takes_negatives=True,
+    ),
 )
 
 

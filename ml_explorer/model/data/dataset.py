@@ -118,20 +118,28 @@ class Dataset:
 
     def title(self, name: str, unit: bool = True) -> str:
         """What the window calls a column. Only built-in tables have titles other than their names."""
-        column = self._find(name)
-        if not self.sample or column is None:
+        column = self._find(name) if self.sample else None
+        if column is None:
             return name
         source, rule = source_of(column).name, rule_of(column)
         words, measure = titles.column_title(self.sample, source)
         if isinstance(rule, Indicator):
             return f"{words}={self.label_title(source, rule.label)}"
         if rule:
-            return rule.shown.format(titles.within_brackets(words, measure if unit else ""))
+            return rule.title_for(titles.within_brackets(words, measure if unit else ""))
         return titles.with_unit(words, measure if unit else "")
 
     def label_title(self, name: str, label: str) -> str:
         """What the window calls a label of this text column."""
-        return titles.label_title(self.sample, name, label)
+        return str(titles.label_title(self.sample, name, label))
+
+    def short_titles(self, names: Iterable[str]) -> tuple[str, ...]:
+        """Without units, for where there is little room or the numbers have none."""
+        return tuple(self.title(name, unit=False) for name in names) if self.sample else tuple(names)
+
+    def retitled(self, sentence: object) -> str:
+        """A message about this table, as the window words it. The command line keeps the stable names."""
+        return titles.retitled(self.sample, str(sentence)) if self.sample else str(sentence)
 
     def __getitem__(self, name: str) -> Floats:
         """A column's values by row number. Not to be written to."""

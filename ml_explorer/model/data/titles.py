@@ -1,7 +1,11 @@
 """What the window calls the columns and labels of the built-in tables. Files keep the stable names."""
 
-from ml_explorer.common.text import _, later
+import re
 
+from ml_explorer.common.text import Message, _, later, verbatim
+
+_QUOTED = re.compile(r"“[^”]*”|「[^」]*」")
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _MILLIMETRES = later("mm")
 _METRES = later("m")
 _THOUSANDS = later("thousands")
@@ -98,8 +102,18 @@ def column_title(sample: str, name: str) -> tuple[str, str]:
     return (_(known[0]), _(known[1])) if known else (name, "")
 
 
-def label_title(sample: str, name: str, label: str) -> str:
-    return _(label) if label in _LABELS.get((sample, name), ()) else label
+def label_title(sample: str, name: str, label: str) -> Message:
+    return Message(label) if label in _LABELS.get((sample, name), ()) else verbatim(label)
+
+
+def retitled(sample: str, sentence: str) -> str:
+    """With titles in place of the stable names and labels that the sentence quotes."""
+    labels = {label for (table, _name), known in _LABELS.items() if table == sample for label in known}
+
+    def title(name: re.Match[str]) -> str:
+        return _(name[0]) if name[0] in labels else column_title(sample, name[0])[0]
+
+    return _QUOTED.sub(lambda quoted: _NAME.sub(title, quoted[0]), sentence)
 
 
 def with_unit(words: str, unit: str) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.core.topic import ColumnName
 from ml_explorer.model.core.topic import Value as Value
 from ml_explorer.model.topics import FACTS as FACTS
 
@@ -87,6 +88,8 @@ def holds(conditions: Iterable[str], values: Mapping[str, Value]) -> bool:
 def filled(text: str, values: Mapping[str, Value]) -> str:
     def shown(match: re.Match[str]) -> str:
         value = values.get(match[1]) if match[1] else match[0][0]
+        if isinstance(value, ColumnName):
+            return value.in_words
         return value if isinstance(value, str) else f"{value:,}" if isinstance(value, int) else short(value)
 
     return _PLACEHOLDER.sub(shown, text)

@@ -153,7 +153,7 @@ def _predictions(solution: Solution) -> Working:
     theta = _corner("θ", fit.theta[:_TERMS_SHOWN, None], (term_count, 1))
     result = _corner("Xθ", fit.hypothesis(cells)[:, None], (example_count, 1))
 
-    term_names = [term.name[:_LONGEST_TERM_NAME] if term.factors else "1" for term in terms]
+    term_names = [term.title(scene.data)[:_LONGEST_TERM_NAME] if term.factors else "1" for term in terms]
     if term_count > len(terms):
         term_names.append("…")
     remark = Message(

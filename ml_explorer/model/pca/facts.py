@@ -8,7 +8,7 @@ import numpy as np
 from ml_explorer.common.number_lists import in_a_row
 from ml_explorer.common.numbers import short
 from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.core.topic import Fact
+from ml_explorer.model.core.topic import ColumnName, Fact
 from ml_explorer.model.pca.basis import change_of_basis
 from ml_explorer.model.pca.classifying import class_means, classifier, confusion, held_out_accuracy
 from ml_explorer.model.pca.components import components, covariances, kept_count, kept_share, pca_columns
@@ -94,8 +94,8 @@ def _nearest_mean(solution: Solution) -> tuple[int, float] | tuple[None, None]:
 FACTS: dict[str, Fact] = {
     # Two columns and the axis u
     "units": _units,
-    "pair_x": lambda s: pair(s).names[0],
-    "pair_y": lambda s: pair(s).names[1],
+    "pair_x": lambda s: ColumnName.of(s.scene, pair(s).names[0]),
+    "pair_y": lambda s: ColumnName.of(s.scene, pair(s).names[1]),
     "mean_x": lambda s: float(pair(s).found.mean[0]),
     "mean_y": lambda s: float(pair(s).found.mean[1]),
     "mean_point": lambda s: f"({in_a_row(map(short, pair(s).found.mean))})",

@@ -11,6 +11,8 @@ from ml_explorer.common.text import Message, verbatim
 from ml_explorer.model.core.scatter import Positions, Scatter, scatter_of
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.data.column import Column, date_text
+from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.model.data.titles import label_title
 from ml_explorer.model.pca.components import components, pca_columns
 
 MOST_GROUPS = 10
@@ -53,14 +55,16 @@ class Groups:
     rest: bool  # some rows fit no group
 
 
-def _classes(column: Column, values: Floats) -> tuple[Ints, list[Message]]:
+def _classes(data: Dataset, column: Column, values: Floats) -> tuple[Ints, list[Message]]:
     """The commonest labels, in the column's order."""
     places = values.astype(np.intp)
     counts = np.bincount(places, minlength=len(column.labels))
     common = np.sort(np.argsort(-counts, kind="stable")[: min(MOST_GROUPS, np.count_nonzero(counts))])
     codes = np.full(len(counts), len(common))
     codes[common] = np.arange(len(common))
-    return codes[places], [verbatim(column.labels[place]) for place in common.tolist()]
+    return codes[places], [
+        label_title(data.sample, column.name, column.labels[place]) for place in common.tolist()
+    ]
 
 
 def _spelled(column: Column, value: float) -> str:
@@ -76,12 +80,13 @@ def _bands(column: Column, values: Floats) -> tuple[Ints, list[Message]]:
     return np.searchsorted(edges, values), [verbatim(title) for title in titles]
 
 
-def _groups(column: Column, rows: Ints) -> Groups:
+def _groups(data: Dataset, column: Column) -> Groups:
+    rows = data.rows()
     present = rows[np.isfinite(column.values[rows])]
     values = column.values[present]
     banded = False
     if column.kind == "text":
-        found, titles = _classes(column, values)
+        found, titles = _classes(data, column, values)
     elif len(distinct := np.unique(values)) <= MOST_GROUPS:
         found = np.searchsorted(distinct, values)
         titles = [verbatim(_spelled(column, value)) for value in distinct.tolist()]
@@ -100,7 +105,7 @@ def groups(solution: Solution) -> Groups | None:
     name = solution.scene.pca.colour
     if not name or name not in data:
         return None
-    return solution.recall("groups", (data, name), lambda: _groups(data.column(name), data.rows()))
+    return solution.recall("groups", (data, name), lambda: _groups(data, data.column(name)))
 
 
 def group_means(grouped: Groups, positions: Positions, rows: Ints) -> Floats:

@@ -40,12 +40,29 @@ def drop_term(scene: Scene, term: Term) -> Scene:
     """Drops the feature or product that it comes from, with all its powers or indicators."""
     model = scene.model
     if term.origin in model.products:
-        return change_model(scene, products=tuple(pair for pair in model.products if pair != term.origin))
+        return toggle_product(scene, (term.origin[0], term.origin[1]))
     return change_model(scene, features=tuple(name for name in model.features if name != term.origin[0]))
 
 
 def set_start(scene: Scene, scaled: Floats) -> Scene:
     return scene.but(descent={"start": tuple(np.nan_to_num(scaled).clip(-1e150, 1e150).tolist())})
+
+
+def use_features(scene: Scene, names: tuple[str, ...]) -> Scene:
+    """These columns become the features. The categories and transforms that are in use stay."""
+    data, model = scene.data, scene.model
+    kept = [
+        *data.cellwise_in_use(model.features),
+        *(name for name in model.features if name in model.categories),
+    ]
+    covered = set(map(data.source_name, kept))
+    return change_model(scene, features=(*(name for name in names if name not in covered), *kept))
+
+
+def toggle_product(scene: Scene, pair: tuple[str, str]) -> Scene:
+    products = scene.model.products
+    others = tuple(each for each in products if each != pair)
+    return change_model(scene, products=others if pair in products else (*products, pair))
 
 
 def swap_column(scene: Scene, old: str, new: str) -> Scene:

@@ -7,7 +7,8 @@ import numpy as np
 from ml_explorer.maths.linear.least_squares import r_squared
 from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.core.topic import Fact
+from ml_explorer.model.core.topic import ColumnName, Fact
+from ml_explorer.model.data.cellwise import transform_of
 from ml_explorer.model.regression.check import diagnosis
 from ml_explorer.model.regression.curves import error_by_degree
 from ml_explorer.model.regression.fit import (
@@ -18,6 +19,7 @@ from ml_explorer.model.regression.fit import (
     loss_options,
     objective,
 )
+from ml_explorer.model.regression.grouping import grouping
 from ml_explorer.model.regression.plots import x_name
 from ml_explorer.model.regression.runs import pinned, run
 from ml_explorer.model.regression.terms import term_count
@@ -82,6 +84,11 @@ def _slope_under(loss: str, solution: Solution) -> float:
     return float(fit_under(solution, LOSSES[loss], model.scaling).theta[int(model.intercept)])
 
 
+def _transform_key(solution: Solution, name: str) -> str:
+    transform = transform_of(solution.scene.data.column(name))
+    return transform.key if transform else "none"
+
+
 def _best_degree(solution: Solution) -> int | None:
     curve = error_by_degree(solution)
     return None if curve.held_out is None else int(curve.sizes[curve.held_out.argmin()])
@@ -92,8 +99,14 @@ FACTS: dict[str, Fact] = {
     "m": lambda s: best_fit(s).design.count,
     "n": lambda s: len(s.scene.model.inputs),
     "terms": lambda s: term_count(s.scene.model),
-    "x": lambda s: x_name(s.scene),
-    "y": lambda s: s.scene.model.target,
+    "x": lambda s: ColumnName.of(s.scene, x_name(s.scene)),
+    "y": lambda s: ColumnName.of(s.scene, s.scene.model.target),
+    "categories": lambda s: len(s.scene.model.levels),
+    "indicators": lambda s: sum(len(s.scene.model.inputs_of(name)) for name in s.scene.model.categories),
+    "colours": lambda s: len(grouped.groups) if (grouped := grouping(s)) else 0,
+    "x_transform": lambda s: _transform_key(s, x_name(s.scene)),
+    "y_transform": lambda s: _transform_key(s, s.scene.model.target),
+    "original_axes": lambda s: int(s.scene.view.original_axes),
     "degree": lambda s: s.scene.model.degree,
     "products": lambda s: len(s.scene.model.products),
     "ridge": lambda s: s.scene.model.ridge,

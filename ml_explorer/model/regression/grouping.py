@@ -14,15 +14,16 @@ from ml_explorer.model.regression.row_split import Split, split
 from ml_explorer.model.settings.regression import Model, indicator_name
 
 MOST_COLOURS = 10
-ROLES = 3  # of a row, as in `Split.groups`: training, held out, or not used yet
+TRAINING, HELD_OUT, WAITING = _ROLES = range(3)  # of a row, as in `Split.groups`
 Group = dict[str, str]  # a label for each of the columns that the rows are grouped by
 
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
     groups: list[Group]
-    codes: Ints  # by row number: ROLES × its group + its role. A row in no group is in len(groups)
-    codes_in_use: list[int]
+    # Each group's place and role that some plotted row has. A row in no group is in place len(groups).
+    kinds: list[tuple[int, int]]
+    codes: Ints  # by row number: which of the kinds it is
     in_model: bool
 
 
@@ -38,35 +39,41 @@ def colour_names(scene: Scene) -> tuple[str, ...]:
 
 
 def _commonest(column: Column, rows: Ints) -> list[str]:
+    """In the column's own order, so that a label has the colour that it has in the PCA panels."""
     cells = column.values[rows]
     counts = np.bincount(cells[np.isfinite(cells)].astype(np.intp))
     places = np.argsort(-counts, kind="stable")[: min(MOST_COLOURS, np.count_nonzero(counts))]
-    return sorted(column.labels[place] for place in places.tolist())
+    return [column.labels[place] for place in sorted(places.tolist())]
 
 
 def _grouping(scene: Scene, names: tuple[str, ...], rows: Split) -> Grouping:
     data, model = scene.data, scene.model
     plotted = data.rows((*model.chosen, model.target))
     columns = [data.column(name) for name in names]
-    labels = [_commonest(column, plotted) for column in columns]
+    labels = [_commonest(column, data.rows()) for column in columns]
+    if math.prod(map(len, labels)) > MOST_COLOURS or max(len(each.labels) for each in columns) > MOST_COLOURS:
+        labels = [_commonest(column, plotted) for column in columns]
     groups = [dict(zip(names, each, strict=True)) for each in itertools.product(*labels)]
     places = np.full(data.size, len(groups))
     for place, group in enumerate(groups):
         matches = [column.values == column.labels.index(group[column.name]) for column in columns]
         places[np.logical_and.reduce(matches)] = place
-    codes = places * ROLES + (0 if rows.groups is None else rows.groups)
-    in_use = np.flatnonzero(np.bincount(codes[plotted])).tolist()
-    return Grouping(groups, codes, in_use, names[0] in model.categories)
+    keys = places * len(_ROLES) + (TRAINING if rows.groups is None else rows.groups)
+    in_use = np.bincount(keys[plotted], minlength=(len(groups) + 1) * len(_ROLES)) > 0
+    kinds = [divmod(key, len(_ROLES)) for key in np.flatnonzero(in_use).tolist()]
+    codes = np.maximum(np.cumsum(in_use) - 1, 0)[keys]
+    return Grouping(groups, kinds, codes, names[0] in model.categories)
 
 
 @part
 def grouping(solution: Solution) -> Grouping | None:
     scene = solution.scene
     names = colour_names(scene)
-    if not names:
+    if not names or not len(scene.data):
         return None
     rows = split(solution)
-    return solution.recall("grouping", (rows, names), lambda: _grouping(scene, names, rows))
+    found = solution.recall("grouping", (rows, names), lambda: _grouping(scene, names, rows))
+    return found if found.kinds else None
 
 
 def inputs_in_group(model: Model, inputs: Floats, group: Group) -> Floats:
@@ -79,7 +86,7 @@ def inputs_in_group(model: Model, inputs: Floats, group: Group) -> Floats:
 
 
 def group_title(scene: Scene, group: Group) -> str:
-    """A label such as "yes" means nothing alone, so each has its column's name."""
+    """A label such as "yes" means nothing alone, so in a user's table each has its column's name."""
     data = scene.data
     if data.sample:
         return ", ".join(data.label_title(name, label) for name, label in group.items())

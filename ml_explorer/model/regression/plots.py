@@ -1,10 +1,12 @@
 """The parts of a solution that place the rows in the regression plots."""
 
+from functools import partial
+
 from ml_explorer.common.arrays import Floats
 from ml_explorer.model.core.scatter import Scatter, column_of, scatter_of
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.regression.fit import best_fit
-from ml_explorer.model.regression.fit_axes import fit_axes
+from ml_explorer.model.regression.fit_axes import fit_axes, x_of_rows
 from ml_explorer.model.regression.fit_axes import x_name as x_name
 from ml_explorer.model.regression.terms import check_terms
 
@@ -14,10 +16,9 @@ def data_points(solution: Solution) -> Scatter:
     scene, model = solution.scene, solution.scene.model
     check_terms(model, scene.data)
     across, up = fit_axes(scene)
-    x_place = model.inputs.index(x_name(scene))
 
     def place(parts: list[Floats]) -> tuple[Floats, Floats]:
-        return across.shown(column_of(parts, x_place)), up.shown(parts[-1][:, -1])
+        return x_of_rows(scene, partial(column_of, parts)), up.shown(parts[-1][:, -1])
 
     return scatter_of(solution, "fit", (*model.inputs, model.target), (across.name, up.name), place)
 

@@ -31,7 +31,7 @@ class Term:
 
     def title(self, data: Dataset) -> str:
         """For the window."""
-        return _product_name(tuple(data.title(name, unit=False) for name in self.factors))
+        return _product_name(data.short_titles(self.factors))
 
 
 def _product_name(factors: tuple[str, ...]) -> str:

@@ -6,23 +6,25 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import _
 from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.model.core.topic import Table, Value
-from ml_explorer.model.regression.terms import theta_symbol
+from ml_explorer.model.regression.terms import terms_of, theta_symbol
 from ml_explorer.model.results.regression import FitResult
 
 
-def _by_term(result: FitResult, columns: dict[str, Floats | None]) -> Table:
-    """A header, then a row for each term. A column that is None is left blank."""
-    model = result.solution.scene.model
+def _by_term(result: FitResult, titled: bool, columns: dict[str, Floats | None]) -> Table:
+    """A header, then a row for each term, `titled` as in the window. A column that is None is left blank."""
+    data, model = result.solution.scene.data, result.solution.scene.model
+    names = [term.title(data) for term in terms_of(model)] if titled else result.terms
     table: Table = [[_("term"), *columns]]
-    for place, name in enumerate(result.terms):
+    for place, name in enumerate(names):
         cells = [None if column is None else float(column[place]) for column in columns.values()]
         table.append([f"{theta_symbol(model, place)}  {name}", *cells])
     return table
 
 
-def coefficient_table(result: FitResult) -> Table:
+def coefficient_table(result: FitResult, titled: bool = False) -> Table:
     return _by_term(
         result,
+        titled,
         {
             "θ": result.theta,
             _("θ (scaled)"): result.theta_scaled,
@@ -31,12 +33,12 @@ def coefficient_table(result: FitResult) -> Table:
     )
 
 
-def interval_table(result: FitResult) -> Table:
+def interval_table(result: FitResult, titled: bool = False) -> Table:
     """With the same rows as `coefficient_table`; empty where there are no intervals."""
     if result.intervals is None:
         return []
     low, high = result.intervals.T
-    return _by_term(result, {_("95 % from"): low, _("95 % to"): high, _("p-value"): result.p_values})
+    return _by_term(result, titled, {_("95 % from"): low, _("95 % to"): high, _("p-value"): result.p_values})
 
 
 def figure_table(result: FitResult) -> Table:

@@ -100,7 +100,7 @@ class Panel(QWidget):
         if problem:
             self.caption_line.show_spans([])
             self.show_reason()
-            self._reason.setText(str(problem))
+            self._reason.setText(solution.scene.data.retitled(problem))
             self._reason.raise_()
         else:
             self.body.show()

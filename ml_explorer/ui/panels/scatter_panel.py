@@ -17,6 +17,7 @@ from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.kit.widgets import one_line
 from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.plot.axis import Ticks
 from ml_explorer.ui.plot.cloud import Cloud, Styles
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
@@ -32,7 +33,9 @@ def delete_rows(store: Store, rows: Ints) -> None:
 
 
 def row_title(data: Dataset, row: int) -> str:
-    labels = [c.text(row) for c in data.columns[:200] if c.kind == "text" or c.identifier][:2]
+    labels = [
+        data.label_title(c.name, c.text(row)) for c in data.columns[:200] if c.kind == "text" or c.identifier
+    ][:2]
     number = _("Row {number:,}").format(number=data.place_of(row) + 1)
     return one_line(" · ".join(filter(None, [number, *labels])))
 
@@ -56,6 +59,10 @@ class ScatterPanel(PlotPanel):
     def hint_columns(self) -> tuple[str, ...]:
         """The columns quoted when a row is hovered, after its label."""
         return ()
+
+    def column_axis(self, name: str) -> tuple[str, Ticks]:
+        data = self.scene.data
+        return data.title(name), "date" if data.column(name).kind == "date" else "number"
 
     def bounds(self) -> Bounds | None:
         return self.scatter().positions.bounds
@@ -90,7 +97,7 @@ class ScatterPanel(PlotPanel):
         lines = [row_title(data, row)]
         for column in map(data.column, dict.fromkeys(self.hint_columns())):
             value = short(column.values[row], 10) if column.kind == "number" else column.text(row)
-            lines.append(f"{column.name} = {value}")
+            lines.append(f"{data.title(column.name)} = {data.label_title(column.name, value)}")
         return "\n".join(map(one_line, lines))
 
     def gesture_at(self, at: Point) -> Gesture | None:

@@ -78,7 +78,7 @@ class DataModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
             return section + 1 if role == Role.DisplayRole else None
-        name = self.scene.data.columns[section].name
+        name = self.scene.data.title(self.scene.data.columns[section].name)
         return one_line(name) if role == Role.DisplayRole else tip(name) if role == Role.ToolTipRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -88,7 +88,7 @@ class DataModel(QAbstractTableModel):
     def cell(self, place: int, column_place: int) -> tuple[str, str | None, bool]:
         """Its text, its background, and whether it is a number."""
         row, column, store = int(self.rows[place]), self.scene.data.columns[column_place], self._store
-        text, shade = one_line(column.text(row)), None
+        text, shade = one_line(self.scene.data.label_title(column.name, column.text(row))), None
         if column.kind == "number" and text:
             value = (
                 self.scene.take((column.name,), np.array([row]))[0, 0]
@@ -137,6 +137,7 @@ class TablePanel(Panel):
         self.table.picked.connect(self._picked)
         self.table.viewport().installEventFilter(self)
         self.set_body(self.table)
+        self._fitted_to = ""
         self._anchor, self._followed = 0, (store.hover, store.selection)
 
     @guarded(False)
@@ -165,9 +166,18 @@ class TablePanel(Panel):
             )
         ]
 
+    def _fit_titles(self) -> None:
+        """A built-in table's titles have units, which must not be cut off."""
+        data, header = self.scene.data, self.table.horizontalHeader()
+        self._fitted_to = data.sample
+        for place in range(len(data.columns) if data.sample else 0):
+            header.resizeSection(place, max(header.sectionSizeHint(place), header.defaultSectionSize()))
+
     def refresh(self) -> None:
         store, (hover, selection) = self.store, self._followed
         self.model.show(self.scene, table_rows(self.solution))
+        if self.scene.data.sample != self._fitted_to:
+            self._fit_titles()
         self._followed = store.hover, store.selection
         row = store.hover if store.hover != hover else None
         if row is None and store.selection is not selection and len(store.selection):

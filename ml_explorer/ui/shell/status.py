@@ -171,7 +171,9 @@ class StatusStrip(QWidget):
             "bad": theme.warning,
             "by-hand": theme.current,
         }
-        self.headline.show_text(one_line(str(headline.message)), colours[headline.tone])
+        self.headline.show_text(
+            one_line(solution.scene.data.retitled(headline.message)), colours[headline.tone]
+        )
         if not self._store.frozen:
             self.headline.setVisible(solution.scene.view.headline)
             self._offer(headline)
@@ -193,7 +195,7 @@ class StatusStrip(QWidget):
         self._store.edit(text, edit(self._store.scene))
 
     def _show_notices(self, notices: list[Notice]) -> None:
-        texts = [str(notice.message) for notice in notices]
+        texts = [self._store.scene.data.retitled(notice.message) for notice in notices]
         offers = [notice.message for notice in notices if isinstance(notice.message, Offer)][:_MOST_OFFERS]
         if (texts, offers) == (self.notices, self._table_offers):
             return
@@ -206,7 +208,11 @@ class StatusStrip(QWidget):
             wrap=True,
         )
         sentence.setToolTip(tip("\n".join(texts)))
-        remedies = [(str(text), edit) for notice in notices for text, edit in notice.remedies]
+        remedies = [
+            (self._store.scene.data.retitled(text), edit)
+            for notice in notices
+            for text, edit in notice.remedies
+        ]
         line = row(
             sentence, *(button(text[:40], partial(self._apply, text, edit)) for text, edit in remedies)
         )

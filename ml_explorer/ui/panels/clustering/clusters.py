@@ -68,7 +68,8 @@ class ClustersPanel(ScatterPanel):
         return cluster_points(self.solution)
 
     def titles(self) -> Titles:
-        names = list(self.moment.shown.measured.names)
+        unit = not self.scene.pca.standardize
+        names = [self.scene.data.title(name, unit) for name in self.moment.shown.measured.names[:2]]
         if not self._flat:
             return ("PC1", "number"), ("PC2", "number")
         if self.scene.pca.standardize:

@@ -39,7 +39,7 @@ def _another_start(store: Store) -> Scene:
 
 
 def _label_columns(scene: Scene) -> Options:
-    return [("", _("none")), *((name, name) for name in scene.data.names)]
+    return [("", _("none")), *((name, scene.data.title(name)) for name in scene.data.names)]
 
 
 def _toggle(name: str, section: str, title: str, path: str, advanced: bool = False) -> Control:

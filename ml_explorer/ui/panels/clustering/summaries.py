@@ -80,7 +80,7 @@ class CentresPanel(PlotPanel):
         return Tiles.fill(area, shape, down, count, below)
 
     def _grid(self) -> NumberGrid:
-        names = self.moment.shown.measured.names[:_MOST_COLUMNS]
+        names = self.scene.data.short_titles(self.moment.shown.measured.names[:_MOST_COLUMNS])
         return NumberGrid.fit(self.lens, len(names), self._count, 12 + 7.5 * max(map(len, names)))
 
     def draw(self, sketch: Sketch) -> None:
@@ -107,7 +107,7 @@ class CentresPanel(PlotPanel):
         shares = 0.5 + 0.5 * scaled / (np.abs(scaled).max() or 1)
         grid.draw_cells(sketch, shares, texts, _colours(grid))
         _name_clusters(sketch, grid)
-        for row, name in enumerate(moment.shown.measured.names[: grid.down]):
+        for row, name in enumerate(self.scene.data.short_titles(moment.shown.measured.names[: grid.down])):
             grid.name_row(sketch, row, name, sketch.theme.ink)
 
     def landmarks(self) -> dict[str, Point]:

@@ -107,11 +107,12 @@ class AxisPanel(ScatterPanel):
         return self._title(x), self._title(y)
 
     def _title(self, name: str) -> tuple[str, Ticks]:
+        data = self.scene.data
         if self.scene.pca.standardize:
-            return _("{name}, standardised").format(name=name), "number"
+            return _("{name}, standardised").format(name=data.title(name, unit=False)), "number"
         if pair(self.solution).centred:
-            return _("{name} − mean").format(name=name), "number"
-        return name, "date" if self.scene.data.column(name).kind == "date" else "number"
+            return _("{name} − mean").format(name=data.title(name)), "number"
+        return self.column_axis(name)
 
     def equal_scales(self) -> bool:
         return True
@@ -194,8 +195,8 @@ class AxisPanel(ScatterPanel):
         shown = pair(self.solution)
         text = _("{count:,} points of {y} against {x}. They vary most along {angle}.").format(
             count=shown.found.summary.count,
-            x=shown.names[0],
-            y=shown.names[1],
+            x=self.scene.data.title(shown.names[0]),
+            y=self.scene.data.title(shown.names[1]),
             angle=degrees(shown.best_angle),
         )
         return f"{text}\n{self.caption_line.text}"

@@ -118,7 +118,7 @@ class BasisPanel(FewRowsPanel):
         basis = change_of_basis(self.solution)
         turn = self.progress[0]
         pattern = _("{name}, standardised") if self.scene.pca.standardize else _("{name} − mean")
-        old = [pattern.format(name=name) for name in basis.pair.names]
+        old = [pattern.format(name=name) for name in self.scene.data.short_titles(basis.pair.names)]
         new = [pair_component_name(self.solution, place) for place in (0, 1)]
         if basis.mirrored:
             new[1] = "−" + new[1]
@@ -196,7 +196,7 @@ class BasisPanel(FewRowsPanel):
         if drop == 1:
             second_name = _("{name}, dropped").format(name=second_name)
         tags.add(point_of(_SECOND_HANDLE * self._radius() * second), second_name, theme.best, point_of(first))
-        for tip, name in zip(column_tips, basis.pair.names, strict=True):
+        for tip, name in zip(column_tips, self.scene.data.short_titles(basis.pair.names), strict=True):
             tags.add(point_of(tip), one_line(name)[:_LONGEST_NAME], theme.muted, point_of(tip))
 
     def _draw_points(self, sketch: Sketch) -> None:

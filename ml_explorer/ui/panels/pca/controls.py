@@ -14,7 +14,7 @@ from ml_explorer.model.pca.components import component_name, components, kept_co
 from ml_explorer.model.pca.pair import axis_angle, pair_names
 from ml_explorer.model.pca.projection import plane
 from ml_explorer.model.pca.views import TITLES, topic_panels
-from ml_explorer.ui.controls.columns import ColumnSet, column_options
+from ml_explorer.ui.controls.columns import ColumnChoice, ColumnSet
 from ml_explorer.ui.controls.field import Choice, Control, Field, Options, Slider, Toggle, fixed
 from ml_explorer.ui.controls.generated import GENERATED
 from ml_explorer.ui.kit.widgets import button, row, tip
@@ -85,9 +85,9 @@ def _with_member(members: tuple[Any, ...], place: int, value: Any) -> tuple[Any,
     return (other, value) if place else (value, other)
 
 
-class PairMember(Choice):
+class PairMember(ColumnChoice):
     def __init__(self, store: Store, title: str, place: int) -> None:
-        super().__init__(store, title, "", column_options)
+        super().__init__(store, title)
         self._place = place
 
     def read(self, scene: Scene) -> str:
@@ -212,7 +212,7 @@ def _switch(
 
 
 def _colours(scene: Scene) -> Options:
-    return [("", _("none")), *((name, name) for name in scene.data.names)]
+    return [("", _("none")), *((name, scene.data.title(name)) for name in scene.data.names)]
 
 
 def _many(scene: Scene) -> bool:

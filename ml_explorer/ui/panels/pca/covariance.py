@@ -32,7 +32,7 @@ class CovariancePanel(PlotPanel):
     has_axes = False
 
     def _table(self) -> HeatTable:
-        return HeatTable(self.lens, covariances(self.solution).names)
+        return HeatTable(self.lens, self.scene.data.short_titles(covariances(self.solution).names))
 
     def _pair_places(self) -> list[int]:
         """Where x and y of the pair are in the table; nothing unless both are."""
@@ -67,7 +67,7 @@ class CovariancePanel(PlotPanel):
         return spans
 
     def describe(self) -> str:
-        names = covariances(self.solution).names[:_DESCRIBED]
+        names = self.scene.data.short_titles(covariances(self.solution).names[:_DESCRIBED])
         lines = [
             f"{name}: " + in_a_row(self._text(row, column, 4) for column in range(len(names)))
             for row, name in enumerate(names)
@@ -145,7 +145,7 @@ class CovariancePanel(PlotPanel):
         if cell is None:
             return None
         row, column = cell
-        names = covariances(self.solution).names
+        names = self.scene.data.short_titles(covariances(self.solution).names)
         hint = one_line(f"{names[row]}, {names[column]}: {self._text(row, column, 10)}")
         cursor = Qt.CursorShape.PointingHandCursor
         places = self._pair_places()

@@ -108,7 +108,7 @@ class LoadingsPanel(PlotPanel):
     def _heat(self) -> HeatTable:
         """Of as many components as fit."""
         found = components(self.solution)
-        names = pca_columns(self.solution)
+        names = self.scene.data.short_titles(pca_columns(self.solution))
         room = self.lens.width - min(name_margin(names), 0.3 * self.lens.width) - look().px(4)
         count = min(max(int(room / look().px(_NARROWEST_COMPONENT)), 1), len(found.vectors))
         headers = [(component_name(place), percent(found.explained[place])) for place in range(count)]
@@ -130,7 +130,7 @@ class LoadingsPanel(PlotPanel):
     def refresh(self) -> None:
         found = components(self.solution)
         if found.vectors is not self.model.vectors:
-            self.model.show(pca_columns(self.solution), found)
+            self.model.show(self.scene.data.short_titles(pca_columns(self.solution)), found)
             self.table.viewport().update()
             self.table.horizontalHeader().viewport().update()
         super().refresh()
@@ -171,7 +171,8 @@ class LoadingsPanel(PlotPanel):
             return None
         row, component = cell
         weight = float(components(self.solution).vectors[component, row])
-        hint = f"{component_name(component)}, {pca_columns(self.solution)[row]}: {weight!r}"
+        name = self.scene.data.title(pca_columns(self.solution)[row])
+        hint = f"{component_name(component)}, {name}: {weight!r}"
         return Gesture(hint=one_line(hint), cursor=Qt.CursorShape.ArrowCursor)
 
     def look_like(self, other: Panel) -> None:

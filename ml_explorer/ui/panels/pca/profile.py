@@ -59,7 +59,7 @@ def draw_profile(sketch: Sketch, solution: Solution, series: list[Series]) -> No
     pitch = min(room / lines, px(_TALLEST_LINE))
     size = 12 if pitch >= px(17) else 10.5
 
-    labels = [one_line(name) for name in names]
+    labels = [one_line(solution.scene.data.title(name)) for name in names]
     margin = min(max(sketch.measure(label, size) for label in labels) + px(6), width * 0.27)
     for line, label in enumerate(labels):
         write(sketch, QRectF(0, top + line * pitch, margin, pitch), label, theme.ink, size, 1)

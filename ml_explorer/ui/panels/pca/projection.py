@@ -113,7 +113,9 @@ class ProjectionPanel(ScatterPanel):
             means = _("means of the {count:,} examples").format(count=len(model.training))
             spans.append((GAP + means, theme.muted))
         elif grouped := groups(self.solution):
-            spans.append((GAP + _("colour: {name}").format(name=grouped.column), theme.muted))
+            spans.append(
+                (GAP + _("colour: {name}").format(name=self.scene.data.title(grouped.column)), theme.muted)
+            )
         return spans
 
     def describe(self) -> str:
@@ -172,7 +174,10 @@ class ProjectionPanel(ScatterPanel):
         corner = (0, sketch.lens.height)
         plate = faded(theme.paper, 0.75)
         tags.avoid_box(sketch.in_pixels.text(corner, note, theme.muted, 11, (0, 1), (3, -2), plate=plate))
-        return [(arrow.name, tip) for arrow, tip in zip(arrows, tips, strict=True)]
+        return [
+            (self.scene.data.title(arrow.name, unit=False), tip)
+            for arrow, tip in zip(arrows, tips, strict=True)
+        ]
 
     def landmarks(self) -> dict[str, Point]:
         point = self._made_up_point()

@@ -62,7 +62,7 @@ class ContourPanel(PlotPanel):
         return shown_pair(self.solution)
 
     def titles(self) -> Titles:
-        first, second = (theta_title(self.model, place) for place in self.pair)
+        first, second = (theta_title(self.scene.data, self.model, place) for place in self.pair)
         return (first, "number"), (second, "number")
 
     def equal_scales(self) -> bool:

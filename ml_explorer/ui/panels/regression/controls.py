@@ -11,19 +11,19 @@ from ml_explorer.maths.objectives.landscapes import LANDSCAPES
 from ml_explorer.maths.objectives.loss import Loss
 from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.maths.optimisers.run import Run
-from ml_explorer.model.core.defaults import selectable_names
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Timeline
 from ml_explorer.model.pca.component_features import all_features
 from ml_explorer.model.regression import edits
 from ml_explorer.model.regression.fit import best_fit, loss_options
+from ml_explorer.model.regression.fit_axes import has_transformed_axis
 from ml_explorer.model.regression.landscape import LANDSCAPE_PANELS, only_landscape
 from ml_explorer.model.regression.plots import x_name
 from ml_explorer.model.regression.terms import term_count
 from ml_explorer.model.settings.regression import Descent
 from ml_explorer.model.topics import timeline
-from ml_explorer.ui.controls.columns import column_options
+from ml_explorer.ui.controls.columns import ColumnChoice
 from ml_explorer.ui.controls.field import (
     Choice,
     Command,
@@ -36,14 +36,19 @@ from ml_explorer.ui.controls.field import (
 from ml_explorer.ui.controls.generated import FAN, GENERATED
 from ml_explorer.ui.controls.options import option_control
 from ml_explorer.ui.panels.regression.alpha import AlphaField, largest_alpha
+from ml_explorer.ui.panels.regression.column_fields import (
+    Colour,
+    Features,
+    OwnSlopes,
+    Products,
+    XChoice,
+    number_and_category,
+)
 from ml_explorer.ui.panels.regression.fields import (
     Examples,
-    Features,
     PairChoice,
     Predict,
-    Products,
     StopEarly,
-    XChoice,
     parameter_options,
 )
 from ml_explorer.ui.state.store import Store
@@ -99,11 +104,12 @@ def _unless_landscape(control: Control) -> Control:
 
 
 def _several_columns(scene: Scene) -> bool:
-    return len(selectable_names(scene.data)) > 2
+    return len(scene.data.columns) > 2 or len(scene.model.chosen) > 1
 
 
 def _unused_features(scene: Scene) -> bool:
-    return not set(all_features(scene)) <= set(scene.model.features)
+    features, data = scene.model.features, scene.data
+    return not set(all_features(scene)) <= {*features, *map(data.source_name, data.cellwise_in_use(features))}
 
 
 def _picks_pair(scene: Scene) -> bool:
@@ -112,7 +118,7 @@ def _picks_pair(scene: Scene) -> bool:
 
 def _use_all(store: Store) -> Scene:
     scene = store.scene.but(view={"x": x_name(store.scene)})
-    return edits.change_model(scene, features=all_features(scene))
+    return edits.use_features(scene, all_features(scene))
 
 
 _SCALINGS = fixed(standard=later("standard"), range=later("by range"), none=later("none"))
@@ -125,11 +131,26 @@ _LANDSCAPES = fixed(**{each.name: each.title for each in LANDSCAPES.values()})
 _LOSSES = fixed(**{loss.name: loss.title for loss in LOSSES.values()})
 
 _CONTROLS = (
-    Control("x", DATA, lambda s: XChoice(s, "x", "", column_options)),
-    Control("y", DATA, lambda s: Choice(s, "y", "model.target", column_options)),
+    Control("x", DATA, lambda s: XChoice(s, "x")),
+    Control("y", DATA, lambda s: ColumnChoice(s, "y", "model.target")),
+    Control(
+        "original-axes",
+        DATA,
+        lambda s: Toggle(s, later("Original axes"), "view.original_axes"),
+        lambda scene: "fit" in scene.view.panels and has_transformed_axis(scene),
+    ),
     Control("features", DATA, lambda s: Features(s, later("Features"), "model.features"), _several_columns),
     Control(
         "all-features", DATA, lambda s: Command(s, later("Use all features"), _use_all), _unused_features
+    ),
+    Control(
+        "own-slopes",
+        DATA,
+        lambda s: OwnSlopes(s, later("A slope for each group")),
+        lambda scene: number_and_category(scene) is not None,
+    ),
+    Control(
+        "fit-colour", DATA, Colour, lambda scene: "fit" in scene.view.panels and bool(scene.data.text_names)
     ),
     *GENERATED,
     *FAN,

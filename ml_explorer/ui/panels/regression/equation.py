@@ -1,6 +1,7 @@
 """The hypothesis written out, with digits enough to work out the curve from it."""
 
 import math
+import re
 
 import numpy as np
 
@@ -8,9 +9,11 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.maths.linear.design import Design
 from ml_explorer.maths.linear.summary import lengths
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.regression.terms import Term, terms_of
-from ml_explorer.model.settings.regression import Model
 
+_ONE_SYMBOL = re.compile(r"(?!\d)\w+|(log|log10|log₁₀|sqrt|√)\([^()]*\)")
 _MOST_TERMS_WRITTEN = 6
 _FEWEST_TERMS_WRITTEN = 2  # their names are cut short instead
 _SHORTEST_NAME = 4
@@ -41,19 +44,20 @@ def _coefficient(value: float, digits: int, first: bool) -> str:
     return (" − " if value < 0 else " + ") + short(abs(value), digits)
 
 
-def _name(term: Term) -> str:
+def _name(data: Dataset, term: Term) -> str:
     """In brackets, unless it reads as one symbol."""
-    return term.name if all(factor.isidentifier() for factor in term.factors) else f"[{term.name}]"
+    title = term.title(data)
+    return title if all(map(_ONE_SYMBOL.fullmatch, data.short_titles(term.factors))) else f"[{title}]"
 
 
-def equation(model: Model, design: Design, theta: Floats, digits: int = 4, room: float = math.inf) -> str:
+def equation(scene: Scene, design: Design, theta: Floats, digits: int = 4, room: float = math.inf) -> str:
     """`theta` is in the data's units. It has at least `digits`, and the terms that fit `room` characters."""
-    terms = terms_of(model)[:_MOST_TERMS_WRITTEN]
+    terms = terms_of(scene.model)[:_MOST_TERMS_WRITTEN]
     text = ""
     written = 0
     for term, value, count in zip(terms, theta.tolist(), usable_digits(design, theta, digits), strict=False):
         number = _coefficient(value, count, first=not written)
-        name = _name(term)
+        name = _name(scene.data, term)
         left = room - len(text + number)
         must_appear = written < _FEWEST_TERMS_WRITTEN
         if must_appear and len(name) > left:

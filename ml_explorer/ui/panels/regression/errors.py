@@ -27,7 +27,7 @@ class _ErrorPanel(ScatterPanel):
         return [(_("best fit") + "    ", look().best), (figures, look().ink)]
 
     def predicted_title(self) -> str:
-        return _("predicted {name}").format(name=self.scene.model.target)
+        return _("predicted {name}").format(name=self.scene.data.title(self.scene.model.target))
 
 
 class PredictedPanel(_ErrorPanel):
@@ -38,7 +38,7 @@ class PredictedPanel(_ErrorPanel):
         return predicted_points(self.solution)
 
     def titles(self) -> Titles:
-        return (self.scene.model.target, "number"), (self.predicted_title(), "number")
+        return (self.scene.data.title(self.scene.model.target), "number"), (self.predicted_title(), "number")
 
     def draw(self, sketch: Sketch) -> None:
         ends = sketch.lens.bounds[:2]

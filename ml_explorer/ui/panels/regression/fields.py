@@ -8,20 +8,16 @@ from ml_explorer.common.numbers import short
 from ml_explorer.common.options import log_stops
 from ml_explorer.common.text import InputError, _, later
 from ml_explorer.files.inputs import typed_inputs
-from ml_explorer.model.core.defaults import default_features
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.data.column import date_text, time_text
-from ml_explorer.model.regression import edits
 from ml_explorer.model.regression.cost_map import shown_pair
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.options import split_at_commas
-from ml_explorer.model.regression.plots import x_name
 from ml_explorer.model.regression.predicting import Answer, answers_for, asked_names
 from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import terms_of, theta_symbol
-from ml_explorer.ui.controls.columns import ColumnSet
 from ml_explorer.ui.controls.field import (
     Choice,
     Field,
@@ -33,60 +29,6 @@ from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Caption, column, one_line, tip
 from ml_explorer.ui.panels.regression.prediction_intervals import PredictionIntervals
 from ml_explorer.ui.state.store import Store
-
-_MOST_COLUMNS_TO_MULTIPLY = 30
-
-
-class XChoice(Choice):
-    """With one feature it swaps the feature; with several it picks the one on the axis."""
-
-    def read(self, scene: Scene) -> str:
-        return x_name(scene)
-
-    def write(self, scene: Scene, value: str) -> Scene:
-        if value not in scene.model.inputs:
-            others = scene.model.features if len(scene.model.inputs) > 1 else ()
-            scene = edits.change_model(scene, features=(*others, value))
-        return scene.but(view={"x": value})
-
-
-class Features(ColumnSet):
-    def everything(self, scene: Scene) -> tuple[str, ...]:
-        return default_features(scene.data, scene.model.target)
-
-
-class Products(Choice):
-    """Picking a product turns it on, or off again."""
-
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, later("Products"), "", self._products)
-
-    @staticmethod
-    def _products(scene: Scene) -> Options:
-        model = scene.model
-        names = list(dict.fromkeys([*model.inputs, *default_features(scene.data, model.target)]))
-        names = names[:_MOST_COLUMNS_TO_MULTIPLY]
-        pairs = [
-            *model.products,
-            *((a, b) for i, a in enumerate(names) for b in names[i + 1 :] if (b, a) not in model.products),
-        ]
-        chosen = ", ".join(" × ".join(pair) for pair in model.products) or _("none")
-        return [
-            (None, chosen),
-            *((pair, "✓ " * (pair in model.products) + " × ".join(pair)) for pair in dict.fromkeys(pairs)),
-        ]
-
-    def read(self, scene: Scene) -> None:
-        return None
-
-    def write(self, scene: Scene, value: tuple[str, str] | None) -> Scene:
-        products = scene.model.products
-        if value is None:
-            return scene
-        return edits.change_model(
-            scene,
-            products=tuple(p for p in products if p != value) if value in products else (*products, value),
-        )
 
 
 class PairChoice(Choice):
@@ -214,6 +156,6 @@ class Predict(Field):
 
 def parameter_options(scene: Scene) -> Options:
     return [
-        (place, f"{theta_symbol(scene.model, place)} {term.name}")
+        (place, f"{theta_symbol(scene.model, place)} {term.title(scene.data)}")
         for place, term in enumerate(terms_of(scene.model))
     ]

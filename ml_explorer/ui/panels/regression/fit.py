@@ -10,9 +10,11 @@ from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds, Scatter
 from ml_explorer.model.regression.edits import add_point, set_start
 from ml_explorer.model.regression.fit import best_fit
-from ml_explorer.model.regression.plots import data_points, x_name
+from ml_explorer.model.regression.fit_axes import fit_axes
+from ml_explorer.model.regression.grouping import grouping
+from ml_explorer.model.regression.line_moves import line_change
+from ml_explorer.model.regression.plots import data_points
 from ml_explorer.model.regression.runs import run, theta_at
-from ml_explorer.model.regression.terms import Term, terms_of
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import Titles
@@ -29,6 +31,7 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
 _BLANK_CANVAS: Bounds = (0, 10, 0, 10)
+_LEVEL_SPAN = 0.7
 _BRUSH_SPACING = 22  # pixels between drawn points
 
 
@@ -36,7 +39,7 @@ class FitPanel(ScatterPanel):
     name, title = "fit", later("Fitted line")
     landmark_names = ("point", "line", "line-end", *landmark_names_of(FIT_LAYERS))
     needs = (data_points,)
-    extras = (run, *work_of(FIT_LAYERS))
+    extras = (grouping, run, *work_of(FIT_LAYERS))
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -62,11 +65,10 @@ class FitPanel(ScatterPanel):
         super().turn_to_new_subject()
 
     def titles(self) -> Titles:
-        x, y = (self.scene.data.column(name) for name in (x_name(self.scene), self.scene.model.target))
-        return (x.name, "date" if x.kind == "date" else "number"), (
-            y.name,
-            "date" if y.kind == "date" else "number",
-        )
+        across, up = fit_axes(self.scene)
+        if across.levels:
+            return (self.scene.data.title(across.name), "none"), self.column_axis(up.name)
+        return self.column_axis(across.name), self.column_axis(up.name)
 
     def bounds(self) -> Bounds | None:
         bounds = self.scatter().positions.bounds
@@ -85,9 +87,19 @@ class FitPanel(ScatterPanel):
         return shown_layers(FIT_LAYERS, self.solution)
 
     def _heights(self, x: Floats) -> Floats:
-        """Of the current line."""
+        """Of the current line, or the first group's."""
         picture = FitPicture(self)
-        return picture.along(picture.now, x)
+        return picture.lines[0].along(picture.now, x)
+
+    def _nearest_line(self, at: Point) -> FitPicture:
+        picture = FitPicture(self)
+        if len(picture.lines) == 1 or not self.fitted:
+            return picture.lines[0]
+        x = np.array(at[:1])
+        if picture.across.levels:
+            x = x.round().clip(0, len(picture.across.levels) - 1)
+        distances = [abs(line.along(picture.now, x)[0] - at[1]) for line in picture.lines]
+        return picture.lines[int(np.nan_to_num(distances, nan=np.inf).argmin())]
 
     def caption(self) -> list[Span]:
         theme = look()
@@ -96,7 +108,7 @@ class FitPanel(ScatterPanel):
         path, design = run(self.solution), best_fit(self.solution).design
         room = self.caption_line.width() / theme.px(6.6) - 25  # J has to fit too
         text = equation(
-            self.scene.model, design, design.unscale(theta_at(self.solution, self.store.step)), room=room
+            self.scene, design, design.unscale(theta_at(self.solution, self.store.step)), room=room
         )
         return [
             (text, theme.current),
@@ -111,28 +123,35 @@ class FitPanel(ScatterPanel):
         if self.fitted:
             design = best_fit(self.solution).design
             theta = design.unscale(theta_at(self.solution, self.store.step))
-            text += "\n" + equation(self.scene.model, design, theta, 15)
+            text += "\n" + equation(self.scene, design, theta, 15)
         return text
 
     def draw(self, sketch: Sketch) -> None:
         picture = FitPicture(self)
         keys = [key for layer in self.layers() for key in layer.draw(sketch, picture)]
-        sketch.legend(sorted(keys, key=lambda key: key[1] != sketch.theme.current))  # h(x) comes first
+        sketch.legend(
+            sorted(keys, key=lambda key: key[1] not in (sketch.theme.current, sketch.theme.ink))
+        )  # h(x) comes first
         if not len(self.scene.data):
             middle = sketch.lens.data((sketch.lens.width / 2, sketch.lens.height / 2))
             sketch.text(middle, _("Click or drag here to draw points"), sketch.theme.muted, 15)
 
     def hint_columns(self) -> tuple[str, ...]:
-        return x_name(self.scene), self.scene.model.target
+        return tuple(axis.name for axis in fit_axes(self.scene))
 
     def row_text(self, row: int) -> str:
         return "\n".join([super().row_text(row), *influence_text(FitPicture(self), row)])
 
     def column_moves(self, across: float, up: float) -> dict[str, float]:
-        return {self.scene.model.target: up, x_name(self.scene): across}
+        x, y = self.hint_columns()
+        steps = {y: up, x: across}
+        data = self.scene.data  # a label cannot be moved
+        return {name: step for name, step in steps.items() if data.source_name(name) not in data.text_names}
 
     def _on_line(self, share: float) -> Point:
         x = self.lens.data((self.lens.width * share, 0))[0]
+        if fit_axes(self.scene)[0].levels:  # the first level's line lies about 0
+            x = (share - 0.5) * _LEVEL_SPAN
         return x, float(self._heights(np.array([x]))[0])
 
     def landmarks(self) -> dict[str, Point]:
@@ -169,42 +188,37 @@ class FitPanel(ScatterPanel):
             return False
         reach *= look().scale
         x = at[0] + np.array([-reach, 0, reach]) / self.lens.scale[0]
+        line = self._nearest_line(at)
         with np.errstate(all="ignore"):
-            gaps = (self._heights(x) - at[1]) * self.lens.scale[1]
+            gaps = (line.along(line.now, x) - at[1]) * self.lens.scale[1]
         return bool(gaps.min() <= reach and gaps.max() >= -reach)
 
     def _grab_line(self, at: Point) -> Gesture:
         """The middle lifts the line; an end turns it about the other end."""
         store, model, design = self.store, self.scene.model, best_fit(self.solution).design
-        scaled, share = theta_at(self.solution, store.step), self.lens.pixel(at)[0] / self.lens.width
-        linear, terms = Term((x_name(self.scene),)), terms_of(model)
-        turns = linear in terms and (abs(share - 0.5) > 1 / 6 or not model.intercept)
-        pivot = (
-            self.lens.data((self.lens.width * (0.1 if share > 0.5 else 0.9), 0))[0]
-            if model.intercept
-            else 0.0
-        )
-        change = np.zeros(len(terms))  # of θ, for a rise of 1 at the pointer
-        if turns and at[0] != pivot:
-            change[0] = -pivot / (at[0] - pivot)
-            change[terms.index(linear)] = 1 / (at[0] - pivot)
-        elif model.intercept:
-            change[0] = 1
+        scaled, line = theta_at(self.solution, store.step), self._nearest_line(at)
+        share = self.lens.pixel(at)[0] / self.lens.width
+        far_end = self.lens.data((self.lens.width * (0.1 if share > 0.5 else 0.9), 0))[0]
+        x, pivot = line.across.in_model([at[0], far_end]).tolist()
+        in_middle = abs(share - 0.5) <= 1 / 6 and model.intercept
+        change, turns = line_change(self.scene, line.group, x, None if in_middle else pivot)
 
         def move(to: Point) -> None:
-            store.step = 0
-            with np.errstate(all="ignore"):
-                store.preview(set_start(store.scene, scaled + design.scale(change) * (to[1] - at[1])))
+            before, after = line.up.in_model([at[1], to[1]])
+            if np.isfinite(after - before):
+                store.step = 0
+                with np.errstate(all="ignore"):
+                    store.preview(set_start(store.scene, scaled + design.scale(change) * (after - before)))
 
         hint = _("Drag to turn the line") if turns else _("Drag to lift the line")
         return Gesture(_("Move the line"), hint, move, cursor=Qt.CursorShape.SizeVerCursor)
 
     def _brush(self, at: Point) -> Gesture:
-        store, last = self.store, [at]
+        store, last, group = self.store, [at], self._nearest_line(at).group
 
         def add(to: Point) -> None:
             last[0] = to
-            store.preview(add_point(store.scene, self.column_moves(*to)))
+            store.preview(add_point(store.scene, self.column_moves(*to), group))
 
         def move(to: Point) -> None:
             if self.lens.distance(last[0], to) > look().px(_BRUSH_SPACING):
@@ -213,7 +227,9 @@ class FitPanel(ScatterPanel):
         return Gesture(_("Add points"), "", move, lambda: add(at), cursor=Qt.CursorShape.CrossCursor)
 
     def _add(self, at: Point) -> None:
-        self.store.edit(_("Add points"), add_point(self.store.scene, self.column_moves(*at)))
+        self.store.edit(
+            _("Add points"), add_point(self.store.scene, self.column_moves(*at), self._nearest_line(at).group)
+        )
 
     def double_click(self, at: Point) -> bool:
         if free := not self.draw_tool.isChecked() and self.row_at(at) is None:

@@ -93,7 +93,7 @@ class MathematicsPanel(PlotPanel):
         squares = short(2 * bowl.count * max(path.costs[now] - penalty, 0))
         cost = f"J = {squares} / (2 × {bowl.count:,})" + (f" + {short(penalty)}" if model.ridge else "")
         return [
-            (one_line(equation(model, fit.design, fit.design.unscale(theta))), theme.current),
+            (one_line(equation(self.scene, fit.design, fit.design.unscale(theta))), theme.current),
             (f"{cost} = {short(path.costs[now])}", theme.residual),
             (
                 "\n".join(updates) + ("   …" if len(theta) > 2 else "")

@@ -57,7 +57,7 @@ class NotationPanel(PlotPanel):
     def draw(self, sketch: Sketch) -> None:
         theme, model, width, pitch = sketch.theme, self.scene.model, sketch.lens.width, self._pitch()
         places, inputs = self._shown(), model.inputs[:3]
-        rows, names = _examples(self.solution)[places], [*inputs, model.target]
+        rows, names = _examples(self.solution)[places], [*map(self.scene.data.title, (*inputs, model.target))]
         cells = self.scene.take((*inputs, model.target), rows)
         symbols = ["x" + (subscript(j + 1) if len(model.inputs) > 1 else "") for j in range(len(inputs))] + [
             "y"

@@ -51,7 +51,7 @@ class _Tables:
 def results_tables(solution: Solution) -> _Tables:
     result = FitResult(solution)
     figures = figure_table(result) + prediction_table(result)
-    return _Tables(coefficient_table(result), interval_table(result), figures)
+    return _Tables(coefficient_table(result, titled=True), interval_table(result, titled=True), figures)
 
 
 def _shown(cell: Value) -> str:

@@ -5,6 +5,7 @@ from ml_explorer.common.text import _
 from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.regression.fan import Fan
 from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import PinnedRun
@@ -15,9 +16,9 @@ from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.plot.cloud import Styles
 
 
-def theta_title(model: Model, place: int) -> str:
+def theta_title(data: Dataset, model: Model, place: int) -> str:
     """For an axis, which always shows the θ that descent moves."""
-    names = {"theta": moved_symbol(model, place), "term": terms_of(model)[place].name}
+    names = {"theta": moved_symbol(model, place), "term": terms_of(model)[place].title(data)}
     return ("{theta} ({term})" if model.scaling == "none" else _("{theta} ({term}, scaled)")).format(**names)
 
 

@@ -42,7 +42,7 @@ class SlicePanel(PlotPanel):
             return theta[j], float(bowl.cost(theta)), bowl.gradient(theta)[j], bowl.guide.axis_curvatures[j]
 
     def titles(self) -> Titles:
-        return (theta_title(self.scene.model, self.place), "number"), (_("cost J"), "number")
+        return (theta_title(self.scene.data, self.scene.model, self.place), "number"), (_("cost J"), "number")
 
     def bounds(self) -> Bounds | None:
         path, j = run(self.solution), self.place

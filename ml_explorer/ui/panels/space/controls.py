@@ -25,7 +25,7 @@ def _free_axes(scene: Scene) -> int:
 
 
 def _options(scene: Scene) -> Options:
-    return [(name, name) for name in _offered(scene)]
+    return [(name, scene.data.title(name)) for name in _offered(scene)]
 
 
 class AxisColumn(Choice):

@@ -65,7 +65,10 @@ class Fitted(Content):
 
     def titles(self) -> tuple[Title, ...]:
         columns = map(self._scene.data.column, self.points.names)
-        return tuple((column.name, "date" if column.kind == "date" else "number") for column in columns)
+        return tuple(
+            (self._scene.data.title(column.name), "date" if column.kind == "date" else "number")
+            for column in columns
+        )
 
     def styles(self) -> Styles:
         return row_styles(self._solution)
@@ -77,7 +80,7 @@ class Fitted(Content):
         path, design = run(solution), best_fit(solution).design
         theta = design.unscale(theta_at(solution, self._step))
         return [
-            (equation(self._scene.model, design, theta, room=room - _ROOM_FOR_COST), theme.current),
+            (equation(self._scene, design, theta, room=room - _ROOM_FOR_COST), theme.current),
             (f"    J = {short(path.costs[path.index_of(self._step)])}", theme.residual),
         ]
 

@@ -4,6 +4,7 @@ from ml_explorer.ui.panels.regression.fit_layers.bands import BANDS
 from ml_explorer.ui.panels.regression.fit_layers.errors import ERRORS
 from ml_explorer.ui.panels.regression.fit_layers.fan import FAN
 from ml_explorer.ui.panels.regression.fit_layers.influence import INFLUENCE
+from ml_explorer.ui.panels.regression.fit_layers.level_names import LEVEL_NAMES
 from ml_explorer.ui.panels.regression.fit_layers.lines import BEST_LINE, CURRENT_LINE, GHOST_LINE
 from ml_explorer.ui.panels.regression.fit_layers.prediction import PREDICTION
 from ml_explorer.ui.panels.regression.fit_layers.rows import DENSE_ROWS, ROWS
@@ -18,5 +19,6 @@ FIT_LAYERS = (
     BEST_LINE,
     GHOST_LINE,
     INFLUENCE,
+    LEVEL_NAMES,
     PREDICTION,
 )

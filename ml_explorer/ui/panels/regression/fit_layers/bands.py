@@ -8,7 +8,7 @@ from ml_explorer.model.core.scatter import Bounds, bounds_of
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.uncertainty import Intervals, intervals_at, shown_bands
 from ml_explorer.ui.kit.theme import faded
-from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
+from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture, for_each_line
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.legend import Key
@@ -22,26 +22,32 @@ _LANDMARK_SHARE = 0.7  # of the way across the plot
 
 
 def _intervals(picture: FitPicture, x: Floats) -> Intervals:
-    return intervals_at(picture.solution, picture.inputs_along(best_fit(picture.solution).design, x))
+    """As heights in the plot."""
+    found = intervals_at(picture.solution, picture.inputs_along(best_fit(picture.solution).design, x))
+    line, new_point = found
+    return Intervals(picture.up.interval(line), None if new_point is None else picture.up.interval(new_point))
 
 
 def _fill(sketch: Sketch, x: Floats, ends: Floats, fill: str, edge: str) -> None:
     """Cut off just outside the view, where a high degree's band is far too tall to draw."""
     bottom, top = sketch.lens.bounds[2:]
     margin = (top - bottom) / 2
-    low, high = ends.clip(bottom - margin, top + margin).T
+    defined = ~np.isnan(ends).any(axis=1)
+    x = x[defined]
+    low, high = ends[defined].clip(bottom - margin, top + margin).T
     sketch.polygon(np.append(x, x[::-1]), np.append(low, high[::-1]), fill, edge)
 
 
 def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    colour = sketch.theme.best
+    tint = picture.group_colour or sketch.theme.best
+    colour = sketch.theme.muted if picture.group else tint  # of the keys
     x = np.linspace(picture.x[0], picture.x[-1], max(len(picture.x), _LEAST_PLACES))
     line, new_point = _intervals(picture, x)
     keys: list[Key] = [(_("95 % band for the line"), faded(colour, 0.7), "square")]
     if new_point is not None:
-        _fill(sketch, x, new_point, faded(colour, _POINT_TINT), faded(colour, 0.35))
+        _fill(sketch, x, new_point, faded(tint, _POINT_TINT), faded(tint, 0.35))
         keys.append((_("95 % band for a new point"), faded(colour, 0.25), "square"))
-    _fill(sketch, x, line, faded(colour, _LINE_TINT), faded(colour, 0.35))
+    _fill(sketch, x, line, faded(tint, _LINE_TINT), faded(tint, 0.35))
     return keys
 
 
@@ -52,22 +58,23 @@ def _bounds(picture: FitPicture) -> Bounds | None:
         return None
     left, right, bottom, top = points
     x = np.linspace(left, right, _LEAST_PLACES)
-    line, new_point = _intervals(picture, x)
+    bands = (_intervals(each, x) for each in picture.lines)
+    widest = np.hstack([line if new_point is None else new_point for line, new_point in bands])
     room = _MOST_EXTRA_ROOM * (top - bottom)
-    ends = (line if new_point is None else new_point).clip(bottom - room, top + room)
-    return bounds_of(np.repeat(x, 2), ends.ravel())
+    ends = widest.clip(bottom - room, top + room)
+    return bounds_of(np.repeat(x, ends.shape[1]), ends.ravel())
 
 
 def _landmarks(picture: FitPicture) -> dict[str, Point]:
     """On each band's upper edge."""
     lens = picture.panel.lens
     x = lens.data((lens.width * _LANDMARK_SHARE, 0))[0]
-    bands = zip(BANDS.landmark_names, _intervals(picture, np.array([x])), strict=True)
+    bands = zip(BANDS.landmark_names, _intervals(picture.lines[0], np.array([x])), strict=True)
     return {name: (x, float(ends[0, 1])) for name, ends in bands if ends is not None}
 
 
 BANDS: Layer[FitPicture] = Layer(
-    _draw,
+    for_each_line(_draw),
     lambda scene: scene.view.line and scene.view.bands,
     (shown_bands,),
     _bounds,

@@ -17,14 +17,17 @@ _MOST_RESIDUALS = 300
 
 def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     theme, scene, style = sketch.theme, picture.scene, picture.scene.view.residuals
-    several = len(scene.model.inputs) > 1
+    several = picture.others_vary
     if style == "none" and not several:
         return []
     rows = picture.panel.sample_rows(40 if picture.panel.scatter().large else _MOST_RESIDUALS)
     if (groups := split(picture.solution).groups) is not None:
         rows = rows[groups[rows] < 2]
     cells = scene.take((*scene.model.inputs, scene.model.target), rows)
-    x, y, predicted = cells[:, picture.x_place], cells[:, -1], picture.now(cells[:, :-1])
+    x, y = picture.x_of(cells), picture.up.shown(cells[:, -1])
+    predicted = picture.up.shown(picture.now(cells[:, :-1]))
+    if style == "squares" and picture.up.undone:
+        style = "lines"  # on this axis their areas would not be what J adds up
     keys: list[Key] = []
     if style == "squares":
         across, down = sketch.lens.scale

@@ -5,7 +5,7 @@ import numpy as np
 from ml_explorer.common.arrays import Floats
 from ml_explorer.model.regression.fan import Fan, fan
 from ml_explorer.ui.kit.theme import faded
-from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
+from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture, for_each_line
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.panels.regression.shared import fan_title
 from ml_explorer.ui.plot.geometry import Point
@@ -18,7 +18,7 @@ _LANDMARK_SHARE = 0.9  # of the way across the plot
 
 
 def _heights(picture: FitPicture, drawn: Fan, x: Floats) -> Floats:
-    return drawn.heights(picture.inputs_along(drawn.centre.design, x))
+    return picture.up.curve(drawn.heights(picture.inputs_along(drawn.centre.design, x)))
 
 
 def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
@@ -26,7 +26,7 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     if not drawn:
         return []
     places = len(picture.x)
-    if not sketch.figure:
+    if not sketch.figure and not (picture.across.undone or picture.up.undone):
         places = min(places, _PLACES_A_DEGREE * (picture.scene.model.degree + 1))
     x = np.linspace(picture.x[0], picture.x[-1], places)
     heights = _heights(picture, drawn, x)
@@ -35,10 +35,12 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     sketch.segments(
         (across[:, :-1].ravel(), heights[:, :-1].ravel()),
         (across[:, 1:].ravel(), heights[:, 1:].ravel()),
-        faded(sketch.theme.best, 0.6 if few else 0.35),
+        faded(picture.group_colour or sketch.theme.best, 0.6 if few else 0.35),
         1.3 if few else 0,
     )
-    return [(fan_title(drawn), faded(sketch.theme.best, 0.5), "line")]
+    return [
+        (fan_title(drawn), faded(sketch.theme.muted if picture.group else sketch.theme.best, 0.5), "line")
+    ]
 
 
 def _landmarks(picture: FitPicture) -> dict[str, Point]:
@@ -47,11 +49,11 @@ def _landmarks(picture: FitPicture) -> dict[str, Point]:
     if not drawn:
         return {}
     x = lens.data((lens.width * _LANDMARK_SHARE, 0))[0]
-    return {"fan": (x, float(_heights(picture, drawn, np.array([x]))[-1, 0]))}
+    return {"fan": (x, float(_heights(picture.lines[0], drawn, np.array([x]))[-1, 0]))}
 
 
 FAN = Layer(
-    _draw,
+    for_each_line(_draw),
     lambda scene: scene.view.line and scene.view.samples > 0,
     (fan,),
     landmarks=_landmarks,

@@ -9,7 +9,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.regression.fan import fit_without
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.ui.kit.theme import faded
-from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
+from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture, for_each_line
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
@@ -39,6 +39,9 @@ def influence_text(picture: FitPicture, row: int) -> list[str]:
     move = float(without(inputs)[0] - fit.hypothesis(inputs)[0])
     if fit.perfect or abs(move) <= _ROUNDING * fit.rmse:
         return [_("Without it, the line would stay put here")]
+    move = float(picture.up.shown(without(inputs))[0] - picture.up.shown(fit.hypothesis(inputs))[0])
+    if np.isnan(move):
+        return []
     if move > 0:
         return [_("Without it, the line would be {distance} higher here").format(distance=short(move, 3))]
     return [_("Without it, the line would be {distance} lower here").format(distance=short(-move, 3))]
@@ -52,4 +55,4 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     return []  # the hint names it, and a key would make the legend jump at every point
 
 
-INFLUENCE: Layer[FitPicture] = Layer(_draw, _wanted, (best_fit,))
+INFLUENCE: Layer[FitPicture] = Layer(for_each_line(_draw), _wanted, (best_fit,))

@@ -1,6 +1,7 @@
 """What the fit panel tells its layers."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +10,14 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.maths.linear.design import Design, Hypothesis
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.regression.fit_axes import FitAxis, fit_axes, inputs_along, kin_of_x, x_of_rows
+from ml_explorer.model.regression.grouping import Group, grouping, inputs_in_group
 from ml_explorer.model.regression.plots import x_name
 from ml_explorer.model.regression.runs import hypothesis_at
+from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
+from ml_explorer.ui.plot.legend import Key
+from ml_explorer.ui.plot.sketch import Sketch
 
 _POINTS_OF_A_CURVE = 257
 
@@ -19,6 +25,8 @@ _POINTS_OF_A_CURVE = 257
 @dataclass(frozen=True)
 class FitPicture:
     panel: ScatterPanel
+    group: Group = field(default_factory=dict)  # of one among the `lines`
+    group_colour: str = ""
 
     @property
     def solution(self) -> Solution:
@@ -42,18 +50,64 @@ class FitPicture:
     def x(self) -> Floats:
         """From the left edge to the right, at enough places to draw the model's line or curve."""
         model = self.scene.model
-        straight = model.degree == 1 and all(a != b for a, b in model.products)
+        bent = self.across.undone or self.up.undone or self.across.levels or kin_of_x(self.scene)
+        straight = model.degree == 1 and all(a != b for a, b in model.products) and not bent
         return np.linspace(*self.panel.lens.bounds[:2], 2 if straight else _POINTS_OF_A_CURVE)
 
+    @cached_property
+    def across(self) -> FitAxis:
+        return fit_axes(self.scene)[0]
+
+    @cached_property
+    def up(self) -> FitAxis:
+        """Whatever the hypothesis gives has to pass through `up.shown` before it is drawn."""
+        return fit_axes(self.scene)[1]
+
+    @cached_property
+    def lines(self) -> list["FitPicture"]:
+        """One picture for each line: of each group, if the colours are those of the model's categories."""
+        grouped = self.solution.results.get(grouping)
+        if not grouped or not grouped.in_model:
+            return [self]
+        places = dict.fromkeys(place for place, _role in grouped.kinds if place < len(grouped.groups))
+        return [FitPicture(self.panel, grouped.groups[place], look().serial(place)) for place in places]
+
+    @cached_property
+    def others_vary(self) -> bool:
+        """Whether the model has inputs that the lines have to hold at their means."""
+        model = self.scene.model
+        categories = [*self.lines[0].group, self.across.name] if self.across.levels else self.lines[0].group
+        indicators = [name for category in categories for name in model.inputs_of(category)]
+        return len(model.inputs) > len({x_name(self.scene), *kin_of_x(self.scene), *indicators})
+
     def along(self, hypothesis: Hypothesis, x: Floats) -> Floats:
-        """The line's height at each x, with the other inputs at their means."""
-        return hypothesis(self.inputs_along(hypothesis.design, x))
+        """The line's height in the plot at each x, with the other inputs at their means."""
+        return self.up.curve(hypothesis(self.inputs_along(hypothesis.design, x)))
 
     def inputs_along(self, design: Design, x: Floats) -> Floats:
         """(len(x), inputs): the rows that the line is drawn for."""
-        inputs = np.tile(design.input_means, (len(x), 1))
-        inputs[:, self.x_place] = x
-        return inputs
+        inputs = inputs_along(self.scene, design.input_means, x)
+        if self.across.levels and self.across.name in self.group:  # its line lies over its own level alone
+            elsewhere = np.round(x) != self.across.levels.index(self.group[self.across.name])
+            gaps = elsewhere | np.isnan(inputs).any(axis=1)
+            return np.where(gaps[:, None], np.nan, inputs_in_group(self.scene.model, inputs, self.group))
+        return inputs_in_group(self.scene.model, inputs, self.group) if self.group else inputs
+
+    def x_of(self, inputs: Floats) -> Floats:
+        """Where rows of (rows, inputs) lie across the plot."""
+        return x_of_rows(self.scene, lambda place: inputs[:, place])
+
+
+Draw = Callable[[Sketch, FitPicture], list[Key]]
+
+
+def for_each_line(draw: Draw) -> Draw:
+    """Makes a layer that draws one line, or something about it, do so for every group's."""
+
+    def draw_all(sketch: Sketch, picture: FitPicture) -> list[Key]:
+        return list(dict.fromkeys(key for line in picture.lines for key in draw(sketch, line)))
+
+    return draw_all
 
 
 def shows_line(scene: Scene) -> bool:

@@ -1,5 +1,9 @@
 """The prediction for the inputs that were typed."""
 
+import math
+
+import numpy as np
+
 from ml_explorer.common.numbers import short
 from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.core.scene import Scene
@@ -20,12 +24,13 @@ def _wanted(scene: Scene) -> bool:
 def _spot(picture: FitPicture) -> Point:
     view = picture.scene.view
     hypothesis = best_fit(picture.solution).hypothesis if view.best_fit else picture.now
-    return view.predict[picture.x_place], hypothesis.at(view.predict)
+    x = picture.x_of(np.array([view.predict]))[0]
+    return float(x), float(picture.up.shown(hypothesis.at(view.predict)))
 
 
-def _bounds(picture: FitPicture) -> Bounds:
+def _bounds(picture: FitPicture) -> Bounds | None:
     x, y = _spot(picture)
-    return x, x, y, y
+    return None if math.isnan(x + y) else (x, x, y, y)
 
 
 def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:

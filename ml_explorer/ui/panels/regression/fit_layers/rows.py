@@ -1,7 +1,9 @@
 """The points themselves."""
 
 from ml_explorer.common.text import _
+from ml_explorer.model.regression.grouping import colour_names, grouping
 from ml_explorer.model.regression.row_split import split
+from ml_explorer.ui.panels.regression.fit_layers.groups import group_keys, group_styles
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.panels.regression.shared import row_styles
@@ -10,6 +12,10 @@ from ml_explorer.ui.plot.sketch import Sketch
 
 
 def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
+    if grouped := picture.solution.results.get(grouping):
+        picture.panel.draw_rows(sketch, group_styles(grouped))
+        named_below = colour_names(picture.scene) == (picture.across.name,)
+        return group_keys(picture.scene, grouped, with_names=not named_below)
     styles, rows = row_styles(picture.solution), split(picture.solution)
     picture.panel.draw_rows(sketch, styles)
     keys: list[Key] = []
