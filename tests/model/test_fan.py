@@ -113,6 +113,16 @@ def test_a_large_fan_follows_a_drag_without_visiting_its_rows(monkeypatch):
     )
 
 
+def test_a_large_fan_waits_for_a_full_solve_and_then_follows_the_ridge_slider():
+    scene = draw_samples(mx.fit(cells_of(30_000)).solution.scene, 2)
+    quick = solve(scene, [fan], effort=Effort.QUICK)
+    assert quick.provisional
+    assert fan(quick) is None
+    ridged = scene.but(model={"ridge": 1e4})
+    frame = solve(ridged, [fan], solve(scene, [fan], quick), Effort.FRAME)
+    assert fan(frame).thetas == pytest.approx(fan(solve(ridged)).thetas)
+
+
 @pytest.mark.parametrize("options", MODELS)
 def test_the_line_without_a_point(options):
     solution = mx.fit(cells := cells_of(30), **options).solution

@@ -121,11 +121,14 @@ def fan(solution: Solution) -> Fan | None:
     if scene.drag and before is not None and (_searches(solution) or work > _MOST_CELLS_IN_A_FRAME):
         solution.mark_rough()
         return before.carried_to(centre)
-    if solution.effort < Effort.FULL and work > _MOST_CELLS_AT_ONCE:
+    factors_key = samples_key, scene.drag
+    only_ridge_changed = solution.recall_if_known("fan factors", factors_key) is not None
+    slow = work > _MOST_CELLS_AT_ONCE and (_searches(solution) or not only_ridge_changed)
+    if slow and solution.effort < Effort.FULL:
         solution.mark_rough()
         return None
 
-    factors = solution.recall("fan factors", (samples_key, scene.drag), lambda: _factors(solution, design))
+    factors = solution.recall("fan factors", factors_key, lambda: _factors(solution, design))
     betas = _minima(solution, factors, other_samples(solution))
     determined = np.isfinite(betas).all(axis=1)
     found = Fan(centre, betas[determined], int(np.count_nonzero(~determined)), resampled)
