@@ -141,3 +141,9 @@ def test_a_drag_on_a_large_table_is_an_estimate_and_the_release_is_exact(loss):
     released = solve(held.dropped().but(model=exact.solution.scene.model), [run], frame)
     assert not released.provisional
     assert best_fit(released).theta == pytest.approx(exact.theta, rel=1e-9)
+
+
+def test_delta_is_chosen_for_a_singular_model_under_ridge():
+    x, y = np.zeros((5, 2)), np.array([1.0, -2, 3, 4, -5])
+    ridged = mx.fit(x, y, loss="huber", intercept=False, ridge=1)
+    assert ridged.loss_options == {"delta": pytest.approx(2 * np.median(np.abs(y)))}

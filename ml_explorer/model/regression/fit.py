@@ -131,6 +131,8 @@ def loss_options(solution: Solution, loss: Loss) -> Values:
             (*scene.model.inputs, scene.model.target), rows[spread(len(rows), _CHOOSING_ROWS)]
         )
         squares = squares_fit(solution, scene.model.scaling)
+        if squares.ridge and squares.singular:  # the choice ignores ridge, which alone closes the trough
+            squares = least_squares(squares.design)
         return choose(problem_around(squares, Sample.of(cells), _TOLERANCES[Effort.FULL])[0])
 
     key = scene.data, scene.model.but(ridge=0.0, scaling="none")
