@@ -53,6 +53,7 @@ def test_each_line_is_the_fit_to_a_resample(options, rows):
     [
         ("curve", {"degree": 9, "holdout": 0.2}),
         ("curve", {"degree": 9, "ridge": 0.01}),
+        ("city-profit", {"target": "log(profit)", "features": ["1/population"]}),
         ("collinear", {"features": ["x1", "x2"]}),
     ],
 )
@@ -63,6 +64,16 @@ def test_generated_points_are_replaced_and_their_lines_stay(kind, options):
     earlier = np.array([best_fit(solve(scene)).theta for scene in scenes[:-1]])
     assert len(np.unique(earlier[:, 1])) == 3
     assert fan(solve(scenes[-1])).thetas == pytest.approx(earlier, rel=1e-6)
+
+
+def test_categories_and_transforms_are_resampled_with_their_rows():
+    cells = cells_of(40)
+    table = {"x": cells[:, 0], "side": np.array(["left", "right"] * 20), "y": cells[:, 2] + 5}
+    options = {"target": "log(y)", "features": ["sqrt(x)", "side"], "products": "sqrt(x)*side"}
+    drawn = fan(solve(draw_samples(mx.fit(table, **options).solution.scene, 3)))
+    for number in range(3):
+        resample = {name: column[picked_rows(number, 40)] for name, column in table.items()}
+        assert drawn.thetas[number] == pytest.approx(mx.fit(resample, **options).theta)
 
 
 def test_the_newest_fifty_stay_and_are_saved(tmp_path):

@@ -86,6 +86,18 @@ def test_the_command_line(tmp_path, capsys):
         assert f"{value:.10g}" in text
 
 
+def test_the_command_line_with_a_category_and_a_logarithm(tmp_path, capsys):
+    frame, path = table(), str(tmp_path / "a.csv")
+    frame.to_csv(path, index=False)
+    theirs = smf.ols("np.log(y) ~ group + np.log(a)", frame).fit()
+    expected = theirs.get_prediction(pd.DataFrame({"group": ["west"], "a": [2]}))
+    main(["fit", path, "--target", "log(y)", "--features", "group,log(a)", "--predict", "west,2", "--json"])
+    printed = json.loads(capsys.readouterr().out)
+    close(printed["intervals"], theirs.conf_int())
+    close(printed["p_values"], theirs.pvalues)
+    close(printed["prediction_interval"], expected.conf_int(obs=True)[0])
+
+
 def test_intervals_cover_the_truth_95_times_in_100():
     """With six rows the normal distribution in place of Student's would cover only 88."""
     rng, x, trials = np.random.default_rng(1), np.arange(6.0)[:, None], 600

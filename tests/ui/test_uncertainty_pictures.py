@@ -33,6 +33,28 @@ def test_both_bands_follow_a_drag_and_agree_with_statsmodels(show):
         assert np.column_stack([lower[:, 1], upper[::-1, 1]]) == pytest.approx(expected, rel=1e-8)
 
 
+def test_each_group_has_its_bands_on_the_original_axes(show):
+    rng, right = np.random.default_rng(5), np.arange(40) % 2
+    x = rng.uniform(1, 9, 40)
+    y = np.exp(0.2 * x + right + rng.normal(0, 0.2, 40))
+    table = {"x": x, "side": np.array(["left", "right"])[right], "y": y}
+    scene = mx.fit(table, target="log(y)", features=["x", "side"]).solution.scene
+    app = show(scene.but(view={"panels": ("fit",), "bands": True, "original_axes": True}))
+    theirs = sm.OLS(np.log(y), np.column_stack([np.ones(40), x, right])).fit()
+    drawing = record(app.panel("fit"))
+    for group in (0, 1):
+        bands = drawing.all("polygon", fill=look().serial(group))
+        for band, of_a_point in zip(bands, (True, False), strict=True):
+            lower, upper = np.split(drawing.in_data(band), 2)
+            rows = np.array([[1, place, group] for place in lower[:, 0]])
+            expected = np.exp(theirs.get_prediction(rows).conf_int(obs=of_a_point))
+            seen = expected[:, 1] < drawing.lens.bounds[3]
+            assert seen.mean() > 0.8
+            assert np.column_stack([lower[:, 1], upper[::-1, 1]])[seen] == pytest.approx(
+                expected[seen], rel=1e-8
+            )
+
+
 def test_with_ridge_there_are_no_bands_and_the_window_says_why(show):
     app = show(sample_scene("line").but(model={"ridge": 1.0}, view={"panels": ("fit", "results")}))
     assert not app.window.status.notices

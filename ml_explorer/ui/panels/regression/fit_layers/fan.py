@@ -26,7 +26,8 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     if not drawn:
         return []
     places = len(picture.x)
-    if not sketch.figure and not (picture.across.undone or picture.up.undone):
+    polynomial = not (picture.across.undone or picture.up.undone or picture.across.levels)
+    if polynomial and not sketch.figure:
         places = min(places, _PLACES_A_DEGREE * (picture.scene.model.degree + 1))
     x = np.linspace(picture.x[0], picture.x[-1], places)
     heights = _heights(picture, drawn, x)
