@@ -9,7 +9,8 @@ from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
 from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.regression.fit import best_fit, split
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import hypothesis_at, run, theta_at
 from ml_explorer.model.regression.space import fitted_points, heights_over
 from ml_explorer.ui.kit.theme import faded, look
