@@ -131,7 +131,7 @@ def write_history(solution: Solution, path: Path) -> None:
         return
     model, descent, design = solution.scene.model, run(solution), best_fit(solution).design
     names = [f"{theta_symbol(model, place)} {term.name}" for place, term in enumerate(terms_of(model))]
-    scaled = [] if model.scaling == "none" else [f"{name} ({_('scaled')})" for name in names]
+    scaled = [] if model.scaling == "none" else [f"θ′{name[1:]} ({_('scaled')})" for name in names]
 
     def slices() -> Iterator[list[Cells]]:
         steps, thetas = descent.every_step()

@@ -85,7 +85,7 @@ def test_comparisons(show):
     app.field("compare-scaling").button.click()
     app.settle()
     assert pinned(app.solution)[0].steps_needed > 100 * run(app.solution).steps_needed
-    assert app.panel("contour").equal_scales() != app.panel("pinned-contour").equal_scales()
+    assert [app.panel(name).titles()[0][0][:2] for name in ("contour", "pinned-contour")] == ["θ′", "θ₀"]
 
 
 def test_a_prediction_is_typed_and_shown_as_a_date(show):
@@ -121,7 +121,7 @@ def test_the_bowl_turns_and_the_slice_sets_the_start(show):
     app.click("slice", (3, 500))
     theta, design = run(app.solution).thetas[0], scaled_design(X[:, 0])
     assert theta[1] == pytest.approx(3)
-    assert app.panel("slice").parabola()[2] == pytest.approx((design @ theta - Y) @ design[:, 1] / 30)
+    assert app.panel("slice").tangent().slope == pytest.approx((design @ theta - Y) @ design[:, 1] / 30)
 
 
 def test_both_racers_solve_the_problem_and_the_race_can_be_cancelled(show):

@@ -54,7 +54,8 @@ HUBER = Loss(
     steepest=1.0,
     minimise=_minimise,
     formula=r"\frac{1}{m}\sum_i\res{\rho_\delta(E)}",
-    slope_formula=r"\res{\rho'_\delta(E)}",
+    slope_formula=r"\res{\,\mathrm{clip}(E,\pm\delta)}",
+    definition=r"\rho_\delta(e)=(e^2-\max(|e|-\delta,\,0)^2)\,/\,2",
     value_code=Code(
         "np.where(np.abs(h - y) <= delta, (h - y) ** 2 / 2, delta * (np.abs(h - y) - delta / 2))",
         "min(abs(h - y), delta) .* (abs(h - y) - min(abs(h - y), delta) / 2)",

@@ -14,6 +14,7 @@ from ml_explorer.maths.objectives.objective import Objective
 _ROWS = 64
 _TILT = 0.35  # of a row, as a share of the typical slope
 _POLISHING_ROUNDS = 20
+_AS_LOW = 1e-6  # of J's natural size
 
 Number = Floats | float
 Height = Callable[..., Number]  # of each coordinate in turn
@@ -38,6 +39,7 @@ class Landscape(Objective):
     formula: str  # LaTeX
     code: str  # J in the coordinates a and b, as both script languages read it but for ** and np.
     slopes_code: tuple[str, ...]
+    saddles: tuple[tuple[float, ...], ...] = ()  # those that a picture should name
 
     count = _ROWS
 
@@ -93,6 +95,10 @@ class Landscape(Objective):
 
     def steepness(self, batches: Floats) -> Floats:
         return np.zeros(len(batches))  # a tilt adds no curvature
+
+    def is_global(self, minimum: Floats) -> bool:
+        """Whether no other minimum is lower than this one."""
+        return bool(self.excess(minimum) <= _AS_LOW * self.variation)
 
     def nearest_minimum(self, thetas: Floats) -> Ints:
         """Places in `minima`."""
@@ -169,6 +175,7 @@ _SADDLE = Landscape(
     formula=r"\frac{1}{2}\theta_0^2+\frac{1}{2}(\theta_1^2-1)^2",
     code="a**2 / 2 + (b**2 - 1) ** 2 / 2",
     slopes_code=("a", "2 * b * (b**2 - 1)"),
+    saddles=((0.0, 0.0),),
 )
 _RAVINE = Landscape(
     name="ravine",

@@ -45,6 +45,7 @@ class Loss:
     value_code: Code
     slope_code: Code
     minimise_code: Code | None = None
+    definition: str = ""  # LaTeX for any function that `formula` brings in
     options: tuple[Option, ...] = ()
     # Values for the options that have no default, given the problem on a sample of the rows.
     choose_options: Callable[[Problem], Values] | None = None

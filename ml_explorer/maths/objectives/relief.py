@@ -16,19 +16,55 @@ _RAYS = 32, 240  # the fewest and the most
 _RAYS_A_RADIUS = 3.2
 _NEAREST, _FARTHEST = 0.02, 5.0  # the radii at which J is worked out, in units of the frame
 _FEWEST_CORNERS = 120  # of a contour
+_MAP_SHARE = 0.55  # of the ring through the start, that a map shows on every side of the minimum
+_THINNEST_VALLEY = 12  # at equal scales a valley stays visible in a frame of up to this many of its widths
+
+
+def _ring_size(objective: TableCost, root: Floats, away: Floats) -> float:
+    """‖root · away‖², or a natural size where θ is only a little `away` from the minimum."""
+    guide = objective.guide
+    size = float(np.sum((root @ away) ** 2))
+    return max(size, guide.variation, guide.minimum) or 2 * guide.size or 1.0
 
 
 def half_widths(objective: TableCost, pair: list[int], start: Floats) -> Floats:
     """Of the ring through the start, or of a ring of natural size when the start is near the minimum."""
-    guide = objective.guide
-    root = guide.root(pair)
-    rise = float(np.sum((root @ (start - objective.best)[pair]) ** 2))
-    rise = max(rise, guide.variation, guide.minimum) or 2 * guide.size or 1.0
+    root = objective.guide.root(pair)
+    rise = _ring_size(objective, root, (start - objective.best)[pair])
     norms = lengths(root)
     norms[norms == 0] = norms.max() or 1
     overlap = float((root[:, 0] / norms[0]) @ (root[:, 1] / norms[1]))
     widths: Floats = rise**0.5 / norms / max(1 - overlap**2, _LONGEST_VALLEY**-2) ** 0.5
     return widths
+
+
+def _valley_width(objective: TableCost, pair: list[int], start: Floats) -> float:
+    """Half the width of that ring, where it is narrowest."""
+    root = np.nan_to_num(objective.guide.root(pair))
+    steepest = float(np.linalg.norm(root, 2)) or 1.0
+    return float(_ring_size(objective, root, (start - objective.best)[pair]) ** 0.5 / steepest)
+
+
+@np.errstate(all="ignore")
+def suits_equal_scales(objective: TableCost, pair: list[int], whole_ring: bool) -> bool:
+    """Whether the valley is still visible on a map that gives a unit one length on both axes.
+
+    The map reaches from θ = 0 to the minimum, or holds the `whole_ring` through 0. It goes by 0 and not
+    by the start, so that moving the start never changes the kind of map.
+    """
+    zero = np.zeros(len(objective.best))
+    reach = half_widths(objective, pair, zero) if whole_ring else np.abs(objective.best[pair])
+    return bool(reach.max() <= _THINNEST_VALLEY * _valley_width(objective, pair, zero))
+
+
+def map_widths(objective: TableCost, pair: list[int], start: Floats, whole_ring: bool) -> Floats:
+    """How far a map has to reach on each side of the minimum, across and up."""
+    widths = half_widths(objective, pair, start)
+    if whole_ring:
+        return widths
+    if suits_equal_scales(objective, pair, whole_ring):  # a long valley just runs out of the frame
+        widths = np.minimum(widths, 2 * _valley_width(objective, pair, start))
+    return _MAP_SHARE * widths
 
 
 @dataclass(frozen=True, eq=False)

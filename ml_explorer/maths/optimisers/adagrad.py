@@ -19,7 +19,7 @@ ADAGRAD = Optimiser(
     title=later("AdaGrad"),
     step=_step,
     formula=r"s_j:=s_j+G^2,\quad\cur{\theta_j}:=\cur{\theta_j}-\alpha\frac{G}{\sqrt{s_j}+\epsilon}",
-    working="s := {s} + {g}² = {new_s}\n{theta} := {before} − {alpha} × {g} / √{new_s} = {after}",
+    working="s := {s} + {g}² = {new_s}\n{theta} := {before} − {alpha} × {g} / (√{new_s} + ε) = {after}",
     code=Code(
         "g = gradient_of(theta)\ns = s + g**2\ntheta = theta - alpha * g / (np.sqrt(s) + 1e-8)",
         "g = gradient_of(theta);\ns = s + g .^ 2;\ntheta = theta - alpha * g ./ (sqrt(s) + 1e-8);",

@@ -19,9 +19,15 @@ ADAM = Optimiser(
     name="adam",
     title=later("Adam"),
     step=_step,
-    formula=r"\begin{matrix}v_j:=0.9v_j+0.1G,\quad s_j:=0.999s_j+0.001G^2\\"
-    r"\cur{\theta_j}:=\cur{\theta_j}-\alpha\,(v_j/(1-0.9^t))\,/\,(\sqrt{s_j/(1-0.999^t)}+\epsilon)\end{matrix}",
-    working="t = {t},  g = {g},  v := {new_v},  s := {new_s}\n{theta} := {before} − {stride} = {after}",
+    formula=r"v_j:=0.9v_j+0.1G,\quad s_j:=0.999s_j+0.001G^2,\quad"
+    r"\hat{v}_j=v_j/(1-0.9^t),\quad\hat{s}_j=s_j/(1-0.999^t),\quad"
+    r"\cur{\theta_j}:=\cur{\theta_j}-\alpha\,\hat{v}_j/(\sqrt{\hat{s}_j}+\epsilon)",
+    working="v := 0.9 × {v} + 0.1 × {g} = {new_v}\n"
+    "s := 0.999 × {s} + 0.001 × {g}² = {new_s}\n"
+    "{new_v} / (1 − 0.9{to_the_t}) = {v_hat}\n"
+    "{new_s} / (1 − 0.999{to_the_t}) = {s_hat}\n"
+    "{theta} := {before} − {alpha} × {v_hat} / (√{s_hat} + ε) = {after}",
+    derived=lambda state, t: {"v_hat": state[1] / (1 - 0.9**t), "s_hat": state[2] / (1 - 0.999**t)},
     code=Code(
         "g = gradient_of(theta)\n"
         "v = 0.9 * v + 0.1 * g\n"

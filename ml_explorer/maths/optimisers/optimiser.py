@@ -46,14 +46,18 @@ class Optimiser:
     title: str  # marked with `later`
     step: Step
     # LaTeX for one step of one θⱼ, in which G stands for that θⱼ's part of the gradient.
+    # Several rules are joined by ",\quad".
     formula: str
-    # The same with blanks for numbers: {theta} the symbol, {before}, {after}, {stride} between them,
-    # {alpha}, {g}, {t}, each option, and each running value as {v} before the step and {new_v} after it.
+    # The same, a rule to a line, with blanks for numbers: {theta} the symbol, {before}, {after}, {stride}
+    # between them, {alpha}, {g}, {t} and {to_the_t}, each option, and each running value as {v} before
+    # the step and {new_v} after it.
     working: str
     # One step in a script, where gradient_of(theta), alpha, t, the options and the running values exist.
     code: Code
     running: tuple[str, ...] = ()  # the names of its running values
     options: tuple[Option, ...] = ()
+    # More blanks for `working`, from the state after step t.
+    derived: Callable[[State, int], dict[str, Floats]] = lambda state, t: {}
     default_alpha: Callable[[Plan], float] = lambda plan: plan.objective.steady_alpha()
     batch_size: Callable[[Values], int] | None = None  # set if a step sees only some of the rows
     shortcut: Shortcut | None = None

@@ -19,7 +19,8 @@ RMSPROP = Optimiser(
     title=later("RMSProp"),
     step=_step,
     formula=r"s_j:=0.9s_j+0.1G^2,\quad\cur{\theta_j}:=\cur{\theta_j}-\alpha\frac{G}{\sqrt{s_j}+\epsilon}",
-    working="s := 0.9 × {s} + 0.1 × {g}² = {new_s}\n{theta} := {before} − {alpha} × {g} / √{new_s} = {after}",
+    working="s := 0.9 × {s} + 0.1 × {g}² = {new_s}\n"
+    "{theta} := {before} − {alpha} × {g} / (√{new_s} + ε) = {after}",
     code=Code(
         "g = gradient_of(theta)\ns = 0.9 * s + 0.1 * g**2\ntheta = theta - alpha * g / (np.sqrt(s) + 1e-8)",
         "g = gradient_of(theta);\ns = 0.9 * s + 0.1 * g .^ 2;\n"

@@ -1,17 +1,22 @@
-"""The parts of a solution that give J over two of the θⱼ, for the map and the surface."""
+"""The shape of J, for the map, the surface and the other panels that draw it."""
 
-from ml_explorer.common.arrays import Floats
+import numpy as np
+
+from ml_explorer.common.arrays import Floats, spread
 from ml_explorer.common.text import InputError
 from ml_explorer.maths.objectives.relief import Relief, TableCost, half_widths, relief_of
-from ml_explorer.maths.objectives.row_cost import RowCost
+from ml_explorer.maths.objectives.row_cost import RowCost, Sample
+from ml_explorer.maths.optimisers.optimiser import State
+from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.solution import Effort, Solution, part
 from ml_explorer.model.regression.dependence import near_dependence
 from ml_explorer.model.regression.fit import best_fit, objective
-from ml_explorer.model.regression.runs import run
+from ml_explorer.model.regression.runs import run, theta_at
 from ml_explorer.model.regression.terms import term_count
 
 # How many losses, each of one row at one θ, are worked out for the contours.
 _MOST_CELLS = {Effort.FRAME: 60_000, Effort.QUICK: 4_000_000, Effort.FULL: 4_000_000}
+_MOST_QUICK_ROWS = 1000
 
 
 @part
@@ -42,9 +47,10 @@ def relief_around(solution: Solution, slot: str, cost: TableCost, start: Floats)
         if known:  # only the start is moving
             return known
     widths = half_widths(cost, pair, start)
+    size = np.log2(widths).round().tolist()  # a start that has moved only a little needs no new relief
     cells = _MOST_CELLS[solution.effort]
     relief = solution.recall(
-        (slot_name, "exact"), (key, widths.tolist(), cells), lambda: relief_of(cost, pair, widths, cells)
+        (slot_name, "exact"), (key, size, cells), lambda: relief_of(cost, pair, widths, cells)
     )
     return solution.remember(slot_name, key, relief)
 
@@ -53,3 +59,34 @@ def relief_around(solution: Solution, slot: str, cost: TableCost, start: Floats)
 def relief(solution: Solution) -> Relief | None:
     """Of the model's cost. None for the squared error, whose contours are exact ellipses."""
     return relief_around(solution, "current", objective(solution), run(solution).plan.start)
+
+
+@part
+def quick_objective(solution: Solution) -> TableCost:
+    """The model's J, on so few of the rows that a panel can ask for a whole curve as it paints."""
+    cost = objective(solution)
+    if not isinstance(cost, RowCost) or len(cost.sample.y) <= _MOST_QUICK_ROWS:
+        return cost
+
+    def thinned() -> RowCost:
+        sample = cost.sample
+        rows = spread(len(sample.y), _MOST_QUICK_ROWS)
+        few = Sample(sample.inputs[rows], sample.y[rows], sample.weights[rows] / sample.weights[rows].sum())
+        return RowCost(best_fit(solution), cost.guide, few, cost.loss, cost.options)
+
+    return solution.recall("quick objective", cost, thinned)
+
+
+@np.errstate(all="ignore")
+def gradient_at(solution: Solution, step: int | None) -> Floats:
+    """Of the whole of J, at this step of the current run."""
+    path = run(solution)
+    return solution.recall(
+        "gradient", (path, step), lambda: path.objective.gradient(theta_at(solution, step))
+    )
+
+
+@np.errstate(all="ignore")
+def next_step(solution: Solution, path: Run, step: int | None) -> tuple[State, Floats, State]:
+    """`Run.step_from`, which may visit every row, kept for all the panels that ask."""
+    return solution.recall("next step", (path, step), lambda: path.step_from(path.index_of(step)))

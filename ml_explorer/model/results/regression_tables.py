@@ -27,7 +27,7 @@ def coefficient_table(result: FitResult, titled: bool = False) -> Table:
         titled,
         {
             "θ": result.theta,
-            _("θ (scaled)"): result.theta_scaled,
+            _("θ′ (scaled)"): result.theta_scaled,
             _("standard error"): result.standard_errors,
         },
     )

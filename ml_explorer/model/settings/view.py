@@ -33,6 +33,11 @@ class View(Settings, frozen=True):
     all_losses: bool = False  # the fit panel shows every cost's best line
     bands: bool = False  # the 95 % bands for the best line and for a new point
     samples: Index = 0  # how many other samples were drawn; the newest fifty make the fan
+    pulls: bool = False  # the fit panel shows each point's pull on the line
+    line_marks: bool = False  # and the intercept and the slope
+    gradient_field: bool = False  # the cost map shows −∇J all over
+    step_parts: bool = False  # and the next step as its two components
+    bowl_axes: bool = False  # and the eigenvectors of XᵀX/m
     landscape: str = "valleys"  # the made-up cost of the panel `valleys`
     basins: bool = False  # the landscape is coloured by where each start ends
 

@@ -38,6 +38,7 @@ class CostPanel(PlotPanel):
     name, title = "cost", later("Cost per iteration")
     landmark_names = ("step",)
     needs = (_shown_timeline,)
+    can_be_rough = True
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -116,6 +117,8 @@ class CostPanel(PlotPanel):
             reached = len(heights) if step is None else rival.index_of(step) + 1
             sketch.curve(rival.steps[reached - 1 :], heights[reached - 1 :], faded(colour, 0.35), 0)
             sketch.curve(rival.steps[:reached], heights[:reached], colour, 1.6)
+            if step is not None:
+                sketch.dots(float(rival.steps[reached - 1]), float(heights[reached - 1]), colour, 4)
             keys.append((str(title), colour, "line"))
         return keys
 
@@ -129,7 +132,8 @@ class CostPanel(PlotPanel):
         keys = self._draw_rivals(sketch)
         if now + 1 < len(heights):
             sketch.curve(path.steps[now:], heights[now:], faded(theme.current, 0.4), 1.5)
-        sketch.segments((path.steps[now], bottom), (path.steps[now], top), theme.rule, 0)
+        clock = path.steps[now] if self.store.step is None else self.store.step  # rivals may outlast the lead
+        sketch.segments((clock, bottom), (clock, top), theme.rule, 0)
         sketch.curve(path.steps[: now + 1], heights[: now + 1], theme.current, 2.5)
         if path.last_step <= _MOST_DOTTED_STEPS:
             sketch.dots(path.steps[: now + 1], heights[: now + 1], theme.current, 3.2)

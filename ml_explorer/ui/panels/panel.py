@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
@@ -17,6 +17,8 @@ from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Caption, Span, button, column, label, row, tip
 from ml_explorer.ui.state.store import Store
 
+_BRIEF_ESTIMATE = 300  # milliseconds; a note that came and went sooner would only flicker
+
 
 class Panel(QWidget):
     name: ClassVar[str]  # the Qt object name, and the name in scenes, lessons and --panel
@@ -24,6 +26,7 @@ class Panel(QWidget):
     needs: ClassVar[tuple[Part, ...]] = ()  # worked out on the worker while the panel is shown
     extras: ClassVar[tuple[Part, ...]] = ()  # likewise, but it can do without them
     landmark_names: ClassVar[tuple[str, ...] | None] = ()  # what a lesson may point at; None: any
+    can_be_rough: ClassVar[bool] = False  # it shows what `Solution.rough` makes an estimate
     enlarged = Signal()
     reached = Signal()  # by the pointer or the keyboard
 
@@ -37,7 +40,9 @@ class Panel(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.heading, self.caption_line = Caption(13.5, bold=True), Caption(13, on_paper=True)
-        self.heading.show_spans([(_(self.title), look().ink)])
+        self._show_heading(estimate=False)
+        self._patience = QTimer(self, singleShot=True, interval=_BRIEF_ESTIMATE)
+        self._patience.timeout.connect(self._admit_estimate)
         self._tools = row(
             icon_button("enlarge", _("Enlarge or restore this panel"), self.enlarged.emit), gap=2
         )
@@ -84,6 +89,28 @@ class Panel(QWidget):
         """What the panel shows, for screen readers."""
         return self.caption_line.text
 
+    @property
+    def shows_estimate(self) -> bool:
+        return self.can_be_rough and self.ready and self.solution.rough
+
+    def _show_heading(self, estimate: bool) -> None:
+        note = [("   ≈ " + _("estimate"), look().muted)] if estimate else []
+        self.heading.show_spans([(_(self.title), look().ink), *note])
+
+    @guarded()
+    def _admit_estimate(self) -> None:
+        if self.shows_estimate:
+            self._show_heading(estimate=True)
+
+    def _follow_estimate(self) -> None:
+        """The note comes once an estimate has lasted a moment, and never goes in the middle of a drag."""
+        if self.shows_estimate:
+            if not self._patience.isActive():
+                self._patience.start()
+        elif not self.store.frozen:
+            self._patience.stop()
+            self._show_heading(estimate=False)
+
     def show_reason(self) -> None:
         """There is nothing to show; the reason is written over the body."""
         self.body.hide()
@@ -107,6 +134,7 @@ class Panel(QWidget):
             self.refresh()
             self.caption_line.show_spans(self.caption())
         self._reason.setVisible(not self.ready)
+        self._follow_estimate()
         if not self.store.frozen:
             self.setAccessibleDescription(str(problem) if problem else self.describe())
             self.caption_line.setToolTip(tip(self.accessibleDescription()))
@@ -158,6 +186,7 @@ class Panel(QWidget):
 
     def draw_figure(self, painter: QPainter) -> None:
         """The panel without its buttons and frame."""
+        self._admit_estimate()
         for line in (self.heading, self.caption_line):
             line.draw(painter, QRectF(line.x(), line.y(), self.caption_line.width(), line.height()))
         if self.ready:

@@ -53,6 +53,11 @@ class Lens:
         across, down = self.scale
         return self.bounds[0] + pixel[0] / across, self.bounds[3] + pixel[1] / down
 
+    def points(self, pixels: Floats) -> Floats:
+        """`data`, for (…, 2) pixels."""
+        points: Floats = pixels / self.scale + (self.bounds[0], self.bounds[3])
+        return points
+
     def distance(self, first: Point, second: Point) -> float:
         """In pixels."""
         (ax, ay), (bx, by) = self.pixel(first), self.pixel(second)

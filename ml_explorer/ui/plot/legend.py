@@ -18,7 +18,14 @@ from ml_explorer.ui.plot.geometry import Lens
 from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen
 
 Key = tuple[str, str, Shape | Literal["line", "dash"]]  # text, colour, symbol
-_FONT_SIZE, _PITCH, _INDENT = 11.5, 17, 29
+Corner = tuple[bool, bool]  # right, bottom
+_FONT_SIZE = 11.5
+_PITCH = 17  # pixels from one key to the next
+_INDENT = 29  # pixels before the text, for the symbol
+# In choosing a corner, everything is reckoned in dots hidden.
+_LINE_WORTH_A_DOT = 30  # pixels
+_TEXT_WORTH = 6
+_MOVE_WORTH = 0.9
 _ALONG = np.linspace(0.05, 0.95, 10)[:, None]
 
 
@@ -62,34 +69,47 @@ def _picture(keys: tuple[Key, ...], theme: Theme, widest: float, ratio: float, _
 
 @dataclass
 class Placement:
-    """Keeps a plot's legend in the corner where it hides least, and still while something is held."""
+    """Notes what a plot draws, in pixels, so that its labels and its legend can keep out of the way.
 
-    corner: tuple[bool, bool] | None = None  # right, bottom
-    free: bool = True
-    dots: list[Floats] = field(default_factory=list)
-    segments: list[Floats] = field(default_factory=list)
+    The legend takes the corner where it hides least, and stays there while something is held.
+    """
+
+    corner: Corner | None = None
+    free: bool = True  # the legend may move
+    dots: list[Floats] = field(default_factory=list)  # each (count, 2)
+    segments: list[Floats] = field(default_factory=list)  # each (count, 4)
+    texts: list[QRectF] = field(default_factory=list)
 
     def begin(self, free: bool) -> None:
-        self.free, self.dots, self.segments = free, [], []
+        """Before each painting."""
+        self.free = free
+        self.dots, self.segments, self.texts = [], [], []
 
-    def choose(self, preferred: tuple[bool, bool], size: QSizeF, lens: Lens) -> tuple[bool, bool]:
-        if self.corner is None or self.free:
-            ends = np.vstack([np.empty((0, 4)), *self.segments])[:, None]
-            along = (ends[..., :2] + _ALONG * (ends[..., 2:] - ends[..., :2])).reshape(-1, 2)
-            weights = np.repeat(
-                np.hypot(*(ends[:, 0, 2:] - ends[:, 0, :2]).T) / 30 / len(_ALONG), len(_ALONG)
-            )
-            x, y = np.vstack([along, *self.dots]).T
-            weights = np.append(weights, np.ones(len(x) - len(weights)))
-            wide, tall = size.width() + look().px(10), size.height() + look().px(8)
+    def _ink(self) -> tuple[Floats, Floats]:
+        """(count, 2) points on all that was drawn, and how many dots each is worth."""
+        segments = np.vstack([np.empty((0, 4)), *self.segments])
+        starts, ways = segments[:, None, :2], segments[:, None, 2:] - segments[:, None, :2]
+        on_lines = (starts + _ALONG * ways).reshape(-1, 2)
+        line_worths = np.repeat(np.hypot(*ways[:, 0].T) / _LINE_WORTH_A_DOT / len(_ALONG), len(_ALONG))
+        dots = np.vstack([np.empty((0, 2)), *self.dots])
+        return np.vstack([on_lines, dots]), np.append(line_worths, np.ones(len(dots)))
 
-            def hidden(corner: tuple[bool, bool]) -> float:
-                under = (x > lens.width - wide if corner[0] else x < wide) & (
-                    y > lens.height - tall if corner[1] else y < tall
-                )
-                return float(weights[under].sum()) + 0.9 * (corner != (self.corner or preferred))
+    def choose(self, preferred: Corner, size: QSizeF, lens: Lens) -> Corner:
+        if self.corner is not None and not self.free:
+            return self.corner
+        points, worths = self._ink()
+        x, y = points.T
+        wide, tall = size.width() + look().px(10), size.height() + look().px(8)
 
-            self.corner = min([preferred, *itertools.product((False, True), (False, True))], key=hidden)
+        def hidden(corner: Corner) -> float:
+            right, bottom = corner
+            box = QRectF(right * (lens.width - wide), bottom * (lens.height - tall), wide, tall)
+            under = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
+            texts = sum(map(box.intersects, self.texts))
+            moves = corner != (self.corner or preferred)
+            return float(worths[under].sum()) + _TEXT_WORTH * texts + _MOVE_WORTH * moves
+
+        self.corner = min([preferred, *itertools.product((False, True), (False, True))], key=hidden)
         return self.corner
 
 
@@ -98,7 +118,7 @@ def draw_legend(
     keys: tuple[Key, ...],
     lens: Lens,
     placement: Placement,
-    preferred: tuple[bool, bool],
+    preferred: Corner,
     figure: bool,
 ) -> None:
     theme, widest = look(), lens.width * 0.6

@@ -15,6 +15,9 @@ from ml_explorer.ui.plot.legend import Key, Placement, draw_legend
 from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen, polygon_of, primitives, sprite
 
 _WIDE_INK = 5000  # pixels of wide line that one curve may use; the rest is drawn as a hairline
+_RIM = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])  # a lone dot matters, so all of it is kept clear
+LINE_PITCH = 1.35  # of text, in font sizes
+PLATE_MARGIN = 4  # pixels round a text that has a background
 
 
 class Sketch:
@@ -23,7 +26,7 @@ class Sketch:
     def __init__(
         self, painter: QPainter, lens: Lens, figure: bool = False, placement: Placement | None = None
     ) -> None:
-        self._placement = placement or Placement()
+        self.placement = placement or Placement()
         self.painter, self.lens, self.theme = painter, lens, look()
         self.figure = figure  # for export: every shape is drawn in full, and nothing for the pointer
         self._thick = self.theme.scale * self.theme.weight
@@ -32,7 +35,7 @@ class Sketch:
     @property
     def in_pixels(self) -> "Sketch":
         return Sketch(
-            self.painter, Lens.of_pixels(self.lens.width, self.lens.height), self.figure, self._placement
+            self.painter, Lens.of_pixels(self.lens.width, self.lens.height), self.figure, self.placement
         )
 
     def _pen(self, colour: str, width: float, dashed: bool = False) -> None:
@@ -41,7 +44,7 @@ class Sketch:
 
     def _lines(self, segments: Floats) -> None:
         if len(segments):
-            self._placement.segments.append(segments)
+            self.placement.segments.append(segments)
             array = primitives(QLineF, segments)
             self.painter.drawLines(*array.drawargs())
 
@@ -139,11 +142,11 @@ class Sketch:
             px, py = self.lens.pixel((x, y))
             if -radius <= px <= self.lens.width + radius and -radius <= py <= self.lens.height + radius:
                 draw_shape(self.painter, QPointF(px, py), shape, radius, colour, self.theme.paper)
-                self._placement.dots.append(np.array([[px, py]] * 3))
+                self.placement.dots.append((px, py) + radius * _RIM)
             return
         points = self.lens.pixels(x, y)
         points = points[self.lens.sees(points, radius)]
-        self._placement.dots.append(points)
+        self.placement.dots.append(points)
         engine = self.painter.paintEngine()
         if len(points) < 4 or self.figure or engine.type() != QPaintEngine.Type.Raster:
             for px, py in points.tolist():
@@ -187,10 +190,10 @@ class Sketch:
         x, y = self.lens.pixel(at)
         if not (-1 <= x <= self.lens.width + 1 and -1 <= y <= self.lens.height + 1):
             return QRectF()
-        font, pad = self.theme.font(size, bold), self.theme.px(4) if plate else 0
+        font, pad = self.theme.font(size, bold), self.theme.px(PLATE_MARGIN) if plate else 0
         metrics, room = QFontMetricsF(font), most or self.lens.width - 2 * pad
         lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in text.split("\n")]
-        pitch = font.pixelSize() * 1.35
+        pitch = font.pixelSize() * LINE_PITCH
         width, height = max(map(metrics.horizontalAdvance, lines)) + 2 * pad, pitch * len(lines) + pad
         x += offset[0] * self.theme.scale - anchor[0] * width
         y += offset[1] * self.theme.scale - anchor[1] * height
@@ -201,7 +204,7 @@ class Sketch:
             self.painter.setPen(Qt.PenStyle.NoPen)
             self.painter.setBrush(QColor(plate))
             self.painter.drawRoundedRect(box, pad, pad)
-        self._placement.dots.append(np.array([[box.center().x(), box.center().y()]]))
+        self.placement.texts.append(box)
         self.painter.setFont(font)
         self.painter.setPen(QColor(colour or self.theme.ink))
         for place, line in enumerate(lines):
@@ -224,4 +227,4 @@ class Sketch:
         return float(height)
 
     def legend(self, keys: Sequence[Key], right: bool = False, bottom: bool = False) -> None:
-        draw_legend(self.painter, tuple(keys), self.lens, self._placement, (right, bottom), self.figure)
+        draw_legend(self.painter, tuple(keys), self.lens, self.placement, (right, bottom), self.figure)

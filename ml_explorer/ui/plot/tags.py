@@ -1,7 +1,7 @@
 """Names written beside the things in a plot, clear of each other and of the lines that matter."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -16,13 +16,15 @@ _GAPS = (7, 18, 32, 48, 66, 88)
 _TURNS = (0, 0.5, -0.5, 1, -1, 1.57, -1.57, 2.2, -2.2, math.pi)
 _GAP_WITH_LEADER = 18  # from here on, a thin line ties the tag to its spot
 _LINE_SAMPLING = 5  # pixels between the points at which a line is kept clear
+_MOST_DOTS_AVOIDED = 400  # the newest; a dense cloud has no gap to find
 
 
 class Tags:
     """Places the tags of one drawing, first come, first served. Spots are in the sketch's coordinates."""
 
-    def __init__(self, sketch: Sketch) -> None:
+    def __init__(self, sketch: Sketch, bold: bool = True) -> None:
         self._sketch = sketch
+        self._bold = bold
         self._view = QRectF(0, 0, sketch.lens.width, sketch.lens.height)
         self._taken: list[QRectF] = []
         self._clear_points = np.empty((0, 2))
@@ -41,6 +43,14 @@ class Tags:
         pixels = self._sketch.lens.pixels(points[:, 0], points[:, 1])
         self._clear_points = np.vstack([self._clear_points, pixels])
 
+    def avoid_drawn(self, dots: bool) -> None:
+        """All the text that the sketch has drawn so far, and perhaps its dots."""
+        placement = self._sketch.placement
+        self._taken += placement.texts
+        if dots:
+            drawn = np.vstack([np.empty((0, 2)), *placement.dots])
+            self._clear_points = np.vstack([self._clear_points, drawn[-_MOST_DOTS_AVOIDED:]])
+
     def avoid_line(self, start: Point, end: Point) -> None:
         lens = self._sketch.lens
         length = lens.distance(start, end)
@@ -49,20 +59,29 @@ class Tags:
             self._clear_points = np.vstack([self._clear_points, points])
 
     def add(
-        self, spot: Point, text: str, colour: str, side: Point | None, size: float = 12.5, solid: bool = False
-    ) -> None:
+        self,
+        spot: Point,
+        text: str,
+        colour: str,
+        side: Point | None,
+        size: float = 12.5,
+        solid: bool = False,
+        farthest: float = math.inf,
+    ) -> bool:
         """Writes `text` on the `side` (across, up) of the spot, or on the spot itself if that is None.
 
         Failing that it takes the nearest free place, and with none, or a spot out of view, it is left out.
-        A `solid` tag is paper on colour.
+        A `solid` tag is paper on colour. It goes at most `farthest` pixels away. Returns whether it did.
         """
         sketch = self._sketch
         theme = sketch.theme
         origin = QPointF(*sketch.lens.pixel(spot))
         if not self._view.contains(origin):
-            return
-        shape = QRectF(0, 0, sketch.measure(text, size, bold=True) + theme.px(8), theme.px(1.35 * size + 3))
+            return False
+        shape = QRectF(0, 0, sketch.measure(text, size, self._bold) + theme.px(8), theme.px(1.35 * size + 3))
         for gap, box in self._places(origin, shape, side):
+            if gap > farthest:
+                break
             if not self._is_free(box):
                 continue
             displaced = side is None and gap > 0
@@ -73,10 +92,11 @@ class Tags:
             ink = theme.paper if solid else colour
             plate = colour if solid else faded(theme.paper, 0.78)
             sketch.in_pixels.text(
-                (box.center().x(), box.center().y()), text, ink, size, bold=True, plate=plate
+                (box.center().x(), box.center().y()), text, ink, size, bold=self._bold, plate=plate
             )
             self.avoid_box(box)
-            return
+            return True
+        return False
 
     def _places(self, origin: QPointF, shape: QRectF, side: Point | None) -> Iterator[tuple[float, QRectF]]:
         """Gaps and boxes, the best first."""
@@ -104,3 +124,31 @@ class Tags:
             min(max(origin.y(), box.top()), box.bottom()),
         )
         self._sketch.in_pixels.segments((origin.x(), origin.y()), nearest, faded(colour, 0.55), 0.8)
+
+
+def label(
+    sketch: Sketch,
+    spots: Sequence[Point] | Floats,
+    text: str,
+    colour: str,
+    side: Point | None,
+    size: float = 12,
+    lines: Sequence[tuple[Point, Point]] = (),
+) -> bool:
+    """One tag, clear of the texts and dots drawn so far and of these `lines`. Returns whether it found room.
+
+    It goes by the first of `spots` with room close by; failing that farther off, and at last over dots.
+    """
+    points = np.reshape(spots, (-1, 2))
+    points = points[sketch.lens.sees(sketch.lens.pixels(*points.T))]
+    close = _GAPS[0] if side else 0
+    for choosy in (True, False):
+        tags = Tags(sketch, bold=False)
+        tags.avoid_drawn(dots=choosy)
+        for start, end in lines if choosy else ():
+            tags.avoid_line(start, end)
+        if any(tags.add((x, y), text, colour, side, size, farthest=close) for x, y in points.tolist()):
+            return True
+        if any(tags.add((x, y), text, colour, side, size) for x, y in points[:1].tolist()):
+            return True
+    return False

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ml_explorer.common import limits
 from ml_explorer.common.options import Option, log_stops
-from ml_explorer.common.text import later
+from ml_explorer.common.text import _, later
 from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.maths.objectives.landscapes import LANDSCAPES
 from ml_explorer.maths.objectives.loss import Loss
@@ -29,6 +29,7 @@ from ml_explorer.ui.controls.field import (
     Command,
     Control,
     Count,
+    Options,
     Slider,
     Toggle,
     fixed,
@@ -51,6 +52,10 @@ from ml_explorer.ui.panels.regression.fields import (
     StopEarly,
     parameter_options,
 )
+from ml_explorer.ui.panels.regression.fit_layers.line_marks import has_line_marks
+from ml_explorer.ui.panels.regression.fit_layers.picture import shows_line_in_units_of_cost
+from ml_explorer.ui.panels.regression.map_layers.axes import has_axes
+from ml_explorer.ui.panels.regression.typed_theta import TypedTheta
 from ml_explorer.ui.state.store import Store
 
 DATA, MODEL, DESCENT, SHOW = later("Data"), later("Model"), later("Descent"), later("Show")
@@ -73,6 +78,28 @@ def _pin_ladder(store: Store) -> Scene:
 
 def _shows(*panels: str) -> Callable[[Scene], bool]:
     return lambda scene: any(name in scene.view.panels for name in panels)
+
+
+_shows_map = _shows("contour", "pinned-contour")
+
+
+def _switch(name: str, title: str, relevant: Callable[[Scene], bool]) -> Control:
+    """For the setting of the view with the same name."""
+    path = "view." + name.replace("-", "_")
+    return Control(name, SHOW, lambda store: Toggle(store, title, path), relevant, advanced=True)
+
+
+def _has_start(scene: Scene) -> bool:
+    return scene.view.path or not scene.view.exact
+
+
+def _has_scaled_start(scene: Scene) -> bool:
+    return _has_start(scene) and scene.model.scaling != "none"
+
+
+def _error_styles(scene: Scene) -> Options:
+    areas = _("squares") if scene.model.loss == "squared" else _("areas")
+    return [("none", _("hidden")), ("lines", _("lines")), ("squares", areas)]
 
 
 def _optimiser_control(option: Option) -> Control:
@@ -122,11 +149,10 @@ def _use_all(store: Store) -> Scene:
 
 
 _SCALINGS = fixed(standard=later("standard"), range=later("by range"), none=later("none"))
-_RESIDUALS = fixed(none=later("hidden"), lines=later("lines"), squares=later("squares"))
 _LAMBDAS = [0.0, *log_stops(1e-4, 1e4, 8)]
 _SHARES = [k / 20 for k in range(17)]
 
-_ABOUT_THE_TABLE = ("scaling", "compare-scaling", "restart")
+_ABOUT_THE_TABLE = ("scaling", "compare-scaling", "restart", "scaled-theta")
 _LANDSCAPES = fixed(**{each.name: each.title for each in LANDSCAPES.values()})
 _LOSSES = fixed(**{loss.name: loss.title for loss in LOSSES.values()})
 
@@ -203,6 +229,8 @@ _CONTROLS = (
         lambda s: Command(s, later("Start from θ = 0"), lambda s: s.scene.but(descent={"start": ()})),
         lambda scene: any(scene.descent.start),
     ),
+    Control("theta", DESCENT, TypedTheta, _has_start, advanced=True),
+    Control("scaled-theta", DESCENT, lambda s: TypedTheta(s, scaled=True), _has_scaled_start, advanced=True),
     Control("loss", MODEL, lambda s: Choice(s, later("Cost"), "model.loss", _LOSSES), advanced=True),
     *(_loss_control(loss, option) for loss in LOSSES.values() for option in loss.options),
     Control(
@@ -236,7 +264,7 @@ _CONTROLS = (
     Control(
         "residuals",
         SHOW,
-        lambda s: Choice(s, later("Errors"), "view.residuals", _RESIDUALS),
+        lambda s: Choice(s, later("Errors"), "view.residuals", _error_styles),
         _shows("fit", "space"),
     ),
     Control("bands", SHOW, lambda s: Toggle(s, later("95 % bands"), "view.bands"), _shows("fit"), True),
@@ -247,6 +275,13 @@ _CONTROLS = (
         _shows("fit"),
         advanced=True,
     ),
+    _switch(
+        "pulls", later("Each point's pull"), lambda s: _shows("fit")(s) and shows_line_in_units_of_cost(s)
+    ),
+    _switch("line-marks", later("Intercept and slope"), lambda s: _shows("fit")(s) and has_line_marks(s)),
+    _switch("gradient-field", later("Gradient field"), _shows_map),
+    _switch("step-parts", later("One step in two parts"), _shows_map),
+    _switch("bowl-axes", later("The bowl's axes"), lambda s: _shows_map(s) and has_axes(s)),
     Control(
         "basins", SHOW, lambda s: Toggle(s, later("Where each start ends"), "view.basins"), _shows("valleys")
     ),

@@ -44,6 +44,7 @@ def _with_errors(curve_of: Callable[[Solution], ErrorCurve]) -> Part:
 class _CurvePanel(PlotPanel):
     setting: ClassVar[str]
     across: ClassVar[str]
+    can_be_rough = True
 
     def curve(self) -> ErrorCurve:
         found: ErrorCurve = self.needs[0](self.solution)
@@ -59,7 +60,8 @@ class _CurvePanel(PlotPanel):
         return heights
 
     def titles(self) -> Titles:
-        return (_(self.across), "count"), (_("cost J"), "log")
+        up = _("J without the penalty") if self.scene.model.ridge else _("cost J")
+        return (_(self.across), "count"), (up, "log")
 
     def bounds(self) -> Bounds | None:
         curve = self.curve()

@@ -15,6 +15,8 @@ from ml_explorer.ui.plot.sketch import Sketch
 
 
 class _ErrorPanel(ScatterPanel):
+    can_be_rough = True
+
     def hint_columns(self) -> tuple[str, ...]:
         return (*self.scene.model.inputs[:4], self.scene.model.target)
 

@@ -17,7 +17,7 @@ from ml_explorer.model.regression.options import split_at_commas
 from ml_explorer.model.regression.predicting import Answer, answers_for, asked_names
 from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import run
-from ml_explorer.model.regression.terms import terms_of, theta_symbol
+from ml_explorer.model.regression.terms import moved_symbol, terms_of
 from ml_explorer.ui.controls.field import (
     Choice,
     Field,
@@ -149,13 +149,15 @@ class Predict(Field):
             descended = (
                 None if path.status == "diverged" else fit.design.hypothesis(path.thetas[-1]).at(wanted)
             )
-        self.exact.show_spans([(_("normal equation: {value}").format(value=short(exact, 7)), theme.best)])
+        squared = solution.scene.model.loss == "squared"
+        name = _("normal equation: {value}") if squared else _("best fit: {value}")
+        self.exact.show_spans([(name.format(value=short(exact, 7)), theme.best)])
         self.intervals.show_solution(solution)
         self.descended.show_spans([(_("descent: {value}").format(value=short(descended, 7)), theme.current)])
 
 
 def parameter_options(scene: Scene) -> Options:
     return [
-        (place, f"{theta_symbol(scene.model, place)} {term.title(scene.data)}")
+        (place, f"{moved_symbol(scene.model, place)} {term.title(scene.data)}")
         for place, term in enumerate(terms_of(scene.model))
     ]

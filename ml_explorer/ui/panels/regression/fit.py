@@ -38,6 +38,7 @@ _BRUSH_SPACING = 22  # pixels between drawn points
 class FitPanel(ScatterPanel):
     name, title = "fit", later("Fitted line")
     landmark_names = ("point", "line", "line-end", *landmark_names_of(FIT_LAYERS))
+    can_be_rough = True
     needs = (data_points,)
     extras = (grouping, run, *work_of(FIT_LAYERS))
 

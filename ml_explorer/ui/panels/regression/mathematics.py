@@ -1,140 +1,153 @@
-"""The four formulas, typeset, each with the current step's numbers."""
+"""The formulas, typeset, each with the current step's numbers."""
 
-from typing import get_args
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import Qt
 
-from ml_explorer.common.arrays import Floats
-from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.core.solution import Solution, part
-from ml_explorer.model.regression.fit import best_fit, objective
-from ml_explorer.model.regression.runs import run
-from ml_explorer.model.regression.terms import term_count, theta_symbol
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.landscape import only_landscape, shown_run
+from ml_explorer.model.regression.runs import theta_at
 from ml_explorer.model.settings.view import Formula
-from ml_explorer.ui.kit.formula import draw_formula, typeset
+from ml_explorer.ui.kit.formula import draw_formula
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import Span, one_line
+from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel
-from ml_explorer.ui.panels.regression.equation import equation
+from ml_explorer.ui.panels.regression.formula_page import FORMULA_GROWTH, TITLE_SHRINK, Page, Row, page_for
+from ml_explorer.ui.panels.regression.formulas import (
+    Formulas,
+    Numbers,
+    live_numbers,
+    solves_normal_equation,
+    typeset_formulas,
+)
+from ml_explorer.ui.panels.regression.shared import conversion
+from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.state.store import Store
 
-_ERROR = r"\res{(h_\theta(x^{(i)})-y^{(i)})}"
-_TITLES = later("Hypothesis"), later("Cost"), later("Update"), later("Normal equation")
-_HEIGHTS = 0.8, 1.1, 1.3, 0.8
-
-
-def _formulas(scene: Scene) -> list[str]:
-    model, variant = scene.model, scene.descent.variant
-    simple = model.intercept and term_count(model) == 2
-    hypothesis = r"\cur{\theta_0}+\cur{\theta_1}\dat{x}" if simple else r"\cur{\theta}^T\dat{x}"
-    penalty, shrink = (
-        (r"+\frac{\lambda}{2m}\sum_{j\ge 1}\cur{\theta_j}^2", r"-\alpha\frac{\lambda}{m}\cur{\theta_j}")
-        if model.ridge
-        else ("", "")
-    )
-    mean = r"\frac{1}{b}\sum_{i\in B}" if variant in ("stochastic", "mini-batch") else r"\frac{1}{m}\sum_i"
-    update = rf"\cur{{\theta_j}}:=\cur{{\theta_j}}-\alpha{mean}{_ERROR}\,\dat{{x_j^{{(i)}}}}{shrink}"
-    if variant == "momentum":
-        update = r"v:=\beta v+\nabla J(\cur{\theta}),\quad\cur{\theta}:=\cur{\theta}-\alpha v"
-    gram = r"\dat{X}^T\dat{X}" + (r"+\lambda L" if model.ridge else "")
-    return [
-        rf"h_\theta(x)={hypothesis}",
-        rf"J(\cur{{\theta}})=\frac{{1}}{{2m}}\sum_i{_ERROR}^2{penalty}",
-        update,
-        rf"\best{{\theta}}=({gram})^{{-1}}\dat{{X}}^T\dat{{y}}",
-    ]
+_TITLES = {"hypothesis": later("Hypothesis"), "cost": later("Cost"), "update": later("Update")}
+_FIRST_TO_GO: tuple[Formula, ...] = ("normal", "hypothesis", "cost")  # where the panel is too small for all
+_MEASURING_SIZE = 40
+_SLACK = 1.02  # small letters are not quite in proportion to large ones
 
 
-@part
-def typeset_formulas(solution: Solution) -> list[str]:
-    formulas = _formulas(solution.scene)
-    for tex in formulas:
-        typeset(tex)
-    return formulas
+@dataclass(frozen=True)
+class _Arrangement:
+    names: tuple[Formula, ...]  # the sections that there is room for
+    most_lines: int  # of numbers for one formula
+    page: Page
 
 
-def _vector(values: Floats) -> str:
-    return "(" + ", ".join(map(short, values[:5].tolist())) + (", …)" if len(values) > 5 else ")")
+def _ways_to_shorten(formulas: Formulas) -> Iterator[tuple[tuple[Formula, ...], int]]:
+    """The sections to show, and for how many θⱼ to work out the update: the fullest first."""
+    names = tuple(formulas)
+    yield names, 2
+    yield names, 1
+    for dropped in _FIRST_TO_GO:
+        if dropped in names and len(names) > 1:
+            names = tuple(name for name in names if name != dropped)
+            yield names, 2
+            yield names, 1
 
 
 class MathematicsPanel(PlotPanel):
     name, title = "mathematics", later("The mathematics")
-    needs, has_axes = (run, typeset_formulas), False
+    needs = (shown_run, typeset_formulas)
+    has_axes = False
+    can_be_rough = True
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        # Room for numbers only ever grows while the formulas stay, so that they do not jump in playback.
+        self._widths: dict[str, int] = {}
+        self._arranged: tuple[object, _Arrangement] | None = None
+
+    def subject(self) -> object:
+        return typeset_formulas(self.solution), self.scene.model
+
+    def turn_to_new_subject(self) -> None:
+        self._widths = {}
+        super().turn_to_new_subject()
+
+    def _conversion(self) -> list[str]:
+        if only_landscape(self.scene):
+            return []
+        design, theta = best_fit(self.solution).design, theta_at(self.solution, self.store.step)
+        return conversion(self.scene.model, design, theta, list(range(min(len(theta), 2))))
 
     def caption(self) -> list[Span]:
-        path = run(self.solution)
-        step = _("step {step:,} / {last:,}").format(
-            step=path.steps[path.index_of(self.store.step)], last=path.last_step
-        )
-        scaled = _("the update works on the scaled θ") if self.scene.model.scaling != "none" else ""
-        return [(f"{step}    ", look().current), (scaled, look().muted)]
-
-    def numbers(self) -> list[tuple[str, str]]:
-        """The line under each formula, and its colour."""
-        path, fit, model, theme = run(self.solution), best_fit(self.solution), self.scene.model, look()
-        now, bowl = path.index_of(self.store.step), objective(self.solution)
-        theta = path.thetas[now]
-        with np.errstate(all="ignore"):
-            penalty, slopes = float(bowl.penalties * theta @ theta) / 2, bowl.gradient(theta)
-            after = theta - path.alpha * slopes
-        if path.optimiser.name != "batch":  # the slope it really used shows in the step it took
-            follows = now + 1 < len(path.steps) and path.steps[now + 1] == path.steps[now] + 1
-            after = path.thetas[now + 1] if follows else np.full(len(theta), np.nan)
-            slopes = (theta - after) / path.alpha
-        updates = [
-            f"{theta_symbol(model, j)} := {short(theta[j])} − {short(path.alpha)} "
-            f"× ({short(slopes[j], 3)}) = {short(after[j])}"
-            for j in range(min(len(theta), 2))
-            if np.isfinite(after[j])
+        theme, path = look(), shown_run(self.solution)
+        now = path.steps[path.index_of(self.store.step)]
+        spans = [
+            (_("step {step:,} / {last:,}").format(step=now, last=path.last_step) + "    ", theme.current)
         ]
-        squares = short(2 * bowl.count * max(path.costs[now] - penalty, 0))
-        cost = f"J = {squares} / (2 × {bowl.count:,})" + (f" + {short(penalty)}" if model.ridge else "")
-        return [
-            (one_line(equation(self.scene, fit.design, fit.design.unscale(theta))), theme.current),
-            (f"{cost} = {short(path.costs[now])}", theme.residual),
-            (
-                "\n".join(updates) + ("   …" if len(theta) > 2 else "")
-                if updates
-                else f"θ = {_vector(theta)}",
-                theme.current,
-            ),
-            (f"θ = {_vector(fit.theta)}", theme.best),
-        ]
+        if not only_landscape(self.scene) and self.scene.model.scaling != "none":
+            spans.append((_("θ′ goes with the scaled x′"), theme.muted))
+        return spans
 
     def describe(self) -> str:
-        return "\n".join(text for text, _colour in self.numbers())
+        numbers = live_numbers(self.solution, self.store.step)
+        lines = [line for section in numbers.values() for row in section for line in row]
+        return "\n".join(lines + self._conversion())
+
+    def gesture_at(self, at: Point) -> Gesture | None:
+        lines = self._conversion()
+        return Gesture(hint="\n".join(lines), cursor=Qt.CursorShape.ArrowCursor) if lines else None
+
+    def _arrange(self, sketch: Sketch, formulas: Formulas, numbers: Numbers) -> _Arrangement:
+        theme, lens = sketch.theme, sketch.lens
+        counts = {}
+        for name, section in formulas.items():
+            for tex, lines in zip(section, numbers[name], strict=True):
+                widest = max((sketch.measure(line, _MEASURING_SIZE) for line in lines), default=0)
+                width = math.ceil(_SLACK * widest / theme.px(_MEASURING_SIZE))
+                self._widths[tex] = max(width, self._widths.get(tex, 0))
+                counts[tex] = len(lines)
+        key = counts, dict(self._widths), lens.width, lens.height, theme.scale
+        if self._arranged and self._arranged[0] == key:
+            return self._arranged[1]
+        ways = list(_ways_to_shorten(formulas))
+        for names, most in ways:
+            sections = tuple(
+                tuple(Row(tex, min(counts[tex], most), self._widths[tex]) for tex in formulas[name])
+                for name in names
+            )
+            # Where some are left out, a last line says so.
+            height = lens.height - (theme.px(16) if len(names) < len(formulas) else 0)
+            if page := page_for(sections, lens.width, height, last_resort=(names, most) == ways[-1]):
+                break
+        assert page is not None
+        self._arranged = key, _Arrangement(names, most, page)
+        return self._arranged[1]
+
+    def _title_of(self, name: Formula) -> str:
+        if name in _TITLES:
+            return _(_TITLES[name])
+        return _("Normal equation") if solves_normal_equation(self.solution) else _("Minimum")
 
     def draw(self, sketch: Sketch) -> None:
-        theme, width, height = sketch.theme, sketch.lens.width, sketch.lens.height
-        chosen = self.scene.view.formulas or get_args(Formula)
-        rows = zip(
-            get_args(Formula), _TITLES, typeset_formulas(self.solution), self.numbers(), _HEIGHTS, strict=True
-        )
-        shown = [row for row in rows if row[0] in chosen]
-        total = sum(row[-1] for row in shown)
-        # A low panel has the numbers beside the formulas, a tall one below them.
-        beside = width > 6.8 * height / total
-        fitting = min(width / 44, height / total / 4.2) if beside else min(width / 27, height / total / 7.4)
-        size = min(max(fitting / theme.scale, 10), 19)
-        first = top = max(height - 9 * total * theme.px(size), 0) / 2  # few formulas keep together
-        height -= 2 * top
-        for _name, title, tex, (text, colour), weight in shown:
-            share = weight / total
-            tall, line = height * share, theme.px(size * 1.35)
-            if top > first:
+        theme, width = sketch.theme, sketch.lens.width
+        formulas, numbers = typeset_formulas(self.solution), live_numbers(self.solution, self.store.step)
+        arranged = self._arrange(sketch, formulas, numbers)
+        page = arranged.page
+        boxes = zip(page.formulas, page.numbers, strict=True)
+        for name, top, title_top in zip(arranged.names, page.tops, page.titles, strict=True):
+            if top > page.tops[0]:
                 sketch.segments((0, round(top) + 0.5), (width, round(top) + 0.5), theme.rule, 0)
-            if beside:
-                box = QRectF(0, top + 2, width * 0.47, tall - 4)
+            if page.titled:
                 sketch.text(
-                    (width * 0.49, top + tall / 2), text, colour, size * 0.92, (0, 0.5), most=width * 0.51
+                    (0, title_top), self._title_of(name), theme.muted, page.size * TITLE_SHRINK, (0, 0)
                 )
-            else:
-                sketch.text((0, top + 2), _(title), theme.muted, size * 0.8, (0, 0))
-                below = line * (text.count("\n") + 1)
-                box = QRectF(0, top + 0.8 * line, width, tall - below - 0.8 * line - 4)
-                sketch.text((width / 2, top + tall - 3), text, colour, size, (0.5, 1))
-            draw_formula(sketch.painter, tex, box, size * 1.35, 0 if beside else 0.5)
-            top += tall
+            colour = {"cost": theme.residual, "normal": theme.best}.get(name, theme.current)
+            for tex, lines in zip(formulas[name], numbers[name], strict=True):
+                formula_box, text_box = next(boxes)
+                draw_formula(sketch.painter, tex, formula_box, page.size * FORMULA_GROWTH, 0)
+                text = "\n".join(lines[: arranged.most_lines])
+                sketch.text((text_box.left(), text_box.top()), text, colour, page.size, (0, 0))
+        if len(arranged.names) < len(formulas):
+            more = _("Enlarge the panel to see the other formulas.")
+            sketch.text((width, sketch.lens.height), more, theme.muted, 11, (1, 1))

@@ -12,6 +12,7 @@ from ml_explorer.common.text import _, later
 from ml_explorer.files.spreadsheets import tab_separated
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.topic import Table, Value
+from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.uncertainty import uncertainty
 from ml_explorer.model.results.regression import FitResult
 from ml_explorer.model.results.regression_tables import (
@@ -25,9 +26,11 @@ from ml_explorer.ui.kit.table_view import Index, TableView
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span, one_line, tip
 from ml_explorer.ui.panels.panel import Panel
+from ml_explorer.ui.panels.regression.equation import usable_digits
 from ml_explorer.ui.state.store import Store
 
 _ROOT = QModelIndex()
+_DIGITS = 5
 _NUMBER_WIDTH = 90  # pixels
 _WIDE = 7 * _NUMBER_WIDTH + 40  # from here on, the intervals fit beside the coefficients
 
@@ -54,16 +57,24 @@ def results_tables(solution: Solution) -> _Tables:
     return _Tables(coefficient_table(result, titled=True), interval_table(result, titled=True), figures)
 
 
-def _shown(cell: Value) -> str:
+def _theta_digits(solution: Solution) -> dict[tuple[int, int], int]:
+    """By row and column: enough to work out the curve from what is shown."""
+    fit = best_fit(solution)
+    counts = usable_digits(fit.design, fit.theta, _DIGITS)
+    return {(1 + place, 1): count for place, count in enumerate(counts)}
+
+
+def _shown(cell: Value, digits: int = _DIGITS) -> str:
     if isinstance(cell, str):
         return one_line(cell)
-    return f"{cell:,}" if isinstance(cell, int) else short(cell, 5)
+    return f"{cell:,}" if isinstance(cell, int) else short(cell, digits)
 
 
 class _Model(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.table: Table = [[""] * 4]
+        self.digits: dict[tuple[int, int], int] = {}  # of the cells that may need more than usual
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.table)
@@ -82,12 +93,14 @@ class _Model(QAbstractTableModel):
     def cell(self, row: int, column: int) -> tuple[str, str | None, bool]:
         cells = self.table[row]
         heading = column == 0 or (isinstance(cells[2], str) and cells[2] != "")
-        return _shown(cells[column]), look().window if heading else None, column > 0
+        text = _shown(cells[column], self.digits.get((row, column), _DIGITS))
+        return text, look().window if heading else None, column > 0
 
 
 class ResultsPanel(Panel):
     name, title = "results", later("Results")
     needs = (results_tables,)
+    can_be_rough = True
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -131,6 +144,7 @@ class ResultsPanel(Panel):
         if resized:
             self.model.beginResetModel()
         self.model.table = table
+        self.model.digits = _theta_digits(self.solution)
         if resized:
             self.model.endResetModel()
             self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
@@ -148,7 +162,13 @@ class ResultsPanel(Panel):
         """Names get what the numbers can spare. Rows are squeezed a little, and none is cut in half."""
         theme, rows, room = look(), self.model.table, self.table.size()
         widest = max(self.table.fontMetrics().horizontalAdvance(_shown(row[0])) for row in rows[:50])
-        spare = room.width() - (len(rows[0]) - 1) * theme.px(_NUMBER_WIDTH)
-        self.table.setColumnWidth(0, min(widest + theme.px(14), max(spare, room.width() * 3 // 10)))
+        thetas = [self.model.cell(row, 1)[0] for row in range(min(len(rows), 50))]
+        theta_width = max(map(self.table.fontMetrics().horizontalAdvance, thetas)) + theme.px(14)
+        others = len(rows[0]) - 2
+        spare = room.width() - max(theta_width, theme.px(_NUMBER_WIDTH)) - others * theme.px(_NUMBER_WIDTH)
+        name_width = min(widest + theme.px(14), max(spare, room.width() * 3 // 10))
+        self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Fixed)
+        self.table.setColumnWidth(0, name_width)
+        self.table.setColumnWidth(1, max(theta_width, (room.width() - name_width) // (others + 1)))
         shown = max(min(len(rows), room.height() // theme.px(17)), 1)
         self.table.verticalHeader().setDefaultSectionSize(max(min(room.height() // shown, theme.px(23)), 1))

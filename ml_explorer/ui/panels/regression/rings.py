@@ -1,6 +1,7 @@
-"""The contours of a quadratic, drawn as the exact ellipses (or parallel lines) that they are."""
+"""The contours of a convex cost: nested rings round its minimum."""
 
-from functools import lru_cache
+from abc import ABC, abstractmethod
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -8,84 +9,162 @@ from PySide6.QtGui import QColor, QPolygonF
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
+from ml_explorer.maths.objectives.relief import Relief
 from ml_explorer.ui.kit.theme import mixed
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.shapes import polygon_of
 from ml_explorer.ui.plot.sketch import Sketch
 
-_RADII = (np.arange(9, 0, -1) / 9.6) ** 1.45
+# Where the rings cross the way from the minimum to the plot's highest corner, from the outside in.
+_SHARES = (np.arange(9, 0, -1) / 9.6) ** 1.45
 _COSINES = np.cos(np.append(np.linspace(0, np.pi, 49), np.linspace(np.pi, 0, 49)))
 _SIDES = np.repeat([1, -1], 49)
+_FARTHEST = 30_000  # pixels; Qt paints nothing sensible beyond
+_OVERHANG = 5  # pixels past the edge of the plot, to which a ring is followed
+_ROUND = 0.7  # the flatter slope over the steeper, from which rings count as round
+_LABEL_SIZE = 11
+_LABEL_SPACING = 22  # pixels
 
 
 @lru_cache(4)
 def _colours(ends: tuple[str, str], line: str) -> list[tuple[str, str]]:
     """Each ring's fill and outline, from the outside in."""
-    fills = [mixed(ends[1], ends[0], (place + 1) / len(_RADII)) for place in range(len(_RADII))]
-    return [(fill, mixed(fill, line, 0.3)) for fill in fills]
+    fills = [mixed(ends[1], ends[0], (place + 1) / len(_SHARES)) for place in range(len(_SHARES))]
+    return [(fill, mixed(fill, line, 0.5)) for fill in fills]
 
 
-class Rings:
-    """J = floor + ½‖root · (θ − centre)‖², seen in pixels."""
+class Rings(ABC):
+    """A rise is how far J is above `floor`, its value at `centre`. Points are in the units of the axes."""
 
-    def __init__(self, sketch: Sketch, root: Floats, centre: Point, floor: float) -> None:
-        self._sketch, self._floor, lens = sketch.in_pixels, floor, sketch.lens
-        self._centre = np.array(lens.pixel(centre))
-        stretched = np.nan_to_num(np.vstack([root, np.zeros(2)]) / lens.scale, posinf=1e300, neginf=-1e300)
-        _left, self._slopes, self._axes = np.linalg.svd(stretched, full_matrices=False)
-        corners = np.array([[0, 0], [lens.width, 0], [0, lens.height], [lens.width, lens.height]])
-        self._corners = (corners - self._centre) @ self._axes.T  # (across the valley, along it)
-        self._reach = float(np.hypot(*(self._corners * self._slopes).T).max())
+    def __init__(self, sketch: Sketch, centre: Point, floor: float) -> None:
+        self._lens = lens = sketch.lens
+        self._sketch = sketch.in_pixels
+        self._floor = floor
+        self._centre = np.array(centre)
+        self._centre_pixel = np.array(lens.pixel(centre))
+        self._corner_pixels = np.array([[0, 0], [lens.width, 0], [0, lens.height], [lens.width, lens.height]])
 
-    def _outlines(self, radii: Floats) -> list[QPolygonF]:
-        """Only the stretch of a long ellipse that is near the view; empty where there is none."""
-        (steep, flat), lowest, highest = (
-            self._slopes,
-            self._corners.min(axis=0) - 5,
-            self._corners.max(axis=0) + 5,
-        )
-        half = radii[:, None] / max(flat, steep * 1e-12)
-        low, high = np.maximum(-half, lowest[1]), np.minimum(half, highest[1])
-        along = (low + high) / 2 + (high - low) / 2 * _COSINES
-        across = radii[:, None] / steep * np.sqrt(np.maximum(1 - (along / half) ** 2, 0)) * _SIDES
-        points = self._centre + np.dstack([across.clip(lowest[0], highest[0]), along]) @ self._axes
-        seen = (low < high)[:, 0] & np.isfinite(points).all(axis=(1, 2))
-        whole, size = polygon_of(points.reshape(-1, 2).clip(-30_000, 30_000)), len(_SIDES)
+    @abstractmethod
+    def rise_at(self, points: Floats) -> Floats:
+        """(…) for (…, 2) points."""
+
+    @abstractmethod
+    def _outlines(self, rises: Floats) -> Floats:
+        """(rings, corners, 2), in pixels. One that is not finite is not drawn."""
+
+    @abstractmethod
+    def _uphill(self) -> Floats:
+        """A unit vector in pixels that crosses the rings about squarely."""
+
+    @cached_property
+    def _rises(self) -> Floats:
+        """Of the rings, from the outside in; none where J is flat or overflows."""
+        corners = self._lens.points(self._corner_pixels)
+        highest = corners[self.rise_at(corners).argmax()]
+        rises = self.rise_at(self._centre + _SHARES[:, None] * (highest - self._centre))
+        return rises if 0 < rises[0] < np.inf else rises[:0]
+
+    def _polygons(self, rises: Floats) -> list[QPolygonF]:
+        outlines = self._outlines(rises)
+        size = outlines.shape[1]
+        whole = polygon_of(outlines.reshape(-1, 2).clip(-_FARTHEST, _FARTHEST))  # one conversion for all
         return [
-            QPolygonF(whole.mid(place * size, size)) if shown else QPolygonF()
-            for place, shown in enumerate(seen.tolist())
+            QPolygonF(whole.mid(place * size, size)) if finite else QPolygonF()
+            for place, finite in enumerate(np.isfinite(outlines.sum(axis=(1, 2))))
         ]
 
     def draw(self) -> None:
         sketch, theme = self._sketch, self._sketch.theme
-        sketch.painter.fillRect(
-            QRectF(-1, -1, sketch.lens.width + 2, sketch.lens.height + 2).toRect(), QColor(theme.bowl[1])
-        )
-        if 0 < self._reach < np.inf:
-            for outline, colours in zip(
-                self._outlines(self._reach * _RADII), _colours(theme.bowl, theme.data), strict=True
-            ):
-                sketch.shape(outline, *colours)
+        whole_plot = QRectF(-1, -1, sketch.lens.width + 2, sketch.lens.height + 2)
+        sketch.painter.fillRect(whole_plot.toRect(), QColor(theme.bowl[1]))
+        if len(self._rises):
+            colours = _colours(theme.bowl, theme.data)
+            for polygon, (fill, outline) in zip(self._polygons(self._rises), colours, strict=True):
+                sketch.shape(polygon, fill, outline)
+
+    def draw_through(self, point: Point, colour: str, width: float = 0) -> None:
+        rise = self.rise_at(np.array([point]))
+        if 0 < rise[0] < np.inf:
+            self._sketch.shape(self._polygons(rise)[0], "", colour, width)
 
     def label(self, away_from: Point) -> None:
         """Writes J on some rings, on the side that the path does not take."""
-        sketch, way = self._sketch, self._axes[0]
-        if self._slopes[1] > 0.7 * self._slopes[0]:
-            way = np.array([1.0, 0])
-        way = -way if way @ (np.array(away_from) - self._centre) > 0 else way
-        slope, last = float(np.hypot(*(self._axes @ way * self._slopes))), 0.0
-        for radius in self._reach * _RADII[::-1] if slope > 0 else ():
-            text, distance = short(self._floor + radius * radius / 2, 3), radius / slope
-            x, y = self._centre + way * distance
-            if not (0 < x < sketch.lens.width and 0 < y < sketch.lens.height):
+        sketch, lens, way = self._sketch, self._lens, self._uphill()
+        if way @ (lens.pixel(away_from) - self._centre_pixel) > 0:
+            way = -way
+        farthest = np.hypot(*(self._corner_pixels - self._centre_pixel).T).max()
+        ray = np.linspace(0, farthest, 200)
+        rises_on_ray = self.rise_at(lens.points(self._centre_pixel + ray[:, None] * way))
+        rises = self._rises[::-1]
+        distances = np.interp(rises**0.5, rises_on_ray**0.5, ray, right=np.inf)
+        last = 0.0
+        for rise, distance in zip(rises.tolist(), distances.tolist(), strict=True):
+            x, y = self._centre_pixel + way * distance
+            if not (0 < x < lens.width and 10 < y < lens.height - 10):
                 continue
-            margin = sketch.measure(text, 10.5) / 2 + 4
-            clear = distance - last > 2 * margin * abs(way[0]) + sketch.theme.px(22)
-            if clear and margin < x < sketch.lens.width - margin and 10 < y < sketch.lens.height - 10:
-                sketch.text((x, y), text, sketch.theme.ink, 10.5)
+            text = short(self._floor + rise, 3)
+            half = sketch.measure(text, _LABEL_SIZE) / 2 + 4
+            clear = distance - last > 2 * half * abs(way[0]) + sketch.theme.px(_LABEL_SPACING)
+            if clear and half < x < lens.width - half:
+                sketch.text((x, y), text, sketch.theme.ink, _LABEL_SIZE)
                 last = distance
 
-    def draw_through(self, pixel: Point, colour: str) -> None:
-        radius = float(np.hypot(*(self._axes @ (np.array(pixel) - self._centre) * self._slopes)))
-        if 0 < radius < np.inf:
-            self._sketch.shape(self._outlines(np.array([radius]))[0], "", colour)
+
+class Ellipses(Rings):
+    """Exact, for a rise of ½‖root · (θ − centre)‖². In a trough they are parallel lines."""
+
+    def __init__(self, sketch: Sketch, root: Floats, centre: Point, floor: float) -> None:
+        super().__init__(sketch, centre, floor)
+        on_pixels = np.nan_to_num(root / sketch.lens.scale, posinf=1e300, neginf=-1e300)
+        # The axes, in pixels, are across the valley and then along it.
+        _left, self._slopes, self._axes = np.linalg.svd(on_pixels, full_matrices=False)
+
+    def rise_at(self, points: Floats) -> Floats:
+        in_axes = ((points - self._centre) * self._lens.scale) @ self._axes.T
+        rises: Floats = ((in_axes * self._slopes) ** 2).sum(axis=-1) / 2
+        return rises
+
+    def _outlines(self, rises: Floats) -> Floats:
+        """Of a long ellipse, only the stretch that is near the view."""
+        steep, flat = self._slopes
+        corners = (self._corner_pixels - self._centre_pixel) @ self._axes.T
+        lowest = corners.min(axis=0) - _OVERHANG
+        highest = corners.max(axis=0) + _OVERHANG
+        radii = np.sqrt(2 * rises)[:, None]
+        half_length = radii / max(flat, steep * 1e-12)
+        low = np.maximum(-half_length, lowest[1])
+        high = np.minimum(half_length, highest[1])
+        along = np.where(low < high, (low + high) / 2 + (high - low) / 2 * _COSINES, np.nan)
+        across = radii / steep * np.sqrt(np.maximum(1 - (along / half_length) ** 2, 0)) * _SIDES
+        points: Floats = (
+            self._centre_pixel + np.dstack([across.clip(lowest[0], highest[0]), along]) @ self._axes
+        )
+        return points
+
+    def _uphill(self) -> Floats:
+        return _across(self._slopes, self._axes)
+
+
+class TracedRings(Rings):
+    """Between the places at which J was worked out."""
+
+    def __init__(self, sketch: Sketch, relief: Relief, floor: float) -> None:
+        super().__init__(sketch, (relief.centre[0], relief.centre[1]), floor)
+        self._relief = relief
+
+    def rise_at(self, points: Floats) -> Floats:
+        return self._relief.rise_at(points)
+
+    def _outlines(self, rises: Floats) -> Floats:
+        x, y = self._relief.contours(rises).reshape(-1, 2).T
+        return self._lens.pixels(x, y).reshape(len(rises), -1, 2)
+
+    def _uphill(self) -> Floats:
+        _left, lengths, axes = np.linalg.svd(np.nan_to_num(self._relief.axes * self._lens.scale))
+        return _across(1 / lengths[::-1], axes[::-1])
+
+
+def _across(slopes: Floats, axes: Floats) -> Floats:
+    """Across the valley. Round rings have none, and there it is to the side."""
+    steepest: Floats = axes[0]
+    return np.array([1.0, 0.0]) if slopes[1] > _ROUND * slopes[0] else steepest

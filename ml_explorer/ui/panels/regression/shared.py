@@ -1,15 +1,16 @@
 """Wording and styles that the regression panels share."""
 
+import numpy as np
+
+from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
-from ml_explorer.maths.optimisers import OPTIMISERS
-from ml_explorer.model.core.scene import Scene
+from ml_explorer.maths.linear.design import Design
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.regression.fan import Fan
 from ml_explorer.model.regression.row_split import split
-from ml_explorer.model.regression.runs import PinnedRun
-from ml_explorer.model.regression.terms import moved_symbol, term_count, terms_of
+from ml_explorer.model.regression.terms import moved_symbol, term_count, terms_of, theta_symbol
 from ml_explorer.model.settings.regression import Model
 from ml_explorer.ui.kit.theme import look, mixed
 from ml_explorer.ui.kit.widgets import Span
@@ -39,21 +40,25 @@ def row_styles(solution: Solution) -> Styles:
     return Styles([theme.data, theme.serial(1), waiting], ["dot", "diamond", "dot"], groups)
 
 
-def pin_title(scene: Scene, pinned: PinnedRun) -> str:
-    words = [f"α = {short(pinned.run.alpha, 3)}"]
-    if pinned.pin.descent.variant != scene.descent.variant:
-        words.append(_(OPTIMISERS[pinned.pin.descent.variant].title))
-    if pinned.pin.scaling != scene.model.scaling:
-        words.append(_("unscaled") if pinned.pin.scaling == "none" else _("scaled"))
-    return ", ".join(words)
-
-
-def outcome_text(status: str, steps_needed: int | None) -> str:
-    if status == "diverged":
-        return _("diverges")
-    return _("does not settle") if steps_needed is None else _("{count:,} steps").format(count=steps_needed)
-
-
 def fan_title(drawn: Fan) -> str:
     title = _("resamples: {count}") if drawn.resampled else _("other samples: {count}")
     return title.format(count=len(drawn))
+
+
+@np.errstate(all="ignore")
+def conversion(model: Model, design: Design, scaled: Floats, places: list[int]) -> list[str]:
+    """A line for each of these θ′ⱼ, on how θⱼ in the data's units follows from it. None without scaling."""
+    if model.scaling == "none":
+        return []
+    theta = design.unscale(scaled)
+    lines = []
+    for place in sorted(places, reverse=True):  # the intercept's line uses the others
+        formula = moved_symbol(model, place)
+        if place or not model.intercept:
+            formula += f" / {short(design.spread[place])}"
+        elif len(theta) == 2:
+            formula += f" {'+' if design.centre[1] < 0 else '−'} {short(abs(design.centre[1]))} × θ₁"
+        else:
+            formula += " − Σ μⱼθⱼ"
+        lines.append(f"{theta_symbol(model, place)} = {formula} = {short(theta[place])}")
+    return lines

@@ -1,30 +1,47 @@
 """J along one θⱼ, with the tangent that sets the next step."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
+from ml_explorer.maths.objectives.row_cost import RowCost
 from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.model.regression.cost_map import gradient_at, next_step, quick_objective
 from ml_explorer.model.regression.edits import set_start
-from ml_explorer.model.regression.fit import objective
+from ml_explorer.model.regression.fit import best_fit, objective
 from ml_explorer.model.regression.runs import run, theta_at
-from ml_explorer.model.regression.terms import term_count, theta_symbol
+from ml_explorer.model.regression.terms import moved_symbol, prime, term_count
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
-from ml_explorer.ui.panels.regression.shared import theta_title
+from ml_explorer.ui.panels.regression.shared import conversion, theta_title
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 
+_POINTS_OF_THE_CURVE = 257
+_LONGEST_TRAIL = 40  # steps
+
+
+@dataclass(frozen=True)
+class Tangent:
+    """At the current step."""
+
+    theta: float  # θⱼ
+    cost: float
+    slope: float  # ∂J/∂θⱼ
+
 
 class SlicePanel(PlotPanel):
     name, title = "slice", later("One parameter")
     landmark_names = ("theta",)
-    needs = (run,)
+    needs = (run, quick_objective)
+    can_be_rough = True
 
     @property
     def place(self) -> int:
@@ -35,84 +52,122 @@ class SlicePanel(PlotPanel):
         theta[self.place] = value
         return theta
 
-    def parabola(self) -> tuple[float, float, float, float]:
-        """θⱼ, J, and J's slope and curvature along θⱼ, at the current step."""
-        bowl, theta, j = objective(self.solution), theta_at(self.solution, self.store.step), self.place
-        with np.errstate(all="ignore"):
-            return theta[j], float(bowl.cost(theta)), bowl.gradient(theta)[j], bowl.guide.axis_curvatures[j]
+    @np.errstate(all="ignore")
+    def tangent(self) -> Tangent:
+        path, step = run(self.solution), self.store.step
+        now = path.index_of(step)
+        slope = gradient_at(self.solution, step)[self.place]
+        return Tangent(float(path.thetas[now, self.place]), float(path.costs[now]), float(slope))
+
+    def _costs(self, values: Floats, theta: Floats) -> Floats:
+        """J at each of these values of θⱼ, with the rest of `theta` held still."""
+        cost, j = quick_objective(self.solution), self.place
+        if isinstance(cost, RowCost):
+            thetas = np.tile(theta, (len(values), 1))
+            thetas[:, j] = values
+            return cost.cost(thetas)
+        away = values - theta[j]  # a parabola, which is quick however many terms there are
+        costs: Floats = cost.cost(theta) + away * (
+            cost.gradient(theta)[j] + away * cost.axis_curvatures[j] / 2
+        )
+        return costs
+
+    def _curve(self, values: Floats) -> Floats:
+        """Through the current θ and its J, even where the shape comes from only some of the rows."""
+        here = self.tangent()
+        costs = self._costs(np.append(values, here.theta), theta_at(self.solution, self.store.step))
+        return costs[:-1] + (here.cost - float(costs[-1]))
 
     def titles(self) -> Titles:
         return (theta_title(self.scene.data, self.scene.model, self.place), "number"), (_("cost J"), "number")
 
     def bounds(self) -> Bounds | None:
-        path, j = run(self.solution), self.place
-        bowl, start = objective(self.solution), path.plan.start
-        curvature, best = bowl.guide.axis_curvatures[j] or 1, bowl.best[j]
-        away = max(abs(start[j] - best), abs(path.thetas[path.resting, j] - best))
+        path, cost, j = run(self.solution), objective(self.solution), self.place
+        guide, best = cost.guide, cost.best[j]
+        natural = (2 * max(guide.variation, guide.minimum) / (guide.axis_curvatures[j] or 1)) ** 0.5
+        travelled = np.abs(path.thetas[[0, path.resting], j] - best).max()
+        reach = 1.25 * max(travelled, natural) or 1
         highest = max(path.costs[0], path.costs[path.resting])  # a diverging run rests above its start
-        reach = 1.25 * max(away, (2 * max(bowl.variation, bowl.minimum) / curvature) ** 0.5) or 1
-        return (
-            best - reach,
-            best + reach,
-            0,
-            max(highest * 1.15, bowl.minimum + curvature * reach**2 / 2),
-        )
+        walls = self._costs(np.array([best - reach, best + reach]), cost.best)
+        return best - reach, best + reach, 0, max(highest * 1.15, walls.max())
 
     def caption(self) -> list[Span]:
-        value, _cost, slope, _curvature = self.parabola()
-        symbol, theme = theta_symbol(self.scene.model, self.place), look()
-        held = [("    " + _("the other θ held still"), theme.muted)] * (term_count(self.scene.model) > 1)
-        return [
-            (f"{symbol} = {short(value)}    ", theme.current),
-            (f"∂J/∂{symbol} = {short(slope)}", theme.residual),
-            *held,
+        theme, model, here = look(), self.scene.model, self.tangent()
+        symbol = moved_symbol(model, self.place)
+        spans = [
+            (f"{symbol} = {short(here.theta)}    ", theme.current),
+            (f"∂J/∂{symbol} = {short(here.slope)}", theme.residual),
         ]
+        if term_count(model) > 1:
+            held = _("the other {theta} held still").format(theta="θ" + prime(model))
+            spans.append(("    " + held, theme.muted))
+        return spans
+
+    def _conversion(self, theta: Floats) -> list[str]:
+        return conversion(self.scene.model, best_fit(self.solution).design, theta, [self.place])
+
+    def describe(self) -> str:
+        theta = theta_at(self.solution, self.store.step)
+        return "\n".join([self.caption_line.text, *self._conversion(theta)])
 
     def draw(self, sketch: Sketch) -> None:
-        theme, path, (left, right, _bottom, top) = sketch.theme, run(self.solution), sketch.lens.bounds
-        value, cost, slope, curvature = self.parabola()
-        away = np.linspace(left, right, 129) - value
-        sketch.curve(value + away, cost + slope * away + curvature * away**2 / 2, theme.data, 2.5)
+        theme, view, here = sketch.theme, self.scene.view, self.tangent()
+        left, right, _bottom, top = sketch.lens.bounds
+        values = np.linspace(left, right, _POINTS_OF_THE_CURVE)
+        costs = self._curve(values)
+        sketch.curve(values, costs, theme.data, 2.5)
         keys: list[Key] = []
-        if self.scene.view.best_fit and curvature:
-            sketch.dots(
-                value - slope / curvature, cost - slope * slope / curvature / 2, theme.best, 5.5, "star"
-            )
-        if self.scene.view.path:
-            ends = np.array([-1, 1]) * (right - left) / 4
-            sketch.curve(value + ends, cost + slope * ends, theme.residual, 1.8, dashed=True)
-            keys.append((_("tangent"), theme.residual, "dash"))
-            now = path.index_of(self.store.step)
-            if term_count(self.scene.model) == 1:  # otherwise earlier steps lie on other curves
-                trail = path.thetas[: min(now + 1, 40), 0], path.costs[: min(now + 1, 40)]
-                sketch.curve(*trail, theme.current, 1)
-                sketch.dots(*trail, theme.current, 3.5)
-            if now + 1 < len(path.steps) and path.steps[now + 1] == path.steps[now] + 1:
-                move = path.thetas[now + 1, self.place] - value
-                landing = cost + slope * move + curvature * move**2 / 2
-                sketch.arrow((value, cost), (value + move, cost), theme.current)
-                sketch.segments((value + move, cost), (value + move, landing), theme.current, 1, dashed=True)
-                sketch.dots(value + move, landing, theme.current, 5, "ring")
-                keys.append((_("next step"), theme.current, "ring"))
-        sketch.dots(value, cost, theme.current, 7)
-        if cost - slope * slope / (curvature or np.inf) / 2 > top:
+        shaped_by = quick_objective(self.solution)
+        if isinstance(shaped_by, RowCost) and len(shaped_by.sample.y) < shaped_by.count:
+            name = _("J, estimated from {count:,} rows").format(count=len(shaped_by.sample.y))
+            keys.append((name, theme.data, "line"))
+        if view.path:
+            keys += self._draw_descent(sketch, here)
+        sketch.dots(here.theta, here.cost, theme.current, 7)
+        lowest = int(costs.argmin())
+        if view.best_fit and 0 < lowest < len(costs) - 1:
+            sketch.dots(values[lowest], costs[lowest], theme.best, 5.5, "star")
+        if costs[lowest] > top:
             sketch.text(((left + right) / 2, top), "↑ " + _("off the chart"), theme.warning, 13, (0.5, 0))
         sketch.legend(keys, bottom=True)
 
+    def _draw_descent(self, sketch: Sketch, here: Tangent) -> list[Key]:
+        theme, path = sketch.theme, run(self.solution)
+        left, right = sketch.lens.bounds[:2]
+        ends = np.array([-1, 1]) * (right - left) / 4
+        sketch.curve(here.theta + ends, here.cost + here.slope * ends, theme.residual, 1.8, dashed=True)
+        keys: list[Key] = [(_("tangent"), theme.residual, "dash")]
+        now = path.index_of(self.store.step)
+        if term_count(self.scene.model) == 1:  # otherwise earlier steps lie on other curves
+            made = slice(min(now + 1, _LONGEST_TRAIL))
+            sketch.curve(path.thetas[made, 0], path.costs[made], theme.current, 1)
+            sketch.dots(path.thetas[made, 0], path.costs[made], theme.current, 3.5)
+        if now + 1 < len(path.steps):
+            _before, _slopes, after = next_step(self.solution, path, self.store.step)
+            theta = float(after[0][self.place])
+            landing = theta, float(self._curve(np.array([theta]))[0])
+            sketch.arrow((here.theta, here.cost), (theta, here.cost), theme.current)
+            sketch.segments((theta, here.cost), landing, theme.current, 1, dashed=True)
+            sketch.dots(*landing, theme.current, 5, "ring")
+            keys.append((_("next step"), theme.current, "ring"))
+        return keys
+
     def landmarks(self) -> dict[str, Point]:
-        return {"theta": self.parabola()[:2]}
+        here = self.tangent()
+        return {"theta": (here.theta, here.cost)}
 
     def ghost_at(self, at: Point) -> Floats | None:
         return self._with(at[0])
 
     def gesture_at(self, at: Point) -> Gesture | None:
-        theta, place = self._with(0), self.place
+        theta, place = self._with(at[0]), self.place
+        hint = "\n".join([*self._conversion(theta), _("Drag to start somewhere else")])
 
         def move(to: Point) -> None:
-            theta[place], self.store.step = to[0], 0
+            theta[place] = to[0]
+            self.store.step = 0
             self.store.preview(set_start(self.store.scene, theta))
 
-        hint = _("Drag to start somewhere else")
         return Gesture(
             _("Move the start"), hint, move, click=lambda: move(at), cursor=Qt.CursorShape.SizeHorCursor
         )

@@ -1,68 +1,187 @@
-"""Descent on a made-up cost with two valleys, to set beside J, which has one."""
+"""Descent on a made-up cost: a curve where it has one parameter, and a map where it has two."""
 
 import numpy as np
-from numpy.polynomial import Polynomial
 from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
+from ml_explorer.maths.objectives.landscapes import Landscape
+from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.scatter import Bounds
-from ml_explorer.model.regression.landscape import landscape_run, with_landscape_start
-from ml_explorer.ui.kit.theme import look
+from ml_explorer.model.regression.landscape import (
+    Basins,
+    basins,
+    landscape_of,
+    landscape_pins,
+    landscape_run,
+    only_landscape,
+    with_landscape_start,
+)
+from ml_explorer.model.regression.timeline import run_titles
+from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
+from ml_explorer.ui.panels.regression.terrain import basin_colour, box_of, draw_terrain
+from ml_explorer.ui.panels.regression.trails import HEAD_RADIUS, draw_lead, draw_rival
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.tags import label
 
-_COST = Polynomial([1.1, 0.4, -2.8, 0, 4])
-_GLOBAL, _RIDGE, _LOCAL = sorted(_COST.deriv().roots().real.tolist())
-_REACH = 1.05
+_POINTS_OF_THE_CURVE = 129
+_UNDER_THE_CURVE = 0.2  # of its height, for the names of the minima
+_NAME_SIZE = 11.5
+_BELOW = (0, -1)
+_START_REACH = 14  # pixels
 
 
 class ValleysPanel(PlotPanel):
-    name, title = "valleys", later("Two valleys")
-    landmark_names = ("start",)
-    needs = (landscape_run,)
+    name, title = "valleys", later("Landscape")
+    landmark_names = ("start", "global-minimum", "local-minimum", "saddle")
+    needs = (landscape_run, landscape_pins, basins)
+    can_be_rough = True
 
-    def start(self) -> float:
-        return float(landscape_run(self.solution).plan.start[0])
+    @property
+    def landscape(self) -> Landscape:
+        return landscape_of(self.scene)
 
-    def walk(self) -> Floats:
-        path = landscape_run(self.solution)
-        return path.thetas[: path.index_of(self.store.step) + 1, 0]
+    @property
+    def is_map(self) -> bool:
+        return len(self.landscape.box) == 2
+
+    def _points(self, thetas: Floats) -> Floats:
+        """Where (count, n) thetas are in the plot, as (count, 2)."""
+        return thetas if self.is_map else np.column_stack([thetas, self.landscape.cost(thetas)])
+
+    def _spot(self, theta: Floats) -> Point:
+        x, y = self._points(theta[None])[0].tolist()
+        return x, y
 
     def titles(self) -> Titles:
-        return ("θ", "number"), (_("cost J"), "number")
+        across, up = ("θ₀", "θ₁") if self.is_map else ("θ", _("cost J"))
+        return (across, "number"), (up, "number")
+
+    def subject(self) -> object:
+        return super().subject(), self.landscape
+
+    def equal_scales(self) -> bool:
+        return self.is_map
 
     def bounds(self) -> Bounds | None:
-        return -_REACH, _REACH, -0.3, float(_COST(_REACH))
+        if self.is_map:
+            return box_of(self.landscape)
+        top = float(self.landscape.cost(self.landscape.grid(2)).max())
+        left, right = self.landscape.box[0]
+        return left, right, self.landscape.minimum - _UNDER_THE_CURVE * top, top
 
     def caption(self) -> list[Span]:
-        return [(_("A made-up cost, not this table's."), look().muted)]
+        theme, path = look(), landscape_run(self.solution)
+        cost = f"J = {short(path.costs[path.index_of(self.store.step)])}"
+        if self.scene.descent.alpha is None and not only_landscape(
+            self.scene
+        ):  # the control shows the table's
+            cost += ", " + _("its own α = {alpha}").format(alpha=short(path.alpha))
+        return [(_("A made-up cost, not this table's.") + "    ", theme.muted), (cost, theme.current)]
+
+    def _name_of_minimum(self, theta: Floats) -> str:
+        return _("global minimum") if self.landscape.is_global(theta) else _("local minimum")
 
     def describe(self) -> str:
-        return f"{self.caption_line.text} → " + (
-            _("local minimum") if self.start() > _RIDGE else _("global minimum")
-        )
+        path = landscape_run(self.solution)
+        text = f"{_(self.landscape.title)}. {self.caption_line.text}"
+        if path.status != "converged":
+            return text
+        reached = self.landscape.minima[self.landscape.nearest_minimum(path.thetas[-1])]
+        return f"{text} → {self._name_of_minimum(reached)}"
 
     def draw(self, sketch: Sketch) -> None:
-        theme, thetas, across = sketch.theme, self.walk(), np.linspace(*sketch.lens.bounds[:2], 129)
-        sketch.curve(across, _COST(across), theme.data, 2.5)
-        for theta, name in ((_GLOBAL, _("global minimum")), (_LOCAL, _("local minimum"))):
-            sketch.text((theta, float(_COST(theta))), name, theme.ink, anchor=(0.5, 0), offset=(0, 12))
-        sketch.dots(thetas, _COST(thetas), theme.current, 3.5)
-        sketch.dots(thetas[0], _COST(thetas[0]), theme.ink, 8, "ring")
-        sketch.dots(thetas[-1], _COST(thetas[-1]), theme.current, 7)
+        theme, ends = sketch.theme, basins(self.solution)
+        if self.is_map:
+            draw_terrain(sketch, self.landscape, ends)
+        else:
+            self._draw_curve(sketch, ends)
+        runs = [landscape_run(self.solution), *landscape_pins(self.solution)]
+        colours = [theme.current, *map(theme.serial, range(len(runs) - 1))]
+        for path, colour in zip(runs[1:], colours[1:], strict=True):
+            draw_rival(sketch, self._points(path.thetas), path.index_of(self.store.step), colour)
+        keys = self._draw_lead(sketch, runs[0])
+        if self.scene.view.best_fit:
+            self._draw_features(sketch, coloured=ends is not None)
+        if len(runs) > 1:
+            keys += self._name_runs(sketch, runs, colours)
+        if ends and (ends.ends < 0).any():
+            keys.append((_("reaches no minimum"), theme.rule, "square"))
+        sketch.legend(keys)
+
+    def _draw_curve(self, sketch: Sketch, ends: Basins | None) -> None:
+        theme, (left, right, bottom, _top) = sketch.theme, sketch.lens.bounds
+        if ends:  # the ground under each stretch of starts that end alike
+            points = self._points(ends.starts)
+            for stretch in np.split(np.arange(len(points)), np.flatnonzero(np.diff(ends.ends)) + 1):
+                x, y = points[stretch[0] : stretch[-1] + 2].T
+                end = int(ends.ends[stretch[0]])
+                colour = faded(basin_colour(theme, end), 0.3) if end >= 0 else faded(theme.rule, 0.6)
+                sketch.polygon([x[0], *x, x[-1]], [bottom, *y, bottom], colour)
+        x, y = self._points(np.linspace(left, right, _POINTS_OF_THE_CURVE)[:, None]).T
+        sketch.curve(x, y, theme.data, 2.5)
+
+    def _draw_lead(self, sketch: Sketch, path: Run) -> list[Key]:
+        theme, points = sketch.theme, self._points(path.thetas)
+        now = path.index_of(self.store.step)
+        if not self.scene.view.path:
+            sketch.dots(points[0, 0], points[0, 1], theme.current, HEAD_RADIUS)
+            return [("θ", theme.current, "dot")]
+        draw_lead(sketch, points, now, path.status == "diverged")
+        return [(_("start"), theme.ink, "ring"), (_("this step"), theme.current, "dot")]
+
+    def _draw_features(self, sketch: Sketch, coloured: bool) -> None:
+        theme, landscape = sketch.theme, self.landscape
+        for place, theta in enumerate(landscape.minima):
+            lowest = landscape.is_global(theta)
+            colour = basin_colour(theme, place) if coloured else theme.best if lowest else theme.ink
+            sketch.dots(*self._spot(theta), colour, 5.5 if lowest else 3.5, "star" if lowest else "diamond")
+            label(sketch, [self._spot(theta)], self._name_of_minimum(theta), colour, _BELOW, _NAME_SIZE)
+        for saddle in landscape.saddles:
+            spot = self._spot(np.array(saddle))
+            sketch.dots(*spot, theme.ink, 4.5, "cross")
+            label(sketch, [spot], _("saddle point"), theme.ink, _BELOW, _NAME_SIZE)
+
+    def _name_runs(self, sketch: Sketch, runs: list[Run], colours: list[str]) -> list[Key]:
+        """Each by its head. Returns keys for those that are out of view or found no room."""
+        keys: list[Key] = []
+        for path, title, colour in zip(runs, map(str, run_titles(runs)), colours, strict=True):
+            head = self._spot(path.thetas[path.index_of(self.store.step)])
+            if not label(sketch, [head], title, colour, (1, 0), _NAME_SIZE):
+                keys.append((title, colour, "line"))
+        return keys
 
     def landmarks(self) -> dict[str, Point]:
-        return {"start": (self.start(), float(_COST(self.start())))}
+        landscape = self.landscape
+        spots = {"start": self._spot(landscape_run(self.solution).plan.start)}
+        for theta in landscape.minima:
+            spots.setdefault(
+                "global-minimum" if landscape.is_global(theta) else "local-minimum", self._spot(theta)
+            )
+        for saddle in landscape.saddles[:1]:
+            spots["saddle"] = self._spot(np.array(saddle))
+        return spots
 
+    @np.errstate(all="ignore")
     def gesture_at(self, at: Point) -> Gesture | None:
-        def move(to: Point) -> None:
-            self.store.preview(with_landscape_start(self.store.scene, self.solution, np.array(to[:1])))
+        count, start = len(self.landscape.box), self.landmarks()["start"]
+        on_it = self.near(at, start, _START_REACH)
+        offset = np.subtract(start, at) if on_it else np.zeros(2)
+        shown = self.solution
 
-        hint = _("Drag to start somewhere else")
+        def move(to: Point) -> None:
+            self.store.preview(with_landscape_start(self.store.scene, shown, (to + offset)[:count]))
+
+        if on_it:
+            return Gesture(_("Move the start"), _("Drag to start somewhere else"), move)
+        theta = np.clip(at[:count], *np.transpose(self.landscape.box))
+        hint = f"J = {short(float(self.landscape.cost(theta)))}\n" + _("Click to start here")
         return Gesture(
-            _("Move the start"), hint, move, click=lambda: move(at), cursor=Qt.CursorShape.SizeHorCursor
+            _("Move the start"), hint, move, click=lambda: move(at), cursor=Qt.CursorShape.CrossCursor
         )

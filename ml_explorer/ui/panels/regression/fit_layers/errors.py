@@ -1,60 +1,162 @@
-"""Each row's error."""
+"""Each row's error: as a line, or as a shape whose area is what that row adds to J."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats
+from ml_explorer.common.arrays import Floats, Mask
+from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
+from ml_explorer.maths.objectives import LOSSES
+from ml_explorer.maths.objectives.huber import HUBER
+from ml_explorer.maths.objectives.squared import SQUARED
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.regression.fit import loss_options
 from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.kit.theme import faded
-from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture, shows_line
+from ml_explorer.ui.panels.regression.fit_layers.picture import (
+    FitPicture,
+    shows_line,
+    shows_line_in_units_of_cost,
+)
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 
-_MOST_RESIDUALS = 300
+_MOST_ERRORS = 300
+_MOST_IN_A_DENSE_CLOUD = 40
+_BAR_WIDTH = 9  # pixels
+_MOST_COATS = 6  # of tint over the whole plot: more would hide everything, and take long to paint
 
 
-def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    theme, scene, style = sketch.theme, picture.scene, picture.scene.view.residuals
-    several = picture.others_vary
-    if style == "none" and not several:
-        return []
-    rows = picture.panel.sample_rows(40 if picture.panel.scatter().large else _MOST_RESIDUALS)
+@dataclass(frozen=True)
+class Misses:
+    """Of the rows whose errors are drawn. Each array is (rows,), in the units of the axes."""
+
+    x: Floats
+    y: Floats
+    predicted: Floats
+    training: Mask  # the others are held out, and no part of J
+    complete: bool  # no row was left out for want of room
+
+    def only(self, rows: Mask) -> "Misses":
+        return Misses(self.x[rows], self.y[rows], self.predicted[rows], self.training[rows], self.complete)
+
+
+def misses_of(picture: FitPicture) -> Misses:
+    panel, model = picture.panel, picture.scene.model
+    rows = panel.sample_rows(_MOST_IN_A_DENSE_CLOUD if panel.scatter().large else _MOST_ERRORS)
+    training = np.ones(len(rows), bool)
     if (groups := split(picture.solution).groups) is not None:
-        rows = rows[groups[rows] < 2]
-    cells = scene.take((*scene.model.inputs, scene.model.target), rows)
-    x, y = picture.x_of(cells), picture.up.shown(cells[:, -1])
+        rows = rows[groups[rows] < 2]  # the rest wait to be used
+        training = groups[rows] == 0
+    cells = picture.scene.take((*model.inputs, model.target), rows)
+    complete = panel.scatter().positions.count <= _MOST_ERRORS
+    y = picture.up.shown(cells[:, -1])
     predicted = picture.up.shown(picture.now(cells[:, :-1]))
-    if style == "squares" and picture.up.undone:
-        style = "lines"  # on this axis their areas would not be what J adds up
+    return Misses(picture.x_of(cells), y, predicted, training, complete)
+
+
+def _draw_boxes(sketch: Sketch, corner: tuple[Floats, Floats], opposite: tuple[Floats, Floats]) -> None:
+    lens, colour = sketch.lens, sketch.theme.residual
+    sides = np.minimum(np.abs(lens.pixels(*opposite) - lens.pixels(*corner)), (lens.width, lens.height))
+    tinted = np.cumsum(sides.prod(axis=1)) < _MOST_COATS * lens.width * lens.height
+    for rows, fill in ((tinted, faded(colour, 0.12)), (~tinted, "")):
+        if rows.any():
+            ends = [(x[rows], y[rows]) for x, y in (corner, opposite)]
+            sketch.boxes(ends[0], ends[1], fill, faded(colour, 0.6))
+
+
+def _square_widths(sketch: Sketch, misses: Misses) -> Floats:
+    """In x's units, such that each looks as wide as its error is tall. Negative near the right edge."""
+    across, down = sketch.lens.scale
+    widths = np.abs((misses.predicted - misses.y) * down / across)
+    return np.where(misses.x + widths > sketch.lens.bounds[1], -widths, widths)
+
+
+def _draw_squares(sketch: Sketch, misses: Misses) -> None:
+    _draw_boxes(sketch, (misses.x, misses.y), (misses.x + _square_widths(sketch, misses), misses.predicted))
+
+
+def _draw_cut_squares(sketch: Sketch, misses: Misses, delta: float) -> None:
+    """Twice Huber's cost is e² − (|e| − δ)²: the square less its far corner, which leaves two arms δ wide."""
+    x, y, line = misses.x, misses.y, misses.predicted
+    widths = _square_widths(sketch, misses)
+    arm = delta / np.maximum(np.abs(y - line), delta)  # as a share of the square's side
+    _draw_boxes(sketch, (x, y), (x + arm * widths, line))
+    cut = arm < 1
+    inner_corner = (x + arm * widths)[cut], (line + arm * (y - line))[cut]
+    _draw_boxes(sketch, inner_corner, ((x + widths)[cut], line[cut]))
+
+
+def _draw_bars(sketch: Sketch, misses: Misses, costs: Floats) -> None:
+    """Each is as wide as its cost needs, which for the absolute error is one width for all."""
+    widths = np.nan_to_num(costs / np.abs(misses.predicted - misses.y), posinf=0)
+    halves = widths / (widths.max(initial=0) or 1) * sketch.theme.px(_BAR_WIDTH) / sketch.lens.scale[0] / 2
+    _draw_boxes(sketch, (misses.x - halves, misses.y), (misses.x + halves, misses.predicted))
+
+
+def _draw_areas(sketch: Sketch, picture: FitPicture, misses: Misses) -> str:
+    """Returns their name."""
+    loss = LOSSES[picture.scene.model.loss]
+    options = loss_options(picture.solution, loss)
+    if loss is SQUARED:
+        _draw_squares(sketch, misses)
+        return _("squared errors")
+    if loss is HUBER:
+        _draw_cut_squares(sketch, misses, options["delta"])
+        return _("squares, cut beyond δ")
+    _draw_bars(sketch, misses, loss.value(misses.predicted, misses.y, options))
+    return _("each row's cost")
+
+
+def _draw_lines(sketch: Sketch, misses: Misses, colour: str) -> None:
+    width = 1.2 if sketch.theme.weight > 1 else 0
+    sketch.segments((misses.x, misses.y), (misses.x, misses.predicted), faded(colour, 0.75), width)
+
+
+def _draw_errors(sketch: Sketch, picture: FitPicture) -> list[Key]:
+    theme, view = sketch.theme, picture.scene.view
+    several_inputs = picture.others_vary
+    true_to_cost = shows_line_in_units_of_cost(picture.scene)
+    as_areas = view.residuals == "squares" and true_to_cost
+    shown = as_areas or (view.residuals != "none" and not (view.pulls and true_to_cost))
+    if not shown and not several_inputs:
+        return []
+    misses = misses_of(picture)
     keys: list[Key] = []
-    if style == "squares":
-        across, down = sketch.lens.scale
-        side = np.abs((predicted - y) * down / across)
-        wide = np.where(x + side > sketch.lens.bounds[1], x - side, x + side)
-        _draw_squares(sketch, x, y, wide, predicted)
-    elif style == "lines":
-        sketch.segments((x, y), (x, predicted), faded(theme.residual, 0.75), 1.2 if theme.weight > 1 else 0)
-    if style != "none":
-        name = _("squared errors") if style == "squares" else _("errors")
-        if picture.panel.scatter().positions.count > _MOST_RESIDUALS:
-            name = _("errors of {count} rows").format(count=len(rows))
-        keys.append((name, theme.residual, "square" if style == "squares" else "line"))
-    if several:
-        sketch.dots(x, predicted, theme.current, 3.5, "cross")
+    if shown:
+        summed = misses.only(misses.training)
+        if as_areas:
+            name = _draw_areas(sketch, picture, summed)
+        else:
+            _draw_lines(sketch, summed, theme.residual)
+            name = _("errors")
+        if not misses.training.all():
+            _draw_lines(sketch, misses.only(~misses.training), theme.serial(1))
+        if not misses.complete:
+            name = _("errors of {count} rows").format(count=len(misses.x))
+        keys.append((name, theme.residual, "square" if as_areas else "line"))
+    if several_inputs:
+        sketch.dots(misses.x, misses.predicted, theme.current, 3.5, "cross")
         keys.append((_("each row's own prediction"), theme.current, "cross"))
     return keys
 
 
-def _draw_squares(sketch: Sketch, x: Floats, y: Floats, wide: Floats, predicted: Floats) -> None:
-    sides = np.minimum(np.abs((predicted - y) * sketch.lens.scale[1]), sketch.lens.height)
-    # Layers of tint beyond a few hide everything and take long to paint.
-    tinted = np.cumsum(sides**2) < 6 * sketch.lens.width * sketch.lens.height
-    for rows, fill in ((tinted, faded(sketch.theme.residual, 0.12)), (~tinted, "")):
-        sketch.boxes(
-            (x[rows], y[rows]), (wide[rows], predicted[rows]), fill, faded(sketch.theme.residual, 0.6)
-        )
+def _marks_delta(scene: Scene) -> bool:
+    """With several inputs the rows are not predicted by the line on show, so a band round it would lie."""
+    shows_errors = shows_line_in_units_of_cost(scene) and (scene.view.residuals != "none" or scene.view.pulls)
+    return shows_errors and scene.model.loss == HUBER.name and len(scene.model.inputs) == 1
 
 
-ERRORS = Layer(_draw, shows_line, (run,))
+def _draw_delta(sketch: Sketch, picture: FitPicture) -> list[Key]:
+    colour, delta = sketch.theme.residual, loss_options(picture.solution, HUBER)["delta"]
+    line = picture.along(picture.now, picture.x)
+    for edge in (line + delta, line - delta):
+        sketch.curve(picture.x, edge, colour, 1, dashed=True)
+    return [(f"h(x) ± δ, δ = {short(delta)}", colour, "dash")]
+
+
+ERRORS = Layer(_draw_errors, shows_line, (run,))
+DELTA = Layer(_draw_delta, _marks_delta, (run,))

@@ -1,6 +1,7 @@
 """The line of the current step, the best one, and the one that the pointer stands for in another panel."""
 
 from ml_explorer.common.text import _
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.kit.theme import faded
@@ -9,11 +10,13 @@ from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 
+_WIDTH = 2.6  # of both lines: where they coincide, the dashes of one alternate cleanly with the other
+
 
 def _draw_current(sketch: Sketch, picture: FitPicture) -> list[Key]:
     for line in picture.lines:
         sketch.curve(
-            picture.x, line.along(picture.now, picture.x), line.group_colour or sketch.theme.current, 3
+            picture.x, line.along(picture.now, picture.x), line.group_colour or sketch.theme.current, _WIDTH
         )
     if picture.lines[0].group and not picture.others_vary:
         return []  # the groups' own keys say enough
@@ -21,9 +24,14 @@ def _draw_current(sketch: Sketch, picture: FitPicture) -> list[Key]:
     return [(name, sketch.theme.ink if picture.lines[0].group else sketch.theme.current, "line")]
 
 
+def _shows_best(scene: Scene) -> bool:
+    """Among each cost's best line, it is drawn and named with the others."""
+    return scene.view.line and scene.view.best_fit and not scene.view.all_losses
+
+
 def _draw_best(sketch: Sketch, picture: FitPicture) -> list[Key]:
     heights = picture.along(best_fit(picture.solution).hypothesis, picture.x)
-    sketch.curve(picture.x, heights, picture.group_colour or sketch.theme.best, 1.8, dashed=True)
+    sketch.curve(picture.x, heights, picture.group_colour or sketch.theme.best, _WIDTH, dashed=True)
     return [(_("best fit"), sketch.theme.muted if picture.group else sketch.theme.best, "dash")]
 
 
@@ -36,5 +44,5 @@ def _draw_ghost(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 
 CURRENT_LINE = Layer(_draw_current, shows_line, (run,))
-BEST_LINE = Layer(for_each_line(_draw_best), lambda scene: scene.view.line and scene.view.best_fit, (run,))
+BEST_LINE = Layer(for_each_line(_draw_best), _shows_best, (run,))
 GHOST_LINE = Layer(for_each_line(_draw_ghost), shows_line, (run,))

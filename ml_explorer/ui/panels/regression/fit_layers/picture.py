@@ -20,6 +20,7 @@ from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 
 _POINTS_OF_A_CURVE = 257
+_LABEL_SHARES = np.linspace(0.92, 0.08, 15)  # of the plot's width
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,11 @@ class FitPicture:
         indicators = [name for category in categories for name in model.inputs_of(category)]
         return len(model.inputs) > len({x_name(self.scene), *kin_of_x(self.scene), *indicators})
 
+    def label_places(self) -> Floats:
+        """The x at which a line may be named, the best first."""
+        left, right = self.panel.lens.bounds[:2]
+        return left + (right - left) * _LABEL_SHARES
+
     def along(self, hypothesis: Hypothesis, x: Floats) -> Floats:
         """The line's height in the plot at each x, with the other inputs at their means."""
         return self.up.curve(hypothesis(self.inputs_along(hypothesis.design, x)))
@@ -112,3 +118,8 @@ def for_each_line(draw: Draw) -> Draw:
 
 def shows_line(scene: Scene) -> bool:
     return scene.view.line
+
+
+def shows_line_in_units_of_cost(scene: Scene) -> bool:
+    """Where the axis undoes a transformation of y, lengths and areas on it are not those that J adds up."""
+    return scene.view.line and not fit_axes(scene)[1].undone

@@ -4,23 +4,24 @@ from ml_explorer.common.text import _
 from ml_explorer.model.core.scatter import Bounds, bounds_of
 from ml_explorer.model.regression.check import student_path
 from ml_explorer.model.regression.runs import pinned
+from ml_explorer.model.regression.timeline import table_run_titles
 from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.panels.regression.layer import Layer
-from ml_explorer.ui.panels.regression.map_layers.picture import MapPicture
-from ml_explorer.ui.panels.regression.shared import pin_title
+from ml_explorer.ui.panels.regression.map_layers.picture import READABLE_GROWTH, MapPicture
+from ml_explorer.ui.panels.regression.trails import draw_rival
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 
 
 def _draw_pins(sketch: Sketch, picture: MapPicture) -> list[Key]:
-    theme, scene = sketch.theme, picture.solution.scene
-    keys: list[Key] = []
-    for place, each in enumerate(pinned(picture.solution)):
-        if "cost" not in scene.view.panels:  # otherwise that panel names them
-            keys.append((pin_title(scene, each), theme.serial(place), "line"))
-        x, y = each.thetas[:, picture.pair].T
-        sketch.curve(x, y, theme.serial(place), 1.6)
-    return keys
+    theme, solution = sketch.theme, picture.solution
+    for place, each in enumerate(pinned(solution)):
+        draw_rival(sketch, each.thetas[:, picture.pair], each.run.index_of(picture.step), theme.serial(place))
+    if "cost" in solution.scene.view.panels:  # that panel names them
+        return []
+    lead, *rivals = map(str, table_run_titles(solution))
+    keys: list[Key] = [(title, theme.serial(place), "line") for place, title in enumerate(rivals)]
+    return [(lead, theme.current, "line"), *keys]
 
 
 def _draw_student(sketch: Sketch, picture: MapPicture) -> list[Key]:
@@ -36,9 +37,9 @@ def _student_bounds(picture: MapPicture) -> Bounds | None:
     theirs = student_path(picture.solution)
     if theirs is None:
         return None
-    readable = picture.objective.cost(theirs) <= 4 * picture.path.costs[0]
+    readable = picture.objective.cost(theirs) <= READABLE_GROWTH * picture.path.costs[0]
     return bounds_of(*theirs[readable][:, picture.pair].T)
 
 
-PINS = Layer(_draw_pins, needs=(pinned,))
+PINS = Layer(_draw_pins, lambda scene: bool(scene.pins), (pinned,))
 STUDENT = Layer(_draw_student, needs=(student_path,), bounds=_student_bounds)

@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.maths.objectives.relief import TableCost
+from ml_explorer.maths.objectives.relief import Relief, TableCost
 from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.settings.regression import Model
-from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.panels.regression.rings import Ellipses, Rings, TracedRings
+from ml_explorer.ui.plot.geometry import Lens, Point
+from ml_explorer.ui.plot.sketch import Sketch
+
+READABLE_GROWTH = 4  # a diverging path is framed until J has grown this much
 
 
 @dataclass(frozen=True)
@@ -17,9 +21,11 @@ class MapPicture:
     solution: Solution
     model: Model
     objective: TableCost
+    relief: Relief | None  # None for a bowl
     path: Run
     pair: list[int]  # the places of the θⱼ across and up
     step: int | None
+    lens: Lens
 
     @property
     def now(self) -> int:
@@ -33,3 +39,9 @@ class MapPicture:
 
     def spot(self, theta: Floats) -> Point:
         return float(theta[self.pair[0]]), float(theta[self.pair[1]])
+
+    def rings(self, sketch: Sketch) -> Rings:
+        cost = self.objective
+        if self.relief:
+            return TracedRings(sketch, self.relief, cost.minimum)
+        return Ellipses(sketch, cost.guide.root(self.pair), self.spot(cost.best), cost.minimum)
