@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 import subprocess
 import sys
@@ -53,11 +54,32 @@ CASES = {
 }
 
 
+# What Octave accepts and MATLAB does not.
+OCTAVE_ONLY = re.compile(
+    r"\b(printf|puts|rows|columns|sumsq|meansq|ifelse|merge|postpad|prepad|vec|lookup|cbrt|lgamma)\("
+    r"|\bend(if|for|while|function)\b|\buntil\b|[!#]|\*\*|[-+*/]=|\+\+|[)\]]\("
+)
+
+
+def octave_only(script):
+    code = re.sub(r'"[^"\n]*"|%.*', "", script)
+    return [found[0] for found in OCTAVE_ONLY.finditer(re.sub(r"@\([^)]*\)", "", code))]
+
+
+def test_what_matlab_lacks_is_told_from_what_it_has():
+    assert octave_only('printf("%d", rows(X));\nif !a, b += c(1)(2); endif') == [
+        *("printf(", "rows(", "!", "+=", ")(", "endif")
+    ]
+    assert octave_only('fprintf("#%d", size(X, 1));  % rows(X)!\nf = @(x)(x ~= 1);') == []
+
+
 def printed_by_script(solution, tmp_path, suffix, step=None):
     if suffix == ".m" and not shutil.which("octave-cli"):
         pytest.skip("GNU Octave is not installed")
     script = tmp_path / f"my_fit{suffix}"
     write_script(solution, script, step)
+    if suffix == ".m":
+        assert octave_only(script.read_text("utf-8")) == []
     program = [sys.executable] if suffix == ".py" else ["octave-cli", "--norc", "--no-history", "--quiet"]
     output = subprocess.run(
         [*program, script], capture_output=True, text=True, check=True, cwd=tmp_path

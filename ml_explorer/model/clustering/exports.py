@@ -23,16 +23,16 @@ _NUMPY_LOOP = """for step in range(1, {last} + 1):
             mu[k] = Z[c == k].mean(axis=0)"""
 _OCTAVE_LOOP = """for step = 1:{last}
   if mod(step, 2)  % assign each row to its nearest centre; the first wins a tie
-    D = zeros(rows(Z), rows(mu));
-    for k = 1:rows(mu)
+    D = zeros(size(Z, 1), size(mu, 1));
+    for k = 1:size(mu, 1)
       D(:, k) = sum((Z - mu(k, :)) .^ 2, 2);
     end
     [~, c] = max(D <= min(D, [], 2) * (1 + {tie}), [], 2);
   else  % move each centre to the mean of its rows
-    for k = 1:rows(mu)
+    for k = 1:size(mu, 1)
       sizes = accumarray(c, 1);
       [d, far] = max(sum((Z - mu(c, :)) .^ 2, 2) .* (sizes(c) > 1));
-      if !any(c == k) && d > {tie} ^ 2 * sum(Z(far, :) .^ 2)
+      if ~any(c == k) && d > {tie} ^ 2 * sum(Z(far, :) .^ 2)
         c(far) = k;  % an empty cluster takes the farthest row
       end
     end

@@ -18,7 +18,7 @@ def quoted(text: str) -> str:
 
 
 class Script:
-    """Each line is given in both languages, numpy's first."""
+    """Each line is given in both languages, numpy's first. Octave's must be valid MATLAB too."""
 
     def __init__(self, path: Path, step: int | None = None) -> None:
         """`step` is where playback stands; None is at rest."""
@@ -43,7 +43,7 @@ class Script:
         """Prints an expression at full precision, as `name = 1.5 2.5`."""
         self.code(
             f'print("{name} =", *np.ravel({numpy}))',
-            f'printf("{name} =%s\\n", sprintf(" %.17g", {octave or numpy}));',
+            f'fprintf("{name} =%s\\n", sprintf(" %.17g", {octave or numpy}));',
         )
 
     def matrix(self, name: str, values: Floats) -> None:

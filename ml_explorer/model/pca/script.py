@@ -20,7 +20,7 @@ def write_pca(script: Script, solution: Solution) -> None:
         script.code("Z = Z / Z.std(axis=0)", "Z = Z ./ std(Z, 1, 1);")
     script.code(
         "_, S, Ut = np.linalg.svd(Z / len(Z) ** 0.5, full_matrices=False)  # Sigma = U S^2 U'",
-        '[~, S, U] = svd(Z / sqrt(rows(Z)), "econ");  % Sigma = U S^2 U\'\nS = diag(S);',
+        '[~, S, U] = svd(Z / sqrt(size(Z, 1)), "econ");  % Sigma = U S^2 U\'\nS = diag(S);',
     )
     kept = len(found.eigenvalues)
     leading = found.vectors[0, found.varying]
@@ -42,7 +42,7 @@ def write_axis(script: Script, solution: Solution) -> None:
     if solution.scene.pca.standardize:
         script.code("s = Z.std(axis=0)", "s = std(Z, 1, 1);")
         script.code("Z = Z / (s + (s == 0))", "Z = Z ./ (s + (s == 0));")
-    script.code("Sigma = Z.T @ Z / len(Z)", "Sigma = Z' * Z / rows(Z);")
+    script.code("Sigma = Z.T @ Z / len(Z)", "Sigma = Z' * Z / size(Z, 1);")
     angle = axis_angle(solution)
     script.code(
         f"angle = np.radians({angle!r})\nu = np.array([np.cos(angle), np.sin(angle)])",

@@ -34,7 +34,7 @@ def write_intervals(script: Script, solution: Solution) -> None:
     script.code("root = noise * np.linalg.inv(R)", "root = noise * inv(R);")
     script.code(
         "errors = np.sqrt(sum(unscaled(column) ** 2 for column in root.T))",
-        "errors = sqrt(sumsq(cell2mat(cellfun(unscaled, num2cell(root, 1), 'UniformOutput', false)), 2));",
+        "errors = vecnorm(cell2mat(cellfun(unscaled, num2cell(root, 1), 'UniformOutput', false)), 2, 2);",
     )
     script.comment("Student's t: the share beyond -t and t, which is 0.05 at t = reach")
     script.code(_NUMPY_TAIL, _OCTAVE_TAIL)

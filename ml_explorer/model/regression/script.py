@@ -57,19 +57,19 @@ def _design(script: Script, solution: Solution) -> None:
             f"terms = lambda x: np.column_stack([{', '.join(numpy)}])", f"terms = @(x) [{', '.join(octave)}];"
         )
     script.code("T, y = terms(data[:, :-1]), data[:, -1]", "T = terms(data(:, 1:end-1));\ny = data(:, end);")
-    script.code("m = len(y)", "m = rows(y);")
+    script.code("m = len(y)", "m = size(y, 1);")
     script.comment(f"Scaling: {model.scaling}")
     script.code(
         *(
             ("mu = T.mean(axis=0)", "mu = mean(T, 1);")
             if design.centred
-            else ("mu = np.zeros(T.shape[1])", "mu = zeros(1, columns(T));")
+            else ("mu = np.zeros(T.shape[1])", "mu = zeros(1, size(T, 2));")
         )
     )
     spreads = {
         "standard": (f"sigma = T.std(axis=0, ddof={int(design.count > 1)})", "sigma = std(T, 0, 1);"),
         "range": ("sigma = np.ptp(T, axis=0)", "sigma = max(T, [], 1) - min(T, [], 1);"),
-        "none": ("sigma = np.ones(T.shape[1])", "sigma = ones(1, columns(T));"),
+        "none": ("sigma = np.ones(T.shape[1])", "sigma = ones(1, size(T, 2));"),
     }
     script.code(*spreads[model.scaling])
     if constant := np.flatnonzero(design.constant[int(model.intercept) :]).tolist():
@@ -80,7 +80,7 @@ def _design(script: Script, solution: Solution) -> None:
     if model.intercept:
         script.code(
             "design = lambda T: np.column_stack([np.ones(len(T)), (T - mu) / sigma])",
-            "design = @(T) [ones(rows(T), 1), (T - mu) ./ sigma];",
+            "design = @(T) [ones(size(T, 1), 1), (T - mu) ./ sigma];",
         )
         script.code(
             "unscaled = lambda t: np.append(t[0] - t[1:] / sigma @ mu, t[1:] / sigma)",
