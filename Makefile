@@ -4,7 +4,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 # program=package: what the tests run besides the app.
-TEST_PROGRAMS := Xvfb=xvfb xdotool=xdotool octave-cli=octave rsvg-convert=librsvg2-bin pdftoppm=poppler-utils
+TEST_PROGRAMS := Xvfb=xvfb xdotool=xdotool xrandr=x11-xserver-utils openbox=openbox wmctrl=wmctrl weston=weston \
+	qemu-x86_64=qemu-user octave-cli=octave rsvg-convert=librsvg2-bin pdftoppm=poppler-utils
 
 .PHONY: run test bench pictures translations system test-system
 

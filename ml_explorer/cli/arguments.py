@@ -1,13 +1,12 @@
 """What each command accepts."""
 
 import argparse
-import locale
-import os
 import re
 from collections.abc import Callable, Iterable
-from typing import Any, NoReturn
+from typing import Any
 
 from ml_explorer import __version__
+from ml_explorer.cli.early import Parser
 from ml_explorer.common.options import Option
 from ml_explorer.common.text import LANGUAGES, _
 from ml_explorer.files.tables import ImportOptions
@@ -16,22 +15,6 @@ from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.model.core.topic import Flag, Topic
 from ml_explorer.model.settings.regression import Descent, Model
 from ml_explorer.model.topics import TOPICS
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}\n")
-
-
-def chosen_language(words: list[str]) -> str:
-    """Needed before the help is written. The window also asks Qt and the preferences."""
-    early = _Parser(prog="ml-explorer", add_help=False, allow_abbrev=False)
-    early.add_argument("--language", choices=LANGUAGES)
-    named = [*map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")), locale.setlocale(locale.LC_CTYPE)]
-    system = next(filter(None, named), "")  # "zh_TW.UTF-8", or on Windows "Chinese (Traditional)_Taiwan.950"
-    traditional = re.search("TW|HK|MO|Hant|Traditional", system)
-    usual = "en" if not system.startswith(("zh", "Chinese")) else "zh_TW" if traditional else "zh_CN"
-    return str(early.parse_known_args(words)[0].language or usual)
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -95,7 +78,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
 
 
 def _parser(command: str, summaries: dict[str, str]) -> argparse.ArgumentParser:
-    parser = _Parser(
+    parser = Parser(
         prog="ml-explorer" + f" {command}" * (command != "window"),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from ml_explorer.common.reasons import reason
 from ml_explorer.common.text import InputError
 
 if sys.platform != "win32":
@@ -115,6 +116,4 @@ def replacing(path: Path, seen: Stamp | None = None) -> Iterator[BinaryIO]:
                 file.close()  # Windows cannot rename an open file
             part.replace(target)
     except OSError as error:
-        raise InputError(
-            "“{name}” could not be written: {why}.", name=path, why=error.strerror or error
-        ) from None
+        raise InputError("“{name}” could not be written: {why}.", name=path, why=reason(error)) from None

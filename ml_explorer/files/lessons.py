@@ -12,6 +12,7 @@ from typing import Annotated, Any
 import msgspec
 
 from ml_explorer.common.assets import ASSETS
+from ml_explorer.common.reasons import reason
 from ml_explorer.common.text import LANGUAGES, InputError, check_among, listed
 from ml_explorer.files import scene_file
 from ml_explorer.files.atomic import Stamp, replacing
@@ -140,7 +141,7 @@ def read_lesson(path: Path) -> Lesson:
             raise InputError("“{name}” is larger than a lesson's limit of 16 MB.", name=path.name)
         return parse_lesson(path.name, path.read_bytes())
     except OSError as error:
-        raise InputError("“{name}” could not be read: {why}.", name=path, why=error.strerror) from None
+        raise InputError("“{name}” could not be read: {why}.", name=path, why=reason(error)) from None
 
 
 def find_lesson(name_or_path: str) -> Lesson:

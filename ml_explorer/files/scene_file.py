@@ -13,6 +13,7 @@ import numpy as np
 
 from ml_explorer.common import limits, progress
 from ml_explorer.common.arrays import NO_ROWS, Floats, Ints
+from ml_explorer.common.reasons import reason
 from ml_explorer.common.text import InputError, verbatim
 from ml_explorer.files.atomic import Stamp, replacing
 from ml_explorer.model.core.scene import Scene
@@ -230,7 +231,7 @@ def reading_archive(path: Path) -> Iterator[zipfile.ZipFile]:
         limits.check_file_size(path.stat().st_size)
         file = path.open("rb")
     except OSError as error:
-        raise InputError("“{name}” could not be read: {why}.", name=path, why=error.strerror) from None
+        raise InputError("“{name}” could not be read: {why}.", name=path, why=reason(error)) from None
     try:
         with file, zipfile.ZipFile(file) as archive:
             members = archive.infolist()

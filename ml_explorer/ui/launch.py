@@ -9,6 +9,13 @@ from ml_explorer.ui import system
 
 
 def check_platform(window: bool = True) -> None:
+    plots = sys.modules.get("pyqtgraph.Qt")
+    if plots and plots.QT_LIB != "PySide6":
+        raise InputError(
+            "pyqtgraph is already in use with {binding}, and ML Explorer needs it with PySide6. "
+            "Restart Python, and call explore() before anything else imports pyqtgraph.",
+            binding=plots.QT_LIB,
+        )
     if sys.platform != "linux":
         return
     chosen, wayland = os.environ.get("QT_QPA_PLATFORM", ""), os.environ.get("WAYLAND_DISPLAY")

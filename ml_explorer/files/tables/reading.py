@@ -11,6 +11,7 @@ from typing import BinaryIO
 import numpy as np
 
 from ml_explorer.common import limits, progress
+from ml_explorer.common.reasons import reason
 from ml_explorer.common.text import InputError, Message, listed
 from ml_explorer.files.tables import binary, declared, kinds
 from ml_explorer.files.tables.body import data_rows
@@ -155,7 +156,7 @@ def _refusing_failures(name: str) -> Iterator[None]:
         with np.errstate(all="ignore"):
             yield
     except OSError as error:
-        why = error.strerror or error
+        why = reason(error)
         raise InputError("The file “{name}” cannot be read: {why}.", name=name, why=why) from None
     except MemoryError:
         raise InputError("There is not enough memory to read the table.") from None

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ml_explorer.common.reasons import reason
 from ml_explorer.common.text import InputError
 from ml_explorer.files.decoding import decode
 from ml_explorer.files.theta_history.lines import lines_of
@@ -30,7 +31,7 @@ def read_history(path: Path) -> str:
         _check_size(path.stat().st_size)
         content = path.read_bytes()
     except OSError as error:
-        raise InputError("“{name}” could not be read: {why}.", name=path, why=error.strerror) from None
+        raise InputError("“{name}” could not be read: {why}.", name=path, why=reason(error)) from None
     return decode(content)
 
 

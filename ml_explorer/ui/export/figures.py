@@ -1,6 +1,7 @@
 """Panels drawn away from the screen: for pictures, vector files, GIFs, thumbnails and handouts."""
 
 import io
+import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,6 +36,8 @@ _LARGEST_LAYOUT = 8000
 _DOTS_PER_INCH = 96
 _POINTS_PER_PIXEL = 72 / _DOTS_PER_INCH
 _GIF_FRAMES = 40
+# Qt names only this system's font, and by an alias such as "MS Shell Dlg" that other programs do not know.
+_OTHER_FONTS = "'Segoe UI', 'Helvetica Neue', Arial, 'DejaVu Sans', sans-serif"
 Size = tuple[int, int]  # width and height in pixels
 
 
@@ -180,7 +183,8 @@ class Figure:
         with QPainter(device) as painter:
             self.paint(painter, QRectF(box))
         # Qt copies control characters from users' text into the XML, where they are not allowed.
-        return printable(bytes(buffer.data().data()).decode()).encode()
+        text = printable(bytes(buffer.data().data()).decode())
+        return re.sub(r'font-family="([^"\']*)"', rf'''font-family="'\1', {_OTHER_FONTS}"''', text).encode()
 
     def _pdf(self) -> bytes:
         buffer = _open_buffer()

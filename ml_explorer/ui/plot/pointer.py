@@ -66,8 +66,10 @@ class Pointer(QObject):
         if self.held and (not self._store.frozen or self._epoch != self._store.epoch):
             self.held = None  # Esc, an undo or a newly opened file took over
         if kind == types.Wheel:
-            if not self._store.frozen:
-                self._panel.zoom(0.85 ** (cast(QWheelEvent, event).angleDelta().y() / 120), self.pixel)
+            # A trackpad also sends events that go sideways or nowhere.
+            notches = cast(QWheelEvent, event).angleDelta().y() / 120
+            if notches and not self._store.frozen:
+                self._panel.zoom(0.85**notches, self.pixel)
         elif kind == types.MouseMove:
             self._moved = self._moved or math.dist(self.pixel, self._pressed) >= _CLICK_SLACK
             if self.held:

@@ -11,6 +11,7 @@ from ml_explorer.model.topics import tabs, topic_of
 from ml_explorer.ui.panels.scatter_panel import delete_rows
 from ml_explorer.ui.shell import commands, exporting
 from ml_explorer.ui.shell.help import show_about, show_keys
+from ml_explorer.ui.shell.reporting import show_details
 from ml_explorer.ui.shell.workbench import Workbench
 
 FILE, EXPORT, EDIT, VIEW = later("File"), later("Export"), later("Edit"), later("View")
@@ -224,6 +225,7 @@ ACTIONS: tuple[Action, ...] = (
         _in_lesson,
     ),
     Action("keys", HELP, later("Keys and gestures"), lambda w: show_keys(w, _listed_keys()), ("?", "F1")),
+    Action("details", HELP, later("Details for a report…"), show_details),
     Action("about", HELP, later("About ML Explorer"), show_about),
     Action(
         "next",

@@ -9,18 +9,38 @@ from pathlib import Path
 from types import TracebackType
 from typing import cast
 
-from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QEventLoop, QSize, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
+from ml_explorer.common import failures
 from ml_explorer.common.assets import ASSETS
+from ml_explorer.common.libraries import anchor_polars
 from ml_explorer.common.text import _
+from ml_explorer.files import crash_log
 from ml_explorer.model.core.defaults import demo_scene
 from ml_explorer.model.core.scene import Scene
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.shell.screens import room_on
 from ml_explorer.ui.shell.window import MainWindow
+
+_FIRST_SIZE = QSize(1400, 860)
+_AFTER_FIRST_PAINT_MS = 100
 
 _windows: list[MainWindow] = []  # the caller may not keep the one it was given
 _earlier_hook = sys.excepthook
+
+
+class _Application(QApplication):
+    @guarded(False)
+    def event(self, event: QEvent) -> bool:
+        """macOS hands over a double-clicked file as an event, and repeats each argument as one."""
+        if not isinstance(event, QFileOpenEvent):
+            return super().event(event)
+        if _windows and event.file() and event.file() not in sys.argv:
+            window = next((each for each in _windows if each.isActiveWindow()), _windows[-1])
+            window.open(Path(event.file()))
+        return True
 
 
 def application(headless: bool = False) -> QApplication:
@@ -28,7 +48,7 @@ def application(headless: bool = False) -> QApplication:
     if (running := QApplication.instance()) is not None:
         return cast(QApplication, running)
     offscreen = headless and sys.platform not in ("win32", "darwin")
-    app = QApplication(["ml-explorer", *(["-platform", "offscreen"] if offscreen else [])])
+    app = _Application(["ml-explorer", *(["-platform", "offscreen"] if offscreen else [])])
     app.setApplicationName("ML Explorer")
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
@@ -38,11 +58,14 @@ def application(headless: bool = False) -> QApplication:
 def _show_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     _earlier_hook(kind, error, trace)
     if issubclass(kind, Exception):
-        for window in _windows:
-            cause = traceback.format_exception_only(error)[-1].strip()
-            window.store.message_sent.emit(
-                _("Something went wrong ({why}). Your work is kept.").format(why=cause)
-            )
+        failures.note(error)
+        cause = traceback.format_exception_only(error)[-1].strip()
+        _tell(_("Something went wrong ({why}). Your work is kept.").format(why=cause))
+
+
+def _tell(what: str) -> None:
+    for window in _windows:
+        window.store.message_sent.emit(what + " " + _("To report it, choose Help > Details for a report."))
 
 
 def _forget(window: MainWindow) -> None:
@@ -63,14 +86,11 @@ def new_window(
     window.destroyed.connect(lambda: _forget(window))
     if sys.excepthook is not _show_error:
         _earlier_hook, sys.excepthook = sys.excepthook, _show_error
-    room = window.screen().availableGeometry().size()
-    window.resize(
-        max(min(1400, room.width() - 40), 1000 * (room.width() < 1000)),
-        max(min(860, room.height() - 60), 600),
-    )
+    window.resize(_FIRST_SIZE.boundedTo(room_on(window.screen())))
     if len(scene.data) * len(scene.data.columns) < 100_000:
         window.store.runner.wait()  # a moment now spares the user an empty first frame
     window.show()
+    QTimer.singleShot(_AFTER_FIRST_PAINT_MS, window, anchor_polars)  # or it would interrupt the first drag
     if recover:
         QTimer.singleShot(
             0, window, lambda: window.recovery.offer(lambda: new_window(demo_scene(), language=language))
@@ -82,7 +102,10 @@ def run() -> int:
     """Until the last window closes. Ctrl+C ends it like a crash, so the work is offered back."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.freeze()  # going through all that the libraries hold would cost several frames now and then
-    return application().exec()
+    with crash_log.watching() as crashed_before:
+        if crashed_before:
+            _tell(_("ML Explorer ended unexpectedly last time."))
+        return application().exec()
 
 
 def open_window(scene: Scene, block: bool | None, source: Path | None) -> MainWindow:

@@ -23,6 +23,7 @@ from ml_explorer.files.preferences import load_preferences
 from ml_explorer.ui.kit.theme import THEMES
 from ml_explorer.ui.kit.widgets import menu_text
 from ml_explorer.ui.shell.actions import ACTIONS, EDIT, EXPORT, FILE, HELP, LESSONS, RUN, VIEW, action_text
+from ml_explorer.ui.shell.mac_menus import adapt_to_mac
 from ml_explorer.ui.shell.top_bar import fill_with_panels
 from ml_explorer.ui.shell.workbench import Workbench
 
@@ -59,6 +60,7 @@ class Menus(QObject):
                     menus[entry.menu].addSeparator()
                 menus[entry.menu].addAction(action)
         self._add_preferences(menus[VIEW])
+        adapt_to_mac(menus.values(), menus[EDIT], self.actions)
         for changed in (
             window.store.solved,
             window.store.view_changed,

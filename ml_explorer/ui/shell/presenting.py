@@ -2,12 +2,13 @@
 
 from typing import cast
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer, QVariantAnimation
-from PySide6.QtGui import QColor, QCursor, QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QPixmap, QScreen
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt, QTimer, QVariantAnimation
+from PySide6.QtGui import QColor, QCursor, QKeyEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMainWindow, QTableView, QWidget
 
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.shell.screens import FullScreen
 from ml_explorer.ui.state.appearance import Appearance
 
 _Key = Qt.Key
@@ -97,42 +98,33 @@ class Presenter(QObject):
         super().__init__(window)
         self._window, self._appearance = window, appearance
         self.blank, self.halo = Curtain(window), _Halo(window)
-        self._before = window.saveGeometry()
+        self._full_screen = FullScreen(window, lambda: appearance.preferences.display)
+        self._full_screen.sized.connect(self._fit)
+        self._full_screen.ended.connect(self._stop)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._focus_changed)
 
     @property
     def on(self) -> bool:
         return self._appearance.projected is not None
 
-    def screen(self) -> QScreen:
-        chosen = (
-            screen
-            for screen in QGuiApplication.screens()
-            if screen.name() == self._appearance.preferences.display
-        )
-        return next(chosen, self._window.screen())
-
     def toggle(self) -> None:
-        window = self._window
         if self.on:
-            self.blank.lift()
-            self.halo.hide()
-            window.windowHandle().removeEventFilter(self)
-            self._appearance.project(None)
-            window.showNormal()
-            window.restoreGeometry(self._before)
+            self._stop()
         else:
-            self._before = window.saveGeometry()
-            self.move_to_screen()
+            self._full_screen.enter()
+            self._window.windowHandle().installEventFilter(self)
 
-    def move_to_screen(self) -> None:
-        window, screen = self._window, self.screen()
-        self._appearance.project((screen.size().width(), screen.size().height()))
-        window.showNormal()
-        window.setScreen(screen)
-        window.setGeometry(screen.geometry())
-        window.showFullScreen()
-        window.windowHandle().installEventFilter(self)
+    def _stop(self) -> None:
+        self.blank.lift()
+        self.halo.hide()
+        self._window.windowHandle().removeEventFilter(self)
+        self._appearance.project(None)
+        self._full_screen.leave()
+
+    def _fit(self, size: QSize) -> None:
+        if self._appearance.projected != (size.width(), size.height()):
+            self._appearance.project((size.width(), size.height()))
+        self.blank.resize(size)
 
     def toggle_blank(self) -> None:
         self.blank.lift() if self.blank.isVisible() else self.blank.drop(self._window, None)

@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
+from ml_explorer.common.reasons import reason
 from ml_explorer.common.text import InputError, _
 from ml_explorer.files import recovery_copy
 from ml_explorer.files.preferences import folder
@@ -76,7 +77,7 @@ class Recovery(QObject):
             self._make_own_place()
         except OSError as error:
             self._copied = work  # try again after the next edit, not before
-            why = InputError("“{name}” could not be written: {why}.", name=self._root, why=error.strerror)
+            why = InputError("“{name}” could not be written: {why}.", name=self._root, why=reason(error))
             self._failed(why)
             return
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMargins, Qt, Signal
+from PySide6.QtCore import QMargins, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLayout, QWidget
 
@@ -16,6 +16,7 @@ from ml_explorer.ui.panels.grid import PanelGrid
 from ml_explorer.ui.shell.menus import Menus
 from ml_explorer.ui.shell.presenting import Curtain
 from ml_explorer.ui.shell.recovery import Recovery
+from ml_explorer.ui.shell.screens import room_on
 from ml_explorer.ui.shell.sidebar import Sidebar
 from ml_explorer.ui.shell.status import StatusStrip
 from ml_explorer.ui.shell.top_bar import TopBar
@@ -31,7 +32,7 @@ class MainWindow(Workbench):
         self.fading = Curtain(self)
         self._may_close = False
         self.setAcceptDrops(True)
-        self.setMinimumSize(800, 480)
+        self.setMinimumSize(QSize(800, 480).boundedTo(room_on(self.screen())))
         runner = self.store.runner
         self.destroyed.connect(lambda: runner.close())  # for a caller that deletes it without closing
         self.store.resolve()

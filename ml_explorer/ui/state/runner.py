@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal, Slot
 
+from ml_explorer.common.libraries import anchor_polars
 from ml_explorer.common.progress import Cancelled, Progress
 from ml_explorer.common.text import InputError
 
@@ -77,6 +78,8 @@ class Runner(QObject):
         title: str = "",
     ) -> None:
         """`work` runs on a worker and must not touch widgets; `done` runs on the window's thread."""
+        if lane != "solve":  # the model reads no files
+            anchor_polars()
         self._waiting[lane] = Job(lane, work, done, refused, title)
         self._start(lane)
 
