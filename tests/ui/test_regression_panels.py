@@ -117,7 +117,8 @@ def test_the_bowl_turns_and_the_slice_sets_the_start(show):
     app = show(showing("bowl", "slice", x=X[:, 0]))
     before, scene = app.panel("bowl").view.grab().toImage(), app.scene
     app.drag("bowl", (200, 200), (300, 230))
-    assert (app.panel("bowl").view.grab().toImage() != before, app.scene) == (True, scene)
+    assert app.panel("bowl").view.grab().toImage() != before
+    assert app.scene.but(view=scene.view) == scene
     app.click("slice", (3, 500))
     theta, design = run(app.solution).thetas[0], scaled_design(X[:, 0])
     assert theta[1] == pytest.approx(3)

@@ -252,8 +252,9 @@ def test_a_large_table_turns_as_a_sample_and_rests_with_every_row(show, monkeypa
     assert "1,200 of 20,000 rows" in [key[0] for key in record(panel).legend]
     assert not passes
     app.release("space", (80, 300))
-    assert "1,200 of 20,000 rows" not in [key[0] for key in record(panel).legend]
+    assert 12_345 not in panel.content.points.sample
     spot = panel.camera.pixel(panel.content.placed(cells[12_345], panel.pose))
+    assert panel.view.grab().toImage().pixelColor(round(spot[0]), round(spot[1])).hsvSaturation() > 12
     app.hover("space", spot)
     assert app.store.hover == 12_345
     app.press("space", spot)

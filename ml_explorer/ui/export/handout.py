@@ -136,4 +136,5 @@ class Handout:
                     answers.append(self._answer(number, step.question, values))
                 yield
             if answers:
+                self._make_room(self._writer.height())  # a page of their own, which can be held back
                 self._write(painter, [Line(_("Answers"), 15, theme.ink, "bold"), *answers])

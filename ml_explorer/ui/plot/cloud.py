@@ -38,10 +38,6 @@ class Cloud:
         self._store.runner.cancel(self)
         self._raster, self._asked = None, ()
 
-    @property
-    def has_image(self) -> bool:
-        return self._raster is not None
-
     def _show(self, raster: Raster) -> None:
         self._raster = raster
         self._view.redraw()

@@ -16,6 +16,7 @@ from ml_explorer.ui.panels.regression.race import RacePanel
 from ml_explorer.ui.panels.regression.results import ResultsPanel
 from ml_explorer.ui.panels.regression.slice import SlicePanel
 from ml_explorer.ui.panels.regression.valleys import ValleysPanel
+from ml_explorer.ui.panels.regression.valleys_surface import ValleysSurfacePanel
 from ml_explorer.ui.panels.workspace import Workspace
 
 WORKSPACE = Workspace(
@@ -27,6 +28,7 @@ WORKSPACE = Workspace(
         BowlPanel,
         SlicePanel,
         ValleysPanel,
+        ValleysSurfacePanel,
         PinnedContourPanel,
         MathematicsPanel,
         NormalPanel,

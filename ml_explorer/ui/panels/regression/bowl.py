@@ -1,166 +1,164 @@
-"""J as a surface that can be turned, painted back to front without OpenGL."""
+"""The cost map, lifted to the height of J."""
 
 import math
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QBrush, QColor, QPainter
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.maths.objectives.relief import half_widths
-from ml_explorer.model.regression.cost_map import shown_pair
-from ml_explorer.model.regression.fit import objective
-from ml_explorer.model.regression.runs import run
-from ml_explorer.model.regression.terms import theta_symbol
-from ml_explorer.ui.kit.theme import Theme, faded, look, mixed
+from ml_explorer.maths.viewpoint import rotation
+from ml_explorer.model.regression.check import student_path
+from ml_explorer.model.regression.runs import pinned
+from ml_explorer.model.regression.terms import prime
+from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
-from ml_explorer.ui.panels.panel import Panel
-from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.panels.regression.contour import ContourPanel
+from ml_explorer.ui.panels.regression.layer import work_of
+from ml_explorer.ui.panels.regression.map_layers.comparisons import PINS, STUDENT, pin_keys
+from ml_explorer.ui.panels.regression.rings import band_colours, ring_rises
 from ml_explorer.ui.panels.regression.shared import slice_remark
-from ml_explorer.ui.plot.geometry import Point
-from ml_explorer.ui.plot.gesture import Gesture
-from ml_explorer.ui.plot.shapes import polygon_of
+from ml_explorer.ui.panels.regression.surface import USUAL_TURN, SurfacePanel, box_over
+from ml_explorer.ui.plot.framing import padded
+from ml_explorer.ui.plot.geometry import Lens, Point
+from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.solid.camera import Box, Camera, plot_size
+from ml_explorer.ui.plot.solid.meshes import bowl_terrain
+from ml_explorer.ui.plot.solid.terrain import Terrain
+from ml_explorer.ui.plot.solid.walls import Title
 from ml_explorer.ui.state.store import Store
 
-_RINGS, _SECTORS, _SHADES, _TALL = 9, 32, 24, 1.15
-_ANGLES = np.linspace(0, 2 * np.pi, _SECTORS + 1)
-_DISC = np.linspace(0, 1, _RINGS + 1)[:, None, None] * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-_SQUARE = _DISC / np.abs(_DISC[-1]).max(axis=1, keepdims=True)
-_USUAL_TURN = -2.2
+_TALLNESS = 0.7
+_STEEPEST_WALL = 0.55  # its rise over its run; the usual line of sight has 0.7
+_NARROW = 0.4  # the flatter slope over the steeper, below which the bowl is a valley
+_ASKEW = 20  # degrees between a valley and the line of sight
 
 
-@lru_cache(4)
-def _brushes(theme: Theme) -> list[QBrush]:
-    return [
-        QBrush(QColor(mixed(theme.paper, theme.data, 0.1 + 0.55 * k / _SHADES))) for k in range(_SHADES + 1)
-    ]
+def _corners(frame: Lens) -> Floats:
+    left, right, bottom, top = frame.bounds
+    return np.array([[left, top], [right, top], [left, bottom], [right, bottom]])
 
 
-class BowlPanel(PlotPanel):
+class BowlPanel(SurfacePanel, ContourPanel):
     name, title = "bowl", later("Cost surface")
-    landmark_names = ("surface",)
-    needs, has_axes = (run, shown_pair), False
+    landmark_names = ("surface", "start", "minimum")
+    all_layers = (PINS, STUDENT)
+    extras = work_of(all_layers)
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.turn_to_new_subject()
+        self._map: ContourPanel | None = None
 
-    def turn_to_new_subject(self) -> None:
-        super().turn_to_new_subject()
-        self.turn, self.tilt = 0.0, 0.72  # radians, the turn counted from the usual view
-        self._facing = _USUAL_TURN
+    def _own_frame(self) -> Lens:
+        """What a map of this size would show."""
+        room = Lens.of_pixels(*plot_size(self.lens))
+        wanted = ContourPanel.bounds(self)
+        if wanted is None or not np.isfinite(wanted).all():
+            return room
+        return Lens(padded(wanted, room, self.equal_scales()), room.width, room.height)
 
-    def look_like(self, other: Panel) -> None:
-        if isinstance(other, BowlPanel):
-            self.turn, self.tilt = other.turn, other.tilt
+    def _frame_of_the_map(self) -> Lens | None:
+        """If the map is on show too, and has not been zoomed away from the minimum."""
+        if self._map is None and (grid := self.parent()):
+            self._map = grid.findChild(ContourPanel, ContourPanel.name)
+            if self._map:
+                self._map.view.box.sigRangeChanged.connect(self._follow_the_map)
+        if not (self._map and self._map.ready):
+            return None
+        lens = self._map.lens
+        return lens if lens.sees(lens.pixels(*self.objective.best[self.pair]), -1).all() else None
+
+    def _follow_the_map(self) -> None:
+        self._box = None
+        self.view.redraw()
+
+    def wanted_box(self) -> Box:
+        frame = self._frame_of_the_map() or self._own_frame()
+        highest = float(self.picture().heights()(_corners(frame)).max())
+        box = box_over(frame.bounds, (frame.width, frame.height), self.objective.minimum, highest, _TALLNESS)
+        return self._low_enough(box)
+
+    def _low_enough(self, box: Box) -> Box:
+        """Lowered if, in the usual view, the near wall would hide the minimum."""
+        centre, minimum = self.objective.best[self.pair], self.objective.minimum
+        way = rotation(self._suitable_turn, 0)[2, :2] / box.sides[:2] * box.size[:2]
+        distance = float(np.abs((np.where(way > 0, box.high[:2], box.low[:2]) - centre) / way).min())
+        rise = (self.picture().heights()(centre + distance * way) - minimum) / box.size[2]
+        width, depth, height = box.sides
+        if rise * height > _STEEPEST_WALL * distance:
+            height = max(float(_STEEPEST_WALL * distance / rise), height / 2)
+        return replace(box, sides=(width, depth, height))
+
+    def axis_titles(self) -> tuple[Title, ...]:
+        return *self.titles(), (_("cost J"), "number")
+
+    def suitable_turn(self) -> float:
+        """A valley is recognised by looking nearly along it."""
+        on_floor = self.objective.guide.root(self.pair) / np.abs(self._own_frame().scale)
+        on_floor = np.nan_to_num(np.vstack([on_floor, np.zeros(2)]), posinf=1e300, neginf=-1e300)
+        _left, slopes, axes = np.linalg.svd(on_floor, full_matrices=False)
+        if not slopes[1] < _NARROW * slopes[0]:
+            return USUAL_TURN
+        along = (math.degrees(math.atan2(-axes[1, 0], axes[1, 1])) + 90) % 180 - 90
+        return 5.0 * round((along - math.copysign(_ASKEW, along)) / 5)
+
+    def terrain_source(self) -> object:
+        return self.objective, self.relief, self.pair
+
+    def make_terrain(self) -> Terrain:
+        cost, box, heights = self.objective, self.box, self.picture().heights()
+        centre, corners = cost.best[self.pair], box.floor_grid(1).reshape(-1, 2)
+        rises = ring_rises(lambda places: heights(places) - cost.minimum, centre, corners)[::-1]
+        colours = band_colours(look())[::-1][-len(rises) - 1 :]
+        bottom = np.append(centre, cost.minimum)
+        return bowl_terrain(box, heights, bottom, cost.guide.root(self.pair), cost.minimum + rises, colours)
 
     def caption(self) -> list[Span]:
-        path, theme = run(self.solution), look()
-        cost = [(f"J = {short(path.costs[path.index_of(self.store.step)])}    ", theme.current)]
-        return cost + (
-            slice_remark(self.scene.model, self.scene.view.path) or [(_("Drag to turn"), theme.muted)]
-        )
+        theme, path = look(), self.path
+        now = path.index_of(self.store.step)
+        values = [(self._values(path.thetas[now]), theme.current)]
+        cost = f"J = {short(path.costs[now])}    ", theme.current
+        return [cost, *(slice_remark(self.model, self.scene.view.path) or values)]
 
     def describe(self) -> str:
-        return _("J as a bowl over two parameters, with the path of descent on its wall.")
+        text = _("J as a bowl over two parameters, with the path of descent on its wall.")
+        return f"{text}\n{self.caption_line.text}"
 
-    def _seen(self, points: Floats) -> Floats:
-        """From (…, 3) points in the unit bowl to (…, 3): pixels across, pixels down, nearness."""
-        turn = self._facing + self.turn
-        cos, sin, up, flat = math.cos(turn), math.sin(turn), math.cos(self.tilt), math.sin(self.tilt)
-        camera = np.array([[cos, -sin * flat, -sin * up], [-sin, -cos * flat, -cos * up], [0, -up, flat]])
-        size = 0.9 * min(self.lens.width / 2.5, self.lens.height / (2.3 * flat + _TALL * up))
-        seen: Floats = (points - [0, 0, _TALL / 2]) @ camera * size + [
-            self.lens.width / 2,
-            self.lens.height / 2,
-            0,
-        ]
-        return seen
+    def draw_on_map(self, sketch: Sketch) -> None:
+        picture = self.picture()
+        picture.rings(sketch).label(picture.spot(self.path.plan.start))
+        self._draw_stretch(sketch)
 
-    def draw(self, sketch: Sketch) -> None:
-        theme, path, pair = sketch.theme, run(self.solution), shown_pair(self.solution)
-        bowl = objective(self.solution)
-        units = 1.12 * half_widths(bowl, pair, path.plan.start)
-        if self.scene.model.scaling != "none":
-            units[:] = units.max()
-        root = np.nan_to_num(bowl.guide.root(pair) * units)
-        _left, slopes, axes = np.linalg.svd(root, full_matrices=False)
-        # The rim is a contour, unless the valley is so long that it has to be cut off.
-        radii = np.maximum(slopes[::-1] / (slopes[0] or 1), 0.4)
-        radii[1] = 1
-        trough = slopes[1] < 0.15 * slopes[0]
-        ground = (_SQUARE * 0.8 if trough else _DISC) * radii @ axes
-        if not self.store.frozen:  # a trough is recognised by looking along it
-            along = axes[1] * np.sign(axes[1] @ (1, -0.5) or 1)
-            self._facing = math.atan2(along[0], along[1]) + 0.45 if trough else _USUAL_TURN
-        start = (path.plan.start - bowl.best)[pair] / units
-        zoom = max(float(np.hypot(*(axes @ start / radii))) * (1.35 if trough else 1.08), 0.5)
-        top = float(np.square(ground[-1] @ root.T).sum(axis=1).max()) or 1
-
-        def lifted(flat: Floats) -> Floats:
-            return np.concatenate(
-                [flat, np.square(flat @ root.T).sum(axis=-1, keepdims=True) * _TALL / top], axis=-1
-            )
-
-        self._draw_floor(sketch, pair)
-        self._draw_surface(sketch.painter, lifted(ground), sketch.figure)
-        now = path.index_of(self.store.step)
-        points = lifted((path.thetas[: now + 1, pair] - bowl.best[pair]) / units / zoom)
-        points[points[:, 2] > 2 * _TALL] = np.nan
-        seen, bottom = self._seen(points), self._seen(np.zeros(3))
-        sketch.curve(seen[:, 0], seen[:, 1], theme.current, 2.4)
-        if self.scene.view.path:
-            sketch.dots(seen[0, 0], seen[0, 1], theme.ink, 7, "ring")
-        sketch.dots(seen[-1, 0], seen[-1, 1], theme.current, 7)
+    def draw_on_surface(self, sketch: Sketch, camera: Camera) -> list[Key]:
+        theme, solution, step, pair = sketch.theme, self.solution, self.store.step, self.pair
+        keys: list[Key] = []
+        if PINS in self.layers():
+            for place, each in enumerate(pinned(solution)):
+                places = each.thetas[: each.run.index_of(step) + 1, pair]
+                self.draw_rival(sketch, camera, places, theme.serial(place))
+            keys += pin_keys(solution)
+        if STUDENT in self.layers() and (theirs := student_path(solution)) is not None:
+            self.draw_trail(sketch, camera, theirs[:, pair], faded(theme.ink, 0.6), 5)
+            keys.append((_("your run"), theme.ink, "line"))
+        places = self.path.thetas[: self.path.index_of(step) + 1, pair]
+        keys += self.draw_run(sketch, camera, places, "θ" + prime(self.model))
         if self.scene.view.best_fit:
-            sketch.dots(bottom[0], bottom[1], theme.best, 5.5, "star")
-
-    def _draw_floor(self, sketch: Sketch, pair: list[int]) -> None:
-        theme = sketch.theme
-        corners = self._seen(np.array([[-1.0, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) * 0.8)
-        sketch.polygon(corners[:, 0], corners[:, 1], faded(theme.muted, 0.06), theme.rule)
-        origin = self._seen(np.zeros(3))
-        names = [theta_symbol(self.scene.model, place) for place in pair]
-        for name, way in zip(names, np.eye(3), strict=False):
-            tail, tip, beyond = (self._seen(way * length) for length in (-1.0, 1.05, 1.17))
-            sketch.arrow((tail[0], tail[1]), (tip[0], tip[1]), theme.muted, 1.2)
-            sketch.text((beyond[0], beyond[1]), name, size=14)
-        edge = sketch.theme.px(16)
-        sketch.arrow((edge, origin[1]), (edge, self._seen(np.array([0, 0, _TALL]))[1]), theme.muted, 1.2)
-        sketch.text((edge, origin[1]), "J", size=14, anchor=(0.5, 0))
-
-    def _draw_surface(self, painter: QPainter, mesh: Floats, smooth: bool) -> None:
-        seen = np.nan_to_num(self._seen(mesh))
-        quads = np.stack([seen[:-1, :-1], seen[:-1, 1:], seen[1:, 1:], seen[1:, :-1]], axis=2).reshape(
-            -1, 4, 3
-        )
-        normals = np.cross(quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1])
-        light = normals @ [0.45, 0.35, 0.82] / np.maximum(np.linalg.norm(normals, axis=1), 1e-30)
-        banded = np.repeat(np.arange(_RINGS) % 2, _SECTORS)
-        shades = ((1 - np.abs(light)) * (_SHADES - 3) + 3 * banded).clip(0, _SHADES).astype(int)
-        corners, brushes = polygon_of(quads[:, :, :2].reshape(-1, 2)), _brushes(look())
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for place in np.argsort(quads[:, :, 2].sum(axis=1)).tolist():
-            painter.setBrush(brushes[shades[place]])
-            if smooth:  # an outline in the same colour closes the seams of a vector figure
-                painter.setPen(brushes[shades[place]].color())
-            painter.drawConvexPolygon(corners.mid(4 * place, 4))
-        Sketch(painter, self.lens, smooth).polygon(seen[-1, :, 0], seen[-1, :, 1], "", look().data, 1.3)
+            self.draw_spot(sketch, camera, self.objective.best[pair], theme.best, 5.5, "star")
+            keys.append((_("minimum"), theme.best, "star"))
+        return keys
 
     def landmarks(self) -> dict[str, Point]:
-        return {"surface": (self.lens.width / 2, self.lens.height / 2)}
+        return super().landmarks() | {"minimum": self.pixel_of(self.objective.best[self.pair])}
 
-    def gesture_at(self, at: Point) -> Gesture | None:
-        turn, tilt, stride = self.turn, self.tilt, look().px(130)
+    def ghost_at(self, at: Point) -> None:
+        return None
 
-        def move(to: Point) -> None:
-            self.turn = turn + (to[0] - at[0]) / stride
-            self.tilt = min(max(tilt + (to[1] - at[1]) / stride, 0.05), math.pi / 2)
-            self.view.redraw()
+    def start_place(self) -> Floats:
+        return self.path.plan.start[self.pair]
 
-        return Gesture(move=move)
+    def start_mover(self) -> Callable[[Floats], None]:
+        start = self.path.plan.start
+        return lambda place: self.move_start(self._with_pair(start, (place[0], place[1])))

@@ -283,7 +283,7 @@ _CONTROLS = (
     _switch("step-parts", later("One step in two parts"), _shows_map),
     _switch("bowl-axes", later("The bowl's axes"), lambda s: _shows_map(s) and has_axes(s)),
     Control(
-        "basins", SHOW, lambda s: Toggle(s, later("Where each start ends"), "view.basins"), _shows("valleys")
+        "basins", SHOW, lambda s: Toggle(s, later("Where each start ends"), "view.basins"), _shows_landscape
     ),
     Control("best-fit", SHOW, lambda s: Toggle(s, later("Best fit"), "view.best_fit"), advanced=True),
     Control("path", SHOW, lambda s: Toggle(s, later("Descent path"), "view.path"), advanced=True),

@@ -1,6 +1,7 @@
 """The contours of a convex cost: nested rings round its minimum."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -10,7 +11,7 @@ from PySide6.QtGui import QColor, QPolygonF
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.maths.objectives.relief import Relief
-from ml_explorer.ui.kit.theme import mixed
+from ml_explorer.ui.kit.theme import Theme, mixed
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.shapes import polygon_of
 from ml_explorer.ui.plot.sketch import Sketch
@@ -31,6 +32,18 @@ def _colours(ends: tuple[str, str], line: str) -> list[tuple[str, str]]:
     """Each ring's fill and outline, from the outside in."""
     fills = [mixed(ends[1], ends[0], (place + 1) / len(_SHARES)) for place in range(len(_SHARES))]
     return [(fill, mixed(fill, line, 0.5)) for fill in fills]
+
+
+def band_colours(theme: Theme) -> list[str]:
+    """Of the ground outside the rings, and then inside each."""
+    return [theme.bowl[1], *(fill for fill, _outline in _colours(theme.bowl, theme.data))]
+
+
+def ring_rises(rise_at: Callable[[Floats], Floats], centre: Floats, corners: Floats) -> Floats:
+    """Of the rings in a frame with these corners, from the outside in; none where J is flat or overflows."""
+    highest = corners[rise_at(corners).argmax()]
+    rises = rise_at(centre + _SHARES[:, None] * (highest - centre))
+    return rises if 0 < rises[0] < np.inf else rises[:0]
 
 
 class Rings(ABC):
@@ -58,11 +71,7 @@ class Rings(ABC):
 
     @cached_property
     def _rises(self) -> Floats:
-        """Of the rings, from the outside in; none where J is flat or overflows."""
-        corners = self._lens.points(self._corner_pixels)
-        highest = corners[self.rise_at(corners).argmax()]
-        rises = self.rise_at(self._centre + _SHARES[:, None] * (highest - self._centre))
-        return rises if 0 < rises[0] < np.inf else rises[:0]
+        return ring_rises(self.rise_at, self._centre, self._lens.points(self._corner_pixels))
 
     def _polygons(self, rises: Floats) -> list[QPolygonF]:
         outlines = self._outlines(rises)

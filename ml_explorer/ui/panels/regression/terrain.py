@@ -33,7 +33,7 @@ def box_of(landscape: Landscape) -> Bounds:
 
 
 @lru_cache(8)
-def _levels(landscape: Landscape) -> Floats:
+def levels_of(landscape: Landscape) -> Floats:
     levels: Floats = np.quantile(landscape.cost(landscape.grid(_CONTOUR_GRID)), _SHARES_BELOW)
     return levels
 
@@ -47,7 +47,7 @@ def contour_segments(landscape: Landscape) -> Floats:
     tracer = contourpy.contour_generator(grid[..., 0], grid[..., 1], landscape.cost(grid))
     unit = 2 * landscape.stride() / _IMAGE_SIDE  # about a pixel
     segments = []
-    for level in _levels(landscape).tolist():
+    for level in levels_of(landscape).tolist():
         for line in tracer.lines(level):
             points = straightened(np.asarray(line), 0.2 * unit)
             segments.append(np.hstack([points[:-1], points[1:]]))
@@ -58,21 +58,27 @@ def contour_segments(landscape: Landscape) -> Floats:
 def _bands(landscape: Landscape) -> np.ndarray:
     """For each pixel, from the top row down, how many contours lie below it."""
     heights = landscape.cost(landscape.grid(_IMAGE_SIDE))[::-1]
-    return np.searchsorted(_levels(landscape), heights).astype(np.uint8)
+    return np.searchsorted(levels_of(landscape), heights).astype(np.uint8)
+
+
+def ground_colours(landscape: Landscape, by_basin: bool, count: int, theme: Theme) -> list[str]:
+    """`count` from low to high. By basin, these are for no minimum, and as many follow for each."""
+    if not by_basin:
+        return [mixed(*theme.bowl, band / (count - 1)) for band in range(count)]
+    greys = [mixed(theme.paper, theme.muted, _BASIN_SHADE * band / count) for band in range(count)]
+    return greys + [
+        mixed(grey, basin_colour(theme, place), _BASIN_TINT)
+        for place in range(len(landscape.minima))
+        for grey in greys
+    ]
 
 
 @lru_cache(4)
 def _ground(landscape: Landscape, basins: Basins | None, theme: Theme) -> QImage:
     count = len(_SHARES_BELOW) + 1
-    colours = [mixed(*theme.bowl, band / (count - 1)) for band in range(count)]
+    colours = ground_colours(landscape, basins is not None, count, theme)
     places = _bands(landscape)
     if basins:
-        greys = [mixed(theme.paper, theme.muted, _BASIN_SHADE * band / count) for band in range(count)]
-        colours = greys + [
-            mixed(grey, basin_colour(theme, place), _BASIN_TINT)
-            for place in range(len(landscape.minima))
-            for grey in greys
-        ]
         nearest_start = np.linspace(0, len(basins.ends) - 1, _IMAGE_SIDE).round().astype(np.intp)
         firsts = (count * (basins.ends[::-1] + 1)).astype(np.uint8)
         places = places + firsts[nearest_start][:, nearest_start]

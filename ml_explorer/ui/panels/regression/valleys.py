@@ -1,5 +1,7 @@
 """Descent on a made-up cost: a curve where it has one parameter, and a map where it has two."""
 
+from typing import ClassVar
+
 import numpy as np
 from PySide6.QtCore import Qt
 
@@ -9,6 +11,7 @@ from ml_explorer.common.text import _, later
 from ml_explorer.maths.objectives.landscapes import Landscape
 from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.model.core.solution import Part
 from ml_explorer.model.regression.landscape import (
     Basins,
     basins,
@@ -39,8 +42,8 @@ _START_REACH = 14  # pixels
 
 class ValleysPanel(PlotPanel):
     name, title = "valleys", later("Landscape")
-    landmark_names = ("start", "global-minimum", "local-minimum", "saddle")
-    needs = (landscape_run, landscape_pins, basins)
+    landmark_names: ClassVar[tuple[str, ...]] = ("start", "global-minimum", "local-minimum", "saddle")
+    needs: ClassVar[tuple[Part, ...]] = (landscape_run, landscape_pins, basins)
     can_be_rough = True
 
     @property
@@ -107,13 +110,23 @@ class ValleysPanel(PlotPanel):
         for path, colour in zip(runs[1:], colours[1:], strict=True):
             draw_rival(sketch, self._points(path.thetas), path.index_of(self.store.step), colour)
         keys = self._draw_lead(sketch, runs[0])
+        sketch.legend(keys + self.draw_names(sketch, runs, colours, ends))
+
+    def draw_names(
+        self, sketch: Sketch, runs: list[Run], colours: list[str], ends: Basins | None
+    ) -> list[Key]:
+        keys: list[Key] = []
         if self.scene.view.best_fit:
             self._draw_features(sketch, coloured=ends is not None)
         if len(runs) > 1:
             keys += self._name_runs(sketch, runs, colours)
         if ends and (ends.ends < 0).any():
-            keys.append((_("reaches no minimum"), theme.rule, "square"))
-        sketch.legend(keys)
+            keys.append((_("reaches no minimum"), sketch.theme.rule, "square"))
+        return keys
+
+    def in_sight(self, theta: Floats) -> bool:
+        """On a surface, a hill may be in the way."""
+        return True
 
     def _draw_curve(self, sketch: Sketch, ends: Basins | None) -> None:
         theme, (left, right, bottom, _top) = sketch.theme, sketch.lens.bounds
@@ -139,12 +152,14 @@ class ValleysPanel(PlotPanel):
     def _draw_features(self, sketch: Sketch, coloured: bool) -> None:
         theme, landscape = sketch.theme, self.landscape
         for place, theta in enumerate(landscape.minima):
+            if not self.in_sight(theta):
+                continue
             lowest = landscape.is_global(theta)
             colour = basin_colour(theme, place) if coloured else theme.best if lowest else theme.ink
             sketch.dots(*self._spot(theta), colour, 5.5 if lowest else 3.5, "star" if lowest else "diamond")
             label(sketch, [self._spot(theta)], self._name_of_minimum(theta), colour, _BELOW, _NAME_SIZE)
-        for saddle in landscape.saddles:
-            spot = self._spot(np.array(saddle))
+        for saddle in filter(self.in_sight, np.array(landscape.saddles)):
+            spot = self._spot(saddle)
             sketch.dots(*spot, theme.ink, 4.5, "cross")
             label(sketch, [spot], _("saddle point"), theme.ink, _BELOW, _NAME_SIZE)
 

@@ -9,6 +9,7 @@ from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
 from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.data.column import Column
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import hypothesis_at, run, theta_at
@@ -19,6 +20,7 @@ from ml_explorer.ui.panels.regression.equation import equation
 from ml_explorer.ui.panels.regression.shared import row_styles
 from ml_explorer.ui.panels.solid_panel import Pose
 from ml_explorer.ui.panels.space.content import Content, DrawRows
+from ml_explorer.ui.plot.axis import Ticks
 from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.geometry import Lens
 from ml_explorer.ui.plot.legend import Key
@@ -66,10 +68,13 @@ class Fitted(Content):
 
     def titles(self) -> tuple[Title, ...]:
         columns = map(self._scene.data.column, self.points.names)
-        return tuple(
-            (self._scene.data.title(column.name), "date" if column.kind == "date" else "number")
-            for column in columns
-        )
+        return tuple((self._scene.data.title(column.name), self._ticks(column)) for column in columns)
+
+    def _ticks(self, column: Column) -> Ticks:
+        """An indicator has only the values 0 and 1."""
+        if column.name not in (*self._scene.model.chosen, self._scene.model.target):
+            return "count"
+        return "date" if column.kind == "date" else "number"
 
     def styles(self) -> Styles:
         return row_styles(self._solution)
@@ -137,20 +142,21 @@ class Fitted(Content):
         fit, sheet = best_fit(self._solution), self._sheet(camera.box, self._now)
         actual, predicted = self._errors()
         behind = sheet.hides(camera, (actual + predicted) / 2)
-        if self.points.large:  # or the dense cloud would cover them
-            behind[:] = False
 
         def draw_sheet() -> None:
             sheet.draw(sketch, camera, theme.current)
             if self._scene.view.best_fit:
-                self._sheet(camera.box, fit.hypothesis).draw_rim(sketch, camera, theme.best, 1.8, dashed=True)
+                self._sheet(camera.box, fit.hypothesis).draw_rim(sketch, camera, theme.best, 2.6, dashed=True)
             if self._ghost is not None and len(self._ghost) == len(fit.theta) and not sketch.figure:
                 ghost = self._sheet(camera.box, fit.design.hypothesis(self._ghost))
                 ghost.draw_rim(sketch, camera, faded(theme.ink, 0.6), 2)
-            self._draw_errors(sketch, camera, actual[~behind], predicted[~behind])
+            if not self.points.large:
+                self._draw_errors(sketch, camera, actual[~behind], predicted[~behind])
 
         self._draw_errors(sketch, camera, actual[behind], predicted[behind])
         draw_rows(lambda places: sheet.hides(camera, places), draw_sheet)
+        if self.points.large:  # the crowd would cover them all
+            self._draw_errors(sketch, camera, actual[~behind], predicted[~behind])
         return self._keys(sheet, len(actual))
 
     def _keys(self, sheet: Sheet, errors: int) -> list[Key]:

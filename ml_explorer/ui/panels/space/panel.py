@@ -33,6 +33,7 @@ from ml_explorer.ui.state.store import Store
 _MOST_SHADOWS = 400
 _MOST_MARKED = 300  # selected rows that are drawn in every frame
 _STEEPEST_DRAG = 80  # degrees of tilt; from higher up, a point's height can hardly be seen
+_DENSITY_OPACITY = 0.3
 _CHUNK = 1 << 14
 _CHARACTER_WIDTH = 6.6
 
@@ -175,13 +176,14 @@ class SpacePanel(SolidPanel, ScatterPanel):
         walls = self.walls(camera)
         walls.draw(sketch)
         walls.label(sketch)
-        dense = points.large and not self._view_is_moving
-        if dense:
+        if points.large and not self._view_is_moving:
+            # An image has no depth, so every row lies faintly behind a sample that does.
+            sketch.painter.setOpacity(_DENSITY_OPACITY)
             self.cloud.draw(sketch, self.scatter(), self.content.styles())
-        # A sample stands in for a large table while it turns, and until its image is ready.
-        rows = NO_ROWS if dense and self.cloud.has_image else points.sample
+            sketch.painter.setOpacity(1)
+        rows = points.sample
         places = self._places(rows)
-        if 0 < len(rows) <= _MOST_SHADOWS and self.content.upright_column and camera.tilt > 0:
+        if len(rows) <= _MOST_SHADOWS and self.content.upright_column and camera.tilt > 0:
             self._draw_shadows(sketch, camera, places)
 
         def draw_rows(hides: Hides, draw_between: Callable[[], None]) -> None:
@@ -192,10 +194,10 @@ class SpacePanel(SolidPanel, ScatterPanel):
             draw_dots(sketch, camera, seen[~behind], rows[~behind], styles, radius)
 
         keys = self.content.draw(sketch, camera, self.pose, draw_rows)
-        if points.large and len(rows):
+        if points.large:
             sample = _("{shown:,} of {count:,} rows").format(shown=len(rows), count=points.count)
             keys.append((sample, sketch.theme.data, "dot"))
-        self._draw_marked(sketch, camera, dense)
+        self._draw_marked(sketch, camera)
         self.draw_band(sketch)
         sketch.legend(keys)
 
@@ -206,7 +208,7 @@ class SpacePanel(SolidPanel, ScatterPanel):
         x, y, _near = camera.seen(self._on_floor(places)).T
         sketch.dots(x, y, faded(sketch.theme.muted, 0.22), 2.4)
 
-    def _draw_marked(self, sketch: Sketch, camera: Camera, dense: bool) -> None:
+    def _draw_marked(self, sketch: Sketch, camera: Camera) -> None:
         """The selected rows and the hovered one. A lone row gets lines by which its place can be read."""
         theme, points = sketch.theme, self.content.points
         selection = self.store.selection[: np.searchsorted(self.store.selection, self.scene.data.size)]
@@ -221,8 +223,6 @@ class SpacePanel(SolidPanel, ScatterPanel):
             ends[2:, 1] = self.box.low[1], self.box.high[1]
             guides = np.vstack([place, ends])
             draw_segments(sketch, camera, np.repeat(foot, 5, axis=0), guides, theme.selection, 1.2)
-        if dense:  # the cloud has marked them
-            return
         radius = dot_radius(points.count, sketch)
         if len(selection):
             some = selection[spread(len(selection), _MOST_MARKED)] if points.large else selection

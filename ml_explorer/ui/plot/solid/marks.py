@@ -37,6 +37,11 @@ def quads_of(mesh: Floats) -> Floats:
     return np.stack([mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]], axis=2)
 
 
+def rim_of(mesh: Floats) -> Floats:
+    """(count, 3): once round a grid's edge, and back to the first point."""
+    return np.vstack([mesh[0], mesh[1:, -1], mesh[-1, -2::-1], mesh[-2::-1, 0]])
+
+
 def normals_of(quads: Floats) -> Floats:
     """(…, 3) unit vectors, for (…, 4, 3) facets."""
     normals = np.cross(quads[..., 2, :] - quads[..., 0, :], quads[..., 3, :] - quads[..., 1, :])

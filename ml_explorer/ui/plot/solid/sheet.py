@@ -8,7 +8,14 @@ from ml_explorer.common.arrays import Floats, Mask
 from ml_explorer.ui.kit.theme import faded, mixed
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.solid.camera import Box, Camera
-from ml_explorer.ui.plot.solid.marks import draw_facets, draw_segments, normals_of, quads_of, shadows_of
+from ml_explorer.ui.plot.solid.marks import (
+    draw_facets,
+    draw_segments,
+    normals_of,
+    quads_of,
+    rim_of,
+    shadows_of,
+)
 from ml_explorer.ui.plot.solid.sight import Heights, cut_to_height, hidden, interpolated, within
 
 _CELLS = 24  # along a side
@@ -98,8 +105,7 @@ class Sheet:
         if self._is_flat:
             rims = [np.vstack([corners, corners[:1]]) for corners in self._plane]
         else:
-            mesh = self._mesh
-            rim = np.vstack([mesh[0], mesh[1:, -1], mesh[-1, -2::-1], mesh[-2::-1, 0]])
+            rim = rim_of(self._mesh)
             starts, ends, kept = within(self._box, rim[:-1], rim[1:])
             stretches = np.split(np.arange(len(kept)), np.flatnonzero(np.diff(kept)) + 1)
             rims = [np.vstack([starts[each], ends[each[-1]]]) for each in stretches if kept[each[0]]]

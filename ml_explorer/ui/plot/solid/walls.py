@@ -18,6 +18,8 @@ Title = tuple[str, Ticks]
 
 _NUMBER_SIZE, _NAME_SIZE = 11.5, 12.5
 _TICK, _GAP = 4, 3  # pixels
+_FEWEST_TICKS = 2
+_STRETCHES = 1, 2, 4  # an edge with too few ticks is treated as this much longer
 _SHORTEST_EDGE = 30  # pixels; one that points nearly at the eye has no room for words
 _LEAST_NAME_ROOM = 0.45  # of the plot's height
 
@@ -34,11 +36,14 @@ class Ruler:
 def ruler(axis: Axis, title: Title, low: float, high: float, length: float) -> Ruler:
     """With the ticks that `axis` would choose for a flat plot of this length."""
     name, axis.ticks = title
-    for step, values in axis.tickValues(low, high, length)[:1]:
-        values = [value for value in values if low <= value <= high]
-        shares = tuple((value - low) / (high - low) for value in values)
-        return Ruler(one_line(name[:200]), shares, tuple(axis.tickStrings(values, 1, step)))
-    return Ruler(one_line(name[:200]), (), ())
+    step, values = 1.0, list[float]()
+    for stretch in _STRETCHES:
+        levels = axis.tickValues(low, high, stretch * length)
+        if levels and len(values) < _FEWEST_TICKS:
+            step = levels[0][0]
+            values = [value for value in levels[0][1] if low <= value <= high]
+    shares = tuple((value - low) / (high - low) for value in values)
+    return Ruler(one_line(name[:200]), shares, tuple(axis.tickStrings(values, 1, step)))
 
 
 class Walls:

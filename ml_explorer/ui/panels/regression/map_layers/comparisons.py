@@ -2,10 +2,11 @@
 
 from ml_explorer.common.text import _
 from ml_explorer.model.core.scatter import Bounds, bounds_of
+from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.check import student_path
 from ml_explorer.model.regression.runs import pinned
 from ml_explorer.model.regression.timeline import table_run_titles
-from ml_explorer.ui.kit.theme import faded
+from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.panels.regression.map_layers.picture import READABLE_GROWTH, MapPicture
 from ml_explorer.ui.panels.regression.trails import draw_rival
@@ -17,6 +18,11 @@ def _draw_pins(sketch: Sketch, picture: MapPicture) -> list[Key]:
     theme, solution = sketch.theme, picture.solution
     for place, each in enumerate(pinned(solution)):
         draw_rival(sketch, each.thetas[:, picture.pair], each.run.index_of(picture.step), theme.serial(place))
+    return pin_keys(solution)
+
+
+def pin_keys(solution: Solution) -> list[Key]:
+    theme = look()
     if "cost" in solution.scene.view.panels:  # that panel names them
         return []
     lead, *rivals = map(str, table_run_titles(solution))

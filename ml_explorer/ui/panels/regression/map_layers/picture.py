@@ -1,6 +1,9 @@
 """What the cost map tells its layers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+
+import numpy as np
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.maths.objectives.relief import Relief, TableCost
@@ -39,6 +42,20 @@ class MapPicture:
 
     def spot(self, theta: Floats) -> Point:
         return float(theta[self.pair[0]]), float(theta[self.pair[1]])
+
+    def heights(self) -> Callable[[Floats], Floats]:
+        """J at (…, 2) places of the map, as its rings have it."""
+        minimum, centre, relief = self.objective.minimum, self.objective.best[self.pair], self.relief
+        if relief:
+            return lambda places: minimum + relief.rise_at(places)
+        root = np.linalg.qr(self.objective.guide.root(self.pair)).R  # two rows, with the same products
+
+        def on_the_bowl(places: Floats) -> Floats:
+            steps = (places - centre).reshape(-1, 2) @ root.T
+            costs: Floats = minimum + np.einsum("ij,ij->i", steps, steps) / 2
+            return costs.reshape(places.shape[:-1])
+
+        return on_the_bowl
 
     def rings(self, sketch: Sketch) -> Rings:
         cost = self.objective
