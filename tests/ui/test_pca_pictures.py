@@ -238,6 +238,7 @@ def test_in_a_small_window_all_of_wines_loadings_and_arrows_are_readable(opened)
     app = opened("wine", "pca", "scree", "covariance", "loadings", arrows=True)
     names = [name for name in app.scene.data.names if name != "cultivar"]
     _values, vectors = np.linalg.eigh(np.corrcoef(cells(app, tuple(names)).T))
+    names = app.scene.data.short_titles(names)
     table = record(app.panel("loadings"))
     assert {*names, "PC13"} <= set(table.words)
     weights = [abs(float(text.replace("−", "-"))) for text in table.words[-13 * 13 :]]

@@ -30,7 +30,7 @@ def _prediction_undone(solution: Solution) -> list[Message]:
         return []
     return [
         Message(
-            "The prediction is of “{target}”. The best fit's corresponds to “{source}” = {value}.",
+            "The prediction is of “{target}”. For the best fit, that means “{source}” = {value}.",
             target=target.name,
             source=scene.data.source_name(target.name),
             value=short(cell, 6),

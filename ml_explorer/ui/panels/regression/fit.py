@@ -153,6 +153,8 @@ class FitPanel(ScatterPanel):
         x = self.lens.data((self.lens.width * share, 0))[0]
         if fit_axes(self.scene)[0].levels:  # the first level's line lies about 0
             x = (share - 0.5) * _LEVEL_SPAN
+            line = self._nearest_line((x, 0))
+            return x, float(line.along(line.now, np.array([x]))[0])
         return x, float(self._heights(np.array([x]))[0])
 
     def landmarks(self) -> dict[str, Point]:
@@ -170,7 +172,7 @@ class FitPanel(ScatterPanel):
                 spots[name] = next(free, None) or self._on_line(shares[0])
         for layer in self.layers():
             spots |= layer.landmarks(FitPicture(self))
-        return spots
+        return {name: spot for name, spot in spots.items() if np.isfinite(spot).all()}
 
     def gesture_at(self, at: Point) -> Gesture | None:
         if self.draw_tool.isChecked():
