@@ -169,7 +169,9 @@ def test_undefined_rows_are_counted_apart_from_gaps_and_a_real_name_wins():
 
 
 def test_the_source_of_the_target_is_neither_a_default_feature_nor_in_the_scores():
-    assert mx.fit(people(), target="log(cost)").features == ["age", "bmi"]
+    fit = mx.fit(people(), target="log(cost)")
+    assert fit.features == ["age", "bmi"]
+    assert "Columns left out by default: “smoker”, “region” (text)." in fit.notices
     scene = sample_scene("cars").but(model={"target": "log(mpg)"})
     assert "mpg" not in with_component_features(scene).pca.columns
 

@@ -13,6 +13,7 @@ from ml_explorer.files.scene_file import open_scene, save_scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.lessons import facts
 from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.normal_equation import normal_equation
 from ml_explorer.ui.kit.theme import look
 from tests.recording import record
 
@@ -59,6 +60,16 @@ def test_ticking_a_category_draws_a_line_for_each_group(show):
     for place, origin in enumerate(ORIGINS):
         assert len(drawing.one("dots", colour=look().serial(place)).pixels) == (CARS.origin == origin).sum()
         assert (origin, look().serial(place)) in [key[:2] for key in drawing.legend]
+
+
+def test_the_design_matrix_shows_and_names_the_indicators(show):
+    driver = show(cars({"panels": ("normal-equation",)}, features=("origin", "weight")))
+    found = normal_equation(driver.solution)
+    assert found.x[:, 1:3].tolist() == [[each == "Japan", each == "USA"] for each in CARS.origin[found.rows]]
+    assert found.gram[1, 2] == 0
+    assert (
+        "X = [1, region=Japan, region=USA, car weight]" in driver.panel("normal-equation").caption_line.text
+    )
 
 
 def test_a_column_colours_the_points_without_entering_the_model(show):

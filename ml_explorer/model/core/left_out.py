@@ -27,6 +27,7 @@ def _reason(column: Column) -> str:
 
 
 def _left_out(data: Dataset, used: Collection[str]) -> list[Message]:
+    used = {*used, *map(data.source_name, data.cellwise_in_use(used))}
     groups: dict[str, list[str]] = {}
     for column in data.columns:
         if column.name not in used:

@@ -43,7 +43,7 @@ _COLUMNS: dict[str, dict[str, tuple[str, str]]] = {
         "magnesium": (later("magnesium"), ""),
         "total_phenols": (later("total phenols"), ""),
         "flavanoids": (later("flavanoids"), ""),
-        "nonflavanoid_phenols": (later("nonflavanoid phenols"), ""),
+        "nonflavanoid_phenols": (later("nonflavanoids"), ""),
         "proanthocyanins": (later("proanthocyanins"), ""),
         "colour_intensity": (later("colour intensity"), ""),
         "hue": (later("hue"), ""),

@@ -16,6 +16,7 @@ from ml_explorer.ui.kit.widgets import button, column, one_line, row
 from ml_explorer.ui.state.store import Store
 
 _INDENT = "     "
+_MOST_ITEMS_IN_VIEW = 20
 _LIST_SIZE = 300, 280  # pixels
 
 
@@ -40,6 +41,7 @@ class ColumnChoice(Choice):
 
     def __init__(self, store: Store, title: str, path: str = "") -> None:
         super().__init__(store, title, path, self._columns)
+        self.box.setMaxVisibleItems(_MOST_ITEMS_IN_VIEW)
 
     def _columns(self, scene: Scene) -> Options:
         chosen = self.read(scene)

@@ -81,7 +81,7 @@ class DataGallery(QDialog):
         for name in SAMPLE_NAMES:
             real = name in REAL_SAMPLES
             if name == SAMPLE_NAMES[0] or (not real and len(self.cards) == len(REAL_SAMPLES)):
-                self.grid.add_heading(_("Real data") if real else _("Generated data, with sliders"))
+                self.grid.add_heading(_("Published data") if real else _("Generated data, with sliders"))
             self.cards[name] = self.grid.add_card(None, sample_title(name), "", partial(self._choose, name))
         self.open_button = button(_("Open a file…"), self._open_file, "primary")
         self.empty_button = button(_("Empty canvas"), self._start_empty, hint=_("Draw your own points"))

@@ -8,9 +8,9 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.regression.fit import best_fit
-from ml_explorer.model.regression.normal_equation import normal_equation
+from ml_explorer.model.regression.normal_equation import column_titles, normal_equation
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import Span
+from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.matrix import Light, MatrixFigure
 from ml_explorer.ui.plot.sketch import Sketch
@@ -56,7 +56,13 @@ class NormalPanel(PlotPanel):
             ["1", "…", "1"] if model.scaling == "none" else ["s₁²", "…", "sₙ²"]
         )
         penalty = [(f"    L = diag({', '.join(entries)})", theme.muted)] * bool(model.ridge)
-        return [(f"θ = ({self._gram_name()})⁻¹ Xᵀy", theme.best), *penalty]
+        return [(f"θ = ({self._gram_name()})⁻¹ Xᵀy", theme.best), *penalty, *self._column_key()]
+
+    def _column_key(self) -> list[Span]:
+        """Columns of 0 and 1 do not say which group they mark."""
+        if not self.scene.model.levels:
+            return []
+        return [("    X = [" + one_line(", ".join(column_titles(self.scene))) + "]", look().muted)]
 
     def _inverse_name(self) -> str:
         if self._invertible():

@@ -9,7 +9,7 @@ from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.regression.fit_axes import fit_axes, kin_of_x
 from ml_explorer.model.regression.runs import run
-from ml_explorer.model.regression.terms import theta_symbol
+from ml_explorer.model.regression.terms import Term, terms_of, theta_symbol
 from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
 from ml_explorer.ui.panels.regression.layer import Layer
@@ -68,7 +68,7 @@ def _draw_slope(sketch: Sketch, picture: FitPicture) -> None:
     x, y = np.transpose([start, corner, end])
     sketch.polygon(x, y, faded(theme.current, 0.15))
     sketch.curve(x, y, theme.current, 1.6)
-    symbol = theta_symbol(model, picture.x_place + model.intercept)
+    symbol = theta_symbol(model, terms_of(model).index(Term((model.inputs[picture.x_place],))))
     times = "" if stretch == 1 else f"{short(stretch)} × "
     lines = [(start, corner), (corner, end), (start, _on_line(picture, sketch.lens.bounds[1]))]
     across = (start[0] + end[0]) / 2, start[1]

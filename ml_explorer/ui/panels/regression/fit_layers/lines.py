@@ -15,6 +15,8 @@ _WIDTH = 2.6  # of both lines: where they coincide, the dashes of one alternate 
 
 def _draw_current(sketch: Sketch, picture: FitPicture) -> list[Key]:
     for line in picture.lines:
+        if line.group and picture.panel.scatter().large:  # or it would be lost in a cloud of its own colour
+            sketch.curve(picture.x, line.along(picture.now, picture.x), sketch.theme.paper, 2 * _WIDTH)
         sketch.curve(
             picture.x, line.along(picture.now, picture.x), line.group_colour or sketch.theme.current, _WIDTH
         )
