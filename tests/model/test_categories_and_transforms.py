@@ -1,6 +1,7 @@
 """Text columns as features, and log, √ and 1/x of any column."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -82,12 +83,15 @@ def test_fits_and_predictions_agree_with_statsmodels(options, formula, holdout):
     np.testing.assert_allclose(ours.predict(complete), theirs.predict(complete), rtol=1e-9)
 
 
-@pytest.mark.parametrize("place", [2, 3, 7])
-def test_scripts_and_saved_scenes_give_the_same_model(place, tmp_path):
+@pytest.mark.parametrize(("place", "name"), [(2, "fit.py"), (3, "fit.py"), (7, "fit.py"), (7, "fit.m")])
+def test_scripts_and_saved_scenes_give_the_same_model(place, name, tmp_path):
+    program = sys.executable if name == "fit.py" else shutil.which("octave-cli")
+    if program is None:
+        pytest.skip("Octave is not installed")
     options = MODELS[place][0]
     ours = mx.fit(people(), holdout=0.2, predict=people().iloc[[0]], **options)
-    write_script(ours.solution, tmp_path / "fit.py")
-    lines = subprocess.check_output([sys.executable, tmp_path / "fit.py"], text=True).splitlines()
+    write_script(ours.solution, tmp_path / name)
+    lines = subprocess.check_output([program, tmp_path / name], text=True).splitlines()
     printed = {line.split(" = ")[0]: np.array(line.split(" = ")[1].split(), float) for line in lines}
     np.testing.assert_allclose(printed["theta"], ours.theta, rtol=1e-8)
     np.testing.assert_allclose(printed["prediction"], ours.prediction, rtol=1e-8)

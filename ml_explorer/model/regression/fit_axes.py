@@ -69,7 +69,7 @@ def has_transformed_axis(scene: Scene) -> bool:
 
 
 def fit_axes(scene: Scene) -> tuple[FitAxis, FitAxis]:
-    """Across, then up."""
+    """Across, then up. While the model has no input, the target stands in for one."""
 
     def axis(name: str) -> FitAxis:
         column = scene.data.column(name)
@@ -77,7 +77,7 @@ def fit_axes(scene: Scene) -> tuple[FitAxis, FitAxis]:
         levels = scene.model.categories.get(source_of(column).name, ()) if spread_out else ()
         return FitAxis(column, scene.view.original_axes and transform_of(column) is not None, levels)
 
-    return axis(x_name(scene)), axis(scene.model.target)
+    return axis(x_name(scene) or scene.model.target), axis(scene.model.target)
 
 
 def kin_of_x(scene: Scene) -> list[str]:

@@ -42,8 +42,8 @@ def _inverse_root(solution: Solution, fit: Fit) -> Floats:
         curvatures, directions = bowl(solution).modes
         return design.unscale(directions / np.sqrt(design.count * curvatures)[:, None])
     root = design.in_data_units(design.through(design.from_raw, fit.inverse.T))
-    root = np.ldexp(root, -design.basis.exponents[-1])
-    return root
+    unscaled: Floats = np.ldexp(root, -design.basis.exponents[-1])
+    return unscaled
 
 
 def _gram(columns: Floats) -> Floats:
