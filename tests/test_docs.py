@@ -37,8 +37,9 @@ def test_the_python_example(qapp):
 
 
 def test_the_lesson_example():
-    lesson = parse_lesson("example", example("teaching.md", "toml").encode())
-    assert faults(lesson.steps[0], stage_step(lesson, 0)) == []
+    lesson = parse_lesson("example", example("lesson-format.md", "toml").encode())
+    for place, step in enumerate(lesson.steps):
+        assert faults(step, stage_step(lesson, place)) == []
 
 
 def test_links_lead_somewhere_and_every_panel_is_described():

@@ -86,8 +86,9 @@ def topic_command(name: str, options: Namespace) -> int:
 
 
 def lessons(options: Namespace) -> int:
-    from ml_explorer.files.lessons import COURSE, built_in
-    from ml_explorer.model.lessons.lesson import words
+    from ml_explorer.files.course import COURSE
+    from ml_explorer.files.lessons import built_in
+    from ml_explorer.model.lessons.text import words
 
     rows: Table = [[each.name, words(each.title), len(each.steps)] for each in map(built_in, COURSE)]
     if options.json:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -16,18 +16,18 @@ from ml_explorer.common.reasons import reason
 from ml_explorer.common.text import LANGUAGES, InputError, check_among, listed
 from ml_explorer.files import scene_file
 from ml_explorer.files.atomic import Stamp, replacing
+from ml_explorer.files.course import COURSE, glossary
+from ml_explorer.files.lesson_version_1 import upgraded_step
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.lessons import facts
-from ml_explorer.model.lessons.lesson import Lesson, Patch, Step, Text
+from ml_explorer.model.lessons.lesson import Lesson, Step
+from ml_explorer.model.lessons.patch import Patch
+from ml_explorer.model.lessons.text import Text, names_in_maths, translations
 from ml_explorer.model.settings.base import Settings
 
 SUFFIX = ".mllesson"
-VERSION = 1
-COURSE = (
-    *("learning", "tasks", "hypothesis", "cost", "descent", "learning-rate", "matrices", "features"),
-    *("scaling", "polynomial", "normal-equation", "singular", "exercise", "covariance", "pca", "reduction"),
-)
+VERSION = 2
 MOST_STEPS = 200
 _MOST_BYTES = 1 << 24
 _TOML_ESCAPES = re.compile(r"[\b\f\t\r]")  # what \beta, \frac, \theta and \res become in double quotes
@@ -39,7 +39,8 @@ class _File(Settings, frozen=True):
 
     title: Text
     steps: Annotated[list[dict[str, Any]], msgspec.Meta(min_length=1, max_length=MOST_STEPS)]
-    version: int = VERSION
+    version: int = 1
+    minutes: Annotated[int, msgspec.Meta(ge=0, le=600)] = 0
     summary: Text = ""
     base: Patch = Patch()
     own_table: bool = False
@@ -64,47 +65,78 @@ def blaming(name: str, step: int, key: str = "") -> Iterator[None]:
         raise InputError("“{name}”, step {step}: {why}", name=name, step=step, why=why) from None
 
 
-def _check_text(text: Text) -> None:
+def _check_text(text: Text, own: Collection[str]) -> None:
     """Its live numbers and its languages must exist."""
-    if isinstance(text, str):
-        facts.names_in_text(text)
-        return
-    for translation in text.values():
-        facts.names_in_text(translation)
-    check_among(sorted(text), LANGUAGES)
+    for source in translations(text):
+        facts.names_in_text(source, own)
+    if not isinstance(text, str):
+        check_among(sorted(text), LANGUAGES)
 
 
-def _step(name: str, number: int, table: dict[str, Any]) -> Step:
+def _check_formula(tex: str, own: Collection[str]) -> None:
+    if _TOML_ESCAPES.search(tex):
+        raise InputError("Put it in single quotes; between double ones, TOML takes the backslashes.")
+    for name in names_in_maths(tex):
+        if name not in own:
+            raise InputError("“{name}” is not among the numbers of this step's problem.", name=name)
+
+
+def _check_activities(step: Step) -> None:
+    """A task may go with a question, as in version 1. The others fill a step by themselves."""
+    activities = (step.lines, step.recap, step.problem, step.task or step.question)
+    if sum(map(bool, activities)) > 1:
+        raise InputError("A derivation, a recap or a problem needs a step of its own.")
+
+
+def check_spelling(name: str, number: int, step: Step) -> None:
+    """Raises InputError for the mistakes that show without staging the step. `number` counts from 1."""
+    own = step.own_names
     with blaming(name, number):
-        step = msgspec.convert(table, Step)
+        _check_activities(step)
     for key, text in step.texts():
         with blaming(name, number, key):
-            _check_text(text)
-    if _TOML_ESCAPES.search(step.formula):
-        with blaming(name, number, "formula"):
-            raise InputError("Put it in single quotes; between double ones, TOML takes the backslashes.")
+            _check_text(text, own)
+    for key, tex in step.formulas():
+        with blaming(name, number, key):
+            _check_formula(tex, own)
     for key, conditions in step.conditions():
         with blaming(name, number, key):
-            facts.names_in_conditions(conditions)
+            facts.names_in_conditions(conditions, own)
+    for key in ("defines", "everyday"):
+        if terms := step.value(key):
+            with blaming(name, number, key):
+                check_among(terms, glossary().terms)
+    if step.problem:
+        with blaming(name, number, "problem"):
+            step.problem.check()
     if step.question and step.question.answer > len(step.question.choices):
         with blaming(name, number, "question.answer"):
             raise InputError("There are only {count} choices.", count=len(step.question.choices))
+
+
+def _step(name: str, number: int, table: dict[str, Any], version: int) -> Step:
+    with blaming(name, number):
+        step = msgspec.convert(upgraded_step(table) if version == 1 else table, Step)
+    check_spelling(name, number, step)
     return step
 
 
-def parse_lesson(name: str, content: bytes, tables: dict[str, Dataset] | None = None) -> Lesson:
+def _top_level(name: str, content: bytes) -> _File:
     try:
         table = tomllib.loads(content.decode("utf-8-sig"))
         if isinstance(table.get("version"), int):
             scene_file.check_version(table["version"], VERSION)
-        file = msgspec.convert(table, _File)
+        return msgspec.convert(table, _File)
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            "“{name}” is not a valid lesson: {why}", name=name, why=str(error).replace("$.", "")
-        ) from None
-    steps = tuple(_step(name, number, step) for number, step in enumerate(file.steps, 1))
+        why = str(error).replace("$.", "")
+        raise InputError("“{name}” is not a valid lesson: {why}", name=name, why=why) from None
+
+
+def parse_lesson(name: str, content: bytes, tables: dict[str, Dataset] | None = None) -> Lesson:
+    file = _top_level(name, content)
+    steps = tuple(_step(name, number, step, file.version) for number, step in enumerate(file.steps, 1))
     return Lesson(
         name=name,
         title=file.title,
@@ -114,6 +146,8 @@ def parse_lesson(name: str, content: bytes, tables: dict[str, Dataset] | None = 
         own_table=file.own_table,
         cover=min(file.cover, len(steps)),
         tables=tables or {},
+        minutes=file.minutes,
+        version=file.version,
     )
 
 
@@ -171,12 +205,14 @@ def save_lesson(lesson: Lesson, path: Path, seen: Stamp | None = None) -> None:
         title=lesson.title,
         steps=msgspec.to_builtins(lesson.steps),
         version=VERSION,
+        minutes=lesson.minutes,
         summary=lesson.summary,
         base=lesson.base,
         own_table=lesson.own_table,
         cover=lesson.cover,
     )
-    used = {patch.data or patch.fallback_data for patch in (lesson.base, *lesson.steps)}
+    patches = [lesson.base, *(patch for step in lesson.steps for patch in step.patches())]
+    used = {patch.data or patch.fallback_data for patch in patches}
     with replacing(path, seen) as handle, zipfile.ZipFile(handle, "w") as archive:
         archive.writestr("lesson.toml", tomli_w.dumps(_without_nulls(msgspec.to_builtins(file))))
         for name in sorted(used & lesson.tables.keys()):

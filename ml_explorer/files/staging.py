@@ -1,6 +1,8 @@
-"""Turns a lesson's step into a scene, on the lesson's own data or on the user's table."""
+"""Turns a lesson's step into scenes, on the lesson's own data or on the user's table."""
 
+import itertools
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -12,10 +14,18 @@ from ml_explorer.files.samples import sample_scene
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import solve
+from ml_explorer.model.data.column import Column
+from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.generators import generate
 from ml_explorer.model.lessons import facts
-from ml_explorer.model.lessons.lesson import Lesson, Patch, Step, patched, words
+from ml_explorer.model.lessons.lesson import Conditions, Lesson, Step
+from ml_explorer.model.lessons.patch import Patch, patched
+from ml_explorer.model.lessons.problem import Numbers, with_numbers
+from ml_explorer.model.lessons.text import Text, quoted_names, words
+from ml_explorer.model.settings.base import Finite, converted
 from ml_explorer.model.settings.regression import Model
+
+_MOST_SELECTED_ROWS = 1000  # that a step remembers
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,108 +44,170 @@ class Stage:
 
 @dataclass(frozen=True, eq=False)
 class StagedStep:
+    """Everything that a step can show."""
+
     arrival: Stage
+    lines: tuple[Stage, ...]  # after each line of its derivation
     solved: Stage | None  # the task done
-    revealed: Stage | None  # the question answered
+    revealed: Stage | None  # the question or the problem answered
+    numbers: Numbers  # of its problem, as they were drawn
     on_own_table: bool
 
+    def stages(self) -> list[Stage]:
+        return [stage for stage in (self.arrival, *self.lines, self.solved, self.revealed) if stage]
 
-def _apply(lesson: Lesson, stage: Stage, patch: Patch, own: Scene | None) -> Stage:
+    def values(self, step: Step, stage: Stage) -> dict[str, facts.Value]:
+        """All that the step's words and conditions name, at one of its stages."""
+        return {**stage.figures(step.fact_names()), **self.numbers}
+
+
+def _typed_table(table: dict[str, Any]) -> Dataset:
+    columns = converted(table, dict[str, list[Finite]])
+    if len({len(cells) for cells in columns.values()}) > 1:
+        raise InputError("The columns of “table” differ in length.")
+    return Dataset(tuple(Column.of(name, np.array(cells, float)) for name, cells in columns.items()))
+
+
+def _only_rows(data: Dataset, rows: tuple[int, ...]) -> Dataset:
+    if absent := set(rows) - set(data.rows().tolist()):
+        raise InputError("The table has no row {row}. Rows count from 0 here.", row=min(absent))
+    return data.without_rows(np.setdiff1d(data.rows(), rows)).compacted()
+
+
+def _with_table(lesson: Lesson, scene: Scene, patch: Patch) -> Scene:
+    """Applies the keys that choose the data."""
+    name = patch.data or patch.fallback_data
+    fresh = None
+    if patch.table:
+        fresh = new_scene(_typed_table(patch.table))
+    elif name:
+        fresh = new_scene(lesson.tables[name]) if name in lesson.tables else sample_scene(name)
+    if fresh:  # settings that name columns belong to the table they were made for
+        scene = fresh.but(descent=scene.descent, matrices=scene.matrices, view=scene.view)
+    if patch.recipe:
+        if scene.data.recipe is None:
+            raise InputError("“{key}”: only generated data has one.", key="recipe")
+        scene = scene.but(data=generate(scene.data.recipe.patched(patch.recipe)))
+    if patch.rows:
+        scene = scene.but(data=_only_rows(scene.data, patch.rows))
+    return scene
+
+
+def _apply(lesson: Lesson, stage: Stage, patch: Patch, on_own_table: bool) -> Stage:
     def table(scene: Scene, patch: Patch) -> Scene:
-        if own:
-            return scene
-        if name := patch.data or patch.fallback_data:
-            fresh = new_scene(lesson.tables[name]) if name in lesson.tables else sample_scene(name)
-            # Settings that name columns belong to the table they were made for.
-            scene = fresh.but(descent=scene.descent, matrices=scene.matrices, view=scene.view)
-        if patch.recipe:
-            if scene.data.recipe is None:
-                raise InputError("“{key}”: only generated data has one.", key="recipe")
-            scene = scene.but(data=generate(scene.data.recipe.patched(patch.recipe)))
-        return scene
+        return scene if on_own_table else _with_table(lesson, scene, patch)
 
     scene = patched(stage.scene, patch, table)
     chosen = stage.selection if patch.select is None else np.array(patch.select, np.intp)
     selection = np.intersect1d(chosen, scene.data.rows()) if len(chosen) else NO_ROWS
-    return Stage(
-        scene, None if patch.play else stage.step if patch.step is None else patch.step, selection, patch.play
+    step = stage.step if patch.step is None else patch.step
+    return Stage(scene, None if patch.play else step, selection, patch.play)
+
+
+def _blank_stage(own: Scene | None) -> Stage:
+    """What a lesson's base is applied to. Of the user's scene it keeps the table and the plotted columns."""
+    if own is None:
+        scene = sample_scene("city-profit")
+    else:
+        features = (own.view.x,) if own.view.x in own.model.features else own.model.features[:1]
+        scene = Scene(own.data, Model(own.model.target, features), pca=new_scene(own.data).pca)
+    return Stage(scene.but(view={"controls": ()}))
+
+
+def _stage(lesson: Lesson, step: Step, own: Scene | None, seed: int) -> StagedStep:
+    numbers = step.problem.draw(seed) if step.problem else {}
+
+    def after(stage: Stage, patch: Patch) -> Stage:
+        return _apply(lesson, stage, with_numbers(patch, numbers), own is not None)
+
+    arrival = after(after(_blank_stage(own), lesson.base), step)
+    _arrival, *lines = itertools.accumulate(step.lines, after, initial=arrival)
+    asked = step.question or step.problem
+    return StagedStep(
+        arrival=arrival,
+        lines=tuple(lines),
+        solved=after(arrival, step.task.solution) if step.task and step.task.solution else None,
+        revealed=after(arrival, asked.reveal) if asked else None,
+        numbers=numbers,
+        on_own_table=own is not None,
     )
 
 
-def _stage(lesson: Lesson, step: Step, own: Scene | None) -> StagedStep:
-    blank = sample_scene("city-profit")
-    if own:
-        features = own.model.features[:1] if own.view.x not in own.model.features else (own.view.x,)
-        blank = Scene(own.data, Model(own.model.target, features), pca=new_scene(own.data).pca)
-    base = _apply(lesson, Stage(blank.but(view={"controls": ()})), lesson.base, own)
-    arrival = _apply(lesson, base, step, own)
-    solved = _apply(lesson, arrival, step.task.solution, own) if step.task and step.task.solution else None
-    revealed = _apply(lesson, arrival, step.question.reveal, own) if step.question else None
-    return StagedStep(arrival, solved, revealed, own is not None)
+def _is_true(values: facts.Values, conditions: Conditions, *texts: Text) -> bool:
+    """The conditions hold, and every figure that the texts quote exists."""
+    quoted = {name for text in texts for name in quoted_names(words(text))} - {"step"}
+    return facts.holds(conditions, values) and all(values[name] is not None for name in quoted)
 
 
 def faults(step: Step, staged: StagedStep) -> list[str]:
     """The keys of whatever the step says that is not true of its scenes."""
-    names, found = step.fact_names(), []
+    task, question, problem = step.task, step.question, step.problem
+    at_first = staged.values(step, staged.arrival)
+    prompts = [text for key, text in step.texts() if key.endswith((".hint", ".why", ".paper"))]
+    prompts += [each.text for each in (task, question, problem) if each]
+    truths = {"claims": _is_true(at_first, step.claims, step.text, step.more, *step.recap, *prompts)}
+    for number, (line, stage) in enumerate(zip(step.lines, staged.lines, strict=True), 1):
+        truths[f"lines.{number}.claims"] = _is_true(staged.values(step, stage), line.claims, line.text)
+    if task:
+        truths["task.goal"] = not facts.holds(task.goal, at_first)
+    if task and staged.solved:
+        solved = staged.values(step, staged.solved)
+        truths["task.solution"] = _is_true(solved, task.goal, task.done)
+        if task.close:
+            truths["task.close"] = facts.holds(task.close, solved) and not facts.holds(task.close, at_first)
+    if staged.revealed:
+        revealed = staged.values(step, staged.revealed)
+        if question:
+            truths["question.claims"] = _is_true(revealed, question.claims, question.explain)
+        if problem:
+            truths["problem.claims"] = _is_true(revealed, problem.claims, problem.working)
+    return [key for key, is_true in truths.items() if not is_true]
 
-    def check(key: str, stage: Stage, conditions: tuple[str, ...], *texts: str) -> dict[str, facts.Value]:
-        values = stage.figures(names)
-        quoted = [name for text in texts for name in facts.names_in_text(text) if name != "step"]
-        if not facts.holds(conditions, values) or any(values[name] is None for name in quoted):
-            found.append(key)
-        return values
 
-    values = check("claims", staged.arrival, step.claims, words(step.text))
-    if step.task and facts.holds(step.task.goal, values):
-        found.append("task.goal")
-    if step.task and staged.solved:
-        check("task.solution", staged.solved, step.task.goal, words(step.task.done))
-    if step.question and staged.revealed:
-        check("question.claims", staged.revealed, step.question.claims, words(step.question.explain))
-    return found
+def stage_step(lesson: Lesson, place: int, own: Scene | None = None, seed: int = 0) -> StagedStep:
+    """The step at `place`, from 0, with its problem's numbers drawn by `seed`.
 
-
-def stage_step(lesson: Lesson, place: int, own: Scene | None = None) -> StagedStep:
-    """A step runs on the user's table only if it names no data of its own and all it says holds there."""
+    It runs on the user's table, `own`, only if it chooses no data itself and all that it says holds there.
+    """
     step = lesson.steps[place]
-    patches = [step, step.task and step.task.solution, step.question and step.question.reveal]
-    if (
-        own
-        and lesson.own_table
-        and not any(
-            patch and (patch.data or patch.recipe or patch.moves or patch.component_features)
-            for patch in patches
-        )
-    ):
+    if own and lesson.own_table and not any(patch.chooses_data for patch in step.patches()):
         try:
-            staged = _stage(lesson, step, own)
+            staged = _stage(lesson, step, own, seed)
             if not faults(step, staged):
                 return staged
         except InputError:
-            pass
+            pass  # their table lacks something that the step needs
     with blaming(lesson.name, place + 1):
-        return _stage(lesson, step, None)
+        return _stage(lesson, step, None, seed)
+
+
+def _table_name(tables: dict[str, Dataset], data: Dataset) -> str:
+    """The name that the lesson already has for this table, or else a free one."""
+    for name, table in tables.items():
+        if table.columns is data.columns and table.removed is data.removed:
+            return name
+    names = (f"tables/{number}" for number in itertools.count())
+    return next(name for name in names if name not in tables)
+
+
+def _spelled_setup(scene: Scene, controls: bool) -> dict[str, Any]:
+    """Every setting, as a patch spells it."""
+    setup: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(scene.setup))
+    for group in (*setup.values(), *setup["topics"].values()):
+        if isinstance(group, dict):
+            # Left out of the file, an unset value would give way to the lesson's base.
+            group.update({key: False for key, value in group.items() if value is None})
+    setup["view"]["controls"] = (setup["view"]["controls"] or False) if controls else []
+    return setup
 
 
 def with_view(lesson: Lesson, place: int, stage: Stage, controls: bool) -> Lesson:
     """The step keeps its words and shows this very scene."""
-    data, tables = stage.scene.data, dict(lesson.tables)
-    name = next(
-        (
-            name
-            for name, table in tables.items()
-            if table.columns is data.columns and table.removed is data.removed
-        ),
-        None,
-    )
-    name = name or next(f"tables/{n}" for n in range(len(tables) + 1) if f"tables/{n}" not in tables)
-    tables[name] = replace(data, notes=())  # how the teacher's file was read is no concern of the class
-    select = tuple(stage.selection.tolist()) if 0 < len(stage.selection) <= 1000 else None
-    setup = msgspec.json.decode(msgspec.json.encode(stage.scene.setup))
-    for group in (each for each in (*setup.values(), *setup["topics"].values()) if isinstance(each, dict)):
-        # Left out of the file, an unset value would give way to the lesson's base.
-        group.update({key: False for key, value in group.items() if value is None})
-    setup["view"]["controls"] = (setup["view"]["controls"] or False) if controls else []
-    shown = Patch(data=name, step=stage.step, select=select, **setup)
+    data = stage.scene.data
+    name = _table_name(lesson.tables, data)
+    # How the teacher's file was read is no concern of the class.
+    tables = lesson.tables | {name: replace(data, notes=())}
+    select = tuple(stage.selection.tolist()) if 0 < len(stage.selection) <= _MOST_SELECTED_ROWS else None
+    shown = Patch(data=name, step=stage.step, select=select, **_spelled_setup(stage.scene, controls))
     step = lesson.steps[place].but(**msgspec.structs.asdict(shown))
     return replace(lesson, steps=(*lesson.steps[:place], step, *lesson.steps[place + 1 :]), tables=tables)

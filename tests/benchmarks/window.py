@@ -13,7 +13,8 @@ from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 import ml_explorer as mx
-from ml_explorer.files.lessons import COURSE, built_in
+from ml_explorer.files.course import COURSE
+from ml_explorer.files.lessons import built_in
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.scripts import write_script
 from ml_explorer.files.spreadsheets import write_data, write_history

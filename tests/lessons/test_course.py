@@ -7,42 +7,18 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton
 
 from ml_explorer.common.text import LANGUAGES
-from ml_explorer.files.lessons import COURSE, built_in
+from ml_explorer.files.course import COURSE
+from ml_explorer.files.lessons import built_in
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.staging import faults, stage_step
 from ml_explorer.model.core.defaults import new_scene
-from ml_explorer.model.lessons import facts
-from ml_explorer.ui.lessons.checks import check_step
+from tests.lessons.rules import all_faults
 from tests.oracles import dataset
 
 
 @pytest.mark.parametrize("name", COURSE)
-def test_every_claim_holds_and_every_task_can_be_done(qapp, name):
-    lesson = built_in(name)
-    assert 5 <= len(lesson.steps) <= 10
-    assert any(step.task for step in lesson.steps)
-    assert any(step.question for step in lesson.steps)
-    for place, step in enumerate(lesson.steps):
-        assert step.claims, f"step {place + 1} claims nothing"
-        assert step.task is None or step.task.solution, f"step {place + 1} has no solution"
-        assert step.question is None or step.question.claims
-        assert faults(step, check_step(lesson, place)) == [], f"step {place + 1}"
-
-
-@pytest.mark.parametrize("name", COURSE)
-def test_every_text_is_in_every_language_with_the_same_numbers(name):
-    lesson = built_in(name)
-    texts = [
-        lesson.title,
-        lesson.summary,
-        *(text for step in lesson.steps for _key, text in step.texts() if text),
-    ]
-    for text in texts:
-        if isinstance(text, str):
-            assert not re.search("[a-z]{3}", re.sub(r"\{\w+\}", "", text)), f"not translated: {text}"
-            continue
-        assert text.keys() == LANGUAGES.keys(), text
-        assert len({frozenset(facts.names_in_text(each)) for each in text.values()}) == 1, text
+def test_the_lesson_is_true_and_keeps_the_rules(qapp, name):
+    assert all_faults(built_in(name)) == []
 
 
 def assert_page_is_whole(app, where):

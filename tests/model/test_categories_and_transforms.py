@@ -19,7 +19,7 @@ from ml_explorer.files.scripts import write_script
 from ml_explorer.model.core.scene import Drag, Grip
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.data.cellwise import Indicator, Transform
-from ml_explorer.model.lessons.lesson import Patch, patched
+from ml_explorer.model.lessons.patch import Patch, patched
 from ml_explorer.model.pca.component_features import with_component_features
 from ml_explorer.model.pca.components import components
 from ml_explorer.model.regression.curves import error_by_degree

@@ -16,7 +16,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QSlider, QSpinBox
 
-from ml_explorer.files.lessons import COURSE, built_in
+from ml_explorer.files.course import COURSE
+from ml_explorer.files.lessons import built_in
 from ml_explorer.files.samples import SAMPLE_NAMES, sample_scene
 from ml_explorer.model.core.defaults import empty_scene, new_scene
 from ml_explorer.model.core.scene import Scene

@@ -11,7 +11,7 @@ from ml_explorer.common.assets import ASSETS
 from ml_explorer.files.samples import REAL_SAMPLES, sample_scene
 from ml_explorer.files.scene_file import open_scene, save_scene
 from ml_explorer.model.core.solution import solve
-from ml_explorer.model.lessons import facts
+from ml_explorer.model.lessons import facts, wording
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.normal_equation import normal_equation
 from ml_explorer.ui.kit.theme import look
@@ -159,7 +159,7 @@ def test_titles_are_for_the_eye_and_names_for_files_and_conditions(tmp_path):
     scene = open_scene(tmp_path / "birds.mlscene")
     assert scene.data.title(scene.model.target) == "body mass (g)"
     values = facts.figures(solve(scene), ["x", "y"])
-    assert facts.filled("{y} on {x}", values) == "body mass on flipper length"
+    assert wording.filled("{y} on {x}", values) == "body mass on flipper length"
     assert facts.holds(["y == body_mass_g"], values)
 
 

@@ -12,7 +12,7 @@ from ml_explorer.common.text import InputError
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.staging import Stage
 from ml_explorer.model.core.defaults import new_scene
-from ml_explorer.model.lessons.lesson import Patch, patched
+from ml_explorer.model.lessons.patch import Patch, patched
 from ml_explorer.ui.export.figures import Figure, figure_bytes
 from ml_explorer.ui.panels import PANELS
 from ml_explorer.ui.shell.exporting import save_figure

@@ -10,7 +10,7 @@ from ml_explorer.files.staging import Stage
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.lessons.facts import figures
-from ml_explorer.model.lessons.lesson import Patch, patched
+from ml_explorer.model.lessons.patch import Patch, patched
 from ml_explorer.ui.export.figures import Figure
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.panels.space import panel as space_panel

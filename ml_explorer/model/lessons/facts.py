@@ -1,48 +1,66 @@
 """Named figures that lessons may quote as {name} and test as "name < 50". No lesson text is ever run."""
 
+import math
 import operator
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError
 from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.core.topic import ColumnName
 from ml_explorer.model.core.topic import Value as Value
+from ml_explorer.model.lessons.text import PLACEHOLDER, Piece, pieces, quoted_names
 from ml_explorer.model.topics import FACTS as FACTS
+
+Values = Mapping[str, Value]
 
 # These describe the window, not the scene: the current step, rows selected, and whether one is hovered.
 VIEW_FACTS = ("step", "selected", "hovering")
-_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z][a-z0-9_]*)\}")
-_CONDITION = re.compile(r"\s*(\w+)\s*(<=|>=|==|!=|<|>)\s*([-+.\w]+)\s*")
-_COMPARISONS = {
+_ROUNDING = 1e-6  # what "~=" allows for
+_CONDITION = re.compile(r"\s*(\w+)\s*(<=|>=|==|!=|~=|<|>)\s*([-+.\w]+)\s*")
+
+
+def _nearly_equal(left: Any, right: Any) -> bool:
+    if isinstance(left, str):
+        return bool(left == right)
+    return math.isclose(left, right, rel_tol=_ROUNDING, abs_tol=_ROUNDING**2)
+
+
+_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
     "==": operator.eq,
     "!=": operator.ne,
+    "~=": _nearly_equal,
 }
 
 
-def _known(name: str) -> str:
-    if name not in FACTS and name not in VIEW_FACTS:
-        raise InputError("There is no figure called “{name}”.", name=name)
-    return name
+class Condition(NamedTuple):
+    """A figure, compared with a number, a word or another figure."""
 
+    name: str
+    sign: str
+    other: str
 
-def names_in_text(text: str) -> list[str]:
-    return [_known(name) for name in _PLACEHOLDER.findall(text) if name]
+    @classmethod
+    def parse(cls, source: str) -> "Condition":
+        match = _CONDITION.fullmatch(source)
+        if match is None:
+            raise InputError("“{text}” is not a condition like “steps < 50”.", text=source)
+        return cls(*match.groups())
 
-
-def _parsed(condition: str) -> tuple[str, str, str]:
-    if not (match := _CONDITION.fullmatch(condition)):
-        raise InputError("“{text}” is not a condition like “steps < 50”.", text=condition)
-    if match[2] not in ("==", "!=") and isinstance(_literal(match[3]), str):
-        _known(match[3])
-    return _known(match[1]), match[2], match[3]
+    def holds(self, values: Values) -> bool:
+        left = values.get(self.name)
+        right = values.get(self.other, _literal(self.other))
+        if left is None or right is None:
+            return False
+        if isinstance(left, str) != isinstance(right, str):
+            return self.sign == "!="
+        return bool(_COMPARISONS[self.sign](left, right))
 
 
 def _literal(word: str) -> float | str:
@@ -52,13 +70,27 @@ def _literal(word: str) -> float | str:
         return word
 
 
-def names_in_conditions(conditions: Iterable[str]) -> list[str]:
-    return [
-        name
-        for left, _sign, right in map(_parsed, conditions)
-        for name in (left, right)
-        if name == left or name in FACTS
-    ]
+def _known(name: str, own: Collection[str]) -> str:
+    if name not in FACTS and name not in VIEW_FACTS and name not in own:
+        raise InputError("There is no figure called “{name}”.", name=name)
+    return name
+
+
+def names_in_text(text: str, own: Collection[str] = ()) -> list[str]:
+    """Each must be a figure, or among the step's `own` numbers."""
+    return [_known(name, own) for name in quoted_names(text)]
+
+
+def names_in_conditions(conditions: Iterable[str], own: Collection[str] = ()) -> list[str]:
+    """Each must be a figure, or among the step's `own` numbers."""
+    names = []
+    for condition in map(Condition.parse, conditions):
+        names.append(_known(condition.name, own))
+        is_number = not isinstance(_literal(condition.other), str)
+        may_be_a_word = condition.sign in ("==", "!=")
+        if condition.other in FACTS or not (is_number or may_be_a_word):
+            names.append(_known(condition.other, own))
+    return names
 
 
 def figures(solution: Solution, names: Iterable[str]) -> dict[str, Value]:
@@ -74,29 +106,21 @@ def figures(solution: Solution, names: Iterable[str]) -> dict[str, Value]:
     return found
 
 
-def holds(conditions: Iterable[str], values: Mapping[str, Value]) -> bool:
-    def true(name: str, sign: str, word: str) -> bool:
-        left, right = values.get(name), values.get(word, _literal(word))
-        if left is None or right is None:
-            return False
-        comparable = isinstance(left, str) == isinstance(right, str)
-        return bool(_COMPARISONS[sign](left, right)) if comparable else sign == "!="
-
-    return all(true(*_parsed(condition)) for condition in conditions)
+def holds(conditions: Iterable[str], values: Values) -> bool:
+    return all(Condition.parse(condition).holds(values) for condition in conditions)
 
 
-def filled(text: str, values: Mapping[str, Value]) -> str:
-    def shown(match: re.Match[str]) -> str:
-        value = values.get(match[1]) if match[1] else match[0][0]
-        if isinstance(value, ColumnName):
-            return value.in_words
-        return value if isinstance(value, str) else f"{value:,}" if isinstance(value, int) else short(value)
-
-    return _PLACEHOLDER.sub(shown, text)
-
-
-def with_unknown_escaped(text: str) -> str:
+def with_unknown_escaped(text: str, own: Collection[str] = ()) -> str:
     """So that braces in a teacher's own words stay as they were typed."""
-    return _PLACEHOLDER.sub(
-        lambda match: match[0] if not match[1] or match[1] in FACTS else f"{{{match[0]}}}", text
-    )
+
+    def escaped(match: re.Match[str]) -> str:
+        name = (match["name"] or "").strip("()")
+        is_known = not name or name in FACTS or name in own
+        return match[0] if is_known else "{" + match[0] + "}"
+
+    def written(piece: Piece) -> str:
+        if piece.is_maths:
+            return f"${piece.text}$"
+        return PLACEHOLDER.sub(escaped, piece.text).replace("$", r"\$")
+
+    return "".join(map(written, pieces(text)))

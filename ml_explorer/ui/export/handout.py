@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QFontDatabase, QPageLayout, QPageSize, QPainte
 from ml_explorer.common.text import _
 from ml_explorer.files.staging import Stage, stage_step
 from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.lessons import facts
-from ml_explorer.model.lessons.lesson import Lesson, Question, Step, words
+from ml_explorer.model.lessons import facts, wording
+from ml_explorer.model.lessons.lesson import Lesson, Question, Step
+from ml_explorer.model.lessons.text import words
 from ml_explorer.ui.export.figures import Figure, looking_like, print_theme
 from ml_explorer.ui.kit.formula import draw_formula, formula_size
 
@@ -32,7 +33,9 @@ class Line(NamedTuple):
 
 
 def _lettered_choices(question: Question) -> list[str]:
-    return [f"({letter}) {words(choice)}" for letter, choice in zip("ABCD", question.choices, strict=False)]
+    return [
+        f"({letter}) {words(choice.text)}" for letter, choice in zip("ABCD", question.choices, strict=False)
+    ]
 
 
 class Handout:
@@ -95,21 +98,21 @@ class Handout:
         theme = self._theme
         values = stage.figures(step.fact_names())
         lines = [
-            Line(f"{number}. " + facts.filled(words(step.title), values), 15, theme.ink, "bold"),
-            Line(facts.filled(words(step.text).strip(), values), 12, theme.ink),
+            Line(f"{number}. " + wording.plain(words(step.title), values), 15, theme.ink, "bold"),
+            Line(wording.plain(words(step.text).strip(), values), 12, theme.ink),
             Line(step.formula, 15, theme.ink, "formula"),
             Line(step.code.strip("\n"), 11, theme.ink, "code"),
         ]
         if step.task:
-            lines.append(Line("▶ " + facts.filled(words(step.task.text), values), 12, theme.accent))
+            lines.append(Line("▶ " + wording.plain(words(step.task.text), values), 12, theme.accent))
         if step.question:
             question = "   ".join([words(step.question.text), *_lettered_choices(step.question)])
-            lines.append(Line(facts.filled(question, values), 12, theme.accent))
+            lines.append(Line(wording.plain(question, values), 12, theme.accent))
         return lines
 
     def _answer(self, number: int, question: Question, values: dict[str, facts.Value]) -> Line:
         answer = f"{_lettered_choices(question)[question.answer - 1]} — {words(question.explain)}"
-        return Line(f"{number}. " + facts.filled(answer, values), 12, self._theme.ink)
+        return Line(f"{number}. " + wording.plain(answer, values), 12, self._theme.ink)
 
     def _write_step(self, painter: QPainter, lines: list[Line], stage: Stage) -> None:
         one_row = len(stage.scene.view.panels) <= _MOST_PANELS_IN_A_ROW

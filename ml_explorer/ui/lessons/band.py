@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor, QFontDatabase, QPainter, QPaintEvent, QResizeE
 from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
 
 from ml_explorer.common.text import _
-from ml_explorer.model.lessons import facts
-from ml_explorer.model.lessons.lesson import Step, Text, words
+from ml_explorer.model.lessons import facts, wording
+from ml_explorer.model.lessons.lesson import Step
+from ml_explorer.model.lessons.text import Text, words
 from ml_explorer.ui.kit.formula import draw_formula, formula_size
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import look
@@ -109,7 +110,7 @@ class _Page(QWidget):
                 _("Not quite. The answer:") if wrong else _("Correct:") if course.answer else _("The answer:")
             )
             answer = self._words(
-                question.choices[question.answer - 1],
+                question.choices[question.answer - 1].text,
                 theme.warning if wrong else theme.best,
                 True,
                 0.94,
@@ -118,8 +119,8 @@ class _Page(QWidget):
             return [answer, self._words(question.explain, grow=0.94)]
         figures = course.figures() or {}
         choices = [
-            button(facts.filled(words(text), figures), partial(course.choose, n))
-            for n, text in enumerate(question.choices, 1)
+            button(wording.plain(text, figures), partial(course.choose, n))
+            for n, text in enumerate((each.text for each in question.choices), 1)
         ]
         for choice in choices:
             choice.setFont(theme.font(self._size * 0.88))
@@ -127,7 +128,7 @@ class _Page(QWidget):
 
     def fill(self, figures: dict[str, facts.Value]) -> None:
         for widget, template in self.texts:
-            widget.setText(facts.filled(template, figures).replace(" = ", "\u00a0=\u00a0"))
+            widget.setText(wording.plain(template, figures).replace(" = ", "\u00a0=\u00a0"))
 
 
 class LessonBand(QWidget):

@@ -1,11 +1,13 @@
 """Finds the mistakes in a lesson before it is shown."""
 
-from ml_explorer.common.text import InputError, check_among
-from ml_explorer.files.lessons import COURSE, SUFFIX, blaming, find_lesson
+from ml_explorer.common.text import InputError, check_among, later
+from ml_explorer.files.course import COURSE
+from ml_explorer.files.lessons import SUFFIX, blaming, find_lesson
 from ml_explorer.files.staging import StagedStep, faults, stage_step
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.lessons.lesson import Lesson
+from ml_explorer.model.lessons.wording import shown_formula
 from ml_explorer.model.matrices.working import working
 from ml_explorer.ui.kit.formula import typeset
 from ml_explorer.ui.panels import CONTROLS, PANELS
@@ -20,31 +22,30 @@ def checked_lesson(name_or_path: str) -> Lesson:
     for place in range(len(lesson.steps)):
         staged = check_step(lesson, place)
         if handwritten:
-            _check_handwritten(lesson, place, staged)
+            check_handwritten(lesson, place, staged)
     return lesson
 
 
-def check_step(lesson: Lesson, place: int) -> StagedStep:
+def check_step(lesson: Lesson, place: int, seed: int = 0) -> StagedStep:
     """Stages the step at `place`, from 0. Raises InputError if it names something that there is not."""
     step = lesson.steps[place]
-    staged = stage_step(lesson, place)
+    staged = stage_step(lesson, place, seed=seed)
     views = [scene.view for scene in _scenes(staged)]
     with blaming(lesson.name, place + 1, "view.panels"):
         check_among([name for view in views for name in view.panels], PANELS)
     with blaming(lesson.name, place + 1, "view.controls"):
         check_among([name for view in views for name in view.controls or ()], CONTROLS)
-    if step.point:
-        with blaming(lesson.name, place + 1, "point"):
-            _check_point(step.point)
-    if step.formula:
-        with blaming(lesson.name, place + 1, "formula"):
-            typeset(step.formula)
+    for key, point in step.pointers():
+        with blaming(lesson.name, place + 1, key):
+            _check_point(point)
+    for key, tex in step.formulas():
+        with blaming(lesson.name, place + 1, key):
+            typeset(shown_formula(tex, staged.numbers))
     return staged
 
 
 def _scenes(staged: StagedStep) -> list[Scene]:
-    """All that the step can show: on arrival, with its task done, and with its question answered."""
-    return [stage.scene for stage in (staged.arrival, staged.solved, staged.revealed) if stage]
+    return [stage.scene for stage in staged.stages()]
 
 
 def _check_point(point: str) -> None:
@@ -56,7 +57,7 @@ def _check_point(point: str) -> None:
         check_among([point], [target, *(f"{target}:{name}" for name in landmarks)])
 
 
-def _check_handwritten(lesson: Lesson, place: int, staged: StagedStep) -> None:
+def check_handwritten(lesson: Lesson, place: int, staged: StagedStep) -> None:
     """Mistakes that only TOML can hold: the editor cannot change what a step claims or names."""
     step = lesson.steps[place]
     scene = staged.arrival.scene
@@ -66,17 +67,25 @@ def _check_handwritten(lesson: Lesson, place: int, staged: StagedStep) -> None:
     if absent := set(step.select or ()) - set(staged.arrival.selection.tolist()):
         with blaming(lesson.name, place + 1, "select"):
             raise InputError("The table has no row {row}. Rows count from 0 here.", row=min(absent))
-    if step.point.startswith("algebra:"):
-        with blaming(lesson.name, place + 1, "point"):
-            _check_pointed_entry(step.point, staged)
+    for key, point in step.pointers():
+        if point.startswith("algebra:"):
+            with blaming(lesson.name, place + 1, key):
+                _check_pointed_entry(point, staged)
     if step.matrices.keys() & {"lit", "lit_equation"}:
         with blaming(lesson.name, place + 1, "matrices.lit"):
             _check_lit_entry(scene)
     for key in faults(step, staged):
         with blaming(lesson.name, place + 1, key):
-            if key == "task.goal":
-                raise InputError("The task is already done when the step begins.")
-            raise InputError("A condition is false, or a quoted figure does not exist, in this scene.")
+            raise InputError(fault_text(key))
+
+
+def fault_text(key: str) -> str:
+    """What it means that `faults` names this key."""
+    if key == "task.goal":
+        return later("The task is already done when the step begins.")
+    if key == "task.close":
+        return later("It must be false when the step begins, and true of the solution.")
+    return later("A condition is false, or a quoted figure does not exist, in this scene.")
 
 
 def _check_pointed_entry(point: str, staged: StagedStep) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ml_explorer.common.text import _
-from ml_explorer.files.lessons import COURSE, built_in
+from ml_explorer.files.course import COURSE
+from ml_explorer.files.lessons import built_in
 from ml_explorer.files.preferences import load_preferences, remember
 from ml_explorer.files.staging import Stage, StagedStep, stage_step
 from ml_explorer.model.core.history import History

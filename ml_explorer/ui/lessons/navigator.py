@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from ml_explorer.common.text import _
-from ml_explorer.model.lessons import facts
-from ml_explorer.model.lessons.lesson import words
+from ml_explorer.model.lessons import wording
+from ml_explorer.model.lessons.text import words
 from ml_explorer.ui.kit.icons import icon_button
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import button, menu_text, row
@@ -61,7 +61,7 @@ class Navigator(QWidget):
         if course.lesson:
             self.menu.addAction(menu_text(words(course.lesson.title)[:80])).setEnabled(False)
             for place, step in enumerate(course.lesson.steps):
-                title = facts.filled(words(step.title) or words(step.text), {})[:70]
+                title = wording.filled(words(step.title) or words(step.text), {})[:70]
                 action = self.menu.addAction(menu_text(f"{place + 1}. {title}"), partial(course.go_to, place))
                 action.setCheckable(True)
                 action.setChecked(place == course.place)

@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QListWidget, QMenu,
 from ml_explorer.common.text import _, language
 from ml_explorer.files.lessons import MOST_STEPS
 from ml_explorer.files.staging import with_view
-from ml_explorer.model.lessons.facts import figures, filled, with_unknown_escaped
-from ml_explorer.model.lessons.lesson import Lesson, Step, Text, words
+from ml_explorer.model.lessons.facts import figures, with_unknown_escaped
+from ml_explorer.model.lessons.lesson import Lesson, Step
+from ml_explorer.model.lessons.text import Text, words
+from ml_explorer.model.lessons.wording import filled
 from ml_explorer.ui.kit.dialogs import choose_file
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import button, column, label, menu_text, one_line, row

@@ -7,10 +7,12 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog
 
 from ml_explorer.common.text import _, language
-from ml_explorer.files.lessons import COURSE, built_in
+from ml_explorer.files.course import COURSE
+from ml_explorer.files.lessons import built_in
 from ml_explorer.files.preferences import load_preferences
 from ml_explorer.files.staging import stage_step
-from ml_explorer.model.lessons.lesson import Lesson, words
+from ml_explorer.model.lessons.lesson import Lesson
+from ml_explorer.model.lessons.text import words
 from ml_explorer.ui.export.figures import Figure
 from ml_explorer.ui.kit.cards import Card, CardGrid
 from ml_explorer.ui.kit.dialogs import show_dialog

@@ -7,7 +7,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLayout, QWidget
 
 from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.lessons.lesson import words
+from ml_explorer.model.lessons.text import words
 from ml_explorer.ui.kit.stepping import Slices
 from ml_explorer.ui.kit.theme import look, palette, style_sheet
 from ml_explorer.ui.kit.widgets import column, discard, one_line, row

@@ -1,0 +1,103 @@
+"""The one way from a lesson's text to what is read: on screen, in menus, in handouts and in the glossary.
+
+All of it passes through `_source`, before any figure or column name is filled in.
+"""
+
+import re
+
+from ml_explorer.common.numbers import short
+from ml_explorer.model.core.topic import ColumnName
+from ml_explorer.model.lessons.facts import Value, Values
+from ml_explorer.model.lessons.problem import Drawn
+from ml_explorer.model.lessons.text import MATHS_PLACEHOLDER, PLACEHOLDER, Piece, Text, pieces, words
+
+_NO_VALUES: Values = {}
+_DRAWN_DECIMALS = 4
+_DRAWN_DIGITS = 10
+_TEX_COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
+_TEX_SUBSCRIPT = re.compile(r"_\{?(\d)\}?")
+_SYMBOLS = {
+    "alpha": "α",
+    "beta": "β",
+    "theta": "θ",
+    "lambda": "λ",
+    "mu": "μ",
+    "sigma": "σ",
+    "Sigma": "Σ",
+    "top": "T",
+    "times": "×",
+    "approx": "≈",
+    "ne": "≠",
+    "partial": "∂",
+}
+
+
+def _source(piece: Piece) -> str:
+    """The author's own words or LaTeX, which never hold the user's data."""
+    return piece.text
+
+
+def _in_words(value: Value) -> str:
+    if isinstance(value, ColumnName):
+        return value.in_words
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Drawn):
+        return short(round(value, _DRAWN_DECIMALS), _DRAWN_DIGITS)
+    return f"{value:,}".replace("-", "−") if isinstance(value, int) else short(value)
+
+
+def _bracketed(placeholder: str, number: str) -> str:
+    """`(name)` asks for brackets round a negative number, as in 3 × (−2)."""
+    return f"({number})" if placeholder.startswith("(") and number.startswith(("−", "-")) else number
+
+
+def filled(source: str, values: Values) -> str:
+    """Plain words with their figures. One that is not among `values` shows as a dash."""
+
+    def figure(match: re.Match[str]) -> str:
+        name = match["name"]
+        if name is None:  # a doubled brace
+            return match[0][0]
+        return _bracketed(name, _in_words(values.get(name.strip("()"))))
+
+    return PLACEHOLDER.sub(figure, source)
+
+
+def shown_formula(tex: str, values: Values = _NO_VALUES) -> str:
+    """LaTeX that is ready to typeset."""
+
+    def number(match: re.Match[str]) -> str:
+        value = values.get(match["name"].strip("()"))
+        if not isinstance(value, int | float):
+            return "?"
+        digits = _in_words(value).replace("−", "-").replace(",", "")
+        return "{" + _bracketed(match["name"], digits) + "}"
+
+    return MATHS_PLACEHOLDER.sub(number, _source(Piece(tex, is_maths=True)))
+
+
+def shown(text: Text, values: Values = _NO_VALUES) -> tuple[Piece, ...]:
+    """In the current language, with its figures filled in."""
+    return tuple(
+        Piece(shown_formula(piece.text, values), is_maths=True)
+        if piece.is_maths
+        else Piece(filled(_source(piece), values))
+        for piece in pieces(words(text).strip())
+    )
+
+
+def _spelled_out(tex: str) -> str:
+    """A rough likeness in plain characters."""
+    text = _TEX_COMMAND.sub(lambda match: _SYMBOLS.get(match[1], ""), tex)
+    text = _TEX_SUBSCRIPT.sub(lambda match: "₀₁₂₃₄₅₆₇₈₉"[int(match[1])], text)
+    return re.sub("[{}_]", "", text)
+
+
+def as_plain(parts: tuple[Piece, ...]) -> str:
+    return "".join(_spelled_out(piece.text) if piece.is_maths else piece.text for piece in parts)
+
+
+def plain(text: Text, values: Values = _NO_VALUES) -> str:
+    """For where nothing can be typeset: menus, titles of windows, spreadsheets and screen readers."""
+    return as_plain(shown(text, values))

@@ -1,0 +1,54 @@
+"""Prints every fault of some lessons: python -m tests.lessons.check cost [--figures]."""
+
+import argparse
+import sys
+
+from ml_explorer.common.text import InputError
+from ml_explorer.files.course import COURSE
+from ml_explorer.files.lessons import find_lesson
+from ml_explorer.files.staging import stage_step
+from ml_explorer.model.lessons import wording
+from tests.lessons.rules import all_faults
+from tests.lessons.walk import offscreen_window, screen_faults
+
+
+def print_figures(lesson):
+    for place, step in enumerate(lesson.steps):
+        staged = stage_step(lesson, place)
+        stages = {"start": staged.arrival, "solved": staged.solved, "revealed": staged.revealed}
+        stages |= {f"line {number}": stage for number, stage in enumerate(staged.lines, 1)}
+        for state, stage in stages.items():
+            if stage:
+                values = staged.values(step, stage)
+                names = [*sorted(step.fact_names()), *staged.numbers]
+                listed = ", ".join(wording.filled(f"{name} = {{{name}}}", values) for name in names)
+                print(f"step {place + 1}, {state}: {listed}")
+
+
+def faults_of(name, figures):
+    try:
+        lesson = find_lesson(name)
+        if figures:
+            print_figures(lesson)
+        found = all_faults(lesson)
+        with offscreen_window() as app:
+            return [*found, *screen_faults(app, lesson)]
+    except InputError as error:
+        return [str(error)]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*", default=COURSE, help="names or files; all if none is given")
+    parser.add_argument("--figures", action="store_true", help="print the figures of every step")
+    options = parser.parse_args()
+    failed = False
+    for name in options.lessons:
+        found = faults_of(name, options.figures)
+        print(f"{name}: {len(found)} faults", *found, sep="\n  ")
+        failed = failed or bool(found)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
