@@ -1,5 +1,6 @@
 """What is fitted, and how descent goes about it."""
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -74,10 +75,13 @@ class Model(Tunable, frozen=True):
     @property
     def inputs(self) -> tuple[str, ...]:
         """The columns of numbers that the hypothesis takes. Those that can have powers come first."""
-        if not self.levels:
-            return self.chosen
-        expanded = (each for name in self.chosen for each in self.inputs_of(name))
-        return tuple(dict.fromkeys([*self.numeric_features, *expanded]))
+        return _with_indicators(self) if self.levels else self.chosen
+
+
+@lru_cache(8)  # a frame asks dozens of times
+def _with_indicators(model: Model) -> tuple[str, ...]:
+    expanded = (each for name in model.chosen for each in model.inputs_of(name))
+    return tuple(dict.fromkeys([*model.numeric_features, *expanded]))
 
 
 class Descent(Tunable, frozen=True):
