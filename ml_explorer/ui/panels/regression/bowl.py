@@ -117,11 +117,10 @@ class BowlPanel(SurfacePanel, ContourPanel):
         return bowl_terrain(box, heights, bottom, cost.guide.root(self.pair), cost.minimum + rises, colours)
 
     def caption(self) -> list[Span]:
-        theme, path = look(), self.path
-        now = path.index_of(self.store.step)
-        values = [(self._values(path.thetas[now]), theme.current)]
-        cost = f"J = {short(path.costs[now])}    ", theme.current
-        return [cost, *(slice_remark(self.model, self.scene.view.path) or values)]
+        """On a slice the dot is θ's shadow, whose height is not θ's own J, so that is not quoted."""
+        now = self.path.index_of(self.store.step)
+        values = f"J = {short(self.path.costs[now])}    {self._values(self.path.thetas[now])}"
+        return slice_remark(self.model, self.scene.view.path) or [(values, look().current)]
 
     def describe(self) -> str:
         text = _("J as a bowl over two parameters, with the path of descent on its wall.")
