@@ -51,10 +51,13 @@ class Driver:
         return self.window.grid.panels[name]
 
     def field(self, name):
-        """A sidebar control, opening "More" if need be."""
+        """A control of the step or the sidebar, opening "More" if need be."""
+        of_step = self.window.top_bar.controls.fields.get(name)
+        if of_step and of_step.isVisible():
+            return of_step
         sidebar = self.window.sidebar
         if name not in sidebar.fields or not sidebar.fields[name].isVisible():
-            sidebar.more.click()
+            sidebar.open_all()
             self.settle()
         return sidebar.fields[name]
 

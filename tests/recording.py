@@ -155,7 +155,7 @@ def record(panel, figure=False):
     assert panel.ready, panel.accessibleDescription()
     lens = panel.lens
     drawing = Drawing(lens)
-    image = QImage(round(lens.width), round(lens.height), QImage.Format.Format_ARGB32_Premultiplied)
+    image = QImage(1, 1, QImage.Format.Format_ARGB32_Premultiplied)  # nobody looks at its pixels
     open_calls = []
 
     def note_legend(_sketch, keys, *_arguments, **_keywords):

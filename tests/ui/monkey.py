@@ -147,7 +147,14 @@ class Monkey:
     def control(self):
         kinds = (QAbstractButton, QComboBox, QSlider, QSpinBox, QLineEdit)
         window = self.app.window
-        places = (window.sidebar, window.grid, window.status, window.band, window.top_bar.transport)
+        places = (
+            window.sidebar,
+            window.grid,
+            window.status,
+            window.band,
+            window.top_bar.transport,
+            window.top_bar.controls,
+        )
         found = [w for place in places for kind in kinds for w in place.findChildren(kind) if w.isVisible()]
         widget = self.random.choice(found or [None])
         if isinstance(widget, QAbstractButton) and not (hasattr(widget, "menu") and widget.menu()):

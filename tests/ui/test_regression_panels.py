@@ -30,7 +30,7 @@ def showing(*panels, x=X, **options):
 def test_the_first_screen_is_calm_and_hidden_panels_cost_nothing(show):
     app = show()
     assert [name for name, field in app.window.sidebar.fields.items() if field.isVisible()] == [
-        *("x", "y", "alpha", "scaling", "iterations", "residuals")
+        *("x", "y", "alpha", "scaling", "iterations", "degree", "residuals")
     ]
     assert list(app.window.grid.panels) == ["fit", "contour", "cost", "pca"]
     app.change(view={"panels": ("table",)})

@@ -39,14 +39,14 @@ def test_a_stroke_that_leaves_the_pad_stays_on_its_edge_and_escape_drops_it(show
     assert app.scene.group("tasks").strokes == ()
 
 
-def test_the_panels_menu_offers_translation_which_brings_its_controls_and_no_tab(show):
+def test_the_views_menu_offers_translation_which_brings_its_controls_and_no_tab(show):
     app = show()
     bar = app.window.findChild(TopBar)
     assert "tasks" not in bar.tabs
     assert "sentence" not in app.window.sidebar.fields
     for title in ("Translation", "Sentence pairs", "Which word gives which"):
-        bar.panels.menu().aboutToShow.emit()
-        offered = bar.panels.menu().actions()[-1].menu().actions()
+        bar.views.menu().aboutToShow.emit()
+        offered = bar.views.menu().actions()[-1].menu().actions()
         next(action for action in offered if action.text() == title).trigger()
         app.settle()
     assert {"狗", "喜欢", "米饭"} <= set(texts(app, "translation"))

@@ -4,8 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSlider, QSpinBox, QWidget
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
@@ -13,17 +24,46 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.edits import change_setting
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import button, column, label, menu_text, one_line, row, tip
+from ml_explorer.ui.kit.widgets import Caption, button, column, label, menu_text, one_line, row, tip
 from ml_explorer.ui.state.store import Store
 
 Options = Sequence[tuple[Any, str]]  # value, text
+_TITLE_WIDTH = 72  # pixels; titles this short line up
+_LONGEST_TITLE_BESIDE = 104  # a longer one goes above its editor
+# The widths of the parts of a field that lies flat, as (least, most).
+_FLAT_WIDTHS: dict[type[QWidget], tuple[int, int]] = {
+    QSlider: (150, 150),
+    QComboBox: (90, 220),
+    QSpinBox: (50, 90),
+    QLineEdit: (64, 110),
+    QToolButton: (0, 400),
+    Caption: (165, 165),
+}
+
+
+def _give_flat_width(part: QWidget) -> None:
+    if isinstance(part, QLabel):
+        part.setMinimumWidth(0)
+    if isinstance(part, QComboBox):
+        part.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    for kind, (least, most) in _FLAT_WIDTHS.items():
+        if isinstance(part, kind):
+            policy = part.sizePolicy()
+            policy.setHorizontalPolicy(QSizePolicy.Policy.Preferred)
+            part.setSizePolicy(policy)
+            part.setMinimumWidth(look().px(least))
+            part.setMaximumWidth(look().px(most))
 
 
 class Field(QWidget):
+    """The widgets of one control: a column in the sidebar, or a single line under a lesson's plots."""
+
     def __init__(self, store: Store, title: str, path: str = "") -> None:
         """`title` is marked with `later`. Without a path, override `read` and `write`."""
         super().__init__()
-        self.store, self.title, self.path = store, _(title), path
+        self.store = store
+        self.title = _(title)
+        self.path = path
 
     def read(self, scene: Scene) -> Any:
         group, key = self.path.split(".")
@@ -41,15 +81,27 @@ class Field(QWidget):
     def show_solution(self, solution: Solution) -> None:
         """Called on every frame: keep it quick, and ask only for parts in `solution.results`."""
 
+    def lay_flat(self) -> None:
+        """Puts all of it on one line, each part as wide as it needs. Lists that pop up stay as they are."""
+        for box in self.findChildren(QBoxLayout):
+            if (owner := box.parentWidget()) and self.isAncestorOf(owner):
+                box.setDirection(QBoxLayout.Direction.LeftToRight)
+                box.setSpacing(look().px(6))
+        for part in filter(self.isAncestorOf, self.findChildren(QWidget)):
+            has_set_width = part.minimumWidth() == part.maximumWidth()
+            if not (has_set_width or isinstance(part.parent(), QComboBox | QSpinBox)):
+                _give_flat_width(part)
+
     def beside_title(self, editor: QWidget) -> None:
+        """Lays the field out as its title and this one widget."""
         editor.setAccessibleName(self.title)
         editor.setFont(look().font())
         editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         title = label(self.title)
-        if title.sizeHint().width() > look().px(104):
+        if title.sizeHint().width() > look().px(_LONGEST_TITLE_BESIDE):
             self.setLayout(column(title, editor, gap=2))
         else:
-            title.setMinimumWidth(look().px(72 if len(self.title) > 1 else 14))
+            title.setMinimumWidth(look().px(_TITLE_WIDTH if len(self.title) > 1 else 14))
             box = row(title, editor)
             box.setStretch(1, 1)
             self.setLayout(box)
@@ -57,6 +109,8 @@ class Field(QWidget):
 
 @dataclass(frozen=True)
 class Control:
+    """How to make a field, and when it is on show."""
+
     name: str  # in lessons
     section: str  # marked with `later`
     make: Callable[[Store], Field]  # called when it is first shown
@@ -65,6 +119,8 @@ class Control:
 
 
 class Choice(Field):
+    """A drop-down list, whose options may depend on the scene."""
+
     def __init__(self, store: Store, title: str, path: str, options: Callable[[Scene], Options]) -> None:
         super().__init__(store, title, path)
         self._options_of = options
@@ -90,10 +146,15 @@ def fixed(**titles: str) -> Callable[[Scene], Options]:
     return lambda scene: [(value, _(title)) for value, title in titles.items()]
 
 
+class _WholeRowCheckBox(QCheckBox):
+    def hitButton(self, pos: QPoint) -> bool:
+        return self.rect().contains(pos)
+
+
 class Toggle(Field):
     def __init__(self, store: Store, title: str, path: str = "") -> None:
         super().__init__(store, title, path)
-        self.box = QCheckBox(menu_text(self.title))
+        self.box = _WholeRowCheckBox(menu_text(self.title))
         self.box.setFont(look().font())
         self.box.setAccessibleName(self.title)
         self.box.clicked.connect(lambda on: self.apply(on))
@@ -104,6 +165,8 @@ class Toggle(Field):
 
 
 class Count(Field):
+    """A whole number, typed or stepped."""
+
     def __init__(self, store: Store, title: str, path: str, low: int, high: int, step: int = 1) -> None:
         super().__init__(store, title, path)
         self.box = QSpinBox()
@@ -132,17 +195,27 @@ class Slider(Field):
         bar: QSlider | None = None,
     ) -> None:
         super().__init__(store, title, path)
-        self.stops, self._text = stops, text
+        self.stops = stops
+        self._text = text
         self.bar = bar or QSlider(Qt.Orientation.Horizontal)
         self.bar.setAccessibleName(self.title)
         self.bar.setMaximum(len(stops) - 1)
         self.bar.valueChanged.connect(self._slid)
         self.bar.sliderPressed.connect(self._pressed)
         self.bar.sliderReleased.connect(self._released)
-        self._origin, self._previewing = 0, False
+        self._origin = 0  # the place among the stops where the handle was taken
+        self._previewing = False
         self.value = label(colour=look().muted)
         self.heading = row(label(self.title), None, self.value)
-        self.setLayout(column(self.heading, self.bar, gap=0))
+        self._lines = column(self.heading, self.bar, gap=0)
+        self.setLayout(self._lines)
+
+    def lay_flat(self) -> None:
+        """The value goes after the bar and keeps one width, so that the bar stays under the hand."""
+        super().lay_flat()
+        self.heading.removeWidget(self.value)
+        self._lines.addWidget(self.value)
+        self.value.setFixedWidth(look().px(52))
 
     @property
     def _cancelled(self) -> bool:
@@ -150,7 +223,8 @@ class Slider(Field):
         return self._previewing and self.store.scene is self.store.history.scene
 
     def _pressed(self) -> None:
-        self._origin, self._previewing = self.bar.value(), False
+        self._origin = self.bar.value()
+        self._previewing = False
 
     def _slid(self, place: int) -> None:
         if not self.bar.isSliderDown():
@@ -169,11 +243,11 @@ class Slider(Field):
         self.value.setText(self._text(value))
         if not self.bar.isSliderDown():
             self.stops = stops = stops or self.stops
+            within = min(value, stops[-1])
+            nearest = min(range(len(stops)), key=lambda place: abs(stops[place] - within))
             with QSignalBlocker(self.bar):
                 self.bar.setMaximum(len(stops) - 1)
-                self.bar.setValue(
-                    min(range(len(stops)), key=lambda place: abs(stops[place] - min(value, stops[-1])))
-                )
+                self.bar.setValue(nearest)
 
     def show_scene(self, scene: Scene) -> None:
         self.show_value(self.read(scene))

@@ -51,8 +51,8 @@ def icon(name: str, colour: str) -> QIcon:
     return QIcon(picture)
 
 
-def icon_button(name: str, hint: str, pressed: Callable[[], object]) -> QToolButton:
-    made = button("", pressed, "quiet", hint)
+def icon_button(name: str, hint: str, pressed: Callable[[], object], kind: str = "quiet") -> QToolButton:
+    made = button("", pressed, kind, hint)
     made.setIcon(icon(name, look().muted))
     made.setIconSize(QSize(look().px(16), look().px(16)))
     return made

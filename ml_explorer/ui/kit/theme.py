@@ -11,12 +11,12 @@ from ml_explorer.common.text import language, later
 @dataclass(frozen=True)
 class Theme:
     title: str
-    window: str
+    window: str  # behind the sidebar and dialogs
     paper: str  # behind the plots
     ink: str
     muted: str
-    rule: str
-    accent: str
+    rule: str  # borders and faint lines
+    accent: str  # what can be pressed or slid
     data: str
     current: str  # the θ of the current step, and its path
     best: str
@@ -29,6 +29,7 @@ class Theme:
     scale: float = 1.0  # of everything
 
     def px(self, size: float) -> int:
+        """A length that was designed at scale 1, in pixels."""
         return round(size * self.scale)
 
     def font(self, size: float = 13, bold: bool = False) -> QFont:
@@ -40,7 +41,7 @@ class Theme:
 
 _LIGHT = Theme(
     later("Light"),
-    window="#f1f3f6",
+    window="#f4f6f9",
     paper="#ffffff",
     ink="#1b2430",
     muted="#566170",
@@ -70,8 +71,8 @@ THEMES = {
     "light": _LIGHT,
     "dark": Theme(
         later("Dark"),
-        window="#12161c",
-        paper="#1c222b",
+        window="#1f252e",
+        paper="#15191f",
         ink="#e8ecf1",
         muted="#a5b0be",
         rule="#39424f",
@@ -82,7 +83,7 @@ THEMES = {
         residual="#d49bf0",
         selection="#ffd54a",
         warning="#ff8f85",
-        bowl=("#1c222b", "#2f4a69"),
+        bowl=("#15191f", "#29425f"),
         series=(
             "#56b4e9",
             "#f0c245",
@@ -99,10 +100,9 @@ THEMES = {
     "projector": replace(
         _LIGHT,
         title=later("Projector"),
-        window="#ffffff",
         ink="#000000",
         muted="#2e3642",
-        rule="#8d97a5",
+        rule="#aab3bf",
         accent="#0b47a1",
         data="#0d4f91",
         current="#b33400",
@@ -138,6 +138,7 @@ def _font(pixels: int, bold: bool, code: str) -> QFont:
 
 
 def faded(colour: str, opacity: float) -> str:
+    """As #aarrggbb."""
     return f"#{round(255 * opacity):02x}{colour[-6:]}"
 
 
@@ -164,32 +165,46 @@ def palette() -> QPalette:
     return colours
 
 
-def style_sheet() -> str:
-    t = look()
-    tint, pad = mixed(t.paper, t.accent, 0.12), f"{t.px(4)}px {t.px(10)}px"
+def _button_styles(t: Theme) -> str:
+    tint = mixed(t.paper, t.accent, 0.12)
     return f"""
-    QToolButton, QPushButton {{ border: 1px solid {t.rule}; border-radius: {t.px(5)}px; padding: {pad};
-        background: {t.paper}; color: {t.ink}; }}
-    QToolButton[quiet="true"] {{ border-color: transparent; background: transparent;
-        padding: {t.px(3)}px {t.px(5)}px; }}
+    QToolButton, QPushButton {{ border: 1px solid {t.rule}; border-radius: {t.px(6)}px;
+        padding: {t.px(4)}px {t.px(10)}px; background: {t.paper}; color: {t.ink}; }}
+    QToolButton[quiet="true"], QToolButton[tool="true"] {{ border-color: transparent;
+        background: transparent; padding: {t.px(3)}px {t.px(5)}px; }}
+    QToolButton[tool="true"] {{ padding: 0 {t.px(2)}px; color: {t.muted}; }}
     QToolButton:hover, QPushButton:hover {{ background: {tint}; }}
-    QToolButton:checked, QPushButton:checked {{ background: {tint}; border-color: {t.accent};
+    QToolButton:checked, QPushButton:checked {{ background: {tint}; border-color: {tint};
         color: {t.accent}; }}
+    QToolButton[tab="true"] {{ border: none; border-bottom: {t.px(2)}px solid transparent; border-radius: 0;
+        background: transparent; color: {t.muted}; padding: {t.px(4)}px {t.px(6)}px; }}
+    QToolButton[tab="true"]:hover {{ color: {t.ink}; }}
+    QToolButton[tab="true"]:checked {{ border-color: {t.accent}; color: {t.accent}; }}
     QToolButton[primary="true"], QPushButton:default {{ background: {t.accent}; border-color: {t.accent};
         color: {t.paper}; }}
     QToolButton:focus, QPushButton:focus {{ border-color: {t.ink}; }}
     QToolButton:disabled, QPushButton:disabled {{ background: transparent; border-color: {t.rule};
         color: {mixed(t.muted, t.window, 0.4)}; }}
-    QToolButton[quiet="true"]:disabled {{ border-color: transparent; }}
+    QToolButton[quiet="true"]:disabled, QToolButton[tool="true"]:disabled {{ border-color: transparent; }}
     QFileDialog QToolButton {{ padding: 2px; }}
     QToolButton::menu-indicator {{ image: none; }}
+    """
+
+
+def _input_styles(t: Theme) -> str:
+    groove, overhang = t.px(4), t.px(6)
+    return f"""
     QSlider {{ min-height: {t.px(20)}px; }}
-    QSlider::groove:horizontal {{ height: {t.px(4)}px; border-radius: {t.px(2)}px; background: {t.rule}; }}
-    QSlider::sub-page:horizontal {{ border-radius: {t.px(2)}px; background: {t.accent}; }}
-    QSlider::handle:horizontal {{ width: {2 * t.px(6) + t.px(4)}px; margin: -{t.px(6)}px 0;
-        border-radius: {t.px(6) + t.px(4) // 2}px; background: {t.accent}; }}
+    QSlider::groove:horizontal {{ height: {groove}px; border-radius: {groove // 2}px; background: {t.rule}; }}
+    QSlider::sub-page:horizontal {{ border-radius: {groove // 2}px; background: {t.accent}; }}
+    QSlider::handle:horizontal {{ width: {2 * overhang + groove}px; margin: -{overhang}px 0;
+        border-radius: {overhang + groove // 2}px; background: {t.accent}; }}
     QSlider::handle:horizontal:focus {{ background: {t.ink}; }}
     QCheckBox::indicator:unchecked {{ border: 1px solid {t.muted}; border-radius: 2px;
         background: {t.paper}; }}
     QCheckBox::indicator {{ width: {t.px(14)}px; height: {t.px(14)}px; }}
     """
+
+
+def style_sheet() -> str:
+    return _button_styles(look()) + _input_styles(look())

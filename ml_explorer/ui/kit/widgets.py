@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import look
@@ -50,7 +50,7 @@ def label(
 def button(
     text: str, pressed: Callable[[], object] | None = None, kind: str = "", hint: str = ""
 ) -> QToolButton:
-    """`kind` is "quiet", "primary" or nothing."""
+    """`kind` is "quiet", "primary", "tab", "tool" (small, for a panel's header) or nothing."""
     made = QToolButton()
     made.setText(menu_text(text))
     made.setFont(look().font())
@@ -62,6 +62,28 @@ def button(
     if pressed:
         made.clicked.connect(lambda: pressed())
     return made
+
+
+def menu_button(text: str, fill: Callable[[QMenu], None], kind: str = "", hint: str = "") -> QToolButton:
+    """A button whose menu is filled anew each time that it opens."""
+    made = button(text, kind=kind, hint=hint)
+    menu = QMenu(made)
+    menu.setFont(look().font())
+    refill_on_show(menu, fill)
+    made.setMenu(menu)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return made
+
+
+def refill_on_show(menu: QMenu, fill: Callable[[QMenu], None]) -> None:
+    def refill() -> None:
+        for action in menu.actions():
+            if isinstance(submenu := action.menu(), QMenu):
+                submenu.deleteLater()  # `clear` would leave it alive
+        menu.clear()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
 
 
 def _box(
@@ -99,8 +121,12 @@ def discard(widget: QWidget) -> None:
 class Caption(QWidget):
     """One line of coloured text that may change every frame: unlike a label, it never moves the layout."""
 
-    def __init__(self, size: float = 13, bold: bool = False, on_paper: bool = False) -> None:
+    def __init__(
+        self, size: float = 13, bold: bool = False, on_paper: bool = False, shrinks: bool = True
+    ) -> None:
+        """`on_paper`: it paints its own background, which is quicker. It `shrinks` before it is cut."""
         super().__init__()
+        self._shrinks = shrinks
         self._on_paper = on_paper
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, on_paper)
         self.spans: list[Span] = []
@@ -113,18 +139,35 @@ class Caption(QWidget):
     def text(self) -> str:
         return "".join(text for text, _colour in self.spans)
 
+    @property
+    def full_width(self) -> float:
+        """In pixels, were it neither squeezed nor cut."""
+        return QFontMetricsF(look().font(self._size, self._bold)).horizontalAdvance(self.text)
+
     def show_spans(self, spans: list[Span]) -> None:
         spans = [(one_line(text), colour) for text, colour in spans]
         if spans != self.spans:
             self.spans = spans
             self.update()
 
+    def shown_font(self, room: float | None = None) -> QFont:
+        """Smaller than usual if that helps it into `room` pixels, by default its own width."""
+        room = self.width() if room is None else room
+        wanted, size = self.full_width, self._size
+        if self._shrinks and wanted > room:
+            fitting = size * room / wanted - 0.6  # less a little, since sizes are rounded
+            size = max(fitting, size * _SMALLEST_SHRINK)
+        return look().font(size, self._bold)
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether it ends in "…" though it was meant to be read whole."""
+        return (
+            self._shrinks and QFontMetricsF(self.shown_font()).horizontalAdvance(self.text) > self.width() + 1
+        )
+
     def draw(self, painter: QPainter, box: QRectF) -> None:
-        font = look().font(self._size, self._bold)
-        wanted = QFontMetricsF(font).horizontalAdvance(self.text)
-        if wanted > box.width():  # a little smaller before anything is cut
-            fitting = self._size * box.width() / wanted - 0.6  # less a little, since sizes are rounded
-            font = look().font(max(fitting, self._size * _SMALLEST_SHRINK), self._bold)
+        wanted, font = self.full_width, self.shown_font(box.width())
         metrics = QFontMetricsF(font)
         left = box.left()
         painter.setFont(font)

@@ -17,7 +17,8 @@ from ml_explorer.ui.panels.workspace import Workspace
 
 def _with_space(workspace: Workspace) -> Workspace:
     """The panel `space` draws on two topics, so neither can list it."""
-    return Workspace((*workspace.panels, SpacePanel), (*workspace.controls, *SPACE_CONTROLS))
+    panels = (*workspace.panels, SpacePanel)
+    return Workspace(panels, (*workspace.controls, *SPACE_CONTROLS), workspace.views)
 
 
 # The topics that have panels and controls of their own.
@@ -42,9 +43,14 @@ PANELS = {panel.name: panel for space in WORKSPACES.values() for panel in (*spac
 CONTROLS = {control.name: control for space in WORKSPACES.values() for control in space.controls}
 
 
+def guests_of(workspace: str) -> list[str]:
+    """The topics without a tab, which every other workspace offers too."""
+    return [name for name, topic in TOPICS.items() if not topic.has_tab and name != workspace]
+
+
 def controls_of(workspace: str) -> list[Control]:
-    """Those of the topics without a tab come first, since they are relevant only when asked for."""
-    names = dict.fromkeys([*(name for name, topic in TOPICS.items() if not topic.has_tab), workspace])
+    """Those of its guests come first, since they are relevant only when asked for."""
+    names = [*guests_of(workspace), workspace]
     return [control for name in names for control in WORKSPACES[name].controls]
 
 

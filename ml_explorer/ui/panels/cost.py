@@ -15,6 +15,7 @@ from ml_explorer.model.topics import timeline
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.axis import Ticks
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
@@ -36,6 +37,7 @@ def _shown_timeline(solution: Solution) -> Timeline:
 
 class CostPanel(PlotPanel):
     name, title = "cost", later("Cost per iteration")
+    wish = Wish(shape=1.7, share=0.8)
     landmark_names = ("step",)
     needs = (_shown_timeline,)
     can_be_rough = True

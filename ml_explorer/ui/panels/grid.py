@@ -1,9 +1,8 @@
 """Lays out the scene's panels and hands each new solution to those that are shown."""
 
-import math
 from collections.abc import Iterable
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,19 +12,25 @@ from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import label
 from ml_explorer.ui.panels import PANELS
 from ml_explorer.ui.panels.panel import Panel
+from ml_explorer.ui.panels.tiling import tiled
 from ml_explorer.ui.state.store import Store
+
+_GAP = 6  # pixels between panels
+_PANEL_MARGIN = 60  # about what a header and axes take
 
 
 class PanelGrid(QWidget):
+    """The stage. A panel is built when it is first shown, and then kept."""
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.panels: dict[str, Panel] = {}  # built when first shown
+        self.panels: dict[str, Panel] = {}
         self.shown: list[Panel] = []
-        self.enlarged = ""
+        self.enlarged = ""  # the name of a panel that has the whole stage
         self.latest = ""  # the last to get the pointer or the keyboard
         self._epoch = store.epoch
-        self._empty = label(_("Choose something to show from the Panels menu."), colour=look().muted)
+        self._empty = label(_("Choose something to show from the Views menu."), colour=look().muted)
         self._empty.setParent(self)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty.hide()
@@ -59,46 +64,43 @@ class PanelGrid(QWidget):
             self.enlarged = ""
         shown = [self._panel(name) for name in ([self.enlarged] if self.enlarged else names)]
         if shown != self.shown or self._epoch != self._store.epoch:
-            self.shown, self._epoch = shown, self._store.epoch
-            for panel in self.panels.values():
-                panel.rest()
-            self._arrange()
-            focus = self.window().focusWidget()
-            if (
-                focus
-                and self.isAncestorOf(focus)
-                and not any(p.isAncestorOf(focus) or p is focus for p in shown)
-            ):
-                self.setFocus()  # or Qt would hand it to some button, which Space would then press
-            for panel in self.panels.values():
-                panel.setVisible(panel in shown)
-            self.update()
+            self._start_afresh(shown)
         self._empty.setVisible(not shown)
         for panel in shown:
             panel.show_solution(solution)
+        if not self._store.frozen:
+            self._line_up_headers()
+
+    def _start_afresh(self, shown: list[Panel]) -> None:
+        self.shown = shown
+        self._epoch = self._store.epoch
+        for panel in self.panels.values():
+            panel.rest()
+        self._arrange()
+        focus = self.window().focusWidget()
+        if focus and self.isAncestorOf(focus) and not any(panel.isAncestorOf(focus) for panel in shown):
+            self.setFocus()  # or Qt would hand it to some button, which Space would then press
+        for panel in self.panels.values():
+            panel.setVisible(panel in shown)
+        self.update()
 
     def _arrange(self) -> None:
-        """Where the grid has cells to spare, the first panels are twice as tall."""
         self._empty.setGeometry(self.rect())
-        count, gap = len(self.shown), look().px(6)
+        gap = look().px(_GAP)
+        wishes = [panel.wish for panel in self.shown]
+        boxes = tiled(wishes, self.width() + gap, self.height() + gap, look().px(_PANEL_MARGIN))
+        for panel, (left, top, wide, tall) in zip(self.shown, boxes, strict=True):
+            panel.setGeometry(round(left), round(top), round(wide) - gap, round(tall) - gap)
+            panel.header.stack(False)
 
-        def room(across: int) -> float:
-            """A plot looks best a little wider than tall; ties go to the fuller grid."""
-            down = math.ceil(count / across)
-            return min(self.width() / across / 1.3, self.height() / down) * math.pow(
-                count / (across * down), 0.25
-            )
-
-        across = max(range(count, 0, -1), key=room, default=1)
-        down = math.ceil(count / across)
-        spare = across * down - len(self.shown)
-        cells = [(x, y) for y in range(down) for x in range(across) if not (y == 1 and x < spare)]
-        for panel, (x, y) in zip(self.shown, cells, strict=True):
-            tall = 2 if y == 0 and x < spare else 1
-            left, right = ((self.width() + gap) * k // across for k in (x, x + 1))
-            top, bottom = ((self.height() + gap) * k // down for k in (y, y + tall))
-            panel.setGeometry(QRect(left, top, right - left - gap, bottom - top - gap))
+    def _line_up_headers(self) -> None:
+        """If one header of a row needs two lines, all take them, so that the plots begin level."""
+        crowded = {panel.y() for panel in self.shown if panel.header.is_crowded}
+        for panel in self.shown:
+            if panel.y() in crowded:
+                panel.header.stack(True)
 
     @guarded()
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+        self._line_up_headers()

@@ -1,4 +1,4 @@
-"""What every panel is: a card with a title, a live caption and a body, drawn only from the Solution."""
+"""What every panel is: a header and a body, drawn only from the Solution."""
 
 from typing import ClassVar
 
@@ -14,10 +14,13 @@ from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.icons import icon_button
 from ml_explorer.ui.kit.table_view import TableView
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import Caption, Span, button, column, label, row, tip
+from ml_explorer.ui.kit.widgets import Span, button, column, label, tip
+from ml_explorer.ui.panels.header import Header
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.state.store import Store
 
 _BRIEF_ESTIMATE = 300  # milliseconds; a note that came and went sooner would only flicker
+_BY_KEYBOARD = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
 class Panel(QWidget):
@@ -27,6 +30,7 @@ class Panel(QWidget):
     extras: ClassVar[tuple[Part, ...]] = ()  # likewise, but it can do without them
     landmark_names: ClassVar[tuple[str, ...] | None] = ()  # what a lesson may point at; None: any
     can_be_rough: ClassVar[bool] = False  # it shows what `Solution.rough` makes an estimate
+    wish: ClassVar[Wish] = Wish()  # for its shape, and its share of the stage
     enlarged = Signal()
     reached = Signal()  # by the pointer or the keyboard
 
@@ -39,17 +43,18 @@ class Panel(QWidget):
         self.setAccessibleName(_(self.title))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.heading, self.caption_line = Caption(13.5, bold=True), Caption(13, on_paper=True)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.header = Header()
+        self.heading = self.header.title
+        self.caption_line = self.header.caption
+        self._enlarge = icon_button("enlarge", _("Enlarge or restore this panel"), self.enlarged.emit, "tool")
+        self.header.add_tool(self._enlarge)
+        self._enlarge.hide()
+        self._focus_by_keyboard = False
         self._show_heading(estimate=False)
         self._patience = QTimer(self, singleShot=True, interval=_BRIEF_ESTIMATE)
         self._patience.timeout.connect(self._admit_estimate)
-        self._tools = row(
-            icon_button("enlarge", _("Enlarge or restore this panel"), self.enlarged.emit), gap=2
-        )
-        header = row(self.heading, self._tools)
-        header.setStretch(0, 1)
-        self._layout = column(header, self.caption_line, gap=0, margin=8)
-        self._layout.setContentsMargins(*map(look().px, (10, 5, 6, 5)))
+        self._layout = column(self.header, gap=0, margin=3)
         self.setLayout(self._layout)
         self.body = QWidget()
         self._reason = label(colour=look().muted, wrap=True)
@@ -67,11 +72,16 @@ class Panel(QWidget):
 
     def add_tool(self, text: str, hint: str) -> QToolButton:
         """A small switch in the header; keep it in step with the scene in `refresh`."""
-        tool = button(text, kind="quiet", hint=hint)
+        tool = button(text, kind="tool", hint=hint)
         tool.setFont(look().font(12))
         tool.setCheckable(True)
-        self._tools.insertWidget(self._tools.count() - 1, tool)
+        self.header.add_tool(tool)
         return tool
+
+    @property
+    def caption_room(self) -> int:
+        """In pixels, on a line of its own."""
+        return self.header.width()
 
     @property
     def scene(self) -> Scene:
@@ -95,7 +105,7 @@ class Panel(QWidget):
 
     def _show_heading(self, estimate: bool) -> None:
         note = [("   ≈ " + _("estimate"), look().muted)] if estimate else []
-        self.heading.show_spans([(_(self.title), look().ink), *note])
+        self.header.show_title([(_(self.title), look().ink), *note])
 
     @guarded()
     def _admit_estimate(self) -> None:
@@ -147,28 +157,41 @@ class Panel(QWidget):
                 self.caption_line.show_spans(self.caption())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
+        self._focus_by_keyboard = event.reason() in _BY_KEYBOARD
         self.reached.emit()
+        self._show_chrome()
+        self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._show_chrome()
         self.update()
 
     def enterEvent(self, event: object) -> None:
         self.reached.emit()
+        self._show_chrome()
+
+    def leaveEvent(self, event: object) -> None:
+        self._show_chrome()
+
+    def _show_chrome(self) -> None:
+        self._enlarge.setVisible(self.underMouse() or self.isAncestorOf(self.window().focusWidget()))
 
     @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
+        """It has a frame only while a lesson points at it, or the keyboard has come to it."""
         theme = look()
-        edge, width = theme.rule, 1.0
-        if self.store.spotlight == self.name:
-            edge, width = theme.selection, 3 * theme.scale
-        elif self.hasFocus():
-            edge = theme.accent
         with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(theme.paper))
+            if self.store.spotlight == self.name:
+                edge, width = theme.selection, 2 * theme.scale
+            elif self.hasFocus() and self._focus_by_keyboard:
+                edge, width = theme.accent, theme.scale
+            else:
+                return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(edge), width))
-            painter.setBrush(QColor(theme.paper))
-            half = width / 2
-            painter.drawRoundedRect(
-                QRectF(self.rect()).adjusted(half, half, -half, -half), theme.px(7), theme.px(7)
-            )
+            frame = QRectF(self.rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2)
+            painter.drawRoundedRect(frame, theme.px(5), theme.px(5))
 
     def look_like(self, other: "Panel") -> None:
         """Takes over the view state, such as the zoom, of the panel that it is a copy of."""
@@ -187,8 +210,7 @@ class Panel(QWidget):
     def draw_figure(self, painter: QPainter) -> None:
         """The panel without its buttons and frame."""
         self._admit_estimate()
-        for line in (self.heading, self.caption_line):
-            line.draw(painter, QRectF(line.x(), line.y(), self.caption_line.width(), line.height()))
+        self.header.draw(painter)
         if self.ready:
             painter.save()
             painter.translate(self.body.pos())

@@ -17,7 +17,7 @@ from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.kit.widgets import one_line
 from ml_explorer.ui.panels.plot_panel import PlotPanel
-from ml_explorer.ui.plot.axis import Ticks
+from ml_explorer.ui.plot.axis import Ticks, ticks_of
 from ml_explorer.ui.plot.cloud import Cloud, Styles
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
@@ -62,7 +62,7 @@ class ScatterPanel(PlotPanel):
 
     def column_axis(self, name: str) -> tuple[str, Ticks]:
         data = self.scene.data
-        return data.title(name), "date" if data.column(name).kind == "date" else "number"
+        return data.title(name), ticks_of(data.column(name))
 
     def bounds(self) -> Bounds | None:
         return self.scatter().positions.bounds

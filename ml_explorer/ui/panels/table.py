@@ -19,6 +19,7 @@ from ml_explorer.ui.kit.table_view import TableView
 from ml_explorer.ui.kit.theme import look, mixed
 from ml_explorer.ui.kit.widgets import Span, one_line, tip
 from ml_explorer.ui.panels.panel import Panel
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.state.store import Store
 
 Index = QModelIndex | QPersistentModelIndex
@@ -124,6 +125,7 @@ class DataModel(QAbstractTableModel):
 
 class TablePanel(Panel):
     name, title = "table", later("Data table")
+    wish = Wish(shape=1.1, share=0.8)
     needs = (table_rows,)
 
     def __init__(self, store: Store) -> None:

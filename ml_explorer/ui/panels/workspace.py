@@ -1,12 +1,28 @@
 """The widgets of a topic."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.ui.controls.field import Control
 from ml_explorer.ui.panels.panel import Panel
 
 
 @dataclass(frozen=True)
+class NamedView:
+    """A few panels that tell one part of the story."""
+
+    title: str  # marked with `later`
+    panels: Callable[[Scene], tuple[str, ...]]  # their names
+
+
+def named_view(title: str, *panels: str) -> NamedView:
+    """One that is the same for any table."""
+    return NamedView(title, lambda scene: panels)
+
+
+@dataclass(frozen=True)
 class Workspace:
-    panels: tuple[type[Panel], ...]  # those its Panels menu offers
+    panels: tuple[type[Panel], ...]
     controls: tuple[Control, ...]
+    views: tuple[NamedView, ...] = ()

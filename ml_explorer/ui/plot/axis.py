@@ -9,14 +9,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF, QPaintEngine, QPainter
 
 from ml_explorer.common.numbers import short, superscript
-from ml_explorer.model.data.column import date_text
+from ml_explorer.model.data.column import Column, date_text, time_text
 from ml_explorer.ui.kit.guard import guarded
-from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.theme import look, mixed
 from ml_explorer.ui.kit.widgets import one_line
 from ml_explorer.ui.plot.shapes import pen
 
-Ticks = Literal["number", "date", "count", "log", "none"]  # "log": the coordinate is the value's log₁₀
-
+Ticks = Literal["number", "date", "time", "count", "log", "none"]  # "log": coordinates are log₁₀
 
 _ALL_DIGITS = 17
 _LARGEST_POWER = 308  # of ten, that a float holds
@@ -25,6 +24,18 @@ _LEAST_GAP_ACROSS = 62  # between ticks, in pixels
 _LEAST_GAP_UP = 36
 _WIDEST_GAP = 0.45  # as a share of the axis, so that a short one still has two ticks
 _LABEL_ROOM = 1.3  # a label's width with the space beside it
+_SECONDS_A_DAY = 86_400  # dates and times are counted in days
+_CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200)
+_TICK_FONT = 11.5
+_TITLE_FONT = 12
+_TITLE_ROOM = 17  # pixels across the axis
+_TICK_ROOM = 7  # the tick marks, and the space between them and their numbers
+_WIDTH_STEP = 7
+_HEIGHT = 36
+
+
+def ticks_of(column: Column) -> Ticks:
+    return "date" if column.kind == "date" else "time" if column.kind == "time" else "number"
 
 
 def _power_of_ten(exponent: float) -> float:
@@ -44,19 +55,22 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         theme = look()
         super().__init__(
             side,
-            pen=pen(theme.muted, theme.px(1)),
+            pen=pen(mixed(theme.muted, theme.paper, 0.35), theme.px(1)),
             textPen=theme.muted,
-            maxTickLength=theme.px(4),
+            maxTickLength=theme.px(3),
         )
-        self._metrics = QFontMetricsF(theme.font(11.5))
+        self._metrics = QFontMetricsF(theme.font(_TICK_FONT))
         self.enableAutoSIPrefix(False)
         self.setStyle(
-            tickFont=theme.font(11.5), tickTextOffset=theme.px(3), hideOverlappingLabels=theme.px(15)
+            tickFont=theme.font(_TICK_FONT),
+            tickTextOffset=theme.px(3 if side == "left" else 1),
+            hideOverlappingLabels=theme.px(15),
         )
         self.setStyle(autoExpandTextSpace=False, autoReduceTextSpace=False)
-        self.label.setFont(theme.font(12.5))
+        self.label.setFont(theme.font(_TITLE_FONT))
+        self.label.document().setDocumentMargin(0)
         if side == "bottom":
-            self.setHeight(theme.px(42))
+            self.setHeight(theme.px(_HEIGHT))
 
     def describe(self, title: str, ticks: Ticks) -> None:
         if (title, ticks) != (self.title, self.ticks):
@@ -77,8 +91,13 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if ev is not None and self.title:
             self._fit_title()
         super().resizeEvent(ev)
-        if self.orientation == "bottom" and self.label:  # pyqtgraph sets it so low that descenders are cut
-            self.label.moveBy(0, -look().px(3))
+        if self.label is None:
+            return
+        # pyqtgraph lets the title hang over the edge, where it would be cut.
+        if self.orientation == "bottom":
+            self.label.setY(self.size().height() - self.label.boundingRect().height())
+        else:
+            self.label.setX(0)
 
     def _texts(self, low: float, high: float, step: float) -> list[str]:
         first = math.ceil(low / step)
@@ -91,9 +110,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def make_room(self, low: float, high: float, length: float) -> None:
         """Widens the left axis for its numbers, in coarse steps so that the plot rarely moves."""
-        levels, unit = self.tickSpacing(low, high, length), look().px(14)
+        levels = self.tickSpacing(low, high, length)
+        unit = look().px(_WIDTH_STEP)
         widest = self._widest(low, high, levels[0][0]) if levels else 0
-        width = unit * math.ceil(max(widest, 2 * unit) / unit) + look().px(29)
+        width = unit * math.ceil(max(widest, 2 * unit) / unit) + look().px(_TITLE_ROOM + _TICK_ROOM)
         if width != self.fixedWidth:
             self.setWidth(width)
 
@@ -106,6 +126,16 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             painter.drawText(0, 0, " ")
         super().paint(painter, *arguments)
 
+    def _round_steps(self, least: float) -> list[float]:
+        """Gaps between ticks from `least` up. Within a day, dates and times go by the clock."""
+        if self.ticks in ("date", "time") and 1 <= least * _SECONDS_A_DAY < _SECONDS_A_DAY:
+            steps = [seconds / _SECONDS_A_DAY for seconds in _CLOCK_STEPS] + [1, 2, 5]
+        else:
+            unit = 1 / _SECONDS_A_DAY if self.ticks == "time" and least < 1 else 1
+            decade = unit * 10.0 ** math.floor(math.log10(least / unit))
+            steps = [decade * factor for factor in _ROUND_FACTORS]
+        return [step for step in steps if step >= least]
+
     def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
         span = abs(maxVal - minVal)
         if self.ticks == "none" or not 0 < span < math.inf or size <= 0:
@@ -115,9 +145,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         least = span * min(gap / size, _WIDEST_GAP)
         if self.ticks == "count" or (self.ticks == "log" and span > 2):  # whole numbers, or whole decades
             least = max(least, 1)
-        decade = 10.0 ** math.floor(math.log10(least))
-        steps = [decade * factor for factor in _ROUND_FACTORS if decade * factor >= least]
-        for step in steps:
+        for step in self._round_steps(least):
             if not across or self._widest(minVal, maxVal, step) * _LABEL_ROOM < size * step / span:
                 break
         return [(step, 0)]
@@ -135,6 +163,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.ticks == "date":
             return [date_text(value) for value in values]
+        if self.ticks == "time":
+            whole_minutes = spacing * _SECONDS_A_DAY > 59
+            return [time_text(value).removesuffix(":00" if whole_minutes else "") for value in values]
         if self.ticks == "log":
             if spacing < 1:
                 return [short(_power_of_ten(v), _log_digits(spacing)) for v in values]

@@ -40,7 +40,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.x_axis, self.y_axis = bottom, left
         self.box = self.plotItem.vb
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(0, theme.px(7) * axes, theme.px(12) * axes, 0)
+        self.plotItem.layout.setContentsMargins(0, theme.px(5) * axes, theme.px(8) * axes, 0)
         if not axes:
             self.plotItem.hideAxis("bottom")
             self.plotItem.hideAxis("left")

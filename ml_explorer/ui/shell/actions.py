@@ -15,7 +15,7 @@ from ml_explorer.ui.shell.reporting import show_details
 from ml_explorer.ui.shell.workbench import Workbench
 
 FILE, EXPORT, EDIT, VIEW = later("File"), later("Export"), later("Edit"), later("View")
-RUN, LESSONS, HELP = later("Descent"), later("Lessons"), later("Help")
+RUN, LESSONS, HELP = later("Steps"), later("Lessons"), later("Help")
 
 
 @dataclass(frozen=True)
@@ -230,14 +230,14 @@ ACTIONS: tuple[Action, ...] = (
     Action(
         "next",
         "",
-        later("Next step of the lesson, or of the descent"),
+        later("Next step of the lesson, or of the run"),
         lambda w: commands.step(w, 1),
         ("PgDown", "Right", "Down"),
     ),
     Action(
         "previous",
         "",
-        later("Previous step of the lesson, or of the descent"),
+        later("Previous step of the lesson, or of the run"),
         lambda w: commands.step(w, -1),
         ("PgUp", "Left", "Up"),
     ),

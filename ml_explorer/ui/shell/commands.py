@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from ml_explorer.common.arrays import NO_ROWS
@@ -90,7 +91,7 @@ def enlarge(window: Workbench) -> None:
 def next_panel(window: Workbench) -> None:
     shown, now = window.grid.shown, next((panel for panel in window.grid.shown if panel.hasFocus()), None)
     if shown:
-        shown[(shown.index(now) + 1) % len(shown) if now else 0].setFocus()
+        shown[(shown.index(now) + 1) % len(shown) if now else 0].setFocus(Qt.FocusReason.TabFocusReason)
 
 
 def reset_zoom(window: Workbench) -> None:

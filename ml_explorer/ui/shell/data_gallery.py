@@ -106,6 +106,8 @@ class DataGallery(QDialog):
         if workspace not in _OPENS_IN.values() or name == "clumps":
             workspace = _OPENS_IN.get(name, "regression")
         self.accept()
+        if name not in REAL_SAMPLES:
+            self._window.course.leave()  # a lesson takes up only real tables, and would keep its own
         self._window.document.load(lambda: _in_workspace(sample_scene(name), workspace), sample_title(name))
 
     def _open_file(self) -> None:

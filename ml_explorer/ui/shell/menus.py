@@ -21,10 +21,10 @@ from PySide6.QtWidgets import (
 from ml_explorer.common.text import LANGUAGES, _
 from ml_explorer.files.preferences import load_preferences
 from ml_explorer.ui.kit.theme import THEMES
-from ml_explorer.ui.kit.widgets import menu_text
+from ml_explorer.ui.kit.widgets import menu_text, refill_on_show
 from ml_explorer.ui.shell.actions import ACTIONS, EDIT, EXPORT, FILE, HELP, LESSONS, RUN, VIEW, action_text
 from ml_explorer.ui.shell.mac_menus import adapt_to_mac
-from ml_explorer.ui.shell.top_bar import fill_with_panels
+from ml_explorer.ui.shell.views import fill_with_views
 from ml_explorer.ui.shell.workbench import Workbench
 
 # Keys that a control with the focus needs for itself, except in front of a class.
@@ -71,13 +71,7 @@ class Menus(QObject):
         cast(QApplication, QApplication.instance()).focusChanged.connect(self.refresh)
 
     def _submenu(self, parent: QMenu, title: str, fill: Callable[[QMenu], None]) -> None:
-        menu = parent.addMenu(menu_text(title))
-
-        def refill() -> None:
-            menu.clear()
-            fill(menu)
-
-        menu.aboutToShow.connect(refill)
+        refill_on_show(parent.addMenu(menu_text(title)), fill)
 
     def _fill_recent(self, menu: QMenu) -> None:
         for name in load_preferences().recent:
@@ -103,7 +97,7 @@ class Menus(QObject):
             return {**named, "": _("The display that the window is on")}
 
         menu.addSeparator()
-        self._submenu(menu, _("Panels"), lambda panels: fill_with_panels(panels, self._window.store))
+        self._submenu(menu, _("Views"), partial(fill_with_views, store=self._window.store))
         self._submenu(
             menu,
             _("Theme"),

@@ -1,9 +1,10 @@
 """The strip under the panels: what happened, what is odd, and how far slow work has come."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from ml_explorer.common.text import InputError, Message, _, verbatim
@@ -14,15 +15,21 @@ from ml_explorer.model.topics import Remarks, remarks
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.icons import icon_button
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import button, column, discard, label, one_line, row, tip
+from ml_explorer.ui.kit.widgets import button, column, label, one_line, row
+from ml_explorer.ui.shell.notices import Entry, Notices
 from ml_explorer.ui.state.runner import Job
 from ml_explorer.ui.state.store import Store
 
 _NO_REMARKS = Remarks(None, [])
 _NO_HEADLINE = Notice(verbatim(""))
 _SLOW = 0.2  # seconds before work gets a progress bar
-_MOST_OFFERS = 3  # the import preview has the rest
-_LONGEST_NOTICE = 330  # characters; the tooltip has the rest
+_LONGEST_MESSAGE = 600  # characters
+_LONGEST_CONFIRMATION = 50
+_HEADLINE_SIZES = (13, 12, 11)  # the first that fits
+_ONE_LINE = 22  # pixels
+_TWO_LINES = 36
+_INDENT = 20  # for the coloured dot
+_WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
 
 class Headline(QWidget):
@@ -30,38 +37,62 @@ class Headline(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.text, self._colour = "", ""
+        self.text = ""
+        self._colour = ""
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setFont(look().font(13.5))
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFixedHeight(look().px(_ONE_LINE))
 
     def show_text(self, text: str, colour: str) -> None:
         if (text, colour) != (self.text, self._colour):
-            self.text, self._colour = text, colour
+            self.text = text
+            self._colour = colour
             self.setAccessibleName(text)
             self.update()
 
+    def make_room(self, afresh: bool) -> None:
+        """It takes a second line when it needs one, and keeps it until it is fitted `afresh`."""
+        wanted = QFontMetricsF(look().font(_HEADLINE_SIZES[1])).horizontalAdvance(self.text)
+        if wanted > self.width() - look().px(_INDENT):
+            self.setFixedHeight(look().px(_TWO_LINES))
+        elif afresh:
+            self.setFixedHeight(look().px(_ONE_LINE))
+
+    def _box(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(look().px(_INDENT), 0, 0, 0)
+
+    def _fits(self, font: QFont) -> bool:
+        return (
+            QFontMetricsF(font).boundingRect(self._box(), _WRAPPED, self.text).height() <= self.height() + 1
+        )
+
+    def shown_font(self) -> QFont:
+        fonts = [look().font(size) for size in _HEADLINE_SIZES]
+        return next(filter(self._fits, fonts), fonts[-1])
+
+    @property
+    def is_cut(self) -> bool:
+        return not self._fits(self.shown_font())
+
     @guarded()
-    def resizeEvent(self, event: object) -> None:
-        roomy = self.window().width() > look().px(1170)
-        self.setFixedHeight(look().px(24 if roomy else 41))
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.make_room(afresh=True)
 
     @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = look()
-        if self.text:
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(self._colour))
-                painter.drawEllipse(QPointF(theme.px(7), self.height() / 2), theme.px(5), theme.px(5))
-                painter.setPen(QColor(theme.ink))
-                box = QRectF(self.rect()).adjusted(theme.px(20), 0, 0, 0)
-                flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
-                for size in (13.5, 12, 11, 10):
-                    painter.setFont(theme.font(size))
-                    if painter.boundingRect(box, flags, self.text).height() <= box.height() + 1:
-                        break
-                painter.drawText(box, flags, self.text)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.paper))
+            if not self.text:
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(self._colour))
+            painter.drawEllipse(QPointF(theme.px(9), self.height() / 2), theme.px(4), theme.px(4))
+            painter.setPen(QColor(theme.ink))
+            painter.setFont(self.shown_font())
+            painter.drawText(self._box(), _WRAPPED, self.text)
 
 
 class StatusStrip(QWidget):
@@ -69,34 +100,37 @@ class StatusStrip(QWidget):
 
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self._store, theme = store, look()
+        self._store = store
+        self._epoch = store.epoch
+        theme = look()
         self.headline = Headline()
         self.message = label(colour=theme.warning, bold=True, wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._message_row = QWidget()
         self._message_row.setLayout(row(self.message, icon_button("close", _("Dismiss"), self.dismiss)))
-        self._task, self.progress = label(), QProgressBar()
+        self._task = label()
+        self.progress = QProgressBar()
         self.progress.setTextVisible(False)
         self.progress.setFixedSize(theme.px(140), theme.px(12))
         self.progress.setAccessibleName(_("Progress"))
         self.cancel = button(_("Cancel"), self.cancel_slow_work, "quiet")
         self._busy = QWidget()
         self._busy.setLayout(row(self._task, self.progress, self.cancel))
-        self._busy.setFixedHeight(theme.px(24))  # no taller than the headline, so that the plots keep still
-        self._notices, self.notices = QWidget(), list[str]()
+        self._busy.setFixedHeight(theme.px(_ONE_LINE))  # so that the plots keep still
+        self.notes = Notices()
+        self.notices: list[str] = []  # the texts of the notes
         self._table_offers: list[Offer] = []
         self.confirmation = label(colour=theme.best)
         self._fade = QTimer(self, singleShot=True, interval=4000)
         self._fade.timeout.connect(self.confirmation.hide)
         self._offered: tuple[tuple[Message, Edit], ...] = ()
         self.offer = button(_("Try it"), self._take_offer)
-        self.offer.setFixedHeight(theme.px(24))
+        self.offer.setFixedHeight(theme.px(_ONE_LINE))
         self.offer.setStyleSheet("QToolButton { padding-top: 0; padding-bottom: 0; }")
         top = row(self.headline, None, self.offer, self.confirmation, self._busy)
         top.setStretch(0, 1000)
-        self._layout = column(self._message_row, self._notices, top, gap=2)
-        self.setLayout(self._layout)
-        for hidden in (self.offer, self.confirmation, self._message_row, self._notices, self._busy):
+        self.setLayout(column(self._message_row, self.notes, top, gap=2))
+        for hidden in (self.offer, self.confirmation, self._message_row, self._busy):
             hidden.hide()
         self._watch = QTimer(self, interval=100)
         self._watch.timeout.connect(self._show_progress)
@@ -109,11 +143,11 @@ class StatusStrip(QWidget):
         store.edited.connect(self._edited)
 
     def say(self, text: str) -> None:
-        self.message.setText(text[:600])
+        self.message.setText(text[:_LONGEST_MESSAGE])
         self._message_row.setVisible(bool(text))
 
     def _confirm(self, text: str) -> None:
-        self.confirmation.setText("✓ " + one_line(text)[:50])
+        self.confirmation.setText("✓ " + one_line(text)[:_LONGEST_CONFIRMATION])
         self.confirmation.show()
         self._fade.start()
 
@@ -176,6 +210,8 @@ class StatusStrip(QWidget):
         )
         if not self._store.frozen:
             self.headline.setVisible(solution.scene.view.headline)
+            self.headline.make_room(afresh=self._epoch != self._store.epoch)
+            self._epoch = self._store.epoch
             self._offer(headline)
             about_table = (*solution.scene.data.notes, *left_out_of_window(solution.scene))
             self._show_notices(said.notices + [Notice(message) for message in about_table])
@@ -194,33 +230,20 @@ class StatusStrip(QWidget):
     def _apply(self, text: str, edit: Edit) -> None:
         self._store.edit(text, edit(self._store.scene))
 
-    def _show_notices(self, notices: list[Notice]) -> None:
-        texts = [self._store.scene.data.retitled(notice.message) for notice in notices]
-        offers = [notice.message for notice in notices if isinstance(notice.message, Offer)][:_MOST_OFFERS]
-        if (texts, offers) == (self.notices, self._table_offers):
-            return
-        self._table_offers = offers
-        self.notices, whole = texts, one_line(" ".join(texts))
-        sentence = label(
-            whole[:_LONGEST_NOTICE] + "…" * (len(whole) > _LONGEST_NOTICE),
-            12.5,
-            colour=look().muted,
-            wrap=True,
-        )
-        sentence.setToolTip(tip("\n".join(texts)))
-        remedies = [
-            (self._store.scene.data.retitled(text), edit)
-            for notice in notices
-            for text, edit in notice.remedies
+    def _entry(self, notice: Notice) -> Entry:
+        retitled = self._store.scene.data.retitled
+        remedies: list[tuple[str, Callable[[], object]]] = [
+            (retitled(text), partial(self._apply, retitled(text), edit)) for text, edit in notice.remedies
         ]
-        line = row(
-            sentence, *(button(text[:40], partial(self._apply, text, edit)) for text, edit in remedies)
-        )
-        for offer in offers:
-            line.addWidget(button(str(offer.label), partial(self.table_offer_taken.emit, offer)))
-        line.setStretch(0, 1)
-        old, self._notices = self._notices, QWidget()
-        self._notices.setLayout(line)
-        self._layout.replaceWidget(old, self._notices)
-        discard(old)
-        self._notices.setVisible(bool(texts))
+        if isinstance(offer := notice.message, Offer):
+            remedies.append((str(offer.label), partial(self.table_offer_taken.emit, offer)))
+        return Entry(retitled(notice.message), remedies)
+
+    def _show_notices(self, notices: list[Notice]) -> None:
+        entries = [self._entry(notice) for notice in notices]
+        texts = [entry.text for entry in entries]
+        offers = [notice.message for notice in notices if isinstance(notice.message, Offer)]
+        if (texts, offers) != (self.notices, self._table_offers):
+            self.notices = texts
+            self._table_offers = offers
+            self.notes.show_entries(entries)

@@ -1,46 +1,24 @@
-"""The row above the panels."""
+"""The row of buttons: above the panels, or in a lesson below them, with the step's controls."""
 
-from collections.abc import Callable, Iterable, Mapping
+import math
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QWidget
 
 from ml_explorer.common.text import _
-from ml_explorer.model.regression.edits import toggle_panel
-from ml_explorer.model.topics import TOPICS, tabs
-from ml_explorer.ui.kit.widgets import button, menu_text, row
+from ml_explorer.model.topics import tabs
+from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import button, column, menu_button, row
 from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.lessons.navigator import Navigator
-from ml_explorer.ui.panels import SHARED_PANELS, WORKSPACES
-from ml_explorer.ui.panels.panel import Panel
+from ml_explorer.ui.shell.step_controls import StepControls
 from ml_explorer.ui.shell.transport import Transport
+from ml_explorer.ui.shell.views import fill_with_views
 from ml_explorer.ui.state.playback import Playback
 from ml_explorer.ui.state.store import Store
-
-
-def fill_with_panels(menu: QMenu, store: Store) -> None:
-    menu.clear()
-    workspace = store.scene.view.workspace
-    _offer(menu, store, (*WORKSPACES[workspace].panels, *SHARED_PANELS))
-    for name, topic in TOPICS.items():
-        if not topic.has_tab and name != workspace:
-            submenu = menu.findChild(QMenu, name) or QMenu(_(topic.title), menu)
-            submenu.setObjectName(name)  # `clear` leaves it alive, so it is used again
-            submenu.clear()
-            _offer(submenu, store, WORKSPACES[name].panels)
-            menu.addMenu(submenu)
-
-
-def _offer(menu: QMenu, store: Store, panels: Iterable[type[Panel]]) -> None:
-    view = store.scene.view
-    for panel in panels:
-        action = menu.addAction(menu_text(_(panel.title)))
-        action.setCheckable(True)
-        action.setChecked(panel.name in view.panels)
-        action.triggered.connect(
-            lambda _on, name=panel.name: store.edit(_("Panels"), toggle_panel(store.scene, name))
-        )
 
 
 class TopBar(QWidget):
@@ -52,37 +30,91 @@ class TopBar(QWidget):
         actions: Mapping[str, QAction],
         switch: Callable[[str], None],
     ) -> None:
+        """`actions` are the window's commands by name, and `switch` turns to a workspace."""
         super().__init__()
         self._store = store
-        self.tabs = {name: button(_(topic.title), partial(switch, name)) for name, topic in tabs().items()}
+        self._actions = actions
+        self.tabs = {
+            name: button(_(topic.title), partial(switch, name), "tab") for name, topic in tabs().items()
+        }
         for tab in self.tabs.values():
             tab.setCheckable(True)
             tab.clicked.connect(self.refresh)
         self.lessons = button(_("Lessons"), actions["lessons"].trigger)
         self.data = button(_("Data"), actions["gallery"].trigger, hint=_("Sample data, or your own"))
-        self.panels = button(_("Panels") + " ▾")
-        menu = QMenu(self.panels)
-        menu.aboutToShow.connect(lambda: fill_with_panels(menu, store))
-        self.panels.setMenu(menu)
-        self.panels.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.views = menu_button(_("Views") + " ▾", partial(fill_with_views, store=store))
         self.present = button("", actions["present"].trigger)
         self.transport = Transport(store, playback)
         self.navigator = Navigator(course)
+        self.controls = StepControls(store)
+        self.aside = menu_button("⋯", self._fill_aside, "quiet", _("Other panels, data and lessons"))
         self._free = QWidget()
-        self._free.setLayout(row(self.data, row(*self.tabs.values(), gap=1), self.panels, gap=7))
-        layout = row(self.lessons, self._free, self.navigator, None, self.transport, self.present)
-        layout.setStretch(4, 20)
-        self.setLayout(layout)
+        tab_row = row(*self.tabs.values(), gap=0)
+        self._free.setLayout(row(self.lessons, self.data, tab_row, self.views, gap=8))
+        self._line = row(self._free, None, self.transport, self.navigator, self.aside, self.present)
+        self._line.setStretchFactor(self.transport, 20)
+        self._lines = column(self._line, gap=0)
+        self._lines.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._lines)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._line.insertWidget(0, self.controls)
+        self.controls.hide()
+        self.controls.reshaped.connect(self._place_controls)
+        self.transport.came_or_went.connect(self._place_controls)
+        course.progressed.connect(self._place_controls)
         store.edited.connect(self.refresh)
 
     def show_mode(self, presenting: bool, in_lesson: bool) -> None:
         self.present.setText(_("Leave") if presenting else _("Present"))
         self.present.setAccessibleName(self.present.text())
+        self.present.setVisible(not (presenting and in_lesson))
         self._free.setVisible(not in_lesson)
         self.navigator.setVisible(in_lesson)
+        self.aside.setVisible(in_lesson)
         self.navigator.refresh()
         self.refresh()
+        self.controls.show_scene()
+        self._place_controls()
 
     def refresh(self) -> None:
         for name, tab in self.tabs.items():
             tab.setChecked(name == self._store.scene.view.workspace)
+
+    def _fill_aside(self, menu: QMenu) -> None:
+        """For a question from the floor: all that the lesson has put away."""
+        fill_with_views(menu, self._store)
+        if self._store.scene.view.controls is not None:
+            menu.addAction(_("Show all controls"), self._free_controls)
+        menu.addSeparator()
+        menu.addActions([self._actions[name] for name in ("gallery", "open", "lessons")])
+        if self.present.isHidden():
+            menu.addAction(_("Stop presenting"), self._actions["present"].trigger)
+
+    def _free_controls(self) -> None:
+        self._store.edit(_("Show all controls"), self._store.scene.but(view={"controls": None}))
+
+    def _room_beside_buttons(self) -> int:
+        others = (self._line.itemAt(place) for place in range(self._line.count()))
+        taken = [
+            item for item in others if item and item.widget() is not self.controls and not item.isEmpty()
+        ]
+        return self.width() - sum(item.minimumSize().width() + self._line.spacing() for item in taken)
+
+    def _place_controls(self) -> None:
+        """On the line of the buttons if they fit there, and otherwise above it."""
+        controls = self.controls
+        if self._store.frozen:
+            return
+        controls.setVisible(bool(controls.shown))
+        beside = controls.size_within(math.inf).width() <= self._room_beside_buttons()
+        size = controls.size_within(self.width())
+        controls.setFixedSize(size.width(), max(size.height(), look().px(32)))
+        home, other = (self._line, self._lines) if beside else (self._lines, self._line)
+        if home.indexOf(controls) < 0:
+            other.removeWidget(controls)
+            home.insertWidget(0, controls)
+        self._line.invalidate()  # Qt keeps the old height of a layout inside another
+
+    @guarded()
+    def resizeEvent(self, event: object) -> None:
+        self._place_controls()

@@ -1,6 +1,6 @@
 """Play, step and scrub."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QLayout, QSizePolicy, QSlider, QWidget
 
 from ml_explorer.common.text import _
@@ -11,11 +11,23 @@ from ml_explorer.ui.kit.widgets import Caption, row, tip
 from ml_explorer.ui.state.playback import SPEEDS, Playback
 from ml_explorer.ui.state.store import Store
 
+_LEAST_WIDTH = 130  # pixels: three buttons and a short bar
+_WIDTH_FOR_COUNTER = 270
+_WIDTH_FOR_ENDS = 350
+_WIDTH_FOR_SPEED = 440
+_MOST_WIDTH = 560
+
 
 class Transport(QWidget):
+    """Shown only while the panels have a run to go through."""
+
+    came_or_went = Signal()
+
     def __init__(self, store: Store, playback: Playback) -> None:
         super().__init__()
-        self._store, self._playback, theme = store, playback, look()
+        self._store = store
+        self._playback = playback
+        theme = look()
         self.play = icon_button("play", _("Play or pause"), playback.toggle)
         self.bar = QSlider(Qt.Orientation.Horizontal)
         self.bar.setAccessibleName(_("Step"))
@@ -31,44 +43,52 @@ class Transport(QWidget):
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(playback.speed))
         self.speed.currentIndexChanged.connect(lambda place: setattr(playback, "speed", SPEEDS[place]))
+        self._first = icon_button("start", _("First step"), lambda: playback.seek(0))
+        self._last = icon_button("end", _("Last step"), playback.to_end)
         buttons = row(
-            icon_button("start", _("First step"), lambda: playback.seek(0)),
+            self._first,
             icon_button("back", _("One step back"), lambda: playback.step_by(-1)),
             self.play,
             icon_button("forward", _("One step forward"), lambda: playback.step_by(1)),
-            icon_button("end", _("Last step"), playback.to_end),
+            self._last,
             gap=0,
         )
         layout = row(buttons, self.bar, self.counter, self.speed, gap=8)
         layout.setStretch(1, 1)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
-        self.setMaximumWidth(theme.px(620))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.hide()
+        self.setMaximumWidth(theme.px(_MOST_WIDTH))
         store.solved.connect(self.refresh)
         store.view_changed.connect(self.refresh)
         playback.changed.connect(self._show_playing)
         self._show_playing()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(look().px(190), super().minimumSizeHint().height())
+        return QSize(look().px(_LEAST_WIDTH), super().minimumSizeHint().height())
 
     @guarded()
     def resizeEvent(self, event: object) -> None:
         """On a narrow screen the extras give way."""
-        self.counter.setVisible(self.width() > look().px(400))
-        self.speed.setVisible(self.width() > look().px(270))
+        self.counter.setVisible(self.width() > look().px(_WIDTH_FOR_COUNTER))
+        self._first.setVisible(self.width() > look().px(_WIDTH_FOR_ENDS))
+        self._last.setVisible(self.width() > look().px(_WIDTH_FOR_ENDS))
+        self.speed.setVisible(self.width() > look().px(_WIDTH_FOR_SPEED))
 
     def _show_playing(self) -> None:
         self.play.setIcon(icon("pause" if self._playback.playing else "play", look().current))
 
     def refresh(self) -> None:
         path, view = self._playback.run, self._store.scene.view
-        if not self._store.frozen:
-            self.setVisible(path is not None and view.line)
+        wanted = path is not None and view.line
+        if not self._store.frozen and wanted == self.isHidden():
+            self.setVisible(wanted)
+            self.came_or_went.emit()
         if path:
             place = path.index_of(self._store.step)
             with QSignalBlocker(self.bar):
                 self.bar.setMaximum(len(path.steps) - 1)
                 self.bar.setValue(place)
             text = _("step {step:,} / {last:,}").format(step=path.steps[place], last=path.last_step)
-            self.counter.show_spans([(text, look().ink)])
+            self.counter.show_spans([(text, look().muted)])

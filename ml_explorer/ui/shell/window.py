@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from PySide6.QtCore import QMargins, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QLayout, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPalette
+from PySide6.QtWidgets import QApplication, QBoxLayout, QLayout, QWidget
 
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.lessons.text import words
@@ -69,13 +69,9 @@ class MainWindow(Workbench):
         self.grid, self.status = PanelGrid(self.store), StatusStrip(self.store)
         self.grid.enlarged = enlarged
         self.status.table_offer_taken.connect(self.document.take_offer)
-        middle = row(self.sidebar, self.grid)
-        middle.setStretch(1, 1)
-        layout = column(self.top_bar, self.band, middle, self.status)
-        layout.setContentsMargins(QMargins(*map(look().px, (7, 5, 7, 4))))
-        layout.setStretch(2, 1)
-        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        page.setLayout(layout)
+        page.setLayout(self._lay_out())
+        page.setBackgroundRole(QPalette.ColorRole.Base)
+        page.setAutoFillBackground(True)
         self.setCentralWidget(page)
         page.show()
         self.presenter.blank.raise_()
@@ -84,6 +80,22 @@ class MainWindow(Workbench):
         self._show_state()
         self.store.view_changed.emit()
         self.grid.setFocus()
+
+    def _lay_out(self) -> QBoxLayout:
+        middle = row(self.sidebar, self.grid, gap=8)
+        middle.setStretch(1, 1)
+        self._rows = column(self.top_bar, self.band, middle, self.status, gap=3)
+        self._rows.setContentsMargins(QMargins(*map(look().px, (6, 4, 6, 3))))
+        self._rows.setStretchFactor(middle, 1)
+        self._rows.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        return self._rows
+
+    def _place_bar(self, in_lesson: bool) -> None:
+        """A lesson begins with its words, and has its buttons at the foot."""
+        place = self._rows.count() - 1 if in_lesson else 0
+        if self._rows.indexOf(self.top_bar) != place:
+            self._rows.removeWidget(self.top_bar)
+            self._rows.insertWidget(place, self.top_bar)
 
     def _show_state(self) -> None:
         if self.store.scene.drag:
@@ -94,9 +106,11 @@ class MainWindow(Workbench):
         self.setWindowModified(self.document.unsaved)
         self.top_bar.show_mode(self.presenter.on, lesson is not None)
         self.band.setVisible(lesson is not None)
+        self._place_bar(in_lesson=lesson is not None)
 
     def _cover(self) -> None:
-        if (focus := self.focusWidget()) and self.sidebar.isAncestorOf(focus):
+        focus = self.focusWidget()
+        if focus and (self.sidebar.isAncestorOf(focus) or self.top_bar.controls.isAncestorOf(focus)):
             self.grid.setFocus()  # the next step may not have that control
         if self.appearance.preferences.animate and self.isVisible() and self.course.lesson:
             self.fading.drop(self.grid, self.grid.grab())

@@ -12,6 +12,13 @@ from ml_explorer.files.preferences import load_preferences, remember
 from ml_explorer.ui.kit.theme import THEMES, set_look
 
 TEXT_SIZES = (0.8, 0.9, 1.0, 1.1, 1.2, 1.4, 1.6)
+_LARGEST_PROJECTED = 1.2  # of the text sizes; past it the plots would have no room left
+_STAGE = (900, 600)  # a presented window is laid out as if it had at least this many pixels
+
+
+def projected_scale(screen: tuple[int, int]) -> float:
+    """Type takes the same share of any screen, so that the back row reads it whatever the resolution."""
+    return min(screen[0] / _STAGE[0], screen[1] / _STAGE[1])
 
 
 def system_language() -> str:
@@ -48,12 +55,9 @@ class Appearance(QObject):
             QCoreApplication.installTranslator(self._stock_texts)
         theme, scale = THEMES[chosen.theme], chosen.text_size
         if self.projected:
-            # The same share of any screen, so that the back row reads it whatever the resolution.
-            # Past a fifth more, the plots would have no room left.
-            scale = min(scale, 1.2) * 1.35 * min(self.projected[0] / 1200, self.projected[1] / 720)
-            theme = replace(
-                theme if chosen.theme == "dark" else THEMES["projector"], weight=THEMES["projector"].weight
-            )
+            scale = min(scale, _LARGEST_PROJECTED) * projected_scale(self.projected)
+            projector = THEMES["projector"]
+            theme = replace(theme, weight=projector.weight) if chosen.theme == "dark" else projector
         set_look(replace(theme, scale=scale))
 
     def change(self, **changes: Any) -> None:
@@ -63,14 +67,16 @@ class Appearance(QObject):
             self.project(self.projected)
 
     def project(self, size: tuple[int, int] | None) -> None:
+        """For a screen of this size; None: back at the desk."""
         self.projected = size
         self._apply()
         self.changed.emit()
 
     def resize_text(self, by: int) -> None:
         place = min(range(len(TEXT_SIZES)), key=lambda i: abs(TEXT_SIZES[i] - self.preferences.text_size))
-        last = TEXT_SIZES.index(1.2) if self.projected else len(TEXT_SIZES) - 1
-        self.change(text_size=TEXT_SIZES[min(max(min(place, last) + by, 0), last)])
+        last = TEXT_SIZES.index(_LARGEST_PROJECTED) if self.projected else len(TEXT_SIZES) - 1
+        wanted = min(place, last) + by
+        self.change(text_size=TEXT_SIZES[min(max(wanted, 0), last)])
 
     def next_theme(self) -> None:
         names = list(THEMES)[: 2 if self.projected else None]  # presented, light is the projector theme

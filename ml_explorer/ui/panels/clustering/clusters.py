@@ -19,6 +19,7 @@ from ml_explorer.ui.panels.clustering.moment import Moment, agreement_text, cent
 from ml_explorer.ui.panels.pca.tiles import write
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point
@@ -44,6 +45,7 @@ def _styles(clusters: list[int], groups: Ints) -> Styles:
 
 class ClustersPanel(ScatterPanel):
     name, title = "clusters", later("k-means")
+    wish = Wish(shape=1.2, share=1.3)
     landmark_names = (
         *(f"{kind}-{k + 1}" for kind in ("start", "centre") for k in range(_MOST_LANDMARKS)),
         "point",

@@ -11,6 +11,7 @@ from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
@@ -18,6 +19,7 @@ from ml_explorer.ui.plot.sketch import Sketch
 
 class ElbowPanel(PlotPanel):
     name, title = "elbow", later("Cost against K")
+    wish = Wish(shape=1.7, share=0.8)
     landmark_names = ("k",)
     needs = (clustered, elbow)
 

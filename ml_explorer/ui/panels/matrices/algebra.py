@@ -20,6 +20,7 @@ from ml_explorer.ui.panels.matrices.editor import EntryEditor
 from ml_explorer.ui.panels.matrices.layout import Room, texts_of
 from ml_explorer.ui.panels.matrices.sheet import Cell, Sheet
 from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
@@ -50,6 +51,7 @@ def _widest_texts(worked: Working, before: Room) -> Room:
 class AlgebraPanel(PlotPanel):
     name = "algebra"
     title = later("Matrix algebra")
+    wish = Wish(shape=1.7, share=1.2)
     landmark_names = None  # its entries, such as A12
     needs = (working, lit_entry)
     has_axes = False

@@ -18,6 +18,7 @@ from ml_explorer.model.matrices.writing import written
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
@@ -108,6 +109,7 @@ def _draw_arrow(sketch: Sketch, arrow: _Arrow) -> None:
 class PlanePanel(PlotPanel):
     name = "plane"
     title = later("How A moves the plane")
+    wish = Wish(shape=1, share=0.75)
     landmark_names = (*_COLUMNS, "v")
     needs = (plane_map, determinant)
     extras = (working,)

@@ -1,5 +1,9 @@
 """The PCA workspace."""
 
+from functools import partial
+
+from ml_explorer.common.text import later
+from ml_explorer.model.pca.views import TITLES, topic_panels
 from ml_explorer.ui.panels.pca.axis import AxisPanel
 from ml_explorer.ui.panels.pca.axis_variance import AxisVariancePanel
 from ml_explorer.ui.panels.pca.basis import BasisPanel
@@ -11,7 +15,7 @@ from ml_explorer.ui.panels.pca.loadings import LoadingsPanel
 from ml_explorer.ui.panels.pca.projection import ProjectionPanel
 from ml_explorer.ui.panels.pca.rebuild import ComponentPicturesPanel, RebuildPanel, SynthesisPanel
 from ml_explorer.ui.panels.pca.row_lists import AnomaliesPanel, GuessesPanel
-from ml_explorer.ui.panels.workspace import Workspace
+from ml_explorer.ui.panels.workspace import NamedView, Workspace, named_view
 
 _PANELS = (
     AxisPanel,
@@ -30,4 +34,8 @@ _PANELS = (
     AccuracyPanel,
     GuessesPanel,
 )
-WORKSPACE = Workspace(_PANELS, CONTROLS)
+_VIEWS = (
+    *(NamedView(title, partial(topic_panels, topic=topic)) for topic, title in TITLES.items()),
+    named_view(later("Rows in 3-D"), "space", "pca"),
+)
+WORKSPACE = Workspace(_PANELS, CONTROLS, _VIEWS)

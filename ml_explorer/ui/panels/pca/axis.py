@@ -35,6 +35,7 @@ from ml_explorer.ui.panels.pca.shared import (
 )
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.axis import Ticks
 from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.framing import union
@@ -68,6 +69,7 @@ def _box_of(points: Floats) -> Bounds:
 class AxisPanel(ScatterPanel):
     name = "axis"
     title = later("Find the axis")
+    wish = Wish(shape=1.15, share=1.2)
     landmark_names = ("point", "u", "sigma-u")
     needs = (pair, pair_points, axis_variance, axis_error, chosen_entry, pair_is_everything)
 

@@ -10,6 +10,7 @@ from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.pca.shared import GAP, degrees, draw_handle, turn_axis
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
@@ -20,6 +21,7 @@ _ANGLES = np.linspace(0, 180, 61)
 class AxisVariancePanel(PlotPanel):
     name = "axis-variance"
     title = later("Variance along the axis")
+    wish = Wish(shape=1.6, share=0.8)
     landmark_names = ("u",)
     needs = (pair, axis_variance, axis_error, pair_is_everything)
 

@@ -40,6 +40,8 @@ def _whole_percent(share: float) -> str:
 
 
 class Topic(Choice):
+    """The named views, for a lesson's step to offer."""
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, later("Topic"), "", fixed(**TITLES))
         self.box.setPlaceholderText(_("your own panels"))
@@ -241,7 +243,7 @@ _CLASSES = _shows(*CLASSIFIER_PANELS)
 _USES_K = _shows("scree", "rebuild", "rebuild-error", "anomalies", "component-pictures", *CLASSIFIER_PANELS)
 
 CONTROLS = (
-    Control("topic", DATA, Topic),
+    Control("topic", DATA, Topic, lambda scene: scene.view.controls is not None),
     Control("pca-columns", DATA, lambda s: Columns(s, later("Columns"), ""), _many),
     Control("pair-x", DATA, lambda s: PairMember(s, "x", 0), _PAIR),
     Control("pair-y", DATA, lambda s: PairMember(s, "y", 1), _PAIR),

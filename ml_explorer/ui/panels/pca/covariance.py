@@ -15,6 +15,7 @@ from ml_explorer.ui.panels.pca.heat import HeatTable, hundredths
 from ml_explorer.ui.panels.pca.shared import GAP, preview
 from ml_explorer.ui.panels.pca.tiles import middle, outline
 from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
@@ -27,6 +28,7 @@ _DESCRIBED = 4  # rows and columns, for screen readers
 class CovariancePanel(PlotPanel):
     name = "covariance"
     title = later("Covariance matrix Σ")
+    wish = Wish(shape=1.1, share=0.85)
     landmark_names = ("cell",)
     needs = (covariances,)
     has_axes = False

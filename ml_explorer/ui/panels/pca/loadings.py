@@ -18,6 +18,7 @@ from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.pca.heat import LOWEST_ROW, HeatTable, hundredths, name_margin
 from ml_explorer.ui.panels.pca.shared import GAP
 from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
@@ -85,6 +86,7 @@ class LoadingsPanel(PlotPanel):
 
     name = "loadings"
     title = later("Loadings")
+    wish = Wish(shape=0.9, share=0.9)
     needs = (components,)
     has_axes = False
 

@@ -1,5 +1,6 @@
 """The regression workspace."""
 
+from ml_explorer.common.text import later
 from ml_explorer.ui.panels.cost import CostPanel
 from ml_explorer.ui.panels.pca.projection import ProjectionPanel
 from ml_explorer.ui.panels.regression.bowl import BowlPanel
@@ -17,7 +18,7 @@ from ml_explorer.ui.panels.regression.results import ResultsPanel
 from ml_explorer.ui.panels.regression.slice import SlicePanel
 from ml_explorer.ui.panels.regression.valleys import ValleysPanel
 from ml_explorer.ui.panels.regression.valleys_surface import ValleysSurfacePanel
-from ml_explorer.ui.panels.workspace import Workspace
+from ml_explorer.ui.panels.workspace import Workspace, named_view
 
 WORKSPACE = Workspace(
     (
@@ -42,4 +43,14 @@ WORKSPACE = Workspace(
         CheckPanel,
     ),
     CONTROLS,
+    (
+        named_view(later("Gradient descent"), "fit", "contour", "cost"),
+        named_view(later("The bowl"), "bowl", "fit", "slice"),
+        named_view(later("The mathematics"), "mathematics", "fit"),
+        named_view(later("Normal equation"), "normal-equation", "fit"),
+        named_view(later("How good is the fit?"), "results", "predicted", "residuals"),
+        named_view(later("Overfitting"), "fit", "degrees", "examples"),
+        named_view(later("Several features"), "space", "predicted"),
+        named_view(later("Local minima"), "valleys", "cost"),
+    ),
 )

@@ -58,7 +58,7 @@ class _MarkedBar(QSlider):
 class AlphaField(Slider):
     def __init__(self, store: Store) -> None:
         self._marked = _MarkedBar(Qt.Orientation.Horizontal)
-        self._marked.setStyleSheet(f"QSlider {{ min-height: {look().px(48)}px; }}")
+        self._marked.setStyleSheet(f"QSlider {{ min-height: {look().px(40)}px; }}")
         super().__init__(
             store, later("Learning rate α"), "descent.alpha", log_stops(1e-4, 10), bar=self._marked
         )
@@ -74,6 +74,9 @@ class AlphaField(Slider):
         self.heading.addWidget(self.auto)
         self.heading.addWidget(self.typed)
         self._shown: tuple[float, float, float] | None = None
+        policy = self.auto.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or a flat field's bar would jump when it is first slid
+        self.auto.setSizePolicy(policy)
 
     def _typed(self) -> None:
         if not self.typed.isModified():

@@ -21,6 +21,7 @@ from ml_explorer.ui.panels.regression.map_layers.comparisons import PINS, STUDEN
 from ml_explorer.ui.panels.regression.rings import band_colours, ring_rises
 from ml_explorer.ui.panels.regression.shared import slice_remark
 from ml_explorer.ui.panels.regression.surface import USUAL_TURN, SurfacePanel, box_over
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.framing import padded
 from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.legend import Key
@@ -44,6 +45,7 @@ def _corners(frame: Lens) -> Floats:
 
 class BowlPanel(SurfacePanel, ContourPanel):
     name, title = "bowl", later("Cost surface")
+    wish = Wish(shape=1.2)
     landmark_names = ("surface", "start", "minimum")
     all_layers = (PINS, STUDENT)
     extras = work_of(all_layers)

@@ -30,6 +30,7 @@ from ml_explorer.ui.panels.regression.map_layers.gradient import FIELD, STEP_PAR
 from ml_explorer.ui.panels.regression.map_layers.path import MINIMUM, PATH
 from ml_explorer.ui.panels.regression.map_layers.picture import READABLE_GROWTH, MapPicture
 from ml_explorer.ui.panels.regression.shared import conversion, slice_remark, theta_title
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
@@ -41,6 +42,7 @@ _SEEN_STRETCH = 1.05  # less than this is not worth a word
 
 class ContourPanel(PlotPanel):
     name, title = "contour", later("Cost map")
+    wish = Wish(shape=1.1)
     landmark_names = ("start", *landmark_names_of(MAP_LAYERS))
     needs: ClassVar[tuple[Part, ...]] = (run, shown_pair, relief)
     extras: ClassVar[tuple[Part, ...]] = work_of(MAP_LAYERS)

@@ -237,7 +237,6 @@ _CONTROLS = (
         "degree",
         MODEL,
         lambda s: Slider(s, later("Degree"), "model.degree", range(1, limits.DEGREE + 1)),
-        advanced=True,
     ),
     Control("products", MODEL, Products, _several_columns, True),
     Control("intercept", MODEL, lambda s: Toggle(s, later("Intercept θ₀"), "model.intercept"), advanced=True),

@@ -17,6 +17,7 @@ from ml_explorer.model.regression.fit import best_fit, best_held_out_cost, bowl
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
@@ -124,6 +125,7 @@ class _CurvePanel(PlotPanel):
 
 class DegreePanel(_CurvePanel):
     name, title = "degrees", later("Error against degree")
+    wish = Wish(shape=1.6, share=0.9)
     landmark_names = ("degree",)
     needs = (_with_errors(error_by_degree), best_fit, best_held_out_cost)
     setting, across = "degree", later("degree")
@@ -134,6 +136,7 @@ class DegreePanel(_CurvePanel):
 
 class ExamplesPanel(_CurvePanel):
     name, title = "examples", later("Error against examples")
+    wish = Wish(shape=1.6, share=0.9)
     landmark_names = ("examples",)
     needs = (_with_errors(error_by_examples), best_fit, best_held_out_cost)
     setting, across = "examples", later("training examples")

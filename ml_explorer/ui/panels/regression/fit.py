@@ -44,7 +44,7 @@ class FitPanel(ScatterPanel):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.draw_tool = self.add_tool(_("Draw"), _("Click or drag in the plot to add points"))
+        self.draw_tool = self.add_tool(_("Add points"), _("Click or drag in the plot to add points"))
         self.draw_tool.toggled.connect(self.reset_zoom)
         self._was_empty = False
 
@@ -107,7 +107,7 @@ class FitPanel(ScatterPanel):
         if not self.fitted:
             return [(_("Points: {count:,}").format(count=self.scatter().positions.count), theme.muted)]
         path, design = run(self.solution), best_fit(self.solution).design
-        room = self.caption_line.width() / theme.px(6.6) - 25  # J has to fit too
+        room = self.caption_room / theme.px(6.6) - 25  # J has to fit too
         text = equation(
             self.scene, design, design.unscale(theta_at(self.solution, self.store.step)), room=room
         )

@@ -24,6 +24,7 @@ from ml_explorer.ui.panels.regression.formulas import (
     typeset_formulas,
 )
 from ml_explorer.ui.panels.regression.shared import conversion
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
@@ -56,6 +57,7 @@ def _ways_to_shorten(formulas: Formulas) -> Iterator[tuple[tuple[Formula, ...], 
 
 class MathematicsPanel(PlotPanel):
     name, title = "mathematics", later("The mathematics")
+    wish = Wish(shape=1.3, share=1.15)
     needs = (shown_run, typeset_formulas)
     has_axes = False
     can_be_rough = True

@@ -12,6 +12,7 @@ from ml_explorer.model.regression.normal_equation import column_titles, normal_e
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.matrix import Light, MatrixFigure
 from ml_explorer.ui.plot.sketch import Sketch
 
@@ -36,6 +37,7 @@ def _texts(values: Floats, height: int, width: int) -> list[list[str]]:
 
 class NormalPanel(PlotPanel):
     name, title = "normal-equation", later("Normal equation")
+    wish = Wish(shape=1.7, share=1.25)
     needs, has_axes = (normal_equation,), False
 
     def _gram_name(self) -> str:

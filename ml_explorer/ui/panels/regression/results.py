@@ -27,6 +27,7 @@ from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span, one_line, tip
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.regression.equation import usable_digits
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.state.store import Store
 
 _ROOT = QModelIndex()
@@ -99,6 +100,7 @@ class _Model(QAbstractTableModel):
 
 class ResultsPanel(Panel):
     name, title = "results", later("Results")
+    wish = Wish(shape=1.6, share=1.2)
     needs = (results_tables,)
     can_be_rough = True
 

@@ -15,6 +15,7 @@ from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.pca.projection import group_styles
 from ml_explorer.ui.panels.solid_panel import Pose
 from ml_explorer.ui.panels.space.content import Content, DrawRows
+from ml_explorer.ui.plot.axis import ticks_of
 from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.geometry import Lens
 from ml_explorer.ui.plot.legend import Key
@@ -69,7 +70,7 @@ class Ellipsoid(Content):
         columns = map(self._scene.data.column, self.points.names)
         if self._triple.standardised:
             return tuple((_("{name}, standardised").format(name=each.name), "number") for each in columns)
-        return tuple((each.name, "date" if each.kind == "date" else "number") for each in columns)
+        return tuple((each.name, ticks_of(each)) for each in columns)
 
     def styles(self) -> Styles:
         return group_styles(self._groups) if self._groups else Styles([look().data])

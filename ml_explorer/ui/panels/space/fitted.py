@@ -20,7 +20,7 @@ from ml_explorer.ui.panels.regression.equation import equation
 from ml_explorer.ui.panels.regression.shared import row_styles
 from ml_explorer.ui.panels.solid_panel import Pose
 from ml_explorer.ui.panels.space.content import Content, DrawRows
-from ml_explorer.ui.plot.axis import Ticks
+from ml_explorer.ui.plot.axis import Ticks, ticks_of
 from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.geometry import Lens
 from ml_explorer.ui.plot.legend import Key
@@ -74,7 +74,7 @@ class Fitted(Content):
         """An indicator has only the values 0 and 1."""
         if column.name not in (*self._scene.model.chosen, self._scene.model.target):
             return "count"
-        return "date" if column.kind == "date" else "number"
+        return ticks_of(column)
 
     def styles(self) -> Styles:
         return row_styles(self._solution)

@@ -22,6 +22,7 @@ from ml_explorer.ui.panels.solid_panel import Pose, SolidPanel
 from ml_explorer.ui.panels.space.content import Content, Hides
 from ml_explorer.ui.panels.space.ellipsoid import Ellipsoid
 from ml_explorer.ui.panels.space.fitted import Fitted
+from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
@@ -70,6 +71,7 @@ def _all_positions(points: Points, seen: Callable[[Floats], Floats]) -> Position
 
 class SpacePanel(SolidPanel, ScatterPanel):
     name, title = "space", later("Rows in 3-D")
+    wish = Wish(shape=1.2, share=1.2)
     landmark_names = ("view", "point", "plane", "component-1", "component-2", "component-3")
     needs = (space_points,)
 
@@ -130,7 +132,7 @@ class SpacePanel(SolidPanel, ScatterPanel):
         return scene.but(view={"turn": turn, "tilt": tilt, "best_view": False})
 
     def caption(self) -> list[Span]:
-        return self.content.caption(self.pose, self.caption_line.width() / look().px(_CHARACTER_WIDTH))
+        return self.content.caption(self.pose, self.caption_room / look().px(_CHARACTER_WIDTH))
 
     def describe(self) -> str:
         points = self.content.points

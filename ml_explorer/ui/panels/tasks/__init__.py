@@ -1,8 +1,13 @@
-"""Transcription and translation. They have no tab: every workspace's Panels menu offers them."""
+"""Transcription and translation. They have no tab: every workspace's Views menu offers them."""
 
+from ml_explorer.common.text import later
 from ml_explorer.ui.panels.tasks.controls import CONTROLS
 from ml_explorer.ui.panels.tasks.transcription import TranscriptionPanel
 from ml_explorer.ui.panels.tasks.translation import PairsPanel, TranslationPanel, WordMatrixPanel
-from ml_explorer.ui.panels.workspace import Workspace
+from ml_explorer.ui.panels.workspace import Workspace, named_view
 
-WORKSPACE = Workspace((TranscriptionPanel, TranslationPanel, WordMatrixPanel, PairsPanel), CONTROLS)
+_VIEWS = (
+    named_view(later("Transcription"), "transcription"),
+    named_view(later("Translation"), "translation", "word-matrix", "sentence-pairs"),
+)
+WORKSPACE = Workspace((TranscriptionPanel, TranslationPanel, WordMatrixPanel, PairsPanel), CONTROLS, _VIEWS)
