@@ -22,9 +22,9 @@ from ml_explorer.ui.plot.geometry import Lens
 from ml_explorer.ui.plot.sketch import Sketch
 
 # The methods of `Sketch` that are recorded, each with the arguments that hold its two ends.
-# The others take `x` and `y`.
+# A shape takes a polygon in pixels, and the others take `x` and `y`.
 _ENDS = {"segments": ("start", "end"), "arrow": ("start", "end"), "boxes": ("corner", "opposite")}
-_KINDS = (*_ENDS, "curve", "polygon", "dots")
+_KINDS = (*_ENDS, "curve", "polygon", "shape", "dots")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Mark:
     """One call of a `Sketch` method.
 
     `pixels` is (count, 2 ends, 2) for segments and boxes, (2 ends, 2) for an arrow, and (count, 2) for a
-    curve, a polygon and dots. `style` has the call's other arguments by name, defaults included.
+    curve, a polygon, a shape and dots. `style` has the call's other arguments by name, defaults included.
     """
 
     kind: str
@@ -125,6 +125,9 @@ class _Painter(QPainter):
 
 def _mark(kind, arguments):
     lens = arguments.pop("self").lens
+    if kind == "shape":
+        corners = [(point.x(), point.y()) for point in arguments.pop("polygon")]
+        return Mark(kind, np.reshape(corners, (-1, 2)), arguments)
     if kind not in _ENDS:
         return Mark(kind, lens.pixels(arguments.pop("x"), arguments.pop("y")), arguments)
     ends = [lens.pixels(*arguments.pop(name)) for name in _ENDS[kind]]

@@ -201,6 +201,20 @@ def frames(report):
         report.within("in Present mode", np.median(drag(app)[0]), PLAIN, plain(), 1.5)
 
 
+def costs_and_optimisers(report):
+    report.section("Dragging a point with another cost or optimiser")
+    settings = [{"loss": "absolute"}, {"loss": "huber"}]
+    settings += [{"variant": name} for name in ("adagrad", "rmsprop", "adam")]
+    for rows, most in ((100, 2), (1000, 2), (about(1_000_000), 3)):
+        for options in (*settings, {"loss": "huber", "variant": "adam"}):
+            name = f"{' and '.join(options.values())}, {rows:,} rows"
+            report.within(name, drag_frame(scene_with(rows, **options)), PLAIN, plain(), most)
+    for name, view in (("hills", {}), ("hills, coloured by where each start ends", {"basins": True})):
+        scene = scene_with(100).but(view={"panels": ("valleys", "cost"), "landscape": "hills", **view})
+        moved = drag_frame(scene, panel="valleys", landmark="start")
+        report.within(f"the start on the {name}", moved, PLAIN, plain(), 2)
+
+
 def pca_and_lessons(report):
     report.section("PCA, matrices and lessons")
     with window_on(sample_scene("cloud")) as app:

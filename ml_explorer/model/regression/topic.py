@@ -4,7 +4,7 @@ from ml_explorer.common.text import Message, later
 from ml_explorer.model.core.script import Script
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Notice, Tone, Topic
-from ml_explorer.model.regression import facts, landscape_facts, reliability_facts, space
+from ml_explorer.model.regression import facts, landscape_facts, map_facts, reliability_facts, space
 from ml_explorer.model.regression.descent_script import write_landscape
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.landscape import LANDSCAPE_PANELS, only_landscape
@@ -60,7 +60,7 @@ REGRESSION = Topic(
     name="regression",
     title=later("Regression"),
     first_panels=lambda scene: View().panels,
-    facts=facts.FACTS | reliability_facts.FACTS | landscape_facts.FACTS | space.FACTS,
+    facts=facts.FACTS | reliability_facts.FACTS | landscape_facts.FACTS | map_facts.FACTS | space.FACTS,
     headline=_headline,
     notices=_notices,
     timeline=descent_timeline,

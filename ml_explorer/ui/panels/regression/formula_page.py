@@ -54,6 +54,7 @@ def _set(
     lefts = {row: extent.width() + _COLUMN_GAP * em for row, extent in extents.items()}
     beside = {row for row in extents if lefts[row] + row.width * em <= width}
     column = max((lefts[row] for row in beside), default=0)
+    column = min(column, width - em * max((row.width for row in beside), default=0))
     gap = (_SECTION_GAP * em + spare) / 2
     tops, titles, formulas, numbers = [], [], [], []
     for rows in sections:
@@ -63,7 +64,7 @@ def _set(
         top += titled * TITLE_SHRINK * LINE_PITCH * em
         for row in rows:
             formula, text = extents[row], QSizeF(row.width * em, row.lines * LINE_PITCH * em)
-            left = max(min(column if row in beside else em, width - text.width()), 0)
+            left = max(column, lefts[row]) if row in beside else max(min(em, width - text.width()), 0)
             tall = max(formula.height(), text.height()) if row in beside else formula.height()
             formulas.append(QRectF(0, top, formula.width(), tall))
             text_top = top + (tall - text.height()) / 2 if row in beside else top + tall

@@ -1,7 +1,6 @@
 """What the mathematics panel says: the formulas of the cost and the optimiser in use, with live numbers."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -34,25 +33,17 @@ Formulas = dict[Formula, list[str]]  # LaTeX
 Numbers = dict[Formula, list[list[str]]]  # for each of those formulas, its lines of text
 
 
-@dataclass(frozen=True)
-class _Gradient:
-    """One θⱼ's part of the gradient that a step uses, in LaTeX."""
-
-    sum: str
-    bracketed: bool = False  # it needs brackets after a factor
-
-
 def _put(template: str, letter: str, text: str) -> str:
     return re.sub(letter, lambda _match: text, template)
 
 
-def _update(scene: Scene, gradient: _Gradient) -> list[str]:
-    """A rule that is one plain step has the gradient written into it. The others name it first."""
+def _update(scene: Scene, gradient: str, one_term: bool = True) -> list[str]:
+    """A single plain step has a `gradient` of `one_term` written into it. Otherwise that is named first."""
     rules = [rule.strip() for rule in OPTIMISERS[scene.descent.variant].formula.split(_NEXT_RULE)]
-    if len(rules) == 1 and rules[0].endswith("G"):
-        return [_put(rules[0], "G", rf"\left({gradient.sum}\right)" if gradient.bracketed else gradient.sum)]
+    if one_term and len(rules) == 1 and rules[0].endswith("G"):
+        return [_put(rules[0], "G", gradient)]
     if any("G" in rule for rule in rules):
-        return [f"g_j={gradient.sum}", *(_put(rule, "G", " g_j") for rule in rules)]
+        return [f"g_j={gradient}", *(_put(rule, "G", " g_j") for rule in rules)]
     return rules
 
 
@@ -70,7 +61,7 @@ def _table_formulas(solution: Solution) -> Formulas:
         cost += rf"+\frac{{\lambda}}{{2m}}\sum_{{j\ge 1}}\cur{{{{\theta{prime}}}_j^2}}"
         slope += r"+\frac{\lambda}{m}\cur{\theta_j}[j\ge 1]"
         gram += r"+\lambda L"
-    update = _update(scene, _Gradient(slope, bracketed=bool(model.ridge)))
+    update = _update(scene, slope, one_term=not model.ridge)
     normal = rf"\best{{\theta}}=({gram})^{{-1}}\dat{{X}}^T\dat{{y}}"
     return {
         "hypothesis": [rf"h_\theta(x)={hypothesis}"],
@@ -89,7 +80,7 @@ def solves_normal_equation(solution: Solution) -> bool:
 def _landscape_formulas(scene: Scene) -> Formulas:
     landscape = landscape_of(scene)
     slope = _SLOPE.replace("J", "J_B") if OPTIMISERS[scene.descent.variant].random else _SLOPE
-    update = _update(scene, _Gradient(slope))
+    update = _update(scene, slope)
     if len(landscape.box) == 1:
         update = [rule.replace("_j", "") for rule in update]
     return {"cost": [rf"J(\cur{{\theta}})={landscape.formula}"], "update": update, "normal": [_LEAST]}

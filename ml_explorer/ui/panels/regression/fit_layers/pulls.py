@@ -65,10 +65,12 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     if picture.scene.model.intercept:
         tip = tail[0], tail[1] + length * float(_mean_pulls(picture)[0])
         sketch.arrow(tail, tip, theme.ink, 3)
+    keys: list[Key] = []
     for text, side in zip(_sums(picture), ((-1, 1), (1, -1)), strict=False):
-        label(sketch, [tip, tail], text, theme.ink, side)
+        if not label(sketch, [tip, tail], text, theme.ink, side):  # the line is out of view
+            keys.append((text, theme.ink, "line"))
     name = _("pulls") if misses.complete else _("pulls of {count} rows").format(count=len(pulls))
-    return [(name, theme.residual, "line")]
+    return [(name, theme.residual, "line"), *keys]
 
 
 PULLS = Layer(

@@ -23,6 +23,7 @@ def has_axes(scene: Scene) -> bool:
     return scene.model.loss == SQUARED.name
 
 
+@np.errstate(all="ignore")
 def _axes(picture: MapPicture) -> tuple[Floats, Floats]:
     """The eigenvalues, steeper first, and an end of each axis. Both ends lie on one ellipse."""
     lens, centre = picture.lens, picture.objective.best[picture.pair]

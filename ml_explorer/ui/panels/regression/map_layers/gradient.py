@@ -49,6 +49,7 @@ def _draw_field(sketch: Sketch, picture: MapPicture) -> list[Key]:
     return [(_("−∇J, lengths in proportion"), sketch.theme.residual, "line")]
 
 
+@np.errstate(all="ignore")
 def _step(picture: MapPicture) -> tuple[Floats, float]:
     """The next step's change in the two θⱼ, and how many times as long it is drawn."""
     before, _slopes, after = next_step(picture.solution, picture.path, picture.step)
