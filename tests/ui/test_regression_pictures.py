@@ -54,6 +54,16 @@ def cosine(first, second):
     return (first * second).sum(axis=-1) / np.linalg.norm(first, axis=-1) / np.linalg.norm(second, axis=-1)
 
 
+def direction_at(ring, spot):
+    """Of a closed polygon, from 5 pixels before the spot to 5 after it."""
+    closed = np.vstack([ring, ring[:1]])
+    way = np.append(0, np.linalg.norm(np.diff(closed, axis=0), axis=1).cumsum())
+    even = np.arange(0, way[-1], 0.25)
+    points = np.column_stack([np.interp(even, way, values) for values in closed.T])
+    nearest = np.linalg.norm(points - spot, axis=1).argmin()
+    return points[(nearest + 20) % len(points)] - points[nearest - 20]
+
+
 @every_cost
 def test_each_area_is_in_proportion_to_its_rows_cost(show, loss):
     app = show(showing("fit", loss=loss, residuals="squares"))
@@ -97,7 +107,7 @@ def test_an_outlier_parts_the_best_lines(show):
 @every_cost
 def test_the_pulls_sum_to_the_gradient(show, loss):
     app = show(showing("fit", loss=loss, pulls=True))
-    gradient = literal_gradient(loss, at_step(app, 38))
+    gradient = literal_gradient(loss, at_step(app, 30))
     drawing = record(app.panel("fit"))
     pulls = -drawing.all("segments", colour=look().residual)[0].vector[:, 1]
     pixels_a_unit = np.abs(pulls).max() if loss == "absolute" else -drawing.lens.scale[1]
@@ -145,10 +155,7 @@ def test_a_step_is_perpendicular_to_its_contour_and_the_sum_of_its_parts(show, l
     drawing = record(app.panel("contour"))
     across, up, step = drawing.all("arrow")
     ring = drawing.one("shape", outline=look().current).pixels
-    middles = (ring[1:] + ring[:-1]) / 2
-    side = np.diff(ring, axis=0)[np.linalg.norm(middles - step.pixels[0], axis=1).argmin()]
-    # A traced contour rounds off the absolute error's creases.
-    assert abs(cosine(side, step.vector)) < (0.12 if loss == "absolute" else 0.06)
+    assert abs(cosine(direction_at(ring, step.pixels[0]), step.vector)) < 0.06
     assert across.vector + up.vector == pytest.approx(step.vector)
     assert (across.vector[1], up.vector[0]) == (0, 0)
     times = re.search(r"([\d,]+)×", drawing.legend[-1][0])
