@@ -209,6 +209,8 @@ def costs_and_optimisers(report):
         for options in (*settings, {"loss": "huber", "variant": "adam"}):
             name = f"{' and '.join(options.values())}, {rows:,} rows"
             report.within(name, drag_frame(scene_with(rows, **options)), PLAIN, plain(), most)
+        moved = drag_frame(scene_with(rows, loss="huber"), panel="contour", landmark="start")
+        report.within(f"the start with huber, {rows:,} rows", moved, PLAIN, plain(), most)
     for name, view in (("hills", {}), ("hills, coloured by where each start ends", {"basins": True})):
         scene = scene_with(100).but(view={"panels": ("valleys", "cost"), "landscape": "hills", **view})
         moved = drag_frame(scene, panel="valleys", landmark="start")

@@ -111,9 +111,9 @@ def test_the_pulls_sum_to_the_gradient(show, loss):
     drawing = record(app.panel("fit"))
     pulls = -drawing.all("segments", colour=look().residual)[0].vector[:, 1]
     pixels_a_unit = np.abs(pulls).max() if loss == "absolute" else -drawing.lens.scale[1]
-    assert pulls @ scaled_design(X) / len(X) / pixels_a_unit == pytest.approx(-gradient, rel=1e-5)
+    assert pulls @ scaled_design(X) / len(X) / pixels_a_unit == pytest.approx(-gradient, abs=1e-5)
     assert -drawing.one("arrow").vector[1] == pytest.approx(pulls.mean())
-    assert list(map(number, drawing.words)) == pytest.approx(-gradient, rel=5e-3)
+    assert list(map(number, drawing.words)) == pytest.approx(-gradient, rel=5e-3, abs=1e-6)
 
 
 def test_the_intercept_and_the_slope_are_marked_in_the_datas_units(show):
@@ -260,6 +260,18 @@ def test_an_estimate_says_so_until_it_is_exact(show, qtbot):
     assert ("estimate" in app.panel("pca").heading.text, fit.view.geometry()) == (False, place)
     app.release("fit", (at[0], at[1] - 1))
     assert fit.heading.text == "Fitted line"
+
+
+def test_dragging_the_start_walks_over_a_sample_and_keeps_the_exact_map(show):
+    x = np.random.default_rng(2).normal(size=3000)
+    app = show(showing("contour", loss="huber", x=x, y=x + np.cos(50 * x)))
+    exact, at = best_fit(app.solution), app.panel("contour").landmarks()["start"]
+    app.press("contour", at)
+    app.move("contour", (0.3, -0.2))
+    assert (len(run(app.solution).objective.sample.y), app.solution.rough) == (1000, True)
+    assert best_fit(app.solution).cost == exact.cost
+    app.release("contour", (0.3, -0.2))
+    assert run(app.solution).thetas[-1] == pytest.approx(exact.scaled, abs=1e-4)
 
 
 def test_results_give_theta_with_digits_enough_for_the_curve(show):

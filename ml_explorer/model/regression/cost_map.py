@@ -2,21 +2,20 @@
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats, spread
+from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError
 from ml_explorer.maths.objectives.relief import Relief, TableCost, half_widths, relief_of
-from ml_explorer.maths.objectives.row_cost import RowCost, Sample
+from ml_explorer.maths.objectives.row_cost import RowCost
 from ml_explorer.maths.optimisers.optimiser import State
 from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.solution import Effort, Solution, part
 from ml_explorer.model.regression.dependence import near_dependence
-from ml_explorer.model.regression.fit import best_fit, objective
+from ml_explorer.model.regression.fit import best_fit, objective, thinned_objective
 from ml_explorer.model.regression.runs import run, theta_at
 from ml_explorer.model.regression.terms import term_count
 
 # How many losses, each of one row at one θ, are worked out for the contours.
 _MOST_CELLS = {Effort.FRAME: 60_000, Effort.QUICK: 4_000_000, Effort.FULL: 4_000_000}
-_MOST_QUICK_ROWS = 1000
 
 
 @part
@@ -64,17 +63,7 @@ def relief(solution: Solution) -> Relief | None:
 @part
 def quick_objective(solution: Solution) -> TableCost:
     """The model's J, on so few of the rows that a panel can ask for a whole curve as it paints."""
-    cost = objective(solution)
-    if not isinstance(cost, RowCost) or len(cost.sample.y) <= _MOST_QUICK_ROWS:
-        return cost
-
-    def thinned() -> RowCost:
-        sample = cost.sample
-        rows = spread(len(sample.y), _MOST_QUICK_ROWS)
-        few = Sample(sample.inputs[rows], sample.y[rows], sample.weights[rows] / sample.weights[rows].sum())
-        return RowCost(best_fit(solution), cost.guide, few, cost.loss, cost.options)
-
-    return solution.recall("quick objective", cost, thinned)
+    return thinned_objective(solution, solution.scene.model.scaling)
 
 
 @np.errstate(all="ignore")

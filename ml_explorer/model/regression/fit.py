@@ -28,7 +28,7 @@ from ml_explorer.maths.objectives.row_cost import RowCost, Sample, least_loss, p
 from ml_explorer.model.core.solution import Effort, Solution, part
 from ml_explorer.model.core.summaries import Live, Source
 from ml_explorer.model.regression.row_split import split
-from ml_explorer.model.regression.sampling import sample_of
+from ml_explorer.model.regression.sampling import sample_of, thinned
 from ml_explorer.model.regression.terms import columns_of, layout_of, term_count
 from ml_explorer.model.settings.regression import Model
 
@@ -179,6 +179,23 @@ def objective_with_scaling(solution: Solution, scaling: str) -> TableCost:
         fit,
         lambda: RowCost(fit, guide, training_sample(solution), loss, loss_options(solution, loss)),
     )
+
+
+def thinned_objective(solution: Solution, scaling: str) -> TableCost:
+    """The same cost on few enough rows for a frame, with its own minimum. It is itself if it has few."""
+    cost = objective_with_scaling(solution, scaling)
+    if not isinstance(cost, RowCost):
+        return cost
+
+    def make() -> RowCost:
+        few = thinned(cost.sample, len(cost.best))
+        if few is cost.sample:
+            return cost
+        squares = squares_fit(solution, scaling)
+        fit = least_loss(squares, few, cost.loss, cost.options, _TOLERANCES[Effort.FRAME])
+        return RowCost(fit, cost.guide, few, cost.loss, cost.options)
+
+    return solution.recall(("thinned objective", scaling), cost, make)
 
 
 @part

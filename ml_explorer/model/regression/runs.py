@@ -9,12 +9,14 @@ from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.maths.linear.design import Design, Hypothesis
 from ml_explorer.maths.objectives.bowl import Bowl
 from ml_explorer.maths.objectives.objective import Objective
+from ml_explorer.maths.objectives.row_cost import RowCost
 from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.maths.optimisers.optimiser import Plan
 from ml_explorer.maths.optimisers.run import Run, default_alpha, descend
 from ml_explorer.model.core.solution import Effort, Solution, part
-from ml_explorer.model.regression.fit import best_fit, objective_with_scaling, squares_fit
+from ml_explorer.model.regression.fit import best_fit, objective_with_scaling, squares_fit, thinned_objective
 from ml_explorer.model.regression.row_split import split
+from ml_explorer.model.regression.sampling import has_time_for
 from ml_explorer.model.settings.regression import Descent, Pin
 
 # Steps of the literal loop, shared among a scene's runs.
@@ -58,8 +60,8 @@ def padded_start(descent: Descent, terms: int) -> Floats:
     return start
 
 
-def run_with(solution: Solution, descent: Descent, scaling: str) -> Run:
-    """A whole run on the table, however long it takes."""
+def run_with(solution: Solution, descent: Descent, scaling: str, cost: Objective | None = None) -> Run:
+    """A whole run on the table, however long it takes. `cost` may stand in for the model's own."""
     scene = solution.scene
     design = squares_fit(solution, scaling).design
     training_rows = split(solution)
@@ -69,12 +71,19 @@ def run_with(solution: Solution, descent: Descent, scaling: str) -> Run:
         return np.column_stack([design.scaled_terms(cells[:, :-1]), cells[:, -1]])
 
     start = padded_start(descent, len(design.columns))
-    return run_on(objective_with_scaling(solution, scaling), descent, start, scaled_rows)
+    return run_on(cost or objective_with_scaling(solution, scaling), descent, start, scaled_rows)
 
 
 def _table_run(solution: Solution, slot: Hashable, descent: Descent, scaling: str) -> Run:
-    objective = objective_with_scaling(solution, scaling)
-    return run_in_time(solution, ("run", slot), objective, descent, lambda d: run_with(solution, d, scaling))
+    """On a sample, where all the rows are at hand but there is no time to walk over them."""
+    cost = objective_with_scaling(solution, scaling)
+    slot = "run", slot
+    too_many_rows = isinstance(cost, RowCost) and not has_time_for(solution, cost.sample)
+    if too_many_rows and descent.iterations and not solution.recall_if_known(slot, (cost, descent)):
+        solution.mark_rough()
+        cost = thinned_objective(solution, scaling)
+        slot = "thinned", slot
+    return run_in_time(solution, slot, cost, descent, lambda each: run_with(solution, each, scaling, cost))
 
 
 @part

@@ -29,6 +29,21 @@ def _chosen(rows: Ints, held: Ints, most: int) -> tuple[Ints, Floats]:
     return np.concatenate([still, moving]), np.concatenate([still_counts, moving_counts]) / len(rows)
 
 
+def thinned(sample: Sample, terms: int) -> Sample:
+    """With no more rows than a frame of a drag has time for."""
+    count = len(sample.y)
+    most = max(_MOST_ROWS[Effort.FRAME], _FEWEST_ROWS_A_TERM * terms)
+    if count <= most:
+        return sample
+    rows = _some(np.arange(count), most)[0]
+    return Sample(sample.inputs[rows], sample.y[rows], sample.weights[rows] / sample.weights[rows].sum())
+
+
+def has_time_for(solution: Solution, sample: Sample) -> bool:
+    """Whether this solve may visit all of its rows at every step of a run."""
+    return len(sample.y) <= _MOST_ROWS.get(solution.effort, len(sample.y))
+
+
 def sample_of(solution: Solution, slot: str, names: tuple[str, ...], rows: Ints, terms: int) -> Sample:
     """Of these `rows` of the inputs and the target. `rows` must stay one object while it is unchanged."""
     scene = solution.scene

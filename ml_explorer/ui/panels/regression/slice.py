@@ -25,6 +25,7 @@ from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 
 _POINTS_OF_THE_CURVE = 257
+_LEVEL = 1e-12  # of J: a dip smaller than this is rounding
 _LONGEST_TRAIL = 40  # steps
 
 
@@ -125,8 +126,11 @@ class SlicePanel(PlotPanel):
             keys += self._draw_descent(sketch, here)
         sketch.dots(here.theta, here.cost, theme.current, 7)
         lowest = int(costs.argmin())
-        if view.best_fit and 0 < lowest < len(costs) - 1:
+        dip = min(costs[0], costs[-1]) - costs[lowest]
+        if view.best_fit and dip > _LEVEL * abs(costs[lowest]):
             sketch.dots(values[lowest], costs[lowest], theme.best, 5.5, "star")
+            if term_count(self.scene.model) > 1:  # then it is not the minimum that the map shows
+                keys.append((_("lowest on this curve"), theme.best, "star"))
         if costs[lowest] > top:
             sketch.text(((left + right) / 2, top), "↑ " + _("off the chart"), theme.warning, 13, (0.5, 0))
         sketch.legend(keys, bottom=True)
