@@ -170,7 +170,11 @@ def test_the_field_is_minus_the_gradient_at_one_scale(show, loss):
     tails, tips = drawing.in_data(shafts).transpose(1, 0, 2)
     downhill = -np.array([literal_gradient(loss, tail) for tail in tails])
     scale = np.linalg.norm(downhill) / np.linalg.norm(tips - tails)
-    assert np.abs(scale * (tips - tails) - downhill).max() < 0.08 * np.abs(downhill).max()
+    errors = np.abs(scale * (tips - tails) - downhill) / np.abs(downhill).max()
+    assert np.median(errors) < 0.01
+    assert errors.max() < (
+        0.2 if loss == "absolute" else 0.08
+    )  # across a crease it is the mean of both sides
 
 
 def test_the_bowls_axes_are_the_eigenvectors(show):

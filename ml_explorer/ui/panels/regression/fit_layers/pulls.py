@@ -18,6 +18,7 @@ from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import label
 
+_ROUNDING = 1e-13  # of the largest mean: pulls that cancel leave this much
 _UNIT_PULL = 22  # pixels, for a cost whose pulls are pure numbers and not in y's units
 
 
@@ -26,7 +27,7 @@ def _mean_pulls(picture: FitPicture) -> Floats:
     solution, step = picture.solution, picture.panel.store.step
     ridge = objective(solution).penalties * theta_at(solution, step)
     means: Floats = ridge - gradient_at(solution, step)
-    return means
+    return np.where(np.abs(means) < _ROUNDING * np.abs(means).max(), 0.0, means)
 
 
 def _sums(picture: FitPicture) -> list[str]:
