@@ -1,5 +1,7 @@
 """Each point's pull on the line. Their mean lifts it and their mean moment turns it: that is −∇J."""
 
+import numpy as np
+
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
