@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QMenu, QWidget
 
 from ml_explorer.common.text import LANGUAGES, listed, set_language
+from ml_explorer.model.topics import TOPICS
 from ml_explorer.ui.panels import WORKSPACES
 from tests.catalogues import TRANSLATED, catalogue, source_strings
 
@@ -13,7 +14,7 @@ pytestmark = pytest.mark.parametrize("code", TRANSLATED)
 
 # A pattern in the English, then the Simplified and the Traditional term.
 TERMS = (
-    (r"(?<!not )\bdata\b(?!\.$)", "数据", "資料"),
+    (r"(?<!not )(?<!@)\bdata\b(?!\.$)", "数据", "資料"),
     ("regress", "回归", "迴歸"),
     ("hypothesis", "假设函数", "假設函數"),
     ("^cost$", "代价函数", "代價函數"),
@@ -41,7 +42,8 @@ FOREIGN = {
     "zh_TW": "数据 數據 变量 變量 回归 回歸 标量 標量 逆矩 方差 "
     "文件 保存 导出 導出 撤销 撤銷 窗口 默认 默認 “ ”",
 }
-NAMES = {"ML", "Explorer", "numpy", "Octave", "GIF", "PC", "RMSE", "det"}
+NAMES = {"ML", "Explorer", "numpy", "Octave", "GIF", "PC", "RMSE", "det", "log"}
+NAMES |= {"AdaGrad", "Adam", "RMSProp", "Huber", "means"}
 SYMBOLS = {"AB", "BA", "BC", "Av", "kA", "AI", "IA", "AA"}
 
 
@@ -157,7 +159,7 @@ def test_switching_language_keeps_the_scene_and_its_history(show, code):
     assert driver.scene == edited
 
 
-@pytest.mark.parametrize("workspace", WORKSPACES)
+@pytest.mark.parametrize("workspace", [name for name in WORKSPACES if TOPICS[name].has_tab])
 def test_a_switched_window_shows_no_english(show, code, workspace):
     driver = show()
     window = driver.window

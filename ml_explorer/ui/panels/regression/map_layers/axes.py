@@ -24,6 +24,7 @@ def has_axes(scene: Scene) -> bool:
 
 
 @np.errstate(all="ignore")
+@np.errstate(all="ignore")  # an axis may be flat, or parallel to an edge
 def _axes(picture: MapPicture) -> tuple[Floats, Floats]:
     """The eigenvalues, steeper first, and an end of each axis. Both ends lie on one ellipse."""
     lens, centre = picture.lens, picture.objective.best[picture.pair]
