@@ -132,7 +132,7 @@ def fit(
     """Fits `data`'s target column, or `y` against `data`'s columns.
 
     Model: `target`, `features`, `degree`, `products`, `intercept`, `ridge`, `scaling`, `holdout`, `seed`,
-    `loss`, `delta`.
+    `loss`, `delta`, `positive`. With `loss="logistic"` a prediction is a probability.
     With `method="descent"`: `alpha`, `iterations`, `variant`, `momentum`, `batch_size`, `start`.
     `history` is the θ or J of your own descent; the verdict on it is in `check`, and in words in `notices`.
     """

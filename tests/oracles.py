@@ -71,6 +71,19 @@ def literal_loss(error, loss="squared", delta=None):
     return error * error / 2, error
 
 
+def literal_row(score, y, loss="squared", delta=None):
+    """One row's (cost, slope), given its θᵀx."""
+    if loss != "logistic":
+        return literal_loss(score - y, loss, delta)
+    h = 1 / (1 + np.exp(-score))
+    return -np.log(h if y else 1 - h), h - y
+
+
+def target_for(loss, y):
+    """Two classes, if the loss needs them."""
+    return (y > np.median(y)).astype(float) if loss == "logistic" else y
+
+
 def literal_steps(gradient, start, alpha, steps, variant="batch", momentum=0.8):
     """Each optimiser as a textbook writes it. `gradient(theta, step)` counts steps from 0."""
     theta = np.array(start, float)
@@ -107,9 +120,11 @@ def literal_descent(design, y, alpha, steps, start=None, *, ridge=0, batches=Non
 
     def gradient(theta, step):
         rows = slice(None) if batches is None else batches[step]
-        errors = design[rows] @ theta - y[rows]
-        slopes = np.array([literal_loss(error, **loss)[1] for error in errors]) if loss else errors
-        return design[rows].T @ slopes / len(errors) + penalty * theta
+        scores = design[rows] @ theta
+        slopes = scores - y[rows]
+        if loss:
+            slopes = np.array([literal_row(*pair, **loss)[1] for pair in zip(scores, y[rows], strict=True)])
+        return design[rows].T @ slopes / len(scores) + penalty * theta
 
     return literal_steps(
         gradient, np.zeros(design.shape[1]) if start is None else start, alpha, steps, variant

@@ -13,6 +13,7 @@ from ml_explorer.common.code import Code
 from ml_explorer.common.options import Option
 from ml_explorer.common.text import verbatim
 from ml_explorer.maths.objectives import LOSSES
+from ml_explorer.maths.objectives.loss import Minimum
 from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.maths.optimisers.optimiser import Optimiser
 from ml_explorer.maths.track import Track
@@ -26,7 +27,7 @@ LOSSES["weighted"] = replace(
     title="weighted squares",
     value=lambda h, y, options: options["weight"] * (h - y) ** 2 / 2,
     slope=lambda h, y, options: options["weight"] * (h - y),
-    minimise=lambda problem, options: np.zeros(problem.terms.shape[1]),
+    minimise=lambda problem, options: Minimum(np.zeros(problem.terms.shape[1])),
     options=(Option("weight", "Weight", 1.0, 0.1, 2),),
 )
 OPTIMISERS["signs"] = Optimiser(

@@ -63,6 +63,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add("--products", metavar="A*B,C*D")
     add("--no-intercept", dest="intercept", action="store_false", default=None)
     add("--loss", choices=LOSSES, help=_("the cost; by default the squared error"))
+    add("--positive", metavar="LABEL", help=_("for the logistic cost: the class that counts as 1"))
     _add_options(add, Model.options().values())
     add("--ridge", type=float, metavar="L")
     add("--scaling", choices=("standard", "range", "none"))
@@ -159,4 +160,4 @@ def topic_options(topic: Topic, options: argparse.Namespace) -> dict[str, Any]:
 
 
 def model_options(options: argparse.Namespace) -> dict[str, Any]:
-    return _given(options, (*Model.key_names(), *Descent.key_names()))
+    return _given(options, (*Model.key_names(), "positive", *Descent.key_names()))

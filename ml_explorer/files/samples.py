@@ -13,6 +13,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.data.column import Column
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.generators import KINDS, generate, usual_recipe
+from ml_explorer.model.regression.class_edits import as_classifier
 from ml_explorer.model.settings.regression import indicator_name
 
 
@@ -100,7 +101,8 @@ def sample_scene(name: str) -> Scene:
     if name in ANSCOMBE_SETS:
         return _anscombe_set(ANSCOMBE_SETS[name])
     if name in KINDS:
-        return new_scene(generate(usual_recipe(name)))
+        scene, degree = new_scene(generate(usual_recipe(name))), KINDS[name].boundary_degree
+        return as_classifier(scene, degree) if degree else scene
     if name not in REAL_SAMPLES:
         raise InputError(
             "There is no built-in table “{name}”. Choose from {names}.",

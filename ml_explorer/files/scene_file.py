@@ -17,6 +17,7 @@ from ml_explorer.common.reasons import reason
 from ml_explorer.common.text import InputError, verbatim
 from ml_explorer.files.atomic import Stamp, replacing
 from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.data.cellwise import Indicator, rule_of, source_of
 from ml_explorer.model.data.column import Column, Kind, Sheet
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.derived import derived_column, formula_of
@@ -86,14 +87,22 @@ def _write_labels(archive: zipfile.ZipFile, name: str, column: Column, places: I
             member.write(msgspec.json.encode(labels) + b"\n")
 
 
-def _write_column(archive: zipfile.ZipFile, stem: str, column: Column, removed: Ints) -> None:
+def _write_column(
+    archive: zipfile.ZipFile, stem: str, column: Column, removed: Ints, target: Column | None
+) -> None:
     values = np.array(column.values, "<f8")
     values[removed] = np.nan  # a deleted row keeps its number, which picks the held-out rows, and no more
     if column.kind == "text":
         # Labels that no row has any more are left out, and the others numbered afresh.
         present = np.isfinite(values)
         places = values[present].astype(np.intp)
-        used = np.bincount(places) > 0
+        used = np.bincount(places, minlength=len(column.labels)) > 0
+        if (
+            target is not None
+            and source_of(target) is column
+            and isinstance(rule := rule_of(target), Indicator)
+        ):
+            used[int(rule.cell)] = True  # the model names its positive class, even if no row is left in it
         values[present] = (np.cumsum(used) - 1)[places]
         _write_labels(archive, f"{stem}.jsonl", column, np.flatnonzero(used))
     with archive.open(f"{stem}.f64", "w", force_zip64=True) as member:
@@ -115,11 +124,12 @@ def write_scene(archive: zipfile.ZipFile, scene: Scene, folder: str = "") -> Non
     manifest = msgspec.json.encode(_Manifest(VERSION, table, scene.setup))
     archive.writestr(f"{folder}scene.json", msgspec.json.format(manifest))
     removed = np.concatenate([NO_ROWS, *data.removed])
+    target = data.column(scene.model.target) if scene.model.target in data else None
     archive.writestr(f"{folder}removed.i64", np.sort(removed).astype("<i8").tobytes())
     for place, column in enumerate(data.columns):
         progress.report(place / len(data.columns))
         if formula_of(column) is None:
-            _write_column(archive, f"{folder}columns/{place}", column, removed)
+            _write_column(archive, f"{folder}columns/{place}", column, removed, target)
 
 
 def save_scene(scene: Scene, path: Path, seen: Stamp | None = None) -> None:

@@ -14,15 +14,18 @@ from ml_explorer.common import progress
 from ml_explorer.common.arrays import Ints
 from ml_explorer.common.text import _
 from ml_explorer.files.atomic import replacing
+from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Table
 from ml_explorer.model.data.column import Column
 from ml_explorer.model.pca.components import components, kept_count, pca_columns
 from ml_explorer.model.pca.projection import plane
-from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.classes import classifies
+from ml_explorer.model.regression.fit import best_fit, classes
 from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.terms import terms_of, theta_symbol
+from ml_explorer.model.settings.regression import indicator_name
 from ml_explorer.model.topics import TOPICS
 
 if TYPE_CHECKING:
@@ -91,14 +94,41 @@ def _cells(column: Column, rows: Ints) -> Cells:
     return column.values[rows] if column.kind == "number" else [column.text(row) for row in rows.tolist()]
 
 
+def _prediction_names(solution: Solution) -> list[str]:
+    model = solution.scene.model
+    if not classifies(model):
+        return [_("predicted {name}").format(name=model.target), _("residual")]
+    found = classes(solution)
+    return [
+        _("probability of {name}").format(name=indicator_name(found.column, found.labels[1])),
+        _("predicted {name}").format(name=found.column),
+        _("cross-entropy"),
+    ]
+
+
+def _predictions(solution: Solution, rows: Ints) -> list[Cells]:
+    data, model = solution.scene.data, solution.scene.model
+    loss = LOSSES[model.loss]
+    scores, y = best_fit(solution).hypothesis.scores(data.take(model.inputs, rows)), data[model.target][rows]
+    if not loss.link:
+        return [scores, y - scores]
+    found, sides, known = classes(solution), scores >= 0, np.isfinite(scores)
+    predicted: Cells
+    if data.column(found.column).kind == "number" and found.labels[0] is not None:
+        predicted = np.where(known, np.array(found.cells, np.float64)[sides.astype(np.intp)], np.nan)
+    else:
+        predicted = np.array([*found.names(), ""], object)[np.where(known, sides, 2)].tolist()
+    return [loss.link.probability(scores), predicted, loss.value(scores, y, {})]
+
+
 @np.errstate(all="ignore")
 def write_data(solution: Solution, path: Path) -> None:
     """The table, the exact fit's predictions and residuals, and the kept or plotted components' scores."""
-    data, model = solution.scene.data, solution.scene.model
+    data = solution.scene.data
     fit = None if solution.problem([best_fit]) else best_fit(solution)
     count = 0 if solution.problem([components]) else max(kept_count(solution), max(plane(solution)) + 1)
     held = split(solution).held_out if fit else None
-    added = [_("predicted {name}").format(name=model.target), _("residual")] if fit else []
+    added = _prediction_names(solution) if fit else []
     added += [_("held out")] * (held is not None) + [f"PC{k + 1}" for k in range(count)]
     of_topics = [each for topic in TOPICS.values() for each in topic.row_results(solution)]
     added += [name for name, _values in of_topics]
@@ -108,8 +138,7 @@ def write_data(solution: Solution, path: Path) -> None:
         for span in _slices(len(rows), len(data.columns)):
             cells = [_cells(column, rows[span]) for column in data.columns]
             if fit:
-                predicted = fit.hypothesis(data.take(model.inputs, rows[span]))
-                cells += [predicted, data[model.target][rows[span]] - predicted]
+                cells += _predictions(solution, rows[span])
             if held is not None:
                 cells.append(held[rows[span]].astype(np.float64))
             if count:

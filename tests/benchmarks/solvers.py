@@ -2,7 +2,7 @@
 
 import numpy as np
 from sklearn.decomposition import PCA
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 import ml_explorer as mx
@@ -30,8 +30,34 @@ def _compare(report, rows, features, order, mixed=False):
     )
 
 
+def _logistic(report, units):
+    """Against the quicker of scikit-learn's solvers, each at the loosest tolerance that gives 8 digits."""
+    cells = table(about(1_000_000), 10, "C")
+    x, score = np.ascontiguousarray(cells[:, :-1]), cells[:, -1] / cells[:, -1].std()
+    y = (2 * score + rng.logistic(size=len(x)) > 0.3).astype(float)
+    if not units:
+        x = StandardScaler().fit_transform(x)
+    exact, times = mx.fit(x, y, loss="logistic").theta[1:], {}
+    for solver in ("newton-cholesky",) if units else ("newton-cholesky", "lbfgs"):  # unscaled, L-BFGS crawls
+        for tolerance in 10.0 ** -np.arange(5, 13):
+            model = LogisticRegression(C=np.inf, solver=solver, tol=tolerance, max_iter=300)
+            if np.allclose(model.fit(x, y).coef_[0], exact, rtol=1e-8, atol=0):
+                times[solver] = median_ms(lambda model=model: model.fit(x, y), repeats=3)
+                break
+    quickest = min(times, key=times.get)
+    report.faster(
+        "logistic `fit`, 1,000,000 × 10" + ("" if units else ", standardised"),
+        median_ms(lambda: mx.fit(x, y, loss="logistic").standard_errors),
+        f"`LogisticRegression`, {quickest}",
+        times[quickest],
+        3,
+    )
+
+
 def solvers(report):
     report.section("Python")
+    for units in (True, False):
+        _logistic(report, units)
     for rows, features, orders in (
         (100, 3, "C"),
         (10_000, 10, "C"),

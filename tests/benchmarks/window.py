@@ -20,6 +20,7 @@ from ml_explorer.files.scripts import write_script
 from ml_explorer.files.spreadsheets import write_data, write_history
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.solution import solve
+from ml_explorer.model.data.generators import generate
 from ml_explorer.model.regression.edits import pin_ladder
 from ml_explorer.model.regression.options import with_options
 from ml_explorer.model.regression.runs import run
@@ -188,6 +189,11 @@ def frames(report):
         for name, options in WITH_COLUMNS.items():
             scene = grouped_scene(rows, **options)
             report.within(f"{name}, {rows:,} rows", drag_frame(scene), PLAIN, plain(), 1.5)
+    for rows, most in ((100, 2), (1000, 2), (about(1_000_000), 3)):
+        for name in ("exam", "two-classes", "ring"):
+            scene = sample_scene(name)
+            scene = scene.but(data=generate(scene.data.recipe.but(size=rows)), descent={"iterations": 300})
+            report.within(f"logistic, `{name}`, {rows:,} rows", drag_frame(scene), PLAIN, plain(), most)
     report.within("2,400 rows, the most drawn as dots", drag_frame(scene_with(2400)), PLAIN, plain())
     shown = tuple(p.name for p in regression.WORKSPACE.panels if p.name != "race")
     report.within(

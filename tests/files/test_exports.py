@@ -32,6 +32,10 @@ def table(rows=25):
     }
 
 
+def classes():
+    return {**table(), "label": ["no", "=yes", "=yes", "no", "no"] * 5}
+
+
 CASES = {
     "plain": (table(), {}),
     "full": (
@@ -50,6 +54,9 @@ CASES = {
     ),
     "Huber, RMSProp": (table(), {"loss": "huber", "variant": "rmsprop", "start": [9, 1, 1]}),
     "Huber, mini-batch": (table(), {"loss": "huber", "delta": 0.7, "variant": "mini-batch", "ridge": 1.0}),
+    "logistic": (classes(), {"loss": "logistic", "predict": [1, 2, 3], "holdout": 0.2, "scaling": "none"}),
+    "logistic, ridge": (classes(), {"loss": "logistic", "ridge": 2.0, "degree": 2, "variant": "mini-batch"}),
+    "logistic, separable": (table(), {"loss": "logistic", "positive": "ok", "degree": 5, "variant": "adam"}),
     "large": (table(3000), {}),
 }
 
@@ -120,6 +127,7 @@ def test_scripts_reproduce_the_numbers(tmp_path, case, suffix):
     descended, found = FitResult(exact.solution, "descent"), components(exact.solution)
     printed = printed_by_script(exact.solution, tmp_path, suffix)
     expected = {
+        "accuracy": exact.accuracy,
         "theta": exact.theta,
         "theta_scaled": exact.theta_scaled,
         "J": exact.cost + exact.penalty,

@@ -15,7 +15,7 @@ from ml_explorer.model.core.solution import solve
 from ml_explorer.model.regression.fit import bowl
 from ml_explorer.model.regression.landscape import landscape_run
 from ml_explorer.model.regression.runs import run
-from tests.oracles import literal_descent, literal_loss, literal_steps, scaled_design, scene_of
+from tests.oracles import literal_descent, literal_row, literal_steps, scaled_design, scene_of, target_for
 
 
 def test_the_course_figures(reference):
@@ -104,7 +104,7 @@ def test_the_limit_of_one_at_a_time_is_where_its_loop_stops_converging(other, sh
 @pytest.mark.parametrize(("ridge", "scaling"), [(0, "standard"), (2.5, "none")])
 def test_every_optimiser_equals_its_literal_loop_on_every_cost(variant, loss, ridge, scaling):
     rng = np.random.default_rng(len(variant + loss))
-    x, y, start = rng.normal(1, 2, (15, 2)), rng.normal(3, 1, 15), rng.normal(size=3)
+    x, y, start = rng.normal(1, 2, (15, 2)), target_for(loss, rng.normal(3, 1, 15)), rng.normal(size=3)
     cost = {"loss": loss, "delta": 0.6}
     options = {"variant": variant, "ridge": ridge, "start": start, **cost}
     result = mx.fit(x, y, method="descent", iterations=40, batch_size=5, scaling=scaling, **options)
@@ -114,7 +114,9 @@ def test_every_optimiser_equals_its_literal_loop_on_every_cost(variant, loss, ri
     loop = literal_descent(design, y, result.alpha, 40, batches=batches, **options)
     path = run(result.solution)
     assert path.thetas == pytest.approx(loop, rel=1e-9, abs=1e-12)
-    assert result.cost == pytest.approx(np.mean([literal_loss(e, **cost)[0] for e in design @ loop[-1] - y]))
+    assert result.cost == pytest.approx(
+        np.mean([literal_row(*pair, **cost)[0] for pair in zip(design @ loop[-1], y, strict=True)])
+    )
     assert result.cost + result.penalty == pytest.approx(path.costs[-1])
     assert path.step_from(17)[2][0] == pytest.approx(loop[18], rel=1e-9)
 
@@ -179,7 +181,13 @@ def test_each_epoch_visits_every_row_once():
 def test_the_default_alpha_never_diverges(variant, seed, scaling, loss, ridge):
     rng = np.random.default_rng(seed)
     x = rng.lognormal(0, 2, (20, 2)) * 10.0 ** rng.integers(-6, 6, 2)
-    scene = scene_of(x, rng.normal(size=20), variant=variant, scaling=scaling, degree=int(rng.integers(1, 4)))
+    scene = scene_of(
+        x,
+        target_for(loss, rng.normal(size=20)),
+        variant=variant,
+        scaling=scaling,
+        degree=int(rng.integers(1, 4)),
+    )
     scene = scene.but(model={"loss": loss, "ridge": ridge}, descent={"iterations": 200})
     assert run(solve(scene)).status != "diverged"
 

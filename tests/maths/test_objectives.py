@@ -12,7 +12,7 @@ from ml_explorer.model.core.scene import Drag, Grip
 from ml_explorer.model.core.solution import Effort, solve
 from ml_explorer.model.regression.fit import best_fit, objective
 from ml_explorer.model.regression.runs import run
-from tests.oracles import literal_loss, scaled_design, scene_of
+from tests.oracles import literal_loss, scaled_design, scene_of, target_for
 
 
 def noisy_table(seed, rows, features=2):
@@ -39,7 +39,8 @@ def least_absolute(design, y):
 @pytest.mark.parametrize("loss", LOSSES)
 @given(seed=st.integers(0, 2**32), ridge=st.sampled_from([0, 4.0]))
 def test_each_gradient_equals_finite_differences(loss, seed, ridge):
-    surface = objective(solve(scene_of(*noisy_table(seed, 12), loss=loss, ridge=ridge)))
+    x, y = noisy_table(seed, 12)
+    surface = objective(solve(scene_of(x, target_for(loss, y), loss=loss, ridge=ridge)))
     theta = np.random.default_rng(seed).normal(3, 2, 3)
     assert surface.gradient(theta) == pytest.approx(differences(surface.cost, theta), abs=1e-6)
 

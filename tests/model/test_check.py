@@ -255,5 +255,4 @@ def test_a_run_as_saved_without_labels_keeps_its_meaning():
 
 
 def test_a_run_on_another_cost_is_not_judged_by_the_squared_error():
-    with pytest.raises(InputError, match="squared error"):
-        mx.fit(RAW, Y, loss="huber", history=GOOD)
+    assert mx.fit(RAW, Y, loss="absolute", alpha=ALPHA, history=GOOD[:10]).check["verdict"] != "right"

@@ -11,7 +11,7 @@ from ml_explorer.model.core.solution import solve
 from ml_explorer.model.regression.landscape import basins, landscape_of, landscape_run
 from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.verdict import landscape_verdict, verdict
-from tests.oracles import scene_of
+from tests.oracles import scene_of, target_for
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_slow_run_is_blamed_only_on_what_causes_it():
 )
 def test_any_advice_converges_or_halves_the_distance(seed, **options):
     rng = np.random.default_rng(seed)
-    x, y = rng.lognormal(1, 0.7, (15, 1)), rng.normal(5, 2, 15)
+    x, y = rng.lognormal(1, 0.7, (15, 1)), target_for(options["loss"], rng.normal(5, 2, 15))
     options["iterations"] = 100
 
     def distance(options):
@@ -92,7 +92,8 @@ def test_any_advice_converges_or_halves_the_distance(seed, **options):
     if before.advice:
         assert any(options.get(key) != value for key, value in before.advice.items())
         after, near = distance(options | before.advice)
-        assert after.status == "converged" or near <= far / 2
+        cured = "ridge" in before.advice and mx.fit(x, y, **options | before.advice).status == "exact"
+        assert after.status == "converged" or near <= far / 2 or cured
 
 
 def test_advice_reaches_the_json():

@@ -6,7 +6,7 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask
 from ml_explorer.maths.checking.programs import Program
-from ml_explorer.maths.checking.readings import Reading
+from ml_explorer.maths.checking.readings import CHANGES, Reading
 
 # Relative error allowed for the student's arithmetic, which may be single precision and drifts with time.
 _ARITHMETIC = 2e-6
@@ -14,14 +14,24 @@ _DRIFT_PER_STEP = 1e-8
 _MOST_DRIFT = 2e-4
 _CANCELLATION = 2e-7  # J and the gradient keep an error in proportion to their size at the start
 _HEAD = 4  # rows to try before all of them
+_FEW_STEPS = 20  # if those rows take more, the first is tried alone
 _PROGRESS = 0.95  # a round of fitting must leave less than this share of the error
 _FAR_OFF = 10  # tolerances; no better α will mend such a miss
 _NUDGE = 1e-7  # of α, for a derivative
 _ROUGHLY = 1e-4  # of α; the next round would change it by about the square of this
 
 
-def printed(program: Program, thetas: Floats, reading: Reading) -> Floats:
+def path_of(program: Program, alpha: float, reading: Reading, steps: Ints) -> Floats:
+    """The θ from which the reading's quantity is worked out at each of these steps."""
+    before = reading.quantity in CHANGES  # a step's change comes from the θ before it
+    return program.thetas(alpha, reading.start, np.maximum(steps - before, 0))
+
+
+def printed(program: Program, alpha: float, thetas: Floats, reading: Reading) -> Floats:
     """What the program would print at these θ, in the reading's columns."""
+    if reading.quantity in CHANGES:
+        changes = -alpha * program.gradients(thetas)
+        return reading.factor * changes if reading.quantity == "change" else np.abs(changes)
     if reading.quantity == "cost":
         return reading.factor * program.costs(thetas)[:, None]
     values = thetas if reading.quantity == "theta" else reading.factor * program.gradients(thetas)
@@ -29,11 +39,12 @@ def printed(program: Program, thetas: Floats, reading: Reading) -> Floats:
 
 
 def predicted(program: Program, alpha: float, reading: Reading) -> Floats:
-    return printed(program, program.thetas(alpha, reading.start, reading.steps), reading)
+    return printed(program, alpha, path_of(program, alpha, reading, reading.steps), reading)
 
 
 def _at_start(program: Program, reading: Reading) -> Floats:
-    return printed(program, reading.start[None], reading)
+    """Before the first step, when nothing has changed."""
+    return printed(program, 0, reading.start[None], reading)
 
 
 def tolerance(program: Program, reading: Reading) -> Floats:
@@ -41,7 +52,9 @@ def tolerance(program: Program, reading: Reading) -> Floats:
     cells = reading.cells
     relative = _ARITHMETIC + np.minimum(_DRIFT_PER_STEP * reading.steps[:, None], _MOST_DRIFT)
     allowed: Floats = 1.01 * cells.precision + relative * np.abs(cells.values).max(axis=1, keepdims=True)
-    if reading.quantity != "theta":
+    if reading.quantity in CHANGES:
+        allowed = allowed + _CANCELLATION * np.abs(cells.values).sum(axis=0).max()  # about θ's size
+    elif reading.quantity != "theta":
         allowed = allowed + _CANCELLATION * np.abs(_at_start(program, reading)).max()
     return allowed + 1e-150
 
@@ -60,15 +73,18 @@ def _allowed(program: Program, alpha: float, reading: Reading, path: Floats) -> 
 
 def misses(program: Program, alpha: float, reading: Reading) -> Floats:
     """By how many tolerances each row is off: (rows,). Up to 1 is a match."""
-    path = program.thetas(alpha, reading.start, reading.steps)
+    path = path_of(program, alpha, reading, reading.steps)
     allowed = _allowed(program, alpha, reading, path)
-    off: Floats = (np.abs(printed(program, path, reading) - reading.cells.values) / allowed).max(axis=1)
+    off: Floats = (np.abs(printed(program, alpha, path, reading) - reading.cells.values) / allowed).max(
+        axis=1
+    )
     off[np.isnan(off)] = np.inf
     return off
 
 
 def explains(program: Program, alpha: float, reading: Reading) -> bool:
-    return all(misses(program, alpha, each).max() <= 1 for each in (reading.first(_HEAD), reading))
+    heads = (1 + int(reading.steps[0] == 0), _HEAD) if reading.steps[:_HEAD][-1] > _FEW_STEPS else (_HEAD,)
+    return all(misses(program, alpha, each).max() <= 1 for each in (*map(reading.first, heads), reading))
 
 
 def evidence(
@@ -81,7 +97,7 @@ def evidence(
     """
     values = reading.cells.values
     changes = np.abs(np.diff(values, axis=0, prepend=_at_start(program, reading)))
-    path = program.thetas(alpha, reading.start, reading.steps)
+    path = path_of(program, alpha, reading, reading.steps)
     digits = np.log10(np.fmax(changes / (2 * _allowed(program, alpha, reading, path)), 1))
     digits = digits if rows is None else digits[rows]
     return float(np.sort(digits, axis=None)[: max(digits.size - fitted, 0)].sum())
@@ -94,9 +110,12 @@ def first_guess(program: Program, reading: Reading) -> float:
     gradient = program.gradients(reading.start[None])
     if reading.quantity == "theta":
         downhill = -gradient[0, -reading.cells.width :]
+    elif reading.quantity in CHANGES:
+        downhill = printed(program, 1, reading.start[None], reading)[0]
+        moved = moved.at(np.ones(1, np.intp))  # it is the change of one step, however late
     else:
         tiny = _NUDGE * np.abs(program.costs(reading.start[None])[0]) / np.sum(gradient**2)
-        downhill = (printed(program, reading.start - tiny * gradient, reading) - start)[0] / tiny
+        downhill = (printed(program, 0, reading.start - tiny * gradient, reading) - start)[0] / tiny
     change = moved.cells.values[-1] - start[0]
     return float(change @ downhill / (downhill @ downhill) / moved.steps[-1])
 
@@ -143,3 +162,11 @@ def fitted_alpha(program: Program, reading: Reading, count: int) -> float | None
             return None
     alpha = _refined(program, alpha, reading, 4, _NUDGE)
     return next((each for each in _roundings(alpha, count) if explains(program, each, reading)), None)
+
+
+def is_sensitive(program: Program, alpha: float, reading: Reading) -> bool:
+    """Whether rounding alone could move these rows by more than they are allowed to miss."""
+    here = predicted(program, alpha, reading)
+    allowed = tolerance(program, reading)
+    twins = (predicted(program, alpha * (1 + nudge), reading) for nudge in (_NUDGE, -_NUDGE))
+    return any((np.abs(twin - here) > allowed).any() for twin in twins)

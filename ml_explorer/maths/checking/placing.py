@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ml_explorer.common.arrays import Ints
-from ml_explorer.maths.checking.matching import explains, printed, start_doubt, tolerance
+from ml_explorer.maths.checking.matching import explains, path_of, printed, start_doubt, tolerance
 from ml_explorer.maths.checking.programs import Program
 from ml_explorer.maths.checking.readings import Reading
 
@@ -31,9 +31,9 @@ _MOST_TRIES = 12  # of the steps that one row would fit
 _NEARBY = 64  # steps to look through before all the rest
 
 
-def usual_spacings(reading: Reading, most: int | None = None) -> Iterator[Reading]:
+def usual_spacings(reading: Reading, widest: int, most: int | None = None) -> Iterator[Reading]:
     """As if a row had been printed at every 10th step, every 100th and so on."""
-    for gap in _USUAL_GAPS[:most]:
+    for gap in [gap for gap in _USUAL_GAPS if gap <= widest][:most]:
         yield reading.at(reading.steps * gap)
         if reading.steps[0] == 1 and len(reading.steps) > 1:
             yield reading.at((reading.steps - 1) * gap + 1)  # `if i % gap == 0`, after the update
@@ -51,8 +51,8 @@ class Track:
     def __init__(self, program: Program, alpha: float, reading: Reading, horizon: int) -> None:
         self._program, self._alpha, self._reading = program, alpha, reading
         steps = np.arange(horizon + 1)
-        path = program.thetas(alpha, reading.start, steps)
-        self._values = printed(program, path, reading)
+        path = path_of(program, alpha, reading, steps)
+        self._values = printed(program, alpha, path, reading)
         self._doubt = start_doubt(program, alpha, reading, steps, path)
         self._allowed = tolerance(program, reading.at(np.full(len(reading.steps), horizon)))
 

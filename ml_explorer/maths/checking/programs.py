@@ -1,7 +1,7 @@
 """A student's program as it may have been written.
 
 The rest of the check knows only `Program`. Squared error has a gradient that is linear in θ, so its
-programs can jump to any step; another cost needs only a `Program` that loops.
+programs can jump to any step; those of any other cost are in literal.py.
 """
 
 from collections.abc import Iterator

@@ -9,7 +9,9 @@ import numpy as np
 from ml_explorer.common import limits
 from ml_explorer.common.arrays import Floats, Ints
 
-Quantity = Literal["theta", "cost", "gradient"]
+# "change" is what the last step added to θ, and "distance" the same without its signs.
+Quantity = Literal["theta", "cost", "gradient", "change", "distance"]
+CHANGES: tuple[Quantity, ...] = ("change", "distance")
 _BELOW_LEAST = 0.4  # of the least J; a column that goes lower is no J, even with rows skipped
 _MOST_OTHER_COLUMNS = 3  # beside θ and its gradient, in a table without labels
 
@@ -58,7 +60,7 @@ class Reading:
     counted: bool  # the steps were printed; otherwise they are a guess
     start: Floats
     start_precision: Floats  # not 0 where the start is itself a printed row
-    factor: float = 1.0  # the printed J or gradient over ours: 2 for a J with 1/m in place of 1/(2m)
+    factor: float = 1.0  # the printed figure over ours: 2 for a J with 1/m in place of 1/(2m)
     plain: bool = False  # these columns could hardly be anything else
     complete: bool = True  # it leaves no column unexplained
 
@@ -98,6 +100,14 @@ def _in_each_order(
         yield _Columns(quantity, cells, counter)
 
 
+def _as_changes(cells: Cells, counter: Ints | None, terms: int) -> Iterator[_Columns]:
+    """Such readings can clear a run, but never accuse it."""
+    for quantity in CHANGES:
+        if cells.width == terms and (quantity == "change" or (cells.values >= 0).all()):
+            for columns in _in_each_order(quantity, cells, counter, terms):
+                yield replace(columns, complete=False)
+
+
 def _labelled(table: Cells, labels: Sequence[str], terms: int) -> Iterator[list[_Columns]]:
     def called(*names: str) -> Cells:
         return table.columns([place for place, label in enumerate(labels) if label in names])
@@ -109,6 +119,8 @@ def _labelled(table: Cells, labels: Sequence[str], terms: int) -> Iterator[list[
     if "cost" in labels and (len(table) > 1 or called("cost").width == 1):
         yield [_Columns("cost", called("cost").columns([0]), counter)]
     yield list(_in_each_order("gradient", called("gradient"), counter, terms))
+    # A name such as "delta theta" or "α·grad" may have been taken for θ's or the gradient's.
+    yield [each for cells in (thetas, called("gradient")) for each in _as_changes(cells, counter, terms)]
 
 
 def _unlabelled(table: Cells, terms: int) -> Iterator[list[_Columns]]:
@@ -130,6 +142,7 @@ def _unlabelled(table: Cells, terms: int) -> Iterator[list[_Columns]]:
             (whole if steps is counter else picked).extend(_in_each_order("theta", rest, steps, terms, plain))
             if rest.width == terms > 1 and not is_list:
                 picked += _in_each_order("gradient", rest, steps, terms)
+            picked += _as_changes(rest, steps, terms)
             if rest.width == 1:
                 whole.append(_Columns("cost", rest, steps))
             elif rest.width <= 2 * terms + _MOST_OTHER_COLUMNS and steps is counter:
@@ -154,14 +167,15 @@ def _anchored(columns: _Columns, start: Floats, count: int, least_cost: float) -
     quantity, cells, counted = columns.quantity, columns.cells, columns.counter is not None
     counter = np.arange(len(cells)) if columns.counter is None else columns.counter
     zeros = np.zeros(len(start))
-    factors = [1.0]
+    factors = [1.0, -1.0] if quantity == "change" else [1.0]  # what is added to θ, or what is taken off
+    first_step = int(quantity in CHANGES)
     if quantity == "cost":
         lowest = (cells.values + cells.precision).min()
         factors = [each for each in cost_factors(count) if lowest >= _BELOW_LEAST * each * least_cost]
     for factor in factors:
         for origin in (zeros, start) if start.any() else (zeros,):
             for lag in (0, 1, -1):
-                if counter[0] + lag >= 0 and counter[-1] + lag > 0:
+                if counter[0] + lag >= first_step and counter[-1] + lag > 0:
                     yield Reading(
                         quantity,
                         cells,

@@ -4,7 +4,8 @@ Working coefficients β belong to the well-conditioned basis and make the predic
 data's own units; scaled θ is what descent moves and ridge penalises.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -30,7 +31,10 @@ class Design:
         y: (k,).
         centre, spread: (n,), what scaling takes from each term, and then divides it by.
         constant: (n,), which terms do not vary.
+        link: turns θᵀx into the prediction h; None where they are the same.
     """
+
+    link: Callable[[Floats], Floats] | None = None
 
     def __init__(self, summary: Summary, columns: Ints, scaling: str, extremes: Floats | None = None) -> None:
         """`columns` are the basis columns in θ's order; y is the basis's last variable.
@@ -72,6 +76,12 @@ class Design:
             self.centre[1:] = self.raw[0, 1:] / self.raw[0, 0]
             self.scaled[0, 1:] = 0
         check_range(self.scaled, self.y)
+
+    def linked(self, link: Callable[[Floats], Floats]) -> "Design":
+        """The same X and y, for hypotheses that predict link(θᵀx)."""
+        design = copy(self)
+        design.link = link
+        return design
 
     def in_working_basis(self, summary: Summary) -> Floats:
         same = self.basis is summary.basis
@@ -137,6 +147,15 @@ class Design:
         """(rows, n): the columns that β multiplies."""
         return self.basis.evaluate([inputs, np.zeros((len(inputs), 1))])[:, self.columns]
 
+    def mixed_terms(self, inputs: Floats, mixes: Floats) -> Floats:
+        """`working_terms` times the transpose of (k, n) `mixes`, without ever holding all of those."""
+        weights = np.zeros((len(mixes), self.basis.layout.width))
+        weights[:, self.columns] = mixes
+        mixed = np.empty((len(mixes), len(inputs)))
+        for rows, block in Rows([inputs, np.broadcast_to(0.0, (len(inputs), 1))]).blocks(self.basis):
+            np.matmul(weights, block.T, out=mixed[:, rows])
+        return mixed.T
+
     def scaled_terms(self, inputs: Floats) -> Floats:
         """(rows, n): the columns that the scaled θ multiplies."""
         return (self.terms(inputs) - self.centre) / self.spread
@@ -159,9 +178,14 @@ class Hypothesis:
         weights[self.design.columns] = self.beta
         return weights
 
-    @_may_overflow
     def __call__(self, *inputs: Floats) -> Floats:
         """Predictions for rows of the input columns, given as 2-D arrays side by side."""
+        scores, link = self.scores(*inputs), self.design.link
+        return link(scores) if link else scores
+
+    @_may_overflow
+    def scores(self, *inputs: Floats) -> Floats:
+        """θᵀx for such rows."""
         basis, count = self.design.basis, len(inputs[0])
         predictions = np.empty(count)
         for rows, block in Rows([*inputs, np.broadcast_to(0.0, (count, 1))]).blocks(basis):

@@ -1,6 +1,7 @@
 """The exact minimum of the squared error."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ml_explorer.maths.linear.refinement import refined
 from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.linear.summary import check_range, lengths, triangle
 
+Separable = Literal["no", "completely", "partly"]  # "partly": some rows lie on the boundary itself
 _PERFECT_SHARE = 1e-13  # of y's variation, that the errors of a perfect fit may come to
 _ALWAYS_REFINED_CELLS = 4096
 QUICKLY_REFINED_CELLS = 200_000
@@ -29,6 +31,10 @@ class Fit:
     dependent: Ints  # the places of the terms that take part in a dependence
     ridge: float = 0.0
     inverse: Floats | None = None  # R⁻¹ of the working columns: for least squares at full rank, no ridge
+    # For a cost that is a likelihood, at full rank and without ridge: root · rootᵀ is β's covariance.
+    covariance_root: Floats | None = None
+    # Where the classes are separable J has no minimum, and θ only marks the boundary.
+    separable: Separable = "no"
 
     @property
     def design(self) -> Design:
@@ -56,6 +62,8 @@ class Fit:
 def r_squared(design: Design, error_length: float) -> float | None:
     """Centred, or uncentred without an intercept; None where y has nothing to explain."""
     total = float(lengths(design.y[int(design.intercept) :]))
+    if design.link:  # θᵀx is not in y's units
+        return None
     return None if design.constant_y or total == 0 else 1 - float(np.square(error_length / total))
 
 

@@ -61,14 +61,14 @@ class Uncertainty:
         return np.asarray(2 * stdtr(self.freedom, -np.abs(self.fit.theta / self.standard_errors)))
 
     def bands(self, inputs: Floats) -> tuple[Floats, Floats | None]:
-        """At (rows, input columns): the intervals for θᵀx, and the wider ones for a new row's y."""
+        """At (rows, input columns): the intervals for h, and the wider ones for a new row's y."""
         design = self.fit.design
-        heights = self.fit.hypothesis(inputs)
+        heights = self.fit.hypothesis.scores(inputs)
         errors = lengths((design.working_terms(inputs) @ self.root).T)
         errors = np.ldexp(errors, design.basis.exponents[-1])
         line = self._around(heights, errors)
         if self.noise is None:
-            return line, None
+            return (design.link(line) if design.link else line), None
         return line, self._around(heights, np.hypot(errors, self.noise))
 
     def _around(self, centres: Floats, errors: Floats) -> Floats:

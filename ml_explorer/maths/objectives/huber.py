@@ -9,7 +9,7 @@ from ml_explorer.common.code import Code
 from ml_explorer.common.options import Option, Values, rounded_down
 from ml_explorer.common.text import later
 from ml_explorer.maths.objectives.interior_point import interior_point, interior_point_code
-from ml_explorer.maths.objectives.loss import Loss, Problem
+from ml_explorer.maths.objectives.loss import Loss, Minimum, Problem
 
 # For normal errors this is 1.345 standard deviations, at which the fit is 95 % as efficient as squares.
 _MEDIAN_MISSES = 2.0
@@ -28,10 +28,10 @@ def _value(h: Floats, y: Floats, options: Values) -> Floats:
     return values
 
 
-def _minimise(problem: Problem, options: Values) -> Floats:
+def _minimise(problem: Problem, options: Values) -> Minimum:
     if np.abs(problem.predictions - problem.y).max() <= options["delta"]:  # all is within the square part
-        return np.zeros(problem.terms.shape[1])
-    return interior_point(problem, bound=options["delta"], rounded=True)
+        return Minimum(np.zeros(problem.terms.shape[1]))
+    return Minimum(interior_point(problem, bound=options["delta"], rounded=True))
 
 
 def _choose_delta(problem: Problem) -> Values:

@@ -15,6 +15,7 @@ class Objective(ABC):
     variation: float  # a natural size for J, against which an excess is large or small
     count: int  # J is a mean over this many rows
     step_cells = 0  # how many cells of the table one gradient visits
+    attained = True  # False where J falls for ever: `best` is then a θ on the way, and `minimum` a bound
     creased = False  # the gradient jumps, so it need not shrink near the minimum
 
     @abstractmethod
@@ -46,5 +47,7 @@ class Objective(ABC):
 
     def arrived(self, thetas: Floats, excess: Floats, start: Floats, tolerance: float) -> Mask:
         """Which of (count, n) `thetas` are at a minimum. `tolerance` is relative and measures θ."""
+        if not self.attained:
+            return np.zeros(len(thetas), bool)
         yardstick = self.variation or float(self.excess(start))
         return self.remaining(thetas, excess) <= max(tolerance**2 * yardstick, 64 * EPSILON * self.minimum)

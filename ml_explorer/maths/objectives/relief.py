@@ -78,6 +78,7 @@ class Relief:
     axes: Floats  # (2, 2): a point (a, b) of that plane is centre + (a, b) @ axes
     log_radii: Floats  # (radii,), ascending
     log_rises: Floats  # (rays, radii): of J above its minimum
+    bottomed: bool = True  # False where J has no minimum: the centre is then on the way down
 
     def contours(self, rises: Floats) -> Floats:
         """(levels, corners, 2): the closed curves on which J is so far above its minimum."""
@@ -93,6 +94,8 @@ class Relief:
         corners = len(rays) * -(-_FEWEST_CORNERS // len(rays))
         turns = np.arange(corners) / corners
         radii = np.exp([np.interp(turns, rays / len(rays), each, period=1) for each in log_radii])
+        if not self.bottomed:  # a contour that does not enclose the centre cannot be found from there
+            radii[levels[:, 0] < self.log_rises[:, 0].max()] = np.nan
         points: Floats = self.centre + radii[:, :, None] * (_circle(corners) @ self.axes)
         return points
 
@@ -133,4 +136,4 @@ def relief_of(objective: RowCost, pair: list[int], widths: Floats, most_cells: i
     thetas[:, :, pair] += np.exp(log_radii)[:, None] * (_circle(ray_count) @ axes)[:, None]
     rises = objective.excess(thetas)
     log_rises = np.log(np.maximum(rises, 1e-12 * rises.max() + 1e-300))
-    return Relief(objective.best[pair], axes, log_radii, log_rises)
+    return Relief(objective.best[pair], axes, log_radii, log_rises, objective.attained)

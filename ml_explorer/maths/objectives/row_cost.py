@@ -30,15 +30,26 @@ class Sample:
     @classmethod
     def of(cls, cells: Floats) -> "Sample":
         """From (rows, inputs and then y), each of equal weight."""
-        return cls(cells[:, :-1], cells[:, -1].copy(), np.full(len(cells), 1 / len(cells)))
+        return cls.of_columns(cells[:, :-1], cells[:, -1])
+
+    @classmethod
+    def of_columns(cls, inputs: Floats, y: Floats) -> "Sample":
+        return cls(inputs, np.ascontiguousarray(y), np.full(len(y), 1 / len(y)))
+
+    def confusion(self, hypothesis: Hypothesis) -> Floats:
+        """(actual class, predicted class): the share of the rows. Class 1 is predicted from h = 0.5 up."""
+        cells = 2 * (self.y > 0.5) + (hypothesis.scores(self.inputs) >= 0).view(np.int8)
+        return np.bincount(cells, self.weights, minlength=4).reshape(2, 2).astype(np.float64)
 
     def cost(self, hypothesis: Hypothesis, loss: Loss, options: Values) -> float:
         """J without any penalty."""
-        return float(self.weights @ loss.value(hypothesis(self.inputs), self.y, options))
+        return float(self.weights @ loss.value(hypothesis.scores(self.inputs), self.y, options))
 
 
-def problem_around(squares: Fit, sample: Sample, tolerance: float) -> tuple[Problem, Floats]:
-    """The problem near the least-squares fit, and the (k, n) change in θ for a unit of each coordinate.
+def problem_around(
+    squares: Fit, sample: Sample, tolerance: float, from_zero: bool = False
+) -> tuple[Problem, Floats]:
+    """The problem near the least-squares fit or θ = 0, and the (k, n) change in θ for a unit of each c.
 
     That θ is the working β where `squares` has an inverse, and the scaled θ otherwise.
     """
@@ -46,18 +57,18 @@ def problem_around(squares: Fit, sample: Sample, tolerance: float) -> tuple[Prob
     if squares.inverse is None:  # the modes leave out flat directions, so θ stays the least-norm one
         curvatures, modes = bowl.modes
         directions = modes / np.sqrt(curvatures)[:, None]
-        terms = design.scaled_terms(sample.inputs) @ directions.T
+        terms = np.asfortranarray(design.scaled_terms(sample.inputs) @ directions.T)
     else:  # high powers keep their digits only in the working basis
         directions = squares.inverse.T * design.count**0.5
-        terms = design.working_terms(sample.inputs) @ directions.T
+        terms = design.mixed_terms(sample.inputs, directions)
         directions = np.ldexp(directions, -design.basis.exponents[-1])
     penalised = directions * bowl.penalties
     problem = Problem(
-        terms=np.asfortranarray(terms),
-        predictions=squares.hypothesis(sample.inputs),
+        terms=terms,
+        predictions=np.zeros(len(sample.y)) if from_zero else squares.hypothesis(sample.inputs),
         y=sample.y,
         weights=sample.weights,
-        pull=penalised @ squares.scaled,
+        pull=np.zeros(len(directions)) if from_zero else penalised @ squares.scaled,
         stiffness=penalised @ directions.T,
         tolerance=tolerance,
     )
@@ -65,27 +76,37 @@ def problem_around(squares: Fit, sample: Sample, tolerance: float) -> tuple[Prob
 
 
 def least_loss(squares: Fit, sample: Sample, loss: Loss, options: Values, tolerance: float) -> Fit:
-    """The fit that minimises `loss`, found from the least-squares fit of the same model."""
+    """The fit that minimises `loss`, given the least-squares fit of the same model."""
     assert loss.minimise is not None
-    design = squares.design
-    problem, directions = problem_around(squares, sample, tolerance)
-    change = loss.minimise(problem, options) @ directions
+    design, scaled, beta = squares.design, squares.scaled, squares.hypothesis.beta
+    if loss.link:  # θᵀx is not in y's units, so least squares is no place to start
+        design = design.linked(loss.link.probability)
+        scaled = np.zeros(len(scaled))
+        beta = design.beta_of(scaled)
+    problem, directions = problem_around(squares, sample, tolerance, from_zero=loss.classifies)
+    found = loss.minimise(problem, options)
+    change = found.c @ directions
+    covariance_root = None
     if squares.inverse is None:
-        scaled = squares.scaled + change
+        scaled = scaled + change
         hypothesis = design.hypothesis(scaled)
         theta = design.unscale(scaled)
     else:
-        hypothesis = Hypothesis(design, squares.hypothesis.beta + change)
+        hypothesis = Hypothesis(design, beta + change)
         theta = design.theta_of(hypothesis.beta)
         scaled = design.scale(theta)
+        if found.root is not None:
+            covariance_root = directions.T @ found.root / design.count**0.5
     return replace(
         squares,
         hypothesis=hypothesis,
         theta=theta,
         scaled=scaled,
-        cost=sample.cost(hypothesis, loss, options),
+        cost=sample.cost(hypothesis, loss, options) if found.cost is None else found.cost,
         error_length=hypothesis.error_length(),
         inverse=None,
+        covariance_root=covariance_root,
+        separable=found.separable,
     )
 
 
@@ -103,10 +124,18 @@ class RowCost(Objective):
         self.creased = loss.steepest == np.inf
         self.step_cells = len(sample.y) * len(fit.scaled)
         self.best = fit.scaled
-        self.minimum = fit.cost + guide.penalty(fit.scaled)
-        mean = np.array([sample.weights @ sample.y])
-        self.variation = float(sample.weights @ loss.value(mean, sample.y, options))
+        self.attained = fit.separable == "no"
+        self.minimum = fit.cost + guide.penalty(fit.scaled) if self.attained else 0.0
         self._design = fit.design
+
+    @cached_property
+    def variation(self) -> float:  # type: ignore[override]
+        """J of predicting the mean."""
+        sample, link = self.sample, self.loss.link
+        mean = np.array([sample.weights @ sample.y])
+        return float(
+            sample.weights @ self.loss.value(link.score(mean) if link else mean, sample.y, self.options)
+        )
 
     @cached_property
     def _terms(self) -> Floats:
@@ -148,12 +177,18 @@ class RowCost(Objective):
         if self.creased:  # its slope is bounded, so only the ridge penalty can make it diverge
             ridge = float(self.penalties[-1])
             return min(alpha * _CREASE_CAUTION, 1 / ridge if ridge else np.inf)
-        return min(alpha, guide.alpha_limit / 2 / max(self.loss.steepest, float(self.penalties[-1] > 0)))
+        return min(alpha, 1 / max(float(self._steepest(np.array(guide.steepest))), 1e-300))
+
+    def _steepest(self, of_guide: Floats) -> Floats:
+        """A bound on J's curvature, from the guide's. The loss scales all of that but ridge's part."""
+        ridge_left = max(1 - self.loss.steepest, 0) * float(self.penalties[-1])
+        return of_guide * self.loss.steepest + ridge_left
 
     def stride(self) -> float:
-        return self.guide.stride()
+        """The guide's is in y's units, and a link rises by only `steepest` for a unit of θᵀx."""
+        return self.guide.stride() / (self.loss.steepest if self.loss.link else 1)
 
     def steepness(self, batches: Floats) -> Floats:
         if self.creased:
             return np.zeros(len(batches))
-        return self.guide.steepness(batches) * self.loss.steepest
+        return self._steepest(self.guide.steepness(batches))

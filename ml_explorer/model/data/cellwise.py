@@ -16,6 +16,8 @@ from ml_explorer.common.text import InputError
 from ml_explorer.model.data.column import Column, Sheet
 from ml_explorer.model.settings.regression import indicator_name
 
+_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]\d+)?", re.ASCII)
+
 
 def _finite_or_gap(function: Callable[[Floats], Floats], values: Floats) -> Floats:
     with np.errstate(all="ignore"):
@@ -91,16 +93,16 @@ TRANSFORMS = (
 
 @dataclass(frozen=True)
 class Indicator:
-    """1 where a text column has this label, 0 where it has another, and a gap where it has none."""
+    """1 where a column has this label or number, 0 where it has another, and a gap where it has none."""
 
     label: str
-    place: int  # of the label among the column's `labels`
+    cell: float  # the label's place among the column's `labels`, or the number itself
 
     def name_for(self, source: str) -> str:
         return indicator_name(source, self.label)
 
     def forward(self, cells: Floats) -> Floats:
-        return np.where(np.isnan(cells), np.nan, cells == self.place)
+        return np.where(np.isnan(cells), np.nan, cells == self.cell)
 
 
 class CellwiseSheet(Sheet):
@@ -162,6 +164,8 @@ def _readings(name: str, find: Callable[[str], Column | None]) -> Iterator[Cellw
         source, label = find(name[: sign.start()]), name[sign.end() :]
         if source is not None and label in source.labels:
             yield CellwiseSheet(source, Indicator(label, source.labels.index(label)))
+        elif source is not None and source.kind == "number" and _NUMBER.fullmatch(label):
+            yield CellwiseSheet(source, Indicator(repr(float(label)).removesuffix(".0"), float(label)))
     for transform in TRANSFORMS:
         before, after = map(re.escape, transform.spelling.split("{}"))
         spelled = re.fullmatch(f"{before}(.+){after}", name.strip(), re.IGNORECASE | re.DOTALL)

@@ -94,12 +94,35 @@ def _clumps(recipe: Recipe) -> Table:
     }
 
 
+def _drawn_class(recipe: Recipe, log_odds: Floats) -> Floats:
+    """At the usual noise, 1 comes with just these odds. Without noise the classes are separable."""
+    return (log_odds + recipe.noise * _draws(recipe, 2).logistic(size=recipe.size) > 0).astype(np.float64)
+
+
+def _exam(recipe: Recipe) -> Table:
+    """The few who study far longer than the rest drag a straight fit away."""
+    shares = _uniform(recipe, 0, 0, 1)
+    hours = 10 * shares + 20 * shares**8
+    return {"hours": hours, "passed": _drawn_class(recipe, 0.8 * (hours - 9))}
+
+
+def _two_classes(recipe: Recipe) -> Table:
+    first, second = _uniform(recipe, 0, 0, 10), _uniform(recipe, 1, 0, 10)
+    return {"x1": first, "x2": second, "y": _drawn_class(recipe, 0.8 * first + 0.6 * second - 7.5)}
+
+
+def _ring(recipe: Recipe) -> Table:
+    first, second = _uniform(recipe, 0, -3, 3), _uniform(recipe, 1, -3, 3)
+    return {"x1": first, "x2": second, "y": _drawn_class(recipe, 0.7 * (4.5 - first**2 - second**2))}
+
+
 @dataclass(frozen=True)
 class Kind:
     title: str
     make: Callable[[Recipe], Table]
     size: int = 60
     correlation: float | None = None  # None: it has no such slider
+    boundary_degree: int | None = None  # for two classes: of the model that suits them
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of its text columns
 
 
@@ -112,6 +135,9 @@ KINDS = {
     "outlier": Kind(later("Outlier"), _outlier, 20),
     "collinear": Kind(later("Collinear pair"), _collinear, 60, 1.0),
     "cloud": Kind(later("Rotated cloud"), _cloud, 80, 0.8),
+    "exam": Kind(later("Pass or fail"), _exam, 30, boundary_degree=1),
+    "two-classes": Kind(later("Two classes"), _two_classes, 60, boundary_degree=1),
+    "ring": Kind(later("One class inside another"), _ring, 100, boundary_degree=2),
     "clumps": Kind(later("Three clumps"), _clumps, 120, labels={"clump": ("A", "B", "C")}),
 }
 

@@ -23,6 +23,7 @@ _COLUMNS: dict[str, dict[str, tuple[str, str]]] = {
         "bedrooms": (later("bedrooms"), ""),
         "price": _PRICE,
     },
+    "exam": {"hours": (later("hours of study"), ""), "passed": (later("passed"), "")},
     "plots": {"frontage": (later("frontage"), _METRES), "depth": (later("depth"), _METRES), "price": _PRICE},
     "penguins": {
         "species": (later("species"), ""),

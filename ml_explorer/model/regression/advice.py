@@ -13,13 +13,17 @@ from ml_explorer.common.text import Message
 from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.maths.optimisers.run import Run, default_alpha, has_closed_form
 from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import solve
 from ml_explorer.model.regression.edits import change_model
+from ml_explorer.model.regression.fit import objective
+from ml_explorer.model.regression.runs import run
 from ml_explorer.model.settings.regression import Descent
 
 Changes = dict[str, Any]  # options as Python's `fit` takes them
 Attempt = Callable[[Descent, str], Run]  # the run with these settings, under this scaling
 _MOST_LOOPED_STEPS = 20_000  # in one trial
 _MOST_VISITED_CELLS = 2e8  # likewise
+_RIDGES = (1.0, 10.0)
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class Advice:
         changes = dict(self.changes)
         if "scaling" in changes:
             scene = change_model(scene, scaling=changes.pop("scaling"))
+        if "ridge" in changes:
+            scene = change_model(scene, ridge=changes.pop("ridge"))
         return scene.but(descent=changes)
 
     @property
@@ -39,6 +45,8 @@ class Advice:
         alpha = Message("α = {alpha}", alpha=short(changes.get("alpha")))
         if "scaling" in changes:
             what = Message("feature scaling")
+        elif "ridge" in changes:
+            what = Message("ridge (λ = {ridge})", ridge=short(changes["ridge"]))
         elif "variant" in changes:
             what = Message("the method “{name}”", name=Message(OPTIMISERS[changes["variant"]].title))
         elif "iterations" in changes:
@@ -116,3 +124,15 @@ def advise(path: Run, outcome: str, scene: Scene, attempt: Attempt, can_scale: b
             nearest = Advice(changes)
             most_left = float(trial.remaining[-1])
     return nearest
+
+
+def advise_ridge(path: Run, scene: Scene) -> Advice | None:
+    """For a J without a minimum: the first λ with which the run converges, or else one that gives it one."""
+    advices = [Advice({"ridge": ridge}) for ridge in _RIDGES]
+    trials = [solve(advice.apply(scene)) for advice in advices]
+    if _affordable(path, scene.descent):
+        for advice, trial in zip(advices, trials, strict=True):
+            if run(trial).status == "converged":
+                return advice
+    cured = objective(trials[0]).attained
+    return advices[0] if cured else None

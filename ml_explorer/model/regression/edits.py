@@ -11,6 +11,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.data.cellwise import is_indicator, to_source, transform_of
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.derived import formula_of
+from ml_explorer.model.regression.classes import class_target_if_any, classifies
 from ml_explorer.model.regression.terms import Term
 from ml_explorer.model.settings.regression import Pin
 from ml_explorer.model.settings.view import View
@@ -24,8 +25,12 @@ _LADDER = (0.01, 0.03, 0.1, 0.3, 1.0)
 def change_model(scene: Scene, **changes: Any) -> Scene:
     """A start means nothing once θ has other terms or units. A chosen α is kept: that is the lesson."""
     model = scene.model.but(**changes)
+    if classifies(model) and changes.keys() & {"target", "loss"}:
+        model = model.but(target=class_target_if_any(scene.data, model.target))
     keys = ("target", "features", "degree", "products", "intercept", "scaling")
-    if all(getattr(model, key) == getattr(scene.model, key) for key in keys):
+    if classifies(model) == classifies(scene.model) and all(
+        getattr(model, key) == getattr(scene.model, key) for key in keys
+    ):
         return scene.but(model=model)
     same_terms = model.but(scaling=scene.model.scaling) == scene.model
     pins = tuple(pin if same_terms else pin.but(descent=pin.descent.but(start=())) for pin in scene.pins)
@@ -107,6 +112,8 @@ def add_point(scene: Scene, values: dict[str, float], labels: Mapping[str, str] 
         for name, levels in model.levels
         if levels
     }
+    if classifies(model):  # the mean of two classes is neither
+        others = [name for name in others if name != data.source_name(model.target)]
     return scene.but(data=data.with_row(_means(data, others) | places | values))
 
 

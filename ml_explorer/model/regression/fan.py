@@ -52,10 +52,11 @@ class Fan:
         return self.centre.design.theta_of(self.betas)
 
     def heights(self, inputs: Floats) -> Floats:
-        """(samples, rows): each sample's θᵀx at (rows, input columns)."""
+        """(samples, rows): each sample's h at (rows, input columns)."""
         design = self.centre.design
         working = self.betas @ design.working_terms(inputs).T + design.basis.nodes[-1, 0]
-        return np.asarray(np.ldexp(working, design.basis.exponents[-1]))
+        scores = np.asarray(np.ldexp(working, design.basis.exponents[-1]))
+        return design.link(scores) if design.link else scores
 
     def carried_to(self, centre: Fit) -> "Fan":
         """For a new fit in the same basis. Resamples share the moved rows, so they move with it."""
@@ -81,7 +82,8 @@ def _minima(solution: Solution, factors: Floats, samples: Iterable[Floats]) -> F
     options = loss_options(solution, loss)
     for beta, cells in zip(betas, samples, strict=True):
         if np.isfinite(beta).all():
-            beta[:] = least_loss(squares, Sample.of(cells), loss, options, _SEARCH_TOLERANCE).hypothesis.beta
+            fit = least_loss(squares, Sample.of(cells), loss, options, _SEARCH_TOLERANCE)
+            beta[:] = fit.hypothesis.beta if fit.separable == "no" else np.nan
     return betas
 
 

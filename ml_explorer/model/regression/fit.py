@@ -27,6 +27,7 @@ from ml_explorer.maths.objectives.relief import TableCost
 from ml_explorer.maths.objectives.row_cost import RowCost, Sample, least_loss, problem_around
 from ml_explorer.model.core.solution import Effort, Solution, part
 from ml_explorer.model.core.summaries import Live, Source
+from ml_explorer.model.regression.classes import Classes, classes_of
 from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.sampling import sample_of, thinned
 from ml_explorer.model.regression.terms import columns_of, layout_of, term_count
@@ -80,7 +81,7 @@ def squares_fit(solution: Solution, scaling: str) -> Fit:
     fit = solution.recall(
         ("fit", scaling), (rows.key, model), lambda: least_squares(design_of(model, rows), model.ridge)
     )
-    if model is not own or solution.scene.drag:
+    if model is not own or solution.scene.drag or LOSSES[model.loss].classifies:
         return fit
     return _refined(solution, fit, rows)
 
@@ -117,6 +118,28 @@ def training_sample(solution: Solution) -> Sample:
     return _sample(solution, "training", split(solution).training_rows)
 
 
+@part
+def held_out_sample(solution: Solution) -> Sample:
+    """There must be such rows."""
+    return _sample(solution, "held out", split(solution).held_out_rows)
+
+
+@part
+def classes(solution: Solution) -> Classes:
+    """Refused unless the target has two."""
+    key = solution.scene.data, solution.scene.model.target
+    return solution.recall("classes", key, lambda: classes_of(*key))
+
+
+def _check_classes(solution: Solution, design: Design) -> None:
+    names = classes(solution).names(solution.scene.data)
+    if design.constant_y:
+        raise InputError(
+            "Every training row is of the class “{name}”. Logistic regression needs rows of both classes.",
+            name=names[bool(design.y.any())],
+        )
+
+
 def loss_options(solution: Solution, loss: Loss) -> Values:
     """The model's values for this cost's options. Those chosen from the data stay put during a drag."""
     scene = solution.scene
@@ -144,6 +167,8 @@ def fit_under(solution: Solution, loss: Loss, scaling: str) -> Fit:
     squares = squares_fit(solution, scaling)
     if loss.minimise is None:
         return squares
+    if loss.classifies:
+        _check_classes(solution, squares.design)
     sample = training_sample(solution)
     options = loss_options(solution, loss)
     tolerance = _TOLERANCES[Effort.FRAME if solution.scene.drag else Effort.FULL]
@@ -162,9 +187,10 @@ def best_fit(solution: Solution) -> Fit:
 
 @part
 def other_fits(solution: Solution) -> list[tuple[Loss, Fit]]:
-    """Under every cost, if the view compares them; otherwise none."""
+    """Under every cost of a numeric miss, if the view compares them; otherwise none."""
     scene = solution.scene
-    losses = LOSSES.values() if scene.view.all_losses else ()
+    compared = scene.view.all_losses and not LOSSES[scene.model.loss].classifies
+    losses = [loss for loss in LOSSES.values() if compared and not loss.classifies]
     return [(loss, fit_under(solution, loss, scene.model.scaling)) for loss in losses]
 
 
@@ -220,7 +246,7 @@ def held_out_cost(solution: Solution, hypothesis: Hypothesis, summary: Summary |
         return None
     if loss.minimise is None:
         return hypothesis.cost(summary or held_out(solution))
-    return _sample(solution, "held out", rows).cost(hypothesis, loss, loss_options(solution, loss))
+    return held_out_sample(solution).cost(hypothesis, loss, loss_options(solution, loss))
 
 
 @part

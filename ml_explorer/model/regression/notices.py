@@ -6,6 +6,8 @@ from ml_explorer.common.text import Message, listed
 from ml_explorer.maths.linear.least_squares import Fit
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.topic import Edit, Notice
+from ml_explorer.model.regression.class_notices import separable_notices
+from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.column_notes import column_notes
 from ml_explorer.model.regression.dependence import NearDependence, near_dependence
 from ml_explorer.model.regression.edits import change_model, drop_term
@@ -102,6 +104,7 @@ def fit_notices(solution: Solution) -> list[Notice]:
         notices.append(_singular(model, fit))
     elif not model.ridge and not in_lesson and (found := near_dependence(solution)):
         notices.append(_nearly_singular(model, found))
+    notices += separable_notices(solution)
     sentences = column_notes(solution)
     if model.target in model.inputs:
         sentences.append(
@@ -119,6 +122,6 @@ def fit_notices(solution: Solution) -> list[Notice]:
             if split(solution).pool is None
             else Message("The fit passes through every training point, so J = 0 on those.")
         )
-    if not model.intercept and solution.scene.view.headline:
+    if not model.intercept and solution.scene.view.headline and not classifies(model):
         sentences.append(Message("Without an intercept, R² is uncentred."))
     return notices + [Notice(sentence) for sentence in sentences]

@@ -10,6 +10,12 @@ from ml_explorer.common import limits
 from ml_explorer.common.text import InputError, listed
 from ml_explorer.model.core.defaults import checked_names, default_features, default_target
 from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.regression.classes import (
+    class_target,
+    class_target_if_any,
+    classifies,
+    default_class_column,
+)
 from ml_explorer.model.settings.regression import Descent, Model
 
 Names = str | Sequence[str]
@@ -54,9 +60,25 @@ def plain(options: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _target(scene: Scene, given: dict[str, Any], positive: object) -> str:
+    data, model = scene.data, scene.model
+    name = str(given.get("target", model.target))
+    is_chosen = "target" in given or bool(name)
+    if classifies(model.patched({"loss": given["loss"]}) if "loss" in given else model):
+        if is_chosen and positive is None and not given.keys() & {"target", "loss"}:
+            return name
+        if not is_chosen:
+            name = default_class_column(data, positive) or default_target(data)
+        return class_target(data, name, positive)
+    if positive is not None:
+        raise InputError("A positive class goes with the logistic cost only.")
+    return checked_names(data, [name if is_chosen else default_target(data)])[0]
+
+
 def with_options(scene: Scene, **options: Any) -> Scene:
-    """Any setting of Model or Descent by name. A scene without columns gets the default ones."""
+    """`positive`, or any setting of Model or Descent. A scene without columns gets the default ones."""
     given = plain(options)
+    positive = given.pop("positive", None)
     if unknown := given.keys() - {*Model.key_names(), *Descent.key_names()}:
         raise InputError("There is no option {names}.", names=listed(sorted(unknown)))
     for key, limit in (("degree", limits.DEGREE), ("iterations", limits.ITERATIONS)):
@@ -65,10 +87,10 @@ def with_options(scene: Scene, **options: Any) -> Scene:
                 "{key} is {value:,}; the limit is {limit:,}.", key=key, value=given[key], limit=limit
             )
     data, model = scene.data, scene.model
-    target = checked_names(data, [str(given.get("target", model.target or default_target(data)))])[0]
+    target = _target(scene, given, positive)
     if "features" in given:
         given["features"] = _features(scene, given["features"] or [])
-    elif target != model.target:
+    elif not model.target or (target != model.target and "target" in given):
         given["features"] = default_features(data, target)
     if "products" in given:
         pairs = given["products"].split(",") if isinstance(given["products"], str) else given["products"]
@@ -86,10 +108,11 @@ def checked_model(scene: Scene) -> Scene:
     """For scenes from files: the model's columns must exist, and get their own spelling."""
     data, model = scene.data, scene.model
     colour = scene.view.colour
+    target = class_target_if_any(data, model.target) if classifies(model) else model.target
     return scene.but(
         view={"colour": data.column(colour).name if colour in data else ""},
         model={
-            "target": checked_names(data, [model.target])[0],
+            "target": checked_names(data, [target])[0],
             "features": _features(scene, model.features),
             "products": tuple(_product(scene, pair) for pair in model.products),
         },

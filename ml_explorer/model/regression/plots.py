@@ -5,6 +5,7 @@ from functools import partial
 from ml_explorer.common.arrays import Floats
 from ml_explorer.model.core.scatter import Scatter, column_of, scatter_of
 from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.regression.class_plots import plane_names
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.fit_axes import fit_axes, x_of_rows
 from ml_explorer.model.regression.fit_axes import x_name as x_name
@@ -15,6 +16,15 @@ from ml_explorer.model.regression.terms import check_terms
 def data_points(solution: Solution) -> Scatter:
     scene, model = solution.scene, solution.scene.model
     check_terms(model, scene.data)
+    if plane := plane_names(scene):
+        first, second = map(model.inputs.index, plane)
+        return scatter_of(
+            solution,
+            "fit",
+            (*model.inputs, model.target),
+            plane,
+            lambda parts: (column_of(parts, first), column_of(parts, second)),
+        )
     across, up = fit_axes(scene)
 
     def place(parts: list[Floats]) -> tuple[Floats, Floats]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.maths.linear.design import Design, Hypothesis
+from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.maths.objectives.bowl import Bowl
 from ml_explorer.maths.objectives.objective import Objective
 from ml_explorer.maths.objectives.row_cost import RowCost
@@ -14,7 +15,13 @@ from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.maths.optimisers.optimiser import Plan
 from ml_explorer.maths.optimisers.run import Run, default_alpha, descend
 from ml_explorer.model.core.solution import Effort, Solution, part
-from ml_explorer.model.regression.fit import best_fit, objective_with_scaling, squares_fit, thinned_objective
+from ml_explorer.model.regression.fit import (
+    best_fit,
+    fit_under,
+    objective_with_scaling,
+    squares_fit,
+    thinned_objective,
+)
 from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.sampling import has_time_for
 from ml_explorer.model.settings.regression import Descent, Pin
@@ -22,6 +29,7 @@ from ml_explorer.model.settings.regression import Descent, Pin
 # Steps of the literal loop, shared among a scene's runs.
 _MOST_STEPS = {Effort.FRAME: 256, Effort.QUICK: 8000}
 _FEWEST_STEPS = 64
+_LIGHT_STEP_CELLS, _MOST_HEAVY_STEPS = 1500, 128  # in a frame, steps that visit more cells are fewer
 _FARTHEST_START = 1e150
 
 
@@ -45,6 +53,8 @@ def run_in_time(
     loops = not (isinstance(objective, Bowl) and OPTIMISERS[descent.variant].shortcut)
     if loops and solution.effort in _MOST_STEPS:
         most = max(_MOST_STEPS[solution.effort] // (1 + len(solution.scene.pins)), _FEWEST_STEPS)
+        if solution.effort == Effort.FRAME and objective.step_cells > _LIGHT_STEP_CELLS:
+            most = min(most, _MOST_HEAVY_STEPS)
         if descent.iterations > most:
             short = descent.but(iterations=most)
             path = solution.recall((slot, "short"), (objective, short), lambda: make(short))
@@ -124,7 +134,7 @@ def pinned(solution: Solution) -> list[PinnedRun]:
     shown = best_fit(solution).design
     for place, pin in enumerate(solution.scene.pins):
         path = _table_run(solution, place, pin.descent, pin.scaling)
-        design = squares_fit(solution, pin.scaling).design
+        design = fit_under(solution, LOSSES[solution.scene.model.loss], pin.scaling).design
         thetas = path.thetas if design is shown else shown.scale(design.unscale(path.thetas))
         runs.append(PinnedRun(pin, path, design, thetas, path.steps_needed))
     return runs

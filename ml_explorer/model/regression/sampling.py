@@ -6,6 +6,7 @@ from ml_explorer.common import limits
 from ml_explorer.common.arrays import NO_ROWS, Floats, Ints, generator, positions_in
 from ml_explorer.common.text import InputError
 from ml_explorer.maths.objectives.row_cost import Sample
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Effort, Solution
 
 _MOST_ROWS = {Effort.FRAME: 1000, Effort.QUICK: 2500}
@@ -44,6 +45,14 @@ def has_time_for(solution: Solution, sample: Sample) -> bool:
     return len(sample.y) <= _MOST_ROWS.get(solution.effort, len(sample.y))
 
 
+def _all_of(scene: Scene, names: tuple[str, ...], rows: Ints) -> Sample:
+    """A whole table is not copied, if its inputs lie side by side."""
+    if scene.drag or len(rows) < scene.data.size:
+        return Sample.of(scene.take(names, rows))
+    parts = scene.data.parts(names[:-1])
+    return Sample.of_columns(parts[0] if len(parts) == 1 else np.hstack(parts), scene.data[names[-1]])
+
+
 def sample_of(solution: Solution, slot: str, names: tuple[str, ...], rows: Ints, terms: int) -> Sample:
     """Of these `rows` of the inputs and the target. `rows` must stay one object while it is unchanged."""
     scene = solution.scene
@@ -57,7 +66,7 @@ def sample_of(solution: Solution, slot: str, names: tuple[str, ...], rows: Ints,
     most = max(_MOST_ROWS.get(solution.effort, len(rows)), _FEWEST_ROWS_A_TERM * terms)
     if whole or len(rows) <= most:
         # `rows` is kept too, so that its id stays taken.
-        return solution.recall((slot, "all rows"), key, lambda: (Sample.of(scene.take(names, rows)), rows))[0]
+        return solution.recall((slot, "all rows"), key, lambda: (_all_of(scene, names, rows), rows))[0]
 
     solution.mark_rough()
     grip = scene.drag.grip if scene.drag else None

@@ -101,8 +101,11 @@ def _cost(script: Script, solution: Solution) -> None:
     script.comment(f"The cost: {loss.name}")
     for key, value in loss_options(solution, loss).items():
         script.code(f"{key} = {value!r}")
-    script.code(f"loss = lambda h, y: {loss.value_code.numpy}", f"loss = @(h, y) {loss.value_code.octave};")
-    script.code(f"slope = lambda h, y: {loss.slope_code.numpy}", f"slope = @(h, y) {loss.slope_code.octave};")
+    if loss.link:
+        script.code(f"sigmoid = lambda z: {loss.link.code.numpy}", f"sigmoid = @(z) {loss.link.code.octave};")
+    score = loss.score_name
+    for name, code in (("loss", loss.value_code), ("slope", loss.slope_code)):
+        script.code(f"{name} = lambda {score}, y: {code.numpy}", f"{name} = @({score}, y) {code.octave};")
     script.code("J = lambda theta: np.mean(loss(X @ theta, y))", "J = @(theta) mean(loss(X * theta, y));")
     if model.ridge or loss.minimise_code:
         script.code(
@@ -130,8 +133,8 @@ def _show_cost(script: Script, name: str, ridge: float) -> None:
     script.show(f"{name}_without_penalty" if ridge else name, "J(theta)")
 
 
-def _minimum(script: Script, solution: Solution) -> None:
-    model, wanted, fit = solution.scene.model, solution.scene.view.predict, best_fit(solution)
+def _least_squares(script: Script, solution: Solution) -> None:
+    model, fit = solution.scene.model, best_fit(solution)
     script.comment("The normal equation, solved without forming X'X, which would lose half the digits")
     terms = len(fit.theta)
     if model.ridge:
@@ -150,17 +153,33 @@ def _minimum(script: Script, solution: Solution) -> None:
             f"Q, R = np.linalg.qr({left})\ntheta = np.linalg.solve(R, Q.T @ {right})",
             f"[Q, R] = qr({left}, 0);\ntheta = R \\ (Q' * {right});",
         )
-    if code := LOSSES[model.loss].minimise_code:
-        script.comment("From there to the minimum of this cost")
-        script.code(*code)
+
+
+def _minimum(script: Script, solution: Solution) -> None:
+    model, wanted, fit = solution.scene.model, solution.scene.view.predict, best_fit(solution)
+    loss = LOSSES[model.loss]
+    if fit.separable != "no":
+        script.comment("The classes are separable, so J has no minimum. This theta only marks a boundary")
+        script.code(f"theta = np.array({fit.scaled.tolist()})", f"theta = {fit.scaled.tolist()}';")
+    else:
+        if loss.classifies:
+            script.code("theta = np.zeros(X.shape[1])", "theta = zeros(size(X, 2), 1);")
+        else:
+            _least_squares(script, solution)
+        if loss.minimise_code:
+            script.comment("From there to the minimum of this cost")
+            script.code(*loss.minimise_code)
     script.show("theta", "unscaled(theta)")
     script.show("theta_scaled", "theta")
     _show_cost(script, "J", model.ridge)
+    if loss.classifies:
+        script.show("accuracy", "np.mean((X @ theta >= 0) == y)", "mean((X * theta >= 0) == y)")
     if len(wanted) == len(model.inputs):
         script.code(
             f"wanted = design(terms(np.array([{list(wanted)}])))", f"wanted = design(terms({list(wanted)}));"
         )
-        script.show("prediction", "wanted @ theta", "wanted * theta")
+        h = "sigmoid({})" if loss.link else "{}"
+        script.show("prediction", h.format("wanted @ theta"), h.format("wanted * theta"))
     if (held := split(solution).held_out) is not None:
         _table(script, solution.scene, "held_out", np.flatnonzero(held))
         script.show(

@@ -15,6 +15,8 @@ from ml_explorer.model.regression.runs import pinned, run
 def outcome_of(path: Run) -> Message:
     if path.status == "diverged":
         return Message("diverges")
+    if not path.objective.attained:
+        return Message("no minimum")
     if path.steps_needed is None:
         return Message("does not settle")
     return Message("{count:,} steps", count=path.steps_needed)
@@ -76,7 +78,7 @@ def _timeline(scene: Scene, runs: list[Run], scalings: Sequence[str] | None, cos
     if rivals:
         for path, title in zip(runs, run_titles(runs, scalings), strict=True):
             titles.append(Message("{run}: {outcome}", run=title, outcome=outcome_of(path)))
-    floor = lead.objective.minimum
+    floor = lead.objective.minimum if lead.objective.attained else None
     return Timeline(
         lead, cost_title, floor, tuple(rivals), tuple(titles), race=True, playable=scene.view.path
     )

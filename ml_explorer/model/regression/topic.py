@@ -4,7 +4,17 @@ from ml_explorer.common.text import Message, later
 from ml_explorer.model.core.script import Script
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Notice, Tone, Topic
-from ml_explorer.model.regression import facts, landscape_facts, map_facts, reliability_facts, space
+from ml_explorer.model.regression import (
+    class_facts,
+    facts,
+    landscape_facts,
+    map_facts,
+    reliability_facts,
+    space,
+)
+from ml_explorer.model.regression.class_edits import CLASSIFYING_PANELS
+from ml_explorer.model.regression.class_notices import offer_to_classify, separable_notices
+from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.descent_script import write_landscape
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.landscape import LANDSCAPE_PANELS, only_landscape
@@ -42,7 +52,12 @@ def _headline(solution: Solution) -> Notice | None:
 
 def _notices(solution: Solution) -> list[Notice]:
     shown = best_fit in solution.results and solution.scene.view.line and not only_landscape(solution.scene)
-    return fit_notices(solution) + uncertainty_notices(solution) if shown else []
+    if not shown:
+        return []
+    notices = fit_notices(solution) + uncertainty_notices(solution) + offer_to_classify(solution)
+    if run in solution.results and solution.scene.view.headline and verdict(solution).outcome == "separable":
+        return [each for each in notices if each not in separable_notices(solution)]  # the headline says it
+    return notices
 
 
 def _script(script: Script, solution: Solution) -> None:
@@ -59,8 +74,13 @@ def _script(script: Script, solution: Solution) -> None:
 REGRESSION = Topic(
     name="regression",
     title=later("Regression"),
-    first_panels=lambda scene: View().panels,
-    facts=facts.FACTS | reliability_facts.FACTS | landscape_facts.FACTS | map_facts.FACTS | space.FACTS,
+    first_panels=lambda scene: CLASSIFYING_PANELS if classifies(scene.model) else View().panels,
+    facts=facts.FACTS
+    | class_facts.FACTS
+    | reliability_facts.FACTS
+    | landscape_facts.FACTS
+    | map_facts.FACTS
+    | space.FACTS,
     headline=_headline,
     notices=_notices,
     timeline=descent_timeline,

@@ -8,6 +8,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError
 from ml_explorer.maths.linear.uncertainty import Uncertainty
 from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.fit import best_fit
 
 
@@ -26,6 +27,12 @@ def uncertainty(solution: Solution) -> Uncertainty:
         raise InputError("No intervals or p-values: ridge pulls θ towards 0, so their formulas do not hold.")
     if fit.singular:
         raise InputError("No intervals or p-values: XᵀX is singular, so θ is not determined.")
+    if fit.separable != "no":
+        raise InputError("No intervals or p-values: the classes are separable, so θ is not determined.")
+    if fit.covariance_root is not None:
+        return Uncertainty(fit, fit.covariance_root, freedom=np.inf, noise=None)
+    if classifies(model):
+        raise InputError("No intervals or p-values: J is too flat at its minimum to measure them.")
     if model.loss != "squared":
         raise InputError("No intervals or p-values: their formulas hold only for the squared error.")
     if fit.design.count <= len(fit.theta):

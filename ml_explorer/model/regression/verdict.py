@@ -10,12 +10,14 @@ from ml_explorer.common.text import Message
 from ml_explorer.maths.objectives.bowl import Bowl
 from ml_explorer.maths.optimisers.run import Run, has_closed_form
 from ml_explorer.model.core.solution import Effort, Solution, part
-from ml_explorer.model.regression.advice import Advice, Attempt, advise
+from ml_explorer.model.regression.advice import Advice, Attempt, advise, advise_ridge
+from ml_explorer.model.regression.class_notices import why_no_minimum
+from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.landscape import landscape_of, landscape_run, landscape_run_with
 from ml_explorer.model.regression.runs import run, run_with
 
 Outcome = Literal[
-    "converged", "trapped", "slow", "oscillating", "diverged", "noisy", "by-hand", "provisional"
+    "converged", "trapped", "slow", "oscillating", "diverged", "noisy", "separable", "by-hand", "provisional"
 ]
 _NARROW_VALLEY = 100  # the ratio of steepest to flattest curvature from which no α is quick
 _OSCILLATING = 0.75  # of the limit: above it each step overshoots the floor by over half the way it came
@@ -164,6 +166,15 @@ def judge(path: Run, intercept: bool = True, scaling: str = "standard") -> Verdi
     return _too_slow(path, intercept, scaling)
 
 
+def _without_minimum(solution: Solution, path: Run) -> Verdict:
+    finding = why_no_minimum(best_fit(solution))
+    if solution.effort < Effort.FULL:
+        solution.provisional = True
+        return Verdict("separable", finding)
+    advice = solution.recall("ridge advice", path, lambda: advise_ridge(path, solution.scene))
+    return Verdict("separable", finding, advice)
+
+
 def _with_advice(solution: Solution, path: Run, attempt: Attempt, can_scale: bool) -> Verdict:
     scene = solution.scene
     if not scene.view.path:
@@ -171,6 +182,8 @@ def _with_advice(solution: Solution, path: Run, attempt: Attempt, can_scale: boo
         return Verdict("by-hand", text)
     if solution.rough:
         return Verdict("provisional", Message("A quick estimate. The exact result follows."))
+    if not path.objective.attained:
+        return _without_minimum(solution, path)
     found = judge(path, scene.model.intercept, scene.model.scaling)
     if found.outcome == "converged":
         return found

@@ -14,10 +14,14 @@ from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.model.core.left_out import left_out_of_fit
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.check import diagnosis
+from ml_explorer.model.regression.class_notices import separable_notices
+from ml_explorer.model.regression.classes import classifies
+from ml_explorer.model.regression.confusion import confusion_of
 from ml_explorer.model.regression.curves import ErrorCurve, error_by_degree
 from ml_explorer.model.regression.fit import (
     best_fit,
     bowl,
+    classes,
     held_out_cost,
     loss_options,
     objective,
@@ -45,6 +49,7 @@ class FitResult(Result):
         *("rows", "dropped_rows", "held_out_rows", "target", "features", "terms", "loss", "loss_options"),
         *("theta", "theta_scaled", "standard_errors", "intervals", "p_values"),
         *("cost", "penalty", "held_out_cost", "rmse", "r2", "rank", "condition_number"),
+        *("positive", "accuracy", "held_out_accuracy", "confusion"),
         *("alpha", "alpha_limit", "iterations", "status", "advice"),
         *("prediction", "mean_interval", "prediction_interval", "check", "notices"),
     )
@@ -62,12 +67,15 @@ class FitResult(Result):
         self.rows = fit.design.count
         self.dropped_rows = split(solution).dropped
         self.held_out_rows = split(solution).held_out_count
-        self.target = model.target
+        two_classes = classes(solution) if classifies(model) else None
+        self.target = two_classes.column if two_classes else model.target
+        self.positive = two_classes.labels[1] if two_classes else None
         self.features = list(model.chosen)
         self.loss = model.loss
         self.loss_options = dict(loss_options(solution, LOSSES[model.loss]))  # as given, or as chosen
         self.rank = fit.rank
-        self.status: str = self._run.status if self._run else "exact"
+        direct_status = "exact" if fit.separable == "no" else "separable"
+        self.status: str = self._run.status if self._run else direct_status
         self.alpha = self._run.alpha if self._run else None
         self.iterations = self._run.last_step if self._run else None
 
@@ -88,6 +96,12 @@ class FitResult(Result):
             self.cost = training_cost(solution, self.hypothesis)
         self.held_out_cost = held_out_cost(solution, self.hypothesis) if self.hypothesis else None
 
+        counted = confusion_of(solution, self.hypothesis) if self.hypothesis else None
+        tested = confusion_of(solution, self.hypothesis, held_out=True) if self.hypothesis else None
+        self.confusion = counted.counts.astype(np.intp) if counted else None  # (actual, predicted) class
+        self.accuracy = counted.accuracy if counted else None
+        self.held_out_accuracy = tested.accuracy if tested else None
+
     @cached_property
     def terms(self) -> list[str]:
         return [term.name for term in terms_of(self.solution.scene.model)]
@@ -103,6 +117,8 @@ class FitResult(Result):
 
     @cached_property
     def _error_length(self) -> float | None:
+        if classifies(self.solution.scene.model):
+            return None
         if not self._run:
             return self._fit.error_length
         return self.hypothesis.error_length() if self.hypothesis else None
@@ -205,6 +221,8 @@ class FitResult(Result):
         if self.at_minimum and (reason := solution.problem([uncertainty])):
             sentences.append(reason)
         if self._verdict and not self.at_minimum:
+            said_again = [notice.message for notice in separable_notices(solution)]
+            sentences = [each for each in sentences if each not in said_again]
             sentences.append(self._verdict.message)
         if self._diagnosis:
             sentences += self._diagnosis.sentences

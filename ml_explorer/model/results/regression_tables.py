@@ -3,11 +3,19 @@
 import math
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.common.text import _
+from ml_explorer.common.text import _, later
 from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.model.core.topic import Table, Value
 from ml_explorer.model.regression.terms import terms_of, theta_symbol
 from ml_explorer.model.results.regression import FitResult
+
+# Each count's place in a confusion matrix: the actual class, then the predicted one.
+_COUNTS = (
+    (later("true positives"), (1, 1)),
+    (later("false positives"), (0, 1)),
+    (later("false negatives"), (1, 0)),
+    (later("true negatives"), (0, 0)),
+)
 
 
 def _by_term(result: FitResult, titled: bool, columns: dict[str, Floats | None]) -> Table:
@@ -52,8 +60,16 @@ def figure_table(result: FitResult) -> Table:
         (model.ridge > 0, _("J without the penalty"), result.cost),
         (model.ridge > 0, _("ridge penalty"), result.penalty),
         (result.held_out_rows > 0, _("held-out J"), result.held_out_cost),
-        (True, "RMSE", result.rmse),
-        (True, "R²" if model.intercept else _("R² (uncentred)"), result.r2),
+        (loss.classifies, _("positive class"), result.positive),
+        (loss.classifies, _("accuracy"), result.accuracy),
+        (result.held_out_accuracy is not None, _("held-out accuracy"), result.held_out_accuracy),
+        *(
+            (True, _(name), int(result.confusion[place]))
+            for name, place in _COUNTS
+            if result.confusion is not None
+        ),
+        (not loss.classifies, "RMSE", result.rmse),
+        (not loss.classifies, "R²" if model.intercept else _("R² (uncentred)"), result.r2),
         (True, _("rank"), result.rank),
         (True, _("condition number"), result.condition_number if result.rank == len(result.terms) else "∞"),
         (result.alpha is not None, "α", result.alpha),
@@ -62,13 +78,18 @@ def figure_table(result: FitResult) -> Table:
         (True, _("rows used"), result.rows),
         (True, _("rows dropped"), result.dropped_rows),
         (result.held_out_rows > 0, _("rows held out"), result.held_out_rows),
-        (result.prediction is not None, _("prediction"), result.prediction),
+        (
+            result.prediction is not None,
+            _("probability") if loss.classifies else _("prediction"),
+            result.prediction,
+        ),
     ]
     return [[name, value] for shown, name, value in rows if shown]
 
 
 def prediction_table(result: FitResult) -> Table:
     """The intervals around the prediction; empty where there are none."""
-    intervals = {_("mean of y"): result.mean_interval, _("a new point"): result.prediction_interval}
+    mean = _("probability") if LOSSES[result.loss].classifies else _("mean of y")
+    intervals = {mean: result.mean_interval, _("a new point"): result.prediction_interval}
     rows: Table = [[name, *ends.tolist()] for name, ends in intervals.items() if ends is not None]
     return [["", _("95 % from"), _("95 % to")], *rows] if rows else []

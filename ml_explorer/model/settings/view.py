@@ -38,6 +38,7 @@ class View(Settings, frozen=True):
     gradient_field: bool = False  # the cost map shows −∇J all over
     step_parts: bool = False  # and the next step as its two components
     bowl_axes: bool = False  # and the eigenvectors of XᵀX/m
+    straight_fit: bool = True  # beside the curve of a classifier with one feature, the least-squares line
     landscape: str = "valleys"  # the made-up cost of the panel `valleys`
     basins: bool = False  # the landscape is coloured by where each start ends
 

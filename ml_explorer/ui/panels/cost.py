@@ -103,7 +103,10 @@ class CostPanel(PlotPanel):
 
     def describe(self) -> str:
         path = self.timeline.lead
-        return _("J goes from {first} to {last} in {steps:,} steps. Its minimum is {least}.").format(
+        text = _("J goes from {first} to {last} in {steps:,} steps. Its minimum is {least}.")
+        if self.timeline.floor is None:
+            text = _("J goes from {first} to {last} in {steps:,} steps.")
+        return text.format(
             first=short(path.costs[0]),
             last=short(path.costs[-1]),
             steps=path.last_step,

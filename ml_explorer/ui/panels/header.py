@@ -21,6 +21,7 @@ class Header(QWidget):
         self.title.setParent(self)
         self.caption.setParent(self)
         self._tools: list[QToolButton] = []  # from right to left
+        self._put_away: set[QToolButton] = set()
         self._stacked = False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(look().px(_LINE))
@@ -29,6 +30,15 @@ class Header(QWidget):
         """Tools line up from right to left. The first is mostly hidden, so it stays on the inside."""
         tool.setParent(self)
         self._tools.insert(max(len(self._tools) - 1, 0), tool)
+
+    def offer_tool(self, tool: QToolButton, offered: bool) -> None:
+        """A tool that is not offered takes no room."""
+        tool.setVisible(offered)
+        self._put_away = self._put_away - {tool} if offered else self._put_away | {tool}
+        self.arrange()
+
+    def _offered_tools(self) -> list[QToolButton]:
+        return [tool for tool in self._tools if tool not in self._put_away]
 
     def show_title(self, spans: list[Span]) -> None:
         if spans != self.title.spans:
@@ -48,7 +58,7 @@ class Header(QWidget):
             self.arrange()
 
     def _tools_width(self) -> int:
-        return sum(tool.sizeHint().width() for tool in self._tools)
+        return sum(tool.sizeHint().width() for tool in self._offered_tools())
 
     def _title_width(self) -> int:
         return min(round(self.title.full_width) + look().px(_GAP), self.width() - self._tools_width())
@@ -59,7 +69,7 @@ class Header(QWidget):
     def arrange(self) -> None:
         line, tall = look().px(_LINE), self.caption.height()
         right = self.width()
-        for tool in self._tools:
+        for tool in self._offered_tools():
             wide = tool.sizeHint().width()
             right -= wide
             tool.setGeometry(right, 0, wide, line)

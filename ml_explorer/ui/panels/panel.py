@@ -103,9 +103,12 @@ class Panel(QWidget):
     def shows_estimate(self) -> bool:
         return self.can_be_rough and self.ready and self.solution.rough
 
+    def shown_title(self) -> str:
+        return _(self.title)
+
     def _show_heading(self, estimate: bool) -> None:
         note = [("   ≈ " + _("estimate"), look().muted)] if estimate else []
-        self.header.show_title([(_(self.title), look().ink), *note])
+        self.header.show_title([(self.shown_title(), look().ink), *note])
 
     @guarded()
     def _admit_estimate(self) -> None:

@@ -136,3 +136,19 @@ def draw_legend(
         painter.drawImage(QPointF(left, top), picture)
     else:
         _paint(painter, keys, theme, QRectF(QPointF(left, top), size))
+
+
+def draw_legend_row(painter: QPainter, keys: tuple[Key, ...], lens: Lens, figure: bool) -> None:
+    """Along the top edge, for a plot whose corners are all in use. It wraps where it has to."""
+    theme, widest = look(), lens.width * 0.4
+    left = top = 0.0
+    for key in keys:
+        picture = _picture((key,), theme, widest, painter.device().devicePixelRatioF(), language())
+        size = picture.deviceIndependentSize()
+        if left and left + size.width() > lens.width:
+            left, top = 0.0, top + size.height()
+        if figure:
+            _paint(painter, (key,), theme, QRectF(QPointF(left, top), size))
+        else:
+            painter.drawImage(QPointF(left, top), picture)
+        left += size.width()

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QPolygonF
 
 from ml_explorer.common.arrays import Floats
 
-Shape = Literal["dot", "ring", "diamond", "square", "triangle", "star", "cross"]
+Shape = Literal["dot", "disc", "ring", "diamond", "square", "triangle", "star", "cross"]
 GROUP_SHAPES: tuple[Shape, ...] = ("dot", "triangle", "square", "diamond")
 _CORNERS = {
     "diamond": (4, 0.0, 1.25),
@@ -39,6 +39,8 @@ def primitives(kind: type, values: Floats) -> Any:
 def draw_shape(painter: QPainter, at: QPointF, shape: Shape, radius: float, colour: str, paper: str) -> None:
     painter.setPen(QPen(QColor(paper), radius / 5))
     painter.setBrush(QColor(colour))
+    if shape == "disc":  # a dot without a rim
+        painter.setPen(Qt.PenStyle.NoPen)
     if shape in ("ring", "cross"):
         painter.setPen(QPen(QColor(colour), max(radius / 3, 1.5)))
         painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -11,7 +11,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.plot.geometry import Lens, Point, clipped, straightened, thinned
-from ml_explorer.ui.plot.legend import Key, Placement, draw_legend
+from ml_explorer.ui.plot.legend import Key, Placement, draw_legend, draw_legend_row
 from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen, polygon_of, primitives, sprite
 
 _WIDE_INK = 5000  # pixels of wide line that one curve may use; the rest is drawn as a hairline
@@ -226,5 +226,10 @@ class Sketch:
         self.painter.drawText(box, flags, text)
         return float(height)
 
-    def legend(self, keys: Sequence[Key], right: bool = False, bottom: bool = False) -> None:
+    def legend(
+        self, keys: Sequence[Key], right: bool = False, bottom: bool = False, in_row: bool = False
+    ) -> None:
+        if in_row:
+            draw_legend_row(self.painter, tuple(keys), self.lens, self.figure)
+            return
         draw_legend(self.painter, tuple(keys), self.lens, self.placement, (right, bottom), self.figure)

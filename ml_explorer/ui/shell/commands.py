@@ -106,12 +106,12 @@ def add_row(window: Workbench) -> None:
         window.store,
         next((p for p in window.grid.shown if isinstance(p, FitPanel) and p.ready), None),
     )
-    middle = (
-        fit.column_moves(*fit.lens.data((fit.lens.width / 2, fit.lens.height / 2)))
-        if fit and store.up_to_date
-        else {}
-    )
-    store.edit(_("Add points"), add_point(store.history.scene, middle))
+    scene = store.history.scene
+    if fit and store.up_to_date:
+        middle = fit.lens.data((fit.lens.width / 2, fit.lens.height / 2))
+        store.edit(_("Add points"), fit.with_point(scene, middle, middle))
+    else:
+        store.edit(_("Add points"), add_point(scene, {}))
     store.select(np.array([store.scene.data.size - 1]))
 
 

@@ -12,9 +12,12 @@ from ml_explorer.files.samples import REAL_SAMPLES, SAMPLE_NAMES, sample_scene, 
 from ml_explorer.model.core.defaults import empty_scene
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, solve
+from ml_explorer.model.data.generators import KINDS
 from ml_explorer.model.pca.components import pca_columns
 from ml_explorer.model.pca.projection import groups, projected
 from ml_explorer.model.pca.rebuilding import pictures
+from ml_explorer.model.regression.class_edits import empty_classes_scene
+from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.plots import data_points
 from ml_explorer.model.topics import TOPICS
 from ml_explorer.ui.kit.cards import PICTURE_SHAPE, Card, CardGrid
@@ -23,6 +26,7 @@ from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import button, column, row
 from ml_explorer.ui.panels.pca.projection import group_styles
 from ml_explorer.ui.panels.pca.tiles import Tiles, inked
+from ml_explorer.ui.panels.regression.classes.marks import class_styles
 from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.framing import padded
 from ml_explorer.ui.plot.geometry import Lens
@@ -42,6 +46,8 @@ def _draw_rows(painter: QPainter, lens: Lens, solution: Solution) -> None:
     positions = (projected if projected in solution.results else data_points)(solution).positions
     grouped, theme = groups(solution), look()
     styles = group_styles(grouped) if grouped else Styles([theme.data])
+    if classifies(solution.scene.model):
+        styles = class_styles(solution)
     bounds = padded(positions.bounds or lens.bounds, lens, equal=False)
     sketch = Sketch(painter, Lens(bounds, lens.width, lens.height))
     for group, colour in enumerate(styles.colours):
@@ -85,7 +91,12 @@ class DataGallery(QDialog):
             self.cards[name] = self.grid.add_card(None, sample_title(name), "", partial(self._choose, name))
         self.open_button = button(_("Open a file…"), self._open_file, "primary")
         self.empty_button = button(_("Empty canvas"), self._start_empty, hint=_("Draw your own points"))
-        buttons = row(self.open_button, self.empty_button, None, button(_("Close"), self.reject))
+        self.classes_button = button(
+            _("Empty canvas, two classes"), self._start_classes, hint=_("Paint two classes to be told apart")
+        )
+        buttons = row(
+            self.open_button, self.empty_button, self.classes_button, None, button(_("Close"), self.reject)
+        )
         self.setLayout(column(self.grid, buttons, gap=10, margin=12))
         runner = window.store.runner
         runner.submit("gallery", lambda: [_preview(name) for name in SAMPLE_NAMES], self._show_previews)
@@ -103,7 +114,11 @@ class DataGallery(QDialog):
 
     def _choose(self, name: str) -> None:
         workspace = self._window.store.scene.view.workspace
-        if workspace not in _OPENS_IN.values() or name == "clumps":
+        if (
+            workspace not in _OPENS_IN.values()
+            or name == "clumps"
+            or (name in KINDS and KINDS[name].boundary_degree)
+        ):
             workspace = _OPENS_IN.get(name, "regression")
         self.accept()
         if name not in REAL_SAMPLES:
@@ -117,3 +132,7 @@ class DataGallery(QDialog):
     def _start_empty(self) -> None:
         self.accept()
         self._window.document.replace(empty_scene())
+
+    def _start_classes(self) -> None:
+        self.accept()
+        self._window.document.replace(empty_classes_scene())

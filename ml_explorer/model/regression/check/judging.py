@@ -9,7 +9,14 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import Message
-from ml_explorer.maths.checking.matching import evidence, explains, first_guess, misses, predicted
+from ml_explorer.maths.checking.matching import (
+    evidence,
+    explains,
+    first_guess,
+    is_sensitive,
+    misses,
+    predicted,
+)
 from ml_explorer.maths.checking.readings import Cells, Reading, cost_factors
 from ml_explorer.model.regression.check import search, wording
 from ml_explorer.model.regression.check.search import Match, significant_digits
@@ -92,7 +99,7 @@ class Judge:
             if found and found.comparison:
                 theta_failed = place > 0 and doubt is None and self.costs is not None and groups[0][0].plain
                 return (
-                    self._undecided(wording.ONLY_COST_FITS)
+                    self.undecided(wording.ONLY_COST_FITS)
                     if theta_failed and found.verdict == "right"
                     else found
                 )
@@ -100,7 +107,7 @@ class Judge:
                 doubt = found
         every_reading = [each for readings in groups for each in readings]
         if not any(each.complete for each in every_reading):
-            return self._undecided(wording.unreadable(terms))
+            return self.undecided(wording.unreadable(terms))
         return doubt or self._unrecognised(every_reading)
 
     def _recognise(self, readings: Sequence[Reading]) -> Diagnosis | None:
@@ -132,7 +139,7 @@ class Judge:
             return (
                 self._other_alpha(match, alpha)
                 if search.is_proof(match)
-                else self._undecided(wording.NO_MATCH)
+                else self.undecided(wording.NO_MATCH)
             )
         return self._first_proved(search.slipped_with_any_alpha(self.suspects.own_scaling, accusing))
 
@@ -154,7 +161,7 @@ class Judge:
         digits = evidence(match.suspect.program, match.alpha, match.reading, rows=differing)
         return digits >= search.DIGITS_TO_ACCUSE
 
-    def _undecided(self, reason: Message) -> Diagnosis:
+    def undecided(self, reason: Message) -> Diagnosis:
         advice = (wording.WHAT_TO_PRINT,) if self.meant else (wording.WHAT_TO_PRINT, wording.GIVE_ALPHA)
         return Diagnosis("undecided", (reason, *advice))
 
@@ -194,11 +201,11 @@ class Judge:
     def _agreed(self, match: Match, readings: Sequence[Reading]) -> Diagnosis:
         """A right program prints these numbers."""
         if match.digits < search.DIGITS_TO_AGREE:
-            return self._undecided(wording.TOO_FEW_DIGITS)
+            return self.undecided(wording.TOO_FEW_DIGITS)
         if match.steps_fitted and self.meant and len(match.reading.steps) > 1:
             longer = search.wrong_length(self.suspects, readings, self.meant)
             if any(each.digits >= match.digits for each in longer):
-                return self._undecided(wording.LONGER_OR_FEWER)
+                return self.undecided(wording.LONGER_OR_FEWER)
         without_mean = match.alpha / self.suspects.count
         if not self.meant and significant_digits(without_mean) < significant_digits(match.alpha):
             sentences = wording.right_if_alpha_is(match.alpha), wording.no_mean_if_alpha_is(without_mean)
@@ -243,18 +250,25 @@ class Judge:
         slips = (*suspect.slips, *_length_slips(match.alpha / alpha, count), *self._scaling_slip(suspect))
         reading = match.reading
         if "other-alpha" in slips and reading.quantity != "theta":  # another start can look the same
-            return self._undecided(wording.NO_MATCH)
+            return self.undecided(wording.NO_MATCH)
         if suspect.slips == ("integers",) and reading.quantity == "theta":  # nothing was rounded in print
             reading = replace(reading, cells=Cells(reading.cells.values, 0 * reading.cells.precision))
         comparison = _beside(self._right_like(suspect), alpha, reading)
         if comparison.first_wrong is None:
-            return self._undecided(wording.TOO_FEW_DIGITS)
+            return self.undecided(wording.TOO_FEW_DIGITS)
         sentences = [wording.first_difference(int(match.reading.steps[comparison.first_wrong]), alpha)]
-        sentences += [Message(wording.SLIPS[slip]) for slip in slips if slip in wording.SLIPS]
+        sentences += wording.on_slips(slips, squared=not self.suspects.loops)
         if "other-alpha" in slips:
             sentences.append(wording.other_alpha(used, alpha))
         sentences += self._scaling_sentences(suspect)
         return Diagnosis("wrong", tuple(sentences), slips, replace(comparison, suspect=suspect))
+
+    def _rounding_decides(self, shown: Comparison) -> bool:
+        """A large α can make a run chaotic, and at a crease the last digit picks the way."""
+        if self.suspects.loss.steepest == math.inf and shown.reading.start_precision.any():
+            return True
+        so_far = shown.reading.first((shown.first_wrong or 0) + 1)
+        return is_sensitive(shown.suspect.program, shown.alpha, so_far)
 
     def _unrecognised(self, readings: Sequence[Reading]) -> Diagnosis:
         """No known program prints these numbers. That is wrong only if it is clear what they are."""
@@ -271,18 +285,24 @@ class Judge:
             began_right = good_rows >= search.FEWEST_ROWS and (
                 evidence(right.program, alpha, reading.first(good_rows), 1) >= search.DIGITS_TO_ACCUSE
             )
-            if comparison.first_wrong is not None and (began_right or (reading.plain and self.meant)):
+            # A loop is searched only a short way, so rows without a counter may lie farther on.
+            placed = reading.counted or not self.suspects.loops
+            if comparison.first_wrong is not None and (
+                began_right or (reading.plain and self.meant and placed)
+            ):
                 clear.append(comparison)
         if not clear:
-            return self._undecided(wording.NO_MATCH)
+            return self.undecided(wording.NO_MATCH)
         # The reading that stays right the longest, and not one that blames the start.
         best = max(
             clear, key=lambda each: each.reading.steps[each.first_wrong] > 0 and 1 + (each.first_wrong or 0)
         )
         histories = [each for each in thetas if len(each.steps) > 1]
         if search.lies_on_a_right_path(self.suspects, histories, best.alpha):
-            return self._undecided(wording.UNEVEN)
+            return self.undecided(wording.UNEVEN)
         step = int(best.reading.steps[best.first_wrong])
+        if self.suspects.loops and self._rounding_decides(best):
+            return self.undecided(wording.SENSITIVE)
         return Diagnosis(
             "wrong", (wording.first_difference(step, best.alpha), wording.UNKNOWN_SLIP), (), best
         )

@@ -1,20 +1,25 @@
 """The check as parts of a solution, and the edit that brings a student's run into a scene."""
 
+import math
+
 import numpy as np
 
 from ml_explorer.common import limits
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError
+from ml_explorer.maths.checking.literal import Allowance, OutOfTime
 from ml_explorer.maths.checking.readings import Cells, readings
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part, solve
+from ml_explorer.model.regression.check import wording
 from ml_explorer.model.regression.check.judging import Diagnosis, Judge
 from ml_explorer.model.regression.check.suspects import suspects_of
 from ml_explorer.model.regression.edits import set_start, show_panel
-from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.fit import best_fit, objective
 from ml_explorer.model.settings.check import StudentRun
 
 _MOST_TERMS = 100
+_MOST_LOOPED_STEPS = 1_000_000  # of a cost that is not quadratic, on a small table: a few seconds
 _DRAWN_STEPS = 2000  # of a right run, besides those that were printed
 _PANELS = ("check", "contour", "fit", "cost")
 
@@ -33,8 +38,6 @@ def _is_table(run: StudentRun) -> bool:
 def _diagnose(solution: Solution) -> Diagnosis:
     scene, design = solution.scene, best_fit(solution).design
     run, terms = scene.check, len(design.columns)
-    if scene.model.loss != "squared":
-        raise InputError("Only descent on the squared error can be checked.")
     if terms > _MOST_TERMS:
         raise InputError("A run can be checked for up to {limit} parameters.", limit=_MOST_TERMS)
     if not _is_table(run):
@@ -42,9 +45,15 @@ def _diagnose(solution: Solution) -> Diagnosis:
     table = Cells(np.array(run.numbers), np.array(run.precision))
     start = np.append(scene.descent.start, np.zeros(terms))[:terms]
     costs = table.columns([run.labels.index("cost")]) if run.labels.count("cost") == 1 else None
-    judge = Judge(suspects_of(solution), meant_alpha(scene), costs)
-    least_cost = 0 if scene.model.ridge else best_fit(solution).cost
-    return judge.diagnose(readings(table, run.labels, start, design.count, least_cost), terms)
+    allowance = Allowance(_MOST_LOOPED_STEPS)
+    judge = Judge(suspects_of(solution, allowance), meant_alpha(scene), costs)
+    least_cost = 0 if scene.model.ridge or solution.rough else objective(solution).minimum
+    try:
+        return judge.diagnose(readings(table, run.labels, start, design.count, least_cost), terms)
+    except OutOfTime:
+        return judge.undecided(wording.OUT_OF_TIME)
+    finally:
+        allowance.left = math.inf  # drawing their path is not part of the search
 
 
 @part

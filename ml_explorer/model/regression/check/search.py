@@ -11,9 +11,6 @@ from ml_explorer.maths.checking.placing import Track, usual_spacings
 from ml_explorer.maths.checking.readings import Reading
 from ml_explorer.model.regression.check.suspects import Suspect, Suspects
 
-# How far a path is searched for rows without a counter, in steps × terms.
-_FAR = 200_000
-_NEAR = 20_000
 _LIKELIEST_GAPS = 4  # between rows, to try where α is unknown too
 _DIGITS_IN_A_ROUND_ALPHA = 1.5  # there are some thirty of them to choose from
 # Printed digits that a match has to account for. It takes more to accuse than to agree.
@@ -88,8 +85,9 @@ def _at_any_steps(
                 yield suspect, placed, alpha
 
 
-def _spaced(readings: Sequence[Reading], most: int | None = None) -> list[Reading]:
-    return [each for reading in _uncounted(readings) for each in usual_spacings(reading, most)]
+def _spaced(suspects: Suspects, readings: Sequence[Reading], most: int | None = None) -> list[Reading]:
+    widest = suspects.reach.widest_gap
+    return [each for reading in _uncounted(readings) for each in usual_spacings(reading, widest, most)]
 
 
 def right_with_alpha(suspects: Suspects, readings: Sequence[Reading], alpha: float) -> Iterator[Match]:
@@ -97,9 +95,9 @@ def right_with_alpha(suspects: Suspects, readings: Sequence[Reading], alpha: flo
     for found in _with_alphas(suspects.right, readings, [alpha]):
         yield Match(*found)
     for found in chain(
-        _at_any_steps(suspects.right[:1], readings, [alpha], _FAR),
-        _at_any_steps(suspects.right[1:], readings, [alpha], _NEAR),
-        _with_alphas(suspects.likely.right, _spaced(readings), [alpha]),
+        _at_any_steps(suspects.right[:1], readings, [alpha], suspects.reach.far),
+        _at_any_steps(suspects.right[1:], readings, [alpha], suspects.reach.near),
+        _with_alphas(suspects.likely.right, _spaced(suspects, readings), [alpha]),
     ):
         yield Match(*found, steps_fitted=True)
 
@@ -113,9 +111,11 @@ def right_with_any_alpha(suspects: Suspects, readings: Sequence[Reading]) -> Ite
         for found in _with_alphas([suspect], readings, suspect.usual_alphas):
             yield Match(*found, alpha_fitted=True)
     for suspect in suspects.likely.right:
-        for found in _at_any_steps([suspect], readings, suspect.usual_alphas, _NEAR // 4):
+        for found in _at_any_steps([suspect], readings, suspect.usual_alphas, suspects.reach.near // 4):
             yield Match(*found, alpha_fitted=True, steps_fitted=True)
-    for found in _with_any_alpha(suspects.right[:1], _spaced(readings, _LIKELIEST_GAPS), suspects.count):
+    for found in _with_any_alpha(
+        suspects.right[:1], _spaced(suspects, readings, _LIKELIEST_GAPS), suspects.count
+    ):
         if found[2] > 0:
             yield Match(*found, alpha_fitted=True, steps_fitted=True)
 
@@ -141,12 +141,12 @@ def slipped_with_alpha(suspects: Suspects, readings: Sequence[Reading], alpha: f
     for found in _with_alphas(own_scaling, readings, lengths):
         yield Match(*found)
     histories = [each for each in readings if each.plain and len(each.steps) >= FEWEST_ROWS]
-    for found in _at_any_steps(suspects.right[:1], histories, lengths, _NEAR):
+    for found in _at_any_steps(suspects.right[:1], histories, lengths, suspects.reach.near):
         yield Match(*found, steps_fitted=True)
     thetas = [each for each in readings if each.quantity == "theta"]
     for suspect in own_scaling:
         telling = histories if suspect.slips[0] in _SLIPS_THAT_ARRIVE else thetas
-        for found in _at_any_steps([suspect], telling, [alpha], _NEAR):
+        for found in _at_any_steps([suspect], telling, [alpha], suspects.reach.near):
             yield Match(*found, steps_fitted=True)
 
 
@@ -172,7 +172,7 @@ def lies_on_a_right_path(suspects: Suspects, readings: Sequence[Reading], alpha:
     """Whether the rows could be a right run's, printed at uneven steps or under a misread counter."""
     distinct = {(each.cells.values.tobytes(), each.start.tobytes(), each.factor): each for each in readings}
     for suspect, reading in _pairs(suspects.right, list(distinct.values())):
-        reach = _FAR if suspect is suspects.right[0] else _NEAR
+        reach = suspects.reach.far if suspect is suspects.right[0] else suspects.reach.near
         if Track(suspect.program, alpha, reading, reach // len(reading.start)).holds_every_row():
             return True
     return False

@@ -1,9 +1,12 @@
 """What the check says."""
 
+from collections.abc import Iterable
+
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import Message, later
 from ml_explorer.maths.checking.readings import Reading
 
+SYMBOLS = {"theta": "θ", "cost": "J", "gradient": "∇J", "change": "Δθ", "distance": "|Δθ|"}
 SCALINGS = {
     "none": later("Features are scaled differently: your run uses them unscaled."),
     "standard": later("Features are scaled differently: your run uses (x − μ)/s."),
@@ -41,6 +44,15 @@ SLIPS = {
         "θ is held as integers, so each update loses its fraction. Start from np.zeros(n), not from [0, 0]."
     ),
     "no-axis": later("mean() has no axis, so it gives one number for all the columns. Write mean(axis=0)."),
+    "no-sigmoid": later("The sigmoid is missing: your h is θᵀx itself. Use h = 1/(1 + exp(−θᵀx))."),
+    "mirrored-sigmoid": later("The sigmoid lacks its minus sign. Use h = 1/(1 + exp(−θᵀx))."),
+    "squared-gradient": later(
+        "The error is multiplied by h(1 − h), as for the squared error. For the cross-entropy, sum (h − y)·x."
+    ),
+}
+# Where J has no square and no ½ to blame.
+_SLIPS_OF_OTHER_COSTS = {
+    "doubled": later("A factor of 2: each step is twice as long."),
 }
 
 RIGHT_FOR_THAT_COST = Message(
@@ -64,13 +76,22 @@ WHAT_TO_PRINT = Message(
     "Print the step number and all of θ, to 6 digits or more, at each of the first 10 steps."
 )
 ONLY_COST_FITS = Message("Your J fits a right run, but the θ that you printed does not.")
+OUT_OF_TIME = Message("With this cost every step has to be made, and no match was found in the time allowed.")
+SENSITIVE = Message(
+    "This run is so sensitive that rounding alone changes its course, so it cannot be compared to the end."
+)
 GIVE_ALPHA = Message("Give the α in your code as well.")
+
+
+def on_slips(slips: Iterable[str], squared: bool) -> list[Message]:
+    known = SLIPS if squared else SLIPS | _SLIPS_OF_OTHER_COSTS
+    return [Message(known[slip]) for slip in slips if slip in known]
 
 
 def agreement(reading: Reading, alpha: float) -> Message:
     """Claims no more than was printed."""
     step, rows = int(reading.steps[-1]), int((reading.steps > 0).sum())
-    symbol = {"theta": "θ", "cost": "J", "gradient": "∇J"}[reading.quantity]
+    symbol = SYMBOLS[reading.quantity]
     if rows == 1:
         return Message(
             "Your {symbol} is right: descent with α = {alpha} has it at step {step:,}.",

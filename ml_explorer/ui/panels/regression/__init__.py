@@ -1,15 +1,17 @@
 """The regression workspace."""
 
 from ml_explorer.common.text import later
+from ml_explorer.model.regression.class_edits import CLASSIFYING_PANELS
 from ml_explorer.ui.panels.cost import CostPanel
 from ml_explorer.ui.panels.pca.projection import ProjectionPanel
 from ml_explorer.ui.panels.regression.bowl import BowlPanel
 from ml_explorer.ui.panels.regression.check import CheckPanel
+from ml_explorer.ui.panels.regression.classes.confusion import ConfusionPanel
+from ml_explorer.ui.panels.regression.classes.panel import ClassifyingFitPanel
 from ml_explorer.ui.panels.regression.contour import ContourPanel, PinnedContourPanel
 from ml_explorer.ui.panels.regression.controls import CONTROLS
 from ml_explorer.ui.panels.regression.curves import DegreePanel, ExamplesPanel
 from ml_explorer.ui.panels.regression.errors import PredictedPanel, ResidualPanel
-from ml_explorer.ui.panels.regression.fit import FitPanel
 from ml_explorer.ui.panels.regression.mathematics import MathematicsPanel
 from ml_explorer.ui.panels.regression.normal import NormalPanel
 from ml_explorer.ui.panels.regression.notation import NotationPanel
@@ -22,7 +24,7 @@ from ml_explorer.ui.panels.workspace import Workspace, named_view
 
 WORKSPACE = Workspace(
     (
-        FitPanel,
+        ClassifyingFitPanel,
         ContourPanel,
         CostPanel,
         ProjectionPanel,
@@ -35,6 +37,7 @@ WORKSPACE = Workspace(
         NormalPanel,
         NotationPanel,
         ResultsPanel,
+        ConfusionPanel,
         PredictedPanel,
         ResidualPanel,
         DegreePanel,
@@ -51,6 +54,7 @@ WORKSPACE = Workspace(
         named_view(later("How good is the fit?"), "results", "predicted", "residuals"),
         named_view(later("Overfitting"), "fit", "degrees", "examples"),
         named_view(later("Several features"), "space", "predicted"),
+        named_view(later("Two classes"), *CLASSIFYING_PANELS),
         named_view(later("Local minima"), "valleys", "cost"),
     ),
 )

@@ -122,7 +122,9 @@ class BowlPanel(SurfacePanel, ContourPanel):
         """On a slice the dot is θ's shadow, whose height is not θ's own J, so that is not quoted."""
         now = self.path.index_of(self.store.step)
         values = f"J = {short(self.path.costs[now])}    {self._values(self.path.thetas[now])}"
-        return slice_remark(self.model, self.scene.view.path) or [(values, look().current)]
+        return slice_remark(self.model, self.scene.view.path, self.objective.attained) or [
+            (values, look().current)
+        ]
 
     def describe(self) -> str:
         text = _("J as a bowl over two parameters, with the path of descent on its wall.")
@@ -146,12 +148,14 @@ class BowlPanel(SurfacePanel, ContourPanel):
             keys.append((_("your run"), theme.ink, "line"))
         places = self.path.thetas[: self.path.index_of(step) + 1, pair]
         keys += self.draw_run(sketch, camera, places, "θ" + prime(self.model))
-        if self.scene.view.best_fit:
+        if self.scene.view.best_fit and self.objective.attained:
             self.draw_spot(sketch, camera, self.objective.best[pair], theme.best, 5.5, "star")
             keys.append((_("minimum"), theme.best, "star"))
         return keys
 
     def landmarks(self) -> dict[str, Point]:
+        if not self.objective.attained:
+            return super().landmarks()
         return super().landmarks() | {"minimum": self.pixel_of(self.objective.best[self.pair])}
 
     def ghost_at(self, at: Point) -> None:

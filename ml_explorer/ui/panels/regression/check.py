@@ -16,7 +16,13 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
 _OUR_SCALINGS = ("none", "standard", "range")
-_RIGHT_TITLES = {"theta": later("right θ"), "cost": later("right J"), "gradient": later("right gradient")}
+_RIGHT_TITLES = {
+    "theta": later("right θ"),
+    "cost": later("right J"),
+    "gradient": later("right gradient"),
+    "change": later("right change in θ"),
+    "distance": later("right change in θ"),
+}
 _MOST_VALUES = 4  # in a cell of the table
 _ROW_PIXELS = 22
 _LEAST_TABLE_ROWS = 2.3  # the sentences leave room for the titles and one row

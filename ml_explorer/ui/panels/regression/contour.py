@@ -119,13 +119,18 @@ class ContourPanel(PlotPanel):
         theme, path = look(), self.path
         symbols = ", ".join(moved_symbol(self.model, place) for place in self.pair)
         values = [(self._values(path.thetas[path.index_of(self.store.step)]), theme.current)]
-        return [(f"J({symbols})    ", theme.ink), *(slice_remark(self.model, self.scene.view.path) or values)]
+        return [
+            (f"J({symbols})    ", theme.ink),
+            *(slice_remark(self.model, self.scene.view.path, self.objective.attained) or values),
+        ]
 
     def describe(self) -> str:
         path = self.path
         start = ", ".join(map(short, path.plan.start[self.pair]))
         best = ", ".join(map(short, path.objective.best[self.pair]))
         text = _("Contours of J. Descent starts at ({start}); the minimum is at ({best}).")
+        if not path.objective.attained:
+            text = _("Contours of J, which has no minimum. Descent starts at ({start}).")
         lines = [text.format(start=start, best=best), self.caption_line.text]
         return "\n".join(lines + self._conversion(path.thetas[path.index_of(self.store.step)]))
 

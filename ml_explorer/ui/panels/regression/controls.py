@@ -16,6 +16,8 @@ from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Timeline
 from ml_explorer.model.pca.component_features import all_features
 from ml_explorer.model.regression import edits
+from ml_explorer.model.regression.class_plots import plane_names
+from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.fit import best_fit, loss_options
 from ml_explorer.model.regression.fit_axes import has_transformed_axis
 from ml_explorer.model.regression.landscape import LANDSCAPE_PANELS, only_landscape
@@ -23,7 +25,6 @@ from ml_explorer.model.regression.plots import x_name
 from ml_explorer.model.regression.terms import term_count
 from ml_explorer.model.settings.regression import Descent
 from ml_explorer.model.topics import timeline
-from ml_explorer.ui.controls.columns import ColumnChoice
 from ml_explorer.ui.controls.field import (
     Choice,
     Command,
@@ -37,6 +38,7 @@ from ml_explorer.ui.controls.field import (
 from ml_explorer.ui.controls.generated import FAN, GENERATED
 from ml_explorer.ui.controls.options import option_control
 from ml_explorer.ui.panels.regression.alpha import AlphaField, largest_alpha
+from ml_explorer.ui.panels.regression.classes.controls import PositiveChoice, TargetChoice
 from ml_explorer.ui.panels.regression.column_fields import (
     Colour,
     Features,
@@ -83,6 +85,20 @@ def _shows(*panels: str) -> Callable[[Scene], bool]:
 _shows_map = _shows("contour", "pinned-contour")
 
 
+def _shows_line(scene: Scene) -> bool:
+    """Or a curve, as opposed to a boundary between two classes."""
+    return "fit" in scene.view.panels and not plane_names(scene)
+
+
+def _shows_numbers(scene: Scene) -> bool:
+    return "fit" in scene.view.panels and not classifies(scene.model)
+
+
+def _shows_one_curve(scene: Scene) -> bool:
+    model = scene.model
+    return "fit" in scene.view.panels and classifies(model) and len(model.inputs) == 1 and not model.levels
+
+
 def _switch(name: str, title: str, relevant: Callable[[Scene], bool]) -> Control:
     """For the setting of the view with the same name."""
     path = "view." + name.replace("-", "_")
@@ -98,6 +114,9 @@ def _has_scaled_start(scene: Scene) -> bool:
 
 
 def _error_styles(scene: Scene) -> Options:
+    if plane_names(scene):  # there is no height for a line to span
+        style = "lines" if scene.view.residuals == "none" else scene.view.residuals
+        return [("none", _("hidden")), (style, _("areas"))]
     areas = _("squares") if scene.model.loss == "squared" else _("areas")
     return [("none", _("hidden")), ("lines", _("lines")), ("squares", areas)]
 
@@ -158,12 +177,13 @@ _LOSSES = fixed(**{loss.name: loss.title for loss in LOSSES.values()})
 
 _CONTROLS = (
     Control("x", DATA, lambda s: XChoice(s, "x")),
-    Control("y", DATA, lambda s: ColumnChoice(s, "y", "model.target")),
+    Control("y", DATA, TargetChoice),
+    Control("positive", DATA, PositiveChoice, lambda scene: classifies(scene.model)),
     Control(
         "original-axes",
         DATA,
         lambda s: Toggle(s, later("Original axes"), "view.original_axes"),
-        lambda scene: "fit" in scene.view.panels and has_transformed_axis(scene),
+        lambda scene: _shows_line(scene) and has_transformed_axis(scene),
     ),
     Control("features", DATA, lambda s: Features(s, later("Features"), "model.features"), _several_columns),
     Control(
@@ -175,9 +195,7 @@ _CONTROLS = (
         lambda s: OwnSlopes(s, later("A slope for each group")),
         lambda scene: number_and_category(scene) is not None,
     ),
-    Control(
-        "fit-colour", DATA, Colour, lambda scene: "fit" in scene.view.panels and bool(scene.data.text_names)
-    ),
+    Control("fit-colour", DATA, Colour, lambda scene: _shows_line(scene) and bool(scene.data.text_names)),
     *GENERATED,
     *FAN,
     Control(
@@ -266,18 +284,19 @@ _CONTROLS = (
         lambda s: Choice(s, later("Errors"), "view.residuals", _error_styles),
         _shows("fit", "space"),
     ),
-    Control("bands", SHOW, lambda s: Toggle(s, later("95 % bands"), "view.bands"), _shows("fit"), True),
+    Control("bands", SHOW, lambda s: Toggle(s, later("95 % bands"), "view.bands"), _shows_line, True),
     Control(
         "all-losses",
         SHOW,
         lambda s: Toggle(s, later("Each cost's best line"), "view.all_losses"),
-        _shows("fit"),
+        _shows_numbers,
         advanced=True,
     ),
     _switch(
         "pulls", later("Each point's pull"), lambda s: _shows("fit")(s) and shows_line_in_units_of_cost(s)
     ),
-    _switch("line-marks", later("Intercept and slope"), lambda s: _shows("fit")(s) and has_line_marks(s)),
+    _switch("line-marks", later("Intercept and slope"), lambda s: _shows_numbers(s) and has_line_marks(s)),
+    _switch("straight-fit", later("Straight fit"), _shows_one_curve),
     _switch("gradient-field", later("Gradient field"), _shows_map),
     _switch("step-parts", later("One step in two parts"), _shows_map),
     _switch("bowl-axes", later("The bowl's axes"), lambda s: _shows_map(s) and has_axes(s)),

@@ -67,4 +67,5 @@ def equation(scene: Scene, design: Design, theta: Floats, digits: int = 4, room:
             break
         text += addition
         written += 1
-    return f"h(x) = {text}" + (" + …" if len(theta) > written else "")
+    text += " + …" if len(theta) > written else ""
+    return f"h(x) = σ({text})" if design.link else f"h(x) = {text}"

@@ -4,6 +4,7 @@ from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.linear.least_squares import r_squared
 from ml_explorer.model.core.scatter import Bounds, Scatter
+from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.plots import predicted_points, residual_points
 from ml_explorer.ui.kit.theme import look
@@ -26,6 +27,8 @@ class _ErrorPanel(ScatterPanel):
     def caption(self) -> list[Span]:
         fit = best_fit(self.solution)
         figures = f"R² = {short(r_squared(fit.design, fit.error_length))}    RMSE = {short(fit.rmse)}"
+        if classifies(self.scene.model):
+            figures = f"J = {short(fit.cost)}"
         return [(_("best fit") + "    ", look().best), (figures, look().ink)]
 
     def predicted_title(self) -> str:

@@ -145,7 +145,7 @@ class Predict(Field):
         exact = descended = None
         if run in solution.results and len(wanted) == len(solution.scene.model.inputs):
             fit, path = best_fit(solution), run(solution)
-            exact = fit.hypothesis.at(wanted)
+            exact = fit.hypothesis.at(wanted) if fit.separable == "no" else None
             descended = (
                 None if path.status == "diverged" else fit.design.hypothesis(path.thetas[-1]).at(wanted)
             )

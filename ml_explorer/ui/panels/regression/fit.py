@@ -8,6 +8,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds, Scatter
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.regression.edits import add_point, set_start
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.fit_axes import fit_axes
@@ -27,11 +28,13 @@ from ml_explorer.ui.panels.scatter_panel import ScatterPanel
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
 _BLANK_CANVAS: Bounds = (0, 10, 0, 10)
 _LEVEL_SPAN = 0.7
+_ROOM_FOR_COST = 25  # characters
 _BRUSH_SPACING = 22  # pixels between drawn points
 
 
@@ -78,11 +81,15 @@ class FitPanel(ScatterPanel):
             if union(bounds, (left, right, bottom, top)) == (left, right, bottom, top):
                 return None
         bounds = union(bounds, *(layer.bounds(FitPicture(self)) for layer in self.layers()))
-        if bounds and self.fitted and not self.scene.view.path:  # the line has to be within the hand's reach
+        if bounds and self.lines_need_reaching():
             heights = self._heights(np.linspace(*bounds[:2], 9))
             if heights.max() < bounds[2] or heights.min() > bounds[3]:
                 bounds = union(bounds, (bounds[0], bounds[1], heights[4], heights[4]))
         return bounds or _BLANK_CANVAS
+
+    def lines_need_reaching(self) -> bool:
+        """Moved by hand, the line has to be in view."""
+        return self.fitted and not self.scene.view.path
 
     def layers(self) -> list[Layer[FitPicture]]:
         return shown_layers(FIT_LAYERS, self.solution)
@@ -103,11 +110,15 @@ class FitPanel(ScatterPanel):
         return picture.lines[int(np.nan_to_num(distances, nan=np.inf).argmin())]
 
     def caption(self) -> list[Span]:
+        return self.equation_and_cost(_ROOM_FOR_COST)
+
+    def equation_and_cost(self, spare: int) -> list[Span]:
+        """The equation leaves room for so many characters."""
         theme = look()
         if not self.fitted:
             return [(_("Points: {count:,}").format(count=self.scatter().positions.count), theme.muted)]
         path, design = run(self.solution), best_fit(self.solution).design
-        room = self.caption_room / theme.px(6.6) - 25  # J has to fit too
+        room = self.caption_room / theme.px(6.6) - spare
         text = equation(
             self.scene, design, design.unscale(theta_at(self.solution, self.store.step)), room=room
         )
@@ -130,12 +141,14 @@ class FitPanel(ScatterPanel):
     def draw(self, sketch: Sketch) -> None:
         picture = FitPicture(self)
         keys = [key for layer in self.layers() for key in layer.draw(sketch, picture)]
-        sketch.legend(
-            sorted(keys, key=lambda key: key[1] not in (sketch.theme.current, sketch.theme.ink))
-        )  # h(x) comes first
+        self.draw_keys(sketch, keys)
         if not len(self.scene.data):
             middle = sketch.lens.data((sketch.lens.width / 2, sketch.lens.height / 2))
             sketch.text(middle, _("Click or drag here to draw points"), sketch.theme.muted, 15)
+
+    def draw_keys(self, sketch: Sketch, keys: list[Key]) -> None:
+        """h(x) comes first."""
+        sketch.legend(sorted(keys, key=lambda key: key[1] not in (sketch.theme.current, sketch.theme.ink)))
 
     def hint_columns(self) -> tuple[str, ...]:
         return tuple(axis.name for axis in fit_axes(self.scene))
@@ -144,7 +157,7 @@ class FitPanel(ScatterPanel):
         return "\n".join([super().row_text(row), *influence_text(FitPicture(self), row)])
 
     def column_moves(self, across: float, up: float) -> dict[str, float]:
-        x, y = self.hint_columns()
+        x, y = (axis.name for axis in fit_axes(self.scene))
         steps = {y: up, x: across}
         data = self.scene.data  # a label cannot be moved
         return {name: step for name, step in steps.items() if data.source_name(name) not in data.text_names}
@@ -179,16 +192,22 @@ class FitPanel(ScatterPanel):
             row = None if self.scatter().large else self.row_at(at)
             return self._brush(at) if row is None else self.grab_row(row, at)
         # In a dense cloud there is a point everywhere, so there the line comes first.
-        if self.scatter().large and self._touches_line(at, 3):
-            return self._grab_line(at)
+        if self.scatter().large and (gesture := self.line_gesture(at, 3)):
+            return gesture
         return super().gesture_at(at)
 
     def grab_space(self, at: Point) -> Gesture:
-        return self._grab_line(at) if self._touches_line(at, 8) else super().grab_space(at)
+        return self.line_gesture(at, 8) or super().grab_space(at)
+
+    @property
+    def can_move_line(self) -> bool:
+        return self.fitted and (self.scene.view.path or not self.scene.view.exact)
+
+    def line_gesture(self, at: Point, reach: float) -> Gesture | None:
+        """If the line is within so many pixels."""
+        return self._grab_line(at) if self.can_move_line and self._touches_line(at, reach) else None
 
     def _touches_line(self, at: Point, reach: float) -> bool:
-        if not self.fitted or (self.scene.view.exact and not self.scene.view.path):
-            return False
         reach *= look().scale
         x = at[0] + np.array([-reach, 0, reach]) / self.lens.scale[0]
         line = self._nearest_line(at)
@@ -216,12 +235,16 @@ class FitPanel(ScatterPanel):
         hint = _("Drag to turn the line") if turns else _("Drag to lift the line")
         return Gesture(_("Move the line"), hint, move, cursor=Qt.CursorShape.SizeVerCursor)
 
+    def with_point(self, scene: Scene, at: Point, start: Point) -> Scene:
+        """It joins the group whose line was nearest to the `start` of the stroke."""
+        return add_point(scene, self.column_moves(*at), self._nearest_line(start).group)
+
     def _brush(self, at: Point) -> Gesture:
-        store, last, group = self.store, [at], self._nearest_line(at).group
+        store, last = self.store, [at]
 
         def add(to: Point) -> None:
             last[0] = to
-            store.preview(add_point(store.scene, self.column_moves(*to), group))
+            store.preview(self.with_point(store.scene, to, at))
 
         def move(to: Point) -> None:
             if self.lens.distance(last[0], to) > look().px(_BRUSH_SPACING):
@@ -230,9 +253,7 @@ class FitPanel(ScatterPanel):
         return Gesture(_("Add points"), "", move, lambda: add(at), cursor=Qt.CursorShape.CrossCursor)
 
     def _add(self, at: Point) -> None:
-        self.store.edit(
-            _("Add points"), add_point(self.store.scene, self.column_moves(*at), self._nearest_line(at).group)
-        )
+        self.store.edit(_("Add points"), self.with_point(self.store.scene, at, at))
 
     def double_click(self, at: Point) -> bool:
         if free := not self.draw_tool.isChecked() and self.row_at(at) is None:

@@ -53,7 +53,9 @@ def _table_formulas(solution: Solution) -> Formulas:
     prime = "" if model.scaling == "none" else "'"
     simple = model.intercept and term_count(model) == 2
     hypothesis = r"\cur{\theta_0}+\cur{\theta_1}\dat{x}" if simple else r"\cur{\theta}^T\dat{x}"
-    cost = _put(loss.formula, "E", _MISS)
+    if loss.link:
+        hypothesis = rf"\sigma({hypothesis}),\quad\sigma(z)={loss.link.formula}"
+    cost = _put(_put(_put(loss.formula, "E", _MISS), "H", r" h_\theta(x^{(i)})"), "Y", " y^{(i)}")
     mean = r"\frac{1}{b}\sum_{i\in B}" if OPTIMISERS[scene.descent.variant].random else r"\frac{1}{m}\sum_i"
     slope = mean + _put(loss.slope_formula, "E", _MISS) + rf"\,\dat{{{{x{prime}}}_j^{{(i)}}}}"
     gram = r"\dat{X}^T\dat{X}"
@@ -157,6 +159,7 @@ def _table_numbers(solution: Solution, theta: Floats, cost: float) -> Numbers:
     total = (1 + halved) * whole.count * max(cost - penalty, 0)
     divisor = f"(2 × {whole.count:,})" if halved else f"{whole.count:,}"
     ridge = f" + {short(penalty)}" if model.ridge else ""
+    least = f"θ = {_vector(fit.theta, usable_digits(fit.design, fit.theta))}"
     values = loss_options(solution, loss)
     options = [f"{_(option.title)} = {short(values[option.key])}" for option in loss.options]
     return {
@@ -167,7 +170,7 @@ def _table_numbers(solution: Solution, theta: Floats, cost: float) -> Numbers:
             [f"J = {short(total)} / {divisor}{ridge} = {short(cost)}"],
             *[options] * bool(loss.definition),
         ],
-        "normal": [[f"θ = {_vector(fit.theta, usable_digits(fit.design, fit.theta))}"]],
+        "normal": [[least if whole.attained else _("no minimum")]],
     }
 
 

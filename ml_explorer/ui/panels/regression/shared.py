@@ -23,12 +23,13 @@ def theta_title(data: Dataset, model: Model, place: int) -> str:
     return ("{theta} ({term})" if model.scaling == "none" else _("{theta} ({term}, scaled)")).format(**names)
 
 
-def slice_remark(model: Model, path: bool) -> list[Span]:
-    remark = (
-        _("A slice through the minimum; the path is its shadow.")
-        if path
-        else _("A slice through the minimum.")
-    )
+def slice_remark(model: Model, path: bool, has_minimum: bool) -> list[Span]:
+    if not has_minimum:
+        remark = _("A slice of J; the path is its shadow.") if path else _("A slice of J.")
+    elif path:
+        remark = _("A slice through the minimum; the path is its shadow.")
+    else:
+        remark = _("A slice through the minimum.")
     return [(remark, look().muted)] if term_count(model) > 2 else []
 
 

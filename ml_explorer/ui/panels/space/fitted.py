@@ -10,12 +10,15 @@ from ml_explorer.common.text import _
 from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.data.column import Column
+from ml_explorer.model.regression.class_plots import class_marks
+from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import hypothesis_at, run, theta_at
 from ml_explorer.model.regression.space import fitted_points, heights_over
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
+from ml_explorer.ui.panels.regression.classes.marks import class_keys, class_styles
 from ml_explorer.ui.panels.regression.equation import equation
 from ml_explorer.ui.panels.regression.shared import row_styles
 from ml_explorer.ui.panels.solid_panel import Pose
@@ -43,7 +46,10 @@ class Fitted(Content):
         self._solution, self._scene = solution, solution.scene
         self._step, self._ghost = step, ghost
         self.points = fitted_points(solution)
-        self.upright_column = self._scene.model.target
+        self._has_classes = classifies(self._scene.model) and not solution.problem([class_marks])
+        self.upright_column = (
+            "" if self._has_classes else self._scene.model.target
+        )  # a class cannot be dragged
         self._has_fit = self._scene.view.line and not solution.problem([run])
 
     @cached_property
@@ -77,7 +83,7 @@ class Fitted(Content):
         return ticks_of(column)
 
     def styles(self) -> Styles:
-        return row_styles(self._solution)
+        return class_styles(self._solution) if self._has_classes else row_styles(self._solution)
 
     def caption(self, pose: Pose, room: float) -> list[Span]:
         theme, solution = look(), self._solution
@@ -131,6 +137,10 @@ class Fitted(Content):
         return len(self._scene.model.inputs) > 2
 
     @property
+    def _shows_best(self) -> bool:
+        return self._scene.view.best_fit and best_fit(self._solution).separable == "no"
+
+    @property
     def _shows_squares(self) -> bool:
         return self._scene.view.residuals == "squares" and self._scene.model.loss == "squared"
 
@@ -145,7 +155,7 @@ class Fitted(Content):
 
         def draw_sheet() -> None:
             sheet.draw(sketch, camera, theme.current)
-            if self._scene.view.best_fit:
+            if self._shows_best:
                 self._sheet(camera.box, fit.hypothesis).draw_rim(sketch, camera, theme.best, 2.6, dashed=True)
             if self._ghost is not None and len(self._ghost) == len(fit.theta) and not sketch.figure:
                 ghost = self._sheet(camera.box, fit.design.hypothesis(self._ghost))
@@ -163,7 +173,7 @@ class Fitted(Content):
         theme, view, rows = look(), self._scene.view, split(self._solution)
         name = _("h(x), others at their means") if self._is_slice else "h(x)"
         keys: list[Key] = [(name if sheet.in_view else _("h(x) is out of view"), theme.current, "line")]
-        if view.best_fit:
+        if self._shows_best:
             keys.append((_("best fit"), theme.best, "dash"))
         if view.residuals != "none":
             name = _("squared errors") if self._shows_squares else _("errors")
@@ -172,6 +182,8 @@ class Fitted(Content):
             keys.append((name, theme.residual, "square" if self._shows_squares else "line"))
         if self._is_slice:
             keys.append((_("each row's own prediction"), theme.current, "cross"))
+        if self._has_classes:
+            return keys + class_keys(self._solution)
         if rows.held_out is not None:
             keys.append((_("held out"), theme.serial(1), "diamond"))
         if self._scene.model.examples is not None and self._scene.model.examples < rows.available:

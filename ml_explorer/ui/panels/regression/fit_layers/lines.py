@@ -2,6 +2,7 @@
 
 from ml_explorer.common.text import _
 from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.kit.theme import faded
@@ -28,11 +29,14 @@ def _draw_current(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 def _shows_best(scene: Scene) -> bool:
     """Among each cost's best line, it is drawn and named with the others."""
-    return scene.view.line and scene.view.best_fit and not scene.view.all_losses
+    return scene.view.line and scene.view.best_fit and (not scene.view.all_losses or classifies(scene.model))
 
 
 def _draw_best(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    heights = picture.along(best_fit(picture.solution).hypothesis, picture.x)
+    fit = best_fit(picture.solution)
+    if fit.separable != "no":  # a steeper curve is always better
+        return []
+    heights = picture.along(fit.hypothesis, picture.x)
     sketch.curve(picture.x, heights, picture.group_colour or sketch.theme.best, _WIDTH, dashed=True)
     return [(_("best fit"), sketch.theme.muted if picture.group else sketch.theme.best, "dash")]
 

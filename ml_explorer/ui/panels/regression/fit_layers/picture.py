@@ -10,6 +10,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.maths.linear.design import Design, Hypothesis
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
+from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.fit_axes import FitAxis, fit_axes, inputs_along, kin_of_x, x_of_rows
 from ml_explorer.model.regression.grouping import Group, grouping, inputs_in_group
 from ml_explorer.model.regression.plots import x_name
@@ -52,7 +53,12 @@ class FitPicture:
         """From the left edge to the right, at enough places to draw the model's line or curve."""
         model = self.scene.model
         bent = self.across.undone or self.up.undone or self.across.levels or kin_of_x(self.scene)
-        straight = model.degree == 1 and all(a != b for a, b in model.products) and not bent
+        straight = (
+            not classifies(model)
+            and model.degree == 1
+            and all(a != b for a, b in model.products)
+            and not bent
+        )
         return np.linspace(*self.panel.lens.bounds[:2], 2 if straight else _POINTS_OF_A_CURVE)
 
     @cached_property
@@ -122,4 +128,4 @@ def shows_line(scene: Scene) -> bool:
 
 def shows_line_in_units_of_cost(scene: Scene) -> bool:
     """Where the axis undoes a transformation of y, lengths and areas on it are not those that J adds up."""
-    return scene.view.line and not fit_axes(scene)[1].undone
+    return scene.view.line and not fit_axes(scene)[1].undone and not classifies(scene.model)
