@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ import numpy as np
 
 from ml_explorer.common import limits
 from ml_explorer.common.arrays import Floats
-from ml_explorer.common.text import InputError
+from ml_explorer.common.notation import NOTATIONS, using_notation
+from ml_explorer.common.text import InputError, check_among
 from ml_explorer.files import tables
 from ml_explorer.files.inputs import input_rows, one_input_row
 from ml_explorer.maths.optimisers import OPTIMISERS
@@ -31,6 +33,13 @@ _MOST_LOOPED_ITERATIONS = 10_000
 
 
 class Fit(FitResult):
+    _notation: str | None = None
+
+    @cached_property
+    def notices(self) -> list[str]:
+        with using_notation(self._notation):
+            return super().notices
+
     def predict(self, inputs: Any) -> Floats:
         """For rows of the features: an array or one row; or a mapping, frame or file with their names.
 
@@ -127,6 +136,7 @@ def fit(
     method: str = "normal",
     predict: Any = None,
     history: Any = None,
+    notation: str | None = None,
     **options: Any,
 ) -> Fit:
     """Fits `data`'s target column, or `y` against `data`'s columns.
@@ -135,7 +145,9 @@ def fit(
     `loss`, `delta`, `positive`. With `loss="logistic"` a prediction is a probability.
     With `method="descent"`: `alpha`, `iterations`, `variant`, `momentum`, `batch_size`, `start`.
     `history` is the θ or J of your own descent; the verdict on it is in `check`, and in words in `notices`.
+    `notation` is "theta", "wb" or "beta": the symbols in `notices`.
     """
+    check_among([notation or "theta"], NOTATIONS)
     if method not in ("normal", "descent"):
         raise InputError("The method is “normal” or “descent”, not “{method}”.", method=method)
     scene = _scene(data, y, options)
@@ -154,7 +166,10 @@ def fit(
     solution = solve(scene)
     if history is not None:
         diagnosis(solution)  # raises if the run cannot be checked
-    return Fit(solution, method)
+    with using_notation(notation):
+        result = Fit(solution, method)
+    result._notation = notation
+    return result
 
 
 def pca(
@@ -195,7 +210,13 @@ def cluster(
 
 
 def explore(
-    data: Any = None, y: Any = None, *, history: Any = None, block: bool | None = None, **options: Any
+    data: Any = None,
+    y: Any = None,
+    *,
+    history: Any = None,
+    block: bool | None = None,
+    notation: str | None = None,
+    **options: Any,
 ) -> Any:
     """Opens the window and returns it. It blocks until closed, except in IPython or with `block=False`.
 
@@ -204,6 +225,7 @@ def explore(
     from ml_explorer.model.core.defaults import demo_scene
     from ml_explorer.ui.launch import check_platform
 
+    check_among([notation or "theta"], NOTATIONS)
     scene = demo_scene() if data is None else _scene(data, y, options)
     if not scene.model.target:
         # The window outlives the call, so it must not share arrays that the caller may change.
@@ -214,4 +236,4 @@ def explore(
     check_platform()
     from ml_explorer.ui.shell.app import open_window
 
-    return open_window(scene, block, Path(data) if isinstance(data, str | os.PathLike) else None)
+    return open_window(scene, block, Path(data) if isinstance(data, str | os.PathLike) else None, notation)

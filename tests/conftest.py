@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from ml_explorer.common.notation import set_notation
 from ml_explorer.common.text import set_language
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -25,6 +26,7 @@ def _own_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("ML_EXPLORER_HOME", str(tmp_path_factory.mktemp("home")))
     yield
     set_language("en")
+    set_notation("theta")
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 
 from ml_explorer.cli.early import WrongUsage, chosen_language
 from ml_explorer.cli.streams import discard_output, is_closed_pipe, prepare_streams
+from ml_explorer.common.notation import set_notation
 from ml_explorer.common.text import InputError, _, set_language
 
 Complain = Callable[[str, str], None]  # takes a message, and details or ""
@@ -26,8 +27,10 @@ def _run(words: list[str]) -> int:
         return 0
     from ml_explorer.cli import commands
     from ml_explorer.cli.arguments import parse
+    from ml_explorer.files.preferences import load_preferences
 
     command, options = parse(words)
+    set_notation(options.notation or load_preferences().notation)
     status = commands.command_named(command)(options)
     sys.stdout.flush()
     return status

@@ -7,6 +7,7 @@ from typing import Any
 
 from ml_explorer import __version__
 from ml_explorer.cli.early import Parser
+from ml_explorer.common.notation import NOTATIONS
 from ml_explorer.common.options import Option
 from ml_explorer.common.text import LANGUAGES, _
 from ml_explorer.files.tables import ImportOptions
@@ -92,6 +93,7 @@ def _parser(command: str, summaries: dict[str, str]) -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--version", action="version", version=f"ml-explorer {__version__}")
     add("--language", choices=LANGUAGES)
+    add("--notation", choices=NOTATIONS, help=_("the symbols on screen and in exports"))
     if command != "lessons":
         add(
             "file",
@@ -139,9 +141,10 @@ def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
         "export": _("Writes a figure, table, script, scene or handout."),
         "lessons": _("Lists the lessons."),
     }
-    if words[:1] == ["--language"] and words[2:3] and words[2] in summaries:
-        words = [*words[2:], *words[:2]]
-    command = words.pop(0) if words and words[0] in summaries else "window"
+    place = 0
+    while place < len(words) and words[place] in ("--language", "--notation"):  # these may come first
+        place += 2
+    command = words.pop(place) if place < len(words) and words[place] in summaries else "window"
     return command, _parser(command, summaries).parse_args(words)
 
 

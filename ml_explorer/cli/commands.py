@@ -88,9 +88,9 @@ def topic_command(name: str, options: Namespace) -> int:
 def lessons(options: Namespace) -> int:
     from ml_explorer.files.course import COURSE
     from ml_explorer.files.lessons import built_in
-    from ml_explorer.model.lessons.text import words
+    from ml_explorer.model.lessons.wording import plain
 
-    rows: Table = [[each.name, words(each.title), len(each.steps)] for each in map(built_in, COURSE)]
+    rows: Table = [[each.name, plain(each.title), len(each.steps)] for each in map(built_in, COURSE)]
     if options.json:
         print_json({"lessons": [dict(zip(("name", "title", "steps"), row, strict=True)) for row in rows]})
     else:
@@ -176,7 +176,7 @@ def window(options: Namespace) -> int:
     check_platform()
     from ml_explorer.ui.shell import app
 
-    shown = app.new_window(scene, language=options.language or "")
+    shown = app.new_window(scene, language=options.language or "", notation=options.notation)
     if file:
         shown.document.open(file, reading, lambda scene: _adjusted(scene, options))
     if lesson:

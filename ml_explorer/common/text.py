@@ -2,12 +2,14 @@
 
 `_("…")` translates now. `later("…")` only marks a constant, to pass through `_` when shown.
 `Message("… {name}", name=…)` is a sentence that is translated each time it is shown.
+Translating also puts a text into the teacher's notation, before any value goes into it.
 """
 
 from collections.abc import Collection, Iterable
 from functools import cache
 
 from ml_explorer.common.assets import ASSETS
+from ml_explorer.common.notation import rewritten
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文", "zh_TW": "繁體中文"}
 _language = "en"
@@ -30,8 +32,13 @@ def _catalogue(code: str) -> dict[str, str]:
         return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
 
 
-def _(english: str) -> str:
+def translated(english: str) -> str:
+    """Still in θ and h, for a caller that knows the model and rewrites it to suit."""
     return english if _language == "en" else _catalogue(_language).get(english, english)
+
+
+def _(english: str) -> str:
+    return rewritten(translated(english))
 
 
 def later(english: str) -> str:

@@ -20,6 +20,7 @@ _FILE = "preferences.json"
 
 class Preferences(msgspec.Struct, frozen=True):
     language: Literal["", "en", "zh_CN", "zh_TW"] = ""  # empty: the system's
+    notation: Literal["theta", "wb", "beta"] = "theta"
     theme: Literal["light", "dark", "projector"] = "light"
     text_size: Annotated[float, msgspec.Meta(ge=0.7, le=2)] = 1.0
     animate: bool = True

@@ -1,8 +1,9 @@
-"""A short numpy or Octave script that reproduces the numbers on screen, in the lessons' notation."""
+"""A short numpy or Octave script that reproduces the numbers on screen, in the teacher's notation."""
 
 from pathlib import Path
 
 from ml_explorer.common import progress
+from ml_explorer.common.notation import rewritten_code
 from ml_explorer.files.atomic import replacing
 from ml_explorer.model.core.script import Script
 from ml_explorer.model.core.solution import Solution
@@ -32,5 +33,5 @@ def write_script(solution: Solution, path: Path, step: int | None = None) -> lis
                 frame = pl.from_numpy(values[first : first + _ROWS_AT_ONCE], orient="row")
                 handle.write(frame.write_csv(include_header=False).encode())
     with replacing(path) as handle:
-        handle.write(("\n".join(script.lines) + "\n").encode())
+        handle.write(("\n".join(map(rewritten_code, script.lines)) + "\n").encode())
     return list(script.companions)

@@ -24,7 +24,7 @@ from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.fit import best_fit, classes
 from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import run
-from ml_explorer.model.regression.terms import terms_of, theta_symbol
+from ml_explorer.model.regression.terms import moved_symbol, terms_of, theta_symbol
 from ml_explorer.model.settings.regression import indicator_name
 from ml_explorer.model.topics import TOPICS
 
@@ -160,7 +160,14 @@ def write_history(solution: Solution, path: Path) -> None:
         return
     model, descent, design = solution.scene.model, run(solution), best_fit(solution).design
     names = [f"{theta_symbol(model, place)} {term.name}" for place, term in enumerate(terms_of(model))]
-    scaled = [] if model.scaling == "none" else [f"θ′{name[1:]} ({_('scaled')})" for name in names]
+    scaled = (
+        []
+        if model.scaling == "none"
+        else [
+            f"{moved_symbol(model, place)} {term.name} ({_('scaled')})"
+            for place, term in enumerate(terms_of(model))
+        ]
+    )
 
     def slices() -> Iterator[list[Cells]]:
         steps, thetas = descent.every_step()

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.notation import notation
 
 _MOST_CELLS_INLINE = 5000
 _MOST_CELLS_REPEATED = 25
@@ -25,7 +26,8 @@ class Script:
         self.path = path
         self.step = step
         self.octave = path.suffix.lower() == ".m"
-        self.lines: list[str] = []
+        self.lines: list[str] = []  # in θ and h until they are written out
+        self.has_intercept = True
         self.companions: dict[Path, Floats] = {}  # matrices too large to write out, by their file
         self._matrices: dict[str, Floats] = {}
 
@@ -41,10 +43,29 @@ class Script:
 
     def show(self, name: str, numpy: str, octave: str | None = None) -> None:
         """Prints an expression at full precision, as `name = 1.5 2.5`."""
+        if name.startswith("theta") and notation() == "wb":
+            self._show_w_and_b(name.removeprefix("theta"), numpy, octave)
+            return
+        if notation() == "beta":
+            name = name.replace("theta", "beta")
         self.code(
             f'print("{name} =", *np.ravel({numpy}))',
             f'fprintf("{name} =%s\\n", sprintf(" %.17g", {octave or numpy}));',
         )
+
+    def _show_w_and_b(self, suffix: str, numpy: str, octave: str | None) -> None:
+        if not self.has_intercept:
+            self.show("w" + suffix, numpy, octave)
+            return
+        self.code(f"found = {numpy}", f"found = {octave or numpy};")
+        self.show("b" + suffix, "found[0]", "found(1)")
+        self.show("w" + suffix, "found[1:]", "found(2:end)")
+
+    def name_parameters(self, has_intercept: bool) -> None:
+        """Call it before anything is shown of θ."""
+        self.has_intercept = has_intercept
+        if notation() == "wb":
+            self.comment("The vector theta holds b, then w" if has_intercept else "The vector theta is w")
 
     def matrix(self, name: str, values: Floats) -> None:
         """A large one goes into a new file beside the script."""

@@ -8,16 +8,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ml_explorer.common.notation import Form
 from ml_explorer.common.text import InputError
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Value as Value
 from ml_explorer.model.lessons.text import PLACEHOLDER, Piece, pieces, quoted_names
+from ml_explorer.model.regression.symbols import shown_form
 from ml_explorer.model.topics import FACTS as FACTS
 
 Values = Mapping[str, Value]
 
 # These describe the window, not the scene: the current step, rows selected, and whether one is hovered.
 VIEW_FACTS = ("step", "selected", "hovering")
+_HAS_INTERCEPT = "has intercept"  # with its space, no lesson can quote it
+_HAS_ONE_SLOPE = "has one slope"
 _ROUNDING = 1e-6  # what "~=" allows for
 _CONDITION = re.compile(r"\s*(\w+)\s*(<=|>=|==|!=|~=|<|>)\s*([-+.\w]+)\s*")
 
@@ -94,8 +98,9 @@ def names_in_conditions(conditions: Iterable[str], own: Collection[str] = ()) ->
 
 
 def figures(solution: Solution, names: Iterable[str]) -> dict[str, Value]:
-    """None for a figure that this scene does not have."""
-    found: dict[str, Value] = {}
+    """None for a figure that this scene does not have. They carry the model's form, for `form_in`."""
+    form = shown_form(solution.scene)
+    found: dict[str, Value] = {_HAS_INTERCEPT: form.intercept, _HAS_ONE_SLOPE: form.one_slope}
     for name in set(names) & FACTS.keys():
         try:
             with np.errstate(all="ignore"):
@@ -104,6 +109,11 @@ def figures(solution: Solution, names: Iterable[str]) -> dict[str, Value]:
             value = None
         found[name] = value.item() if isinstance(value, np.generic) else value
     return found
+
+
+def form_in(values: Values) -> Form:
+    """Of the model that these figures are about, so that the words name θ₁ as the panels do."""
+    return Form(bool(values.get(_HAS_INTERCEPT, True)), bool(values.get(_HAS_ONE_SLOPE)))
 
 
 def holds(conditions: Iterable[str], values: Values) -> bool:

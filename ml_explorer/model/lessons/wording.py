@@ -5,21 +5,25 @@ All of it passes through `_source`, before any figure or column name is filled i
 
 import re
 
+from ml_explorer.common.notation import notation, rewritten, rewritten_tex
 from ml_explorer.common.numbers import short
 from ml_explorer.model.core.topic import ColumnName
-from ml_explorer.model.lessons.facts import Value, Values
+from ml_explorer.model.lessons.facts import Value, Values, form_in
 from ml_explorer.model.lessons.problem import Drawn
 from ml_explorer.model.lessons.text import MATHS_PLACEHOLDER, PLACEHOLDER, Piece, Text, pieces, words
 
 _NO_VALUES: Values = {}
 _DRAWN_DECIMALS = 4
 _DRAWN_DIGITS = 10
+_INSTEAD = re.compile(r"\\instead\{(wb|beta)\}")  # what follows is the whole text in that notation
 _TEX_COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
 _TEX_SUBSCRIPT = re.compile(r"_\{?(\d)\}?")
 _SYMBOLS = {
     "alpha": "α",
     "beta": "β",
+    "gamma": "γ",
     "theta": "θ",
+    "cdot": "·",
     "lambda": "λ",
     "mu": "μ",
     "sigma": "σ",
@@ -32,9 +36,19 @@ _SYMBOLS = {
 }
 
 
-def _source(piece: Piece) -> str:
-    """The author's own words or LaTeX, which never hold the user's data."""
-    return piece.text
+def _source(source: str, values: Values, is_formula: bool = False) -> list[Piece]:
+    """The author's own words or LaTeX, which never hold the user's data, in the teacher's notation."""
+    usual, *others = _INSTEAD.split(source)
+    own = dict(zip(others[::2], others[1::2], strict=True)).get(notation())
+    chosen = (usual if own is None else own).strip()
+    parts = [Piece(chosen, is_maths=True)] if is_formula else pieces(chosen)
+    if own is not None:
+        return parts
+    form = form_in(values).covering(chosen)
+    return [
+        Piece((rewritten_tex if part.is_maths else rewritten)(part.text, form), part.is_maths)
+        for part in parts
+    ]
 
 
 def _in_words(value: Value) -> str:
@@ -64,9 +78,7 @@ def filled(source: str, values: Values) -> str:
     return PLACEHOLDER.sub(figure, source)
 
 
-def shown_formula(tex: str, values: Values = _NO_VALUES) -> str:
-    """LaTeX that is ready to typeset."""
-
+def _filled_formula(tex: str, values: Values) -> str:
     def number(match: re.Match[str]) -> str:
         value = values.get(match["name"].strip("()"))
         if not isinstance(value, int | float):
@@ -74,22 +86,29 @@ def shown_formula(tex: str, values: Values = _NO_VALUES) -> str:
         digits = _in_words(value).replace("−", "-").replace(",", "")
         return "{" + _bracketed(match["name"], digits) + "}"
 
-    return MATHS_PLACEHOLDER.sub(number, _source(Piece(tex, is_maths=True)))
+    return MATHS_PLACEHOLDER.sub(number, tex)
+
+
+def shown_formula(tex: str, values: Values = _NO_VALUES) -> str:
+    """LaTeX that is ready to typeset."""
+    (formula,) = _source(tex, values, is_formula=True)
+    return _filled_formula(formula.text, values)
 
 
 def shown(text: Text, values: Values = _NO_VALUES) -> tuple[Piece, ...]:
     """In the current language, with its figures filled in."""
     return tuple(
-        Piece(shown_formula(piece.text, values), is_maths=True)
+        Piece(_filled_formula(piece.text, values), is_maths=True)
         if piece.is_maths
-        else Piece(filled(_source(piece), values))
-        for piece in pieces(words(text).strip())
+        else Piece(filled(piece.text, values))
+        for piece in _source(words(text), values)
     )
 
 
 def _spelled_out(tex: str) -> str:
     """A rough likeness in plain characters."""
-    text = _TEX_COMMAND.sub(lambda match: _SYMBOLS.get(match[1], ""), tex)
+    text = tex.replace(r"\hat{y}", "ŷ")
+    text = _TEX_COMMAND.sub(lambda match: _SYMBOLS.get(match[1], ""), text)
     text = _TEX_SUBSCRIPT.sub(lambda match: "₀₁₂₃₄₅₆₇₈₉"[int(match[1])], text)
     return re.sub("[{}_]", "", text)
 

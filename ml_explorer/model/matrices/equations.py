@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ml_explorer.common.notation import ANY_FORM, Form, column_symbol, rewritten
 from ml_explorer.common.text import Message
 from ml_explorer.maths import exact
 from ml_explorer.maths.exact import Exact
@@ -22,6 +23,12 @@ class Named:
     typed: Grid = ()  # … and its entries as they are kept there
     whole: tuple[int, int] | None = None  # its true shape, if `cells` is only the top left corner
     in_fractions: bool = False  # a fraction was typed into it, or into a matrix that it comes from
+    form: Form = ANY_FORM  # of the θ in its name
+
+    @property
+    def title(self) -> str:
+        """Its name in the teacher's notation. Lessons point at it by `name`."""
+        return column_symbol(self.form) if self.name == "θ" else rewritten(self.name, self.form)
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -44,7 +44,7 @@ class _Origin(NamedTuple):
 
 def symbol(matrix: Named, row: int, column: int) -> str:
     """Such as A₁₂, or (AB)₂₁."""
-    name = matrix.name if len(matrix.name) == 1 else f"({matrix.name})"
+    name = matrix.title if len(matrix.title) == 1 else f"({matrix.title})"
     return name + "".join(map(subscript, matrix.subscripts(row, column)))
 
 
@@ -59,7 +59,7 @@ def _pair(left: str, sign: str, right: str, lead: str = " = ") -> Phrase:
 
 def _alone(equation: Equation, i: int, j: int) -> _Origin:
     words = Message(
-        "row {row}, column {column} of {left}", row=i + 1, column=j + 1, left=equation.result.name
+        "row {row}, column {column} of {left}", row=i + 1, column=j + 1, left=equation.result.title
     )
     return _Origin(words, (), [])
 
@@ -70,8 +70,8 @@ def _of_sum(equation: Equation, i: int, j: int) -> _Origin:
         "row {row}, column {column} of {left} plus the same entry of {right}",
         row=i + 1,
         column=j + 1,
-        left=left.name,
-        right=right.name,
+        left=left.title,
+        right=right.title,
     )
     return _Origin(words, (((i, j),), ((i, j),)), [_pair(left.text(i, j), " + ", right.text(i, j))])
 
@@ -82,15 +82,15 @@ def _of_multiple(equation: Equation, i: int, j: int) -> _Origin:
         "{left} times row {row}, column {column} of {right}",
         row=i + 1,
         column=j + 1,
-        left=factor.name,
-        right=matrix.name,
+        left=factor.title,
+        right=matrix.title,
     )
     return _Origin(words, (((0, 0),), ((i, j),)), [_pair(factor.text(0, 0), "·", matrix.text(i, j))])
 
 
 def _of_product(equation: Equation, i: int, j: int) -> _Origin:
     left, right = equation.operands
-    names = {"left": left.name, "right": right.name, "row": i + 1, "column": j + 1}
+    names = {"left": left.title, "right": right.title, "row": i + 1, "column": j + 1}
     if right.shape[1] == 1:
         words = Message("row {row} of {left} times {right}", **names)
     else:
@@ -106,7 +106,7 @@ def _of_product(equation: Equation, i: int, j: int) -> _Origin:
 
 def _of_transpose(equation: Equation, i: int, j: int) -> _Origin:
     (matrix,) = equation.operands
-    words = Message("row {column} of {left} becomes column {column}", column=j + 1, left=matrix.name)
+    words = Message("row {column} of {left} becomes column {column}", column=j + 1, left=matrix.title)
     return _Origin(words, (((j, None), (j, i)),), [(_EQUALS, (symbol(matrix, j, i), "first"))])
 
 
@@ -116,7 +116,7 @@ def _of_inverse(equation: Equation, i: int, j: int) -> _Origin:
         "± det of {left} without row {column} and column {row}, over det {left}",
         row=i + 1,
         column=j + 1,
-        left=matrix.name,
+        left=matrix.title,
     )
     places = range(len(matrix.cells))
     minor = tuple((row, column) for row in places for column in places if row != j and column != i)

@@ -1,6 +1,6 @@
 """The parts of a solution that concern the matrix playground."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -22,7 +22,7 @@ from ml_explorer.model.matrices.equations import (
 from ml_explorer.model.matrices.writing import written
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.row_split import split
-from ml_explorer.model.regression.terms import terms_of
+from ml_explorer.model.regression.terms import form_of, terms_of
 from ml_explorer.model.settings.matrices import Matrices
 
 _ROWS_PREDICTED = 4
@@ -152,6 +152,7 @@ def _predictions(solution: Solution) -> Working:
     x = _corner("X", design, (example_count, term_count))
     theta = _corner("θ", fit.theta[:_TERMS_SHOWN, None], (term_count, 1))
     result = _corner("Xθ", fit.hypothesis(cells)[:, None], (example_count, 1))
+    theta, result = (replace(each, form=form_of(scene.model)) for each in (theta, result))
 
     term_names = [term.title(scene.data)[:_LONGEST_TERM_NAME] if term.factors else "1" for term in terms]
     if term_count > len(terms):

@@ -46,6 +46,7 @@ def write_descent(script: Script, path: Run) -> None:
 def write_landscape(script: Script, solution: Solution) -> None:
     landscape, path = landscape_of(solution.scene), landscape_run(solution)
     script.comment(f"A made-up cost ({landscape.name})")
+    script.name_parameters(has_intercept=len(landscape.box) > 1)
     script.code(*landscape.script())
     if path.optimiser.random:
         script.matrix("tilts", landscape.tilts)

@@ -139,10 +139,10 @@ def _least_squares(script: Script, solution: Solution) -> None:
     terms = len(fit.theta)
     if model.ridge:
         script.code(
-            f"A, b = np.vstack([X, np.diag(penalty**0.5)]), np.append(y, np.zeros({terms}))",
-            f"A = [X; diag(sqrt(penalty))];\nb = [y; zeros({terms}, 1)];",
+            f"A, padded_y = np.vstack([X, np.diag(penalty**0.5)]), np.append(y, np.zeros({terms}))",
+            f"A = [X; diag(sqrt(penalty))];\npadded_y = [y; zeros({terms}, 1)];",
         )
-    left, right = ("A", "b") if model.ridge else ("X", "y")
+    left, right = ("A", "padded_y") if model.ridge else ("X", "y")
     if fit.singular and not model.ridge:
         script.code(
             "theta = np.linalg.pinv(X, 1e-12) @ y  # singular: the least-norm answer",
@@ -196,6 +196,7 @@ def write_regression(script: Script, solution: Solution) -> None:
     for name, levels in scene.model.levels:
         script.comment(f"{quoted(name)} is {quoted(levels[0])} where all its indicators are 0")
     _table(script, scene, "data", rows)
+    script.name_parameters(scene.model.intercept)
     for write in (_design, _cost, _minimum, write_intervals):
         write(script, solution)
     write_descent(script, run(solution))

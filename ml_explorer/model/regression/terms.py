@@ -7,6 +7,7 @@ import numpy as np
 
 from ml_explorer.common import limits
 from ml_explorer.common.arrays import Ints
+from ml_explorer.common.notation import Form, rewritten
 from ml_explorer.common.numbers import subscript, superscript
 from ml_explorer.common.text import InputError, _
 from ml_explorer.maths.linear.basis import Layout
@@ -91,9 +92,13 @@ def terms_of(model: Model) -> tuple[Term, ...]:
     return (*terms, *_product_terms(model))
 
 
-def theta_symbol(model: Model, place: int) -> str:
+def form_of(model: Model) -> Form:
+    return Form(model.intercept, one_slope=term_count(model) - model.intercept == 1)
+
+
+def theta_symbol(model: Model, place: int, mark: str = "") -> str:
     """θ₀ is always the intercept, so a model without one begins at θ₁."""
-    return "θ" + subscript(place + (not model.intercept))
+    return rewritten("θ" + mark + subscript(place + (not model.intercept)), form_of(model))
 
 
 def prime(model: Model) -> str:
@@ -103,7 +108,12 @@ def prime(model: Model) -> str:
 
 def moved_symbol(model: Model, place: int) -> str:
     """Of the θⱼ that descent moves: θ′ⱼ if the terms are scaled."""
-    return theta_symbol(model, place).replace("θ", "θ" + prime(model))
+    return theta_symbol(model, place, prime(model))
+
+
+def moved_vector(model: Model) -> str:
+    """The symbol for all of them together."""
+    return rewritten("θ" + prime(model), form_of(model))
 
 
 def input_places(model: Model) -> dict[str, int]:

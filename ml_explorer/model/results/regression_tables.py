@@ -3,10 +3,11 @@
 import math
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.common.text import _, later
+from ml_explorer.common.notation import rewritten
+from ml_explorer.common.text import _, later, translated
 from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.model.core.topic import Table, Value
-from ml_explorer.model.regression.terms import terms_of, theta_symbol
+from ml_explorer.model.regression.terms import form_of, terms_of, theta_symbol
 from ml_explorer.model.results.regression import FitResult
 
 # Each count's place in a confusion matrix: the actual class, then the predicted one.
@@ -30,12 +31,13 @@ def _by_term(result: FitResult, titled: bool, columns: dict[str, Floats | None])
 
 
 def coefficient_table(result: FitResult, titled: bool = False) -> Table:
+    form = form_of(result.solution.scene.model)
     return _by_term(
         result,
         titled,
         {
-            "θ": result.theta,
-            _("θ′ (scaled)"): result.theta_scaled,
+            rewritten("θ", form): result.theta,
+            rewritten(translated(later("θ′ (scaled)")), form): result.theta_scaled,
             _("standard error"): result.standard_errors,
         },
     )

@@ -76,11 +76,17 @@ def _forget(window: MainWindow) -> None:
 
 
 def new_window(
-    scene: Scene, source: Path | None = None, language: str = "", recover: bool = True
+    scene: Scene,
+    source: Path | None = None,
+    language: str = "",
+    recover: bool = True,
+    notation: str | None = None,
 ) -> MainWindow:
     global _earlier_hook
     application()
     window = MainWindow(scene, source, language)
+    if notation:
+        window.appearance.change_for_now(notation=notation)
     _windows.append(window)
     window.closed.connect(lambda: _forget(window))
     window.destroyed.connect(lambda: _forget(window))
@@ -108,9 +114,11 @@ def run() -> int:
         return application().exec()
 
 
-def open_window(scene: Scene, block: bool | None, source: Path | None) -> MainWindow:
+def open_window(
+    scene: Scene, block: bool | None, source: Path | None, notation: str | None = None
+) -> MainWindow:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    window = new_window(scene, source, recover=False)
+    window = new_window(scene, source, recover=False, notation=notation)
     if shell is not None and not block and not getattr(shell, "active_eventloop", None):
         os.environ.setdefault("QT_API", "pyside6")
         shell.enable_gui("qt")

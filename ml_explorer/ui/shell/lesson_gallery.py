@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog
 
+from ml_explorer.common.notation import notation
 from ml_explorer.common.text import _, language
 from ml_explorer.files.course import COURSE
 from ml_explorer.files.lessons import built_in
@@ -21,12 +22,12 @@ from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import button, column, row
 from ml_explorer.ui.shell.workbench import Workbench
 
-_thumbnails: dict[tuple[str, str, str], QImage] = {}
+_thumbnails: dict[tuple[str, str, str, str], QImage] = {}
 
 
 def _thumbnail(lesson: Lesson) -> QImage:
     """The plot area of the first panel of its cover step."""
-    key = (lesson.name, look().paper, language())
+    key = (lesson.name, look().paper, language(), notation())
     if key not in _thumbnails:
         stage = stage_step(lesson, lesson.cover - 1).arrival
         with Figure(stage, stage.scene.view.panels[0], (620, 380)) as figure:

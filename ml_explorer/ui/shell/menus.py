@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ml_explorer.common.notation import NOTATIONS
 from ml_explorer.common.text import LANGUAGES, _
 from ml_explorer.files.preferences import load_preferences
 from ml_explorer.ui.kit.theme import THEMES
@@ -108,6 +109,7 @@ class Menus(QObject):
             "Language / 语言 / 語言",
             partial(self._choices, "language", lambda: {"": _("As the system"), **LANGUAGES}),
         )
+        self._submenu(menu, _("Notation"), partial(self._choices, "notation", lambda: NOTATIONS))
         self._submenu(menu, _("Present on"), partial(self._choices, "display", displays))
         for key, title in (
             ("animate", _("Animate changes")),

@@ -110,7 +110,7 @@ _KINDS: dict[Callable[[Sketch], object], tuple[str, ...]] = {
     _graph((2 * _FINE - 1) ** 2): ("slice", "degrees"),
     _graph(0.5 + 0.35 * np.cos(4 * np.pi * _FINE) - 0.3 * (_FINE - 0.5)): ("valleys",),
     _graph(0.5 + 0.5 * np.sin(2 * np.pi * _FINE)): ("axis-variance", "synthesis"),
-    _symbol("∂J/∂θ"): ("mathematics",),
+    _symbol("∇J"): ("mathematics",),
     _symbol("XᵀX"): ("normal-equation",),
     _symbol("4"): ("transcription",),
 }

@@ -6,6 +6,7 @@ from PySide6.QtCore import QMargins, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPalette
 from PySide6.QtWidgets import QApplication, QBoxLayout, QLayout, QWidget
 
+from ml_explorer.common.notation import notation
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.lessons.text import words
 from ml_explorer.ui.kit.stepping import Slices
@@ -35,6 +36,7 @@ class MainWindow(Workbench):
         self.setMinimumSize(QSize(800, 480).boundedTo(room_on(self.screen())))
         runner = self.store.runner
         self.destroyed.connect(lambda: runner.close())  # for a caller that deletes it without closing
+        self._notation = notation()
         self.store.resolve()
         self.rebuild()
         self.appearance.changed.connect(self.rebuild, Qt.ConnectionType.QueuedConnection)
@@ -50,6 +52,9 @@ class MainWindow(Workbench):
     def rebuild(self) -> None:
         """Everything visible is made afresh for a new language, theme or size; the store keeps the work."""
         self.store.revert()
+        if self._notation != notation():  # some results hold symbols
+            self._notation = notation()
+            self.store.resolve()
         enlarged = ""
         if old := self.takeCentralWidget():
             enlarged = self.grid.enlarged

@@ -1,4 +1,4 @@
-"""Language, theme and text size: preferences, not part of the scene."""
+"""Language, notation, theme and text size: preferences, not part of the scene."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,6 +7,7 @@ import msgspec
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QObject, QTranslator, Signal
 from PySide6.QtWidgets import QWidget
 
+from ml_explorer.common.notation import set_notation
 from ml_explorer.common.text import set_language
 from ml_explorer.files.preferences import load_preferences, remember
 from ml_explorer.ui.kit.theme import THEMES, set_look
@@ -48,6 +49,7 @@ class Appearance(QObject):
         chosen = self.preferences
         code = chosen.language or system_language()
         set_language(code)
+        set_notation(chosen.notation)
         QCoreApplication.removeTranslator(self._stock_texts)
         if code != "en" and self._stock_texts.load(
             f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
@@ -62,8 +64,12 @@ class Appearance(QObject):
 
     def change(self, **changes: Any) -> None:
         remember(**changes)
+        self.change_for_now(**changes)
+
+    def change_for_now(self, **changes: Any) -> None:
+        """For this run only."""
         self.preferences = msgspec.structs.replace(self.preferences, **changes)
-        if changes.keys() & {"language", "theme", "text_size"}:
+        if changes.keys() & {"language", "notation", "theme", "text_size"}:
             self.project(self.projected)
 
     def project(self, size: tuple[int, int] | None) -> None:

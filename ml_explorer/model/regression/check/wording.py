@@ -91,7 +91,7 @@ def on_slips(slips: Iterable[str], squared: bool) -> list[Message]:
 def agreement(reading: Reading, alpha: float) -> Message:
     """Claims no more than was printed."""
     step, rows = int(reading.steps[-1]), int((reading.steps > 0).sum())
-    symbol = SYMBOLS[reading.quantity]
+    symbol = Message(SYMBOLS[reading.quantity])  # rewritten each time it is shown
     if rows == 1:
         return Message(
             "Your {symbol} is right: descent with α = {alpha} has it at step {step:,}.",

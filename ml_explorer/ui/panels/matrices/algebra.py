@@ -107,7 +107,7 @@ class AlgebraPanel(PlotPanel):
     def describe(self) -> str:
         worked = working(self.solution)
         sentences = [
-            f"{matrix.name} = [{'; '.join(', '.join(row) for row in texts_of(matrix))}]."
+            f"{matrix.title} = [{'; '.join(', '.join(row) for row in texts_of(matrix))}]."
             for equation in worked.equations
             for matrix in (*equation.operands, equation.result)
             if matrix.cells

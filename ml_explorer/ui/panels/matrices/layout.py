@@ -47,8 +47,8 @@ def label_sizes(size: float) -> tuple[float, float]:
 def label_of(matrix: Named) -> tuple[str, str]:
     """Its name, and the shape that is written after it."""
     if matrix.setting == "k" or not matrix.cells:
-        return matrix.name, ""
-    return matrix.name, " " + matrix.shape_text
+        return matrix.title, ""
+    return matrix.title, " " + matrix.shape_text
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from ml_explorer.common.text import _, later
 from ml_explorer.maths.viewpoint import rotation
 from ml_explorer.model.regression.check import student_path
 from ml_explorer.model.regression.runs import pinned
-from ml_explorer.model.regression.terms import prime
+from ml_explorer.model.regression.terms import moved_vector
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.regression.contour import ContourPanel
@@ -147,7 +147,7 @@ class BowlPanel(SurfacePanel, ContourPanel):
             self.draw_trail(sketch, camera, theirs[:, pair], faded(theme.ink, 0.6), 5)
             keys.append((_("your run"), theme.ink, "line"))
         places = self.path.thetas[: self.path.index_of(step) + 1, pair]
-        keys += self.draw_run(sketch, camera, places, "θ" + prime(self.model))
+        keys += self.draw_run(sketch, camera, places, moved_vector(self.model))
         if self.scene.view.best_fit and self.objective.attained:
             self.draw_spot(sketch, camera, self.objective.best[pair], theme.best, 5.5, "star")
             keys.append((_("minimum"), theme.best, "star"))

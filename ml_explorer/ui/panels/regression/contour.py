@@ -117,7 +117,8 @@ class ContourPanel(PlotPanel):
 
     def caption(self) -> list[Span]:
         theme, path = look(), self.path
-        symbols = ", ".join(moved_symbol(self.model, place) for place in self.pair)
+        arguments = [moved_symbol(self.model, place) for place in self.pair]
+        symbols = ", ".join(sorted(arguments, key=lambda symbol: symbol.startswith("b")))  # J(w, b)
         values = [(self._values(path.thetas[path.index_of(self.store.step)]), theme.current)]
         return [
             (f"J({symbols})    ", theme.ink),

@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.notation import rewritten
 from ml_explorer.common.numbers import short
 from ml_explorer.maths.linear.design import Design
 from ml_explorer.maths.linear.summary import lengths
@@ -68,4 +69,4 @@ def equation(scene: Scene, design: Design, theta: Floats, digits: int = 4, room:
         text += addition
         written += 1
     text += " + …" if len(theta) > written else ""
-    return f"h(x) = σ({text})" if design.link else f"h(x) = {text}"
+    return rewritten("h(x) = ") + (f"σ({text})" if design.link else text)

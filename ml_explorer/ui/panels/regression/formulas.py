@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.notation import notation, rewritten, rewritten_tex
 from ml_explorer.common.numbers import short, subscript, superscript
 from ml_explorer.common.text import _
 from ml_explorer.maths.objectives import LOSSES
@@ -15,6 +16,7 @@ from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.regression.cost_map import next_step
 from ml_explorer.model.regression.fit import best_fit, loss_options, objective
 from ml_explorer.model.regression.landscape import landscape_of, only_landscape, shown_run
+from ml_explorer.model.regression.symbols import shown_form
 from ml_explorer.model.regression.terms import moved_symbol, term_count
 from ml_explorer.model.settings.view import Formula
 from ml_explorer.ui.kit.formula import typeset
@@ -37,10 +39,33 @@ def _put(template: str, letter: str, text: str) -> str:
     return re.sub(letter, lambda _match: text, template)
 
 
+def _is_plain_step(scene: Scene) -> bool:
+    formula = OPTIMISERS[scene.descent.variant].formula
+    return _NEXT_RULE not in formula and formula.endswith("G")
+
+
+def _intercept_has_own_rule(scene: Scene) -> bool:
+    """As b has in the courses that write w and b."""
+    if notation() != "wb" or only_landscape(scene) or scene.model.ridge:
+        return False
+    return scene.model.intercept and term_count(scene.model) > 1 and _is_plain_step(scene)
+
+
+def _in_notation(scene: Scene, formulas: Formulas) -> Formulas:
+    form = shown_form(scene)
+    written = {name: [rewritten_tex(tex, form) for tex in section] for name, section in formulas.items()}
+    if _intercept_has_own_rule(scene):
+        for_slopes = formulas["update"][1]
+        if form.one_slope:
+            for_slopes = for_slopes.replace("}_j^{(i)}", "}^{(i)}").replace("_j", "_1")
+        written["update"][1] = rewritten_tex(for_slopes, form).partition(r"\quad")[0]  # without "w₀ = b"
+    return written
+
+
 def _update(scene: Scene, gradient: str, one_term: bool = True) -> list[str]:
     """A single plain step has a `gradient` of `one_term` written into it. Otherwise that is named first."""
     rules = [rule.strip() for rule in OPTIMISERS[scene.descent.variant].formula.split(_NEXT_RULE)]
-    if one_term and len(rules) == 1 and rules[0].endswith("G"):
+    if one_term and _is_plain_step(scene):
         return [_put(rules[0], "G", gradient)]
     if any("G" in rule for rule in rules):
         return [f"g_j={gradient}", *(_put(rule, "G", " g_j") for rule in rules)]
@@ -56,14 +81,17 @@ def _table_formulas(solution: Solution) -> Formulas:
     if loss.link:
         hypothesis = rf"\sigma({hypothesis}),\quad\sigma(z)={loss.link.formula}"
     cost = _put(_put(_put(loss.formula, "E", _MISS), "H", r" h_\theta(x^{(i)})"), "Y", " y^{(i)}")
-    mean = r"\frac{1}{b}\sum_{i\in B}" if OPTIMISERS[scene.descent.variant].random else r"\frac{1}{m}\sum_i"
-    slope = mean + _put(loss.slope_formula, "E", _MISS) + rf"\,\dat{{{{x{prime}}}_j^{{(i)}}}}"
+    mean = r"\frac{1}{|B|}\sum_{i\in B}" if OPTIMISERS[scene.descent.variant].random else r"\frac{1}{m}\sum_i"
+    intercept_slope = mean + _put(loss.slope_formula, "E", _MISS)
+    slope = intercept_slope + rf"\,\dat{{{{x{prime}}}_j^{{(i)}}}}"
     gram = r"\dat{X}^T\dat{X}"
     if model.ridge:
         cost += rf"+\frac{{\lambda}}{{2m}}\sum_{{j\ge 1}}\cur{{{{\theta{prime}}}_j^2}}"
         slope += r"+\frac{\lambda}{m}\cur{\theta_j}[j\ge 1]"
         gram += r"+\lambda L"
     update = _update(scene, slope, one_term=not model.ridge)
+    if _intercept_has_own_rule(scene):
+        update.insert(0, _update(scene, intercept_slope)[0].replace("_j", "_0"))
     normal = rf"\best{{\theta}}=({gram})^{{-1}}\dat{{X}}^T\dat{{y}}"
     return {
         "hypothesis": [rf"h_\theta(x)={hypothesis}"],
@@ -93,6 +121,7 @@ def typeset_formulas(solution: Solution) -> Formulas:
     """Those that the view asks for, ready to draw."""
     scene = solution.scene
     formulas = _landscape_formulas(scene) if only_landscape(scene) else _table_formulas(solution)
+    formulas = _in_notation(scene, formulas)
     chosen = {name: each for name, each in formulas.items() if name in scene.view.formulas} or formulas
     for section in chosen.values():
         for tex in section:
@@ -106,10 +135,13 @@ def _factor(value: float, digits: int = 4) -> str:
     return f"({text})" if value < 0 or "×" in text else text
 
 
-def _symbols(scene: Scene, count: int) -> list[str]:
-    if not only_landscape(scene):
-        return [moved_symbol(scene.model, place) for place in range(count)]
-    return ["θ"] if count == 1 else ["θ" + subscript(place) for place in range(count)]
+def _symbols(scene: Scene, count: int) -> list[tuple[str, str]]:
+    """Of the first θⱼ, each with the subscript that its slope and its running values take."""
+    if only_landscape(scene):
+        indices = [""] if count == 1 else [subscript(place) for place in range(count)]
+        return [(rewritten("θ" + index, shown_form(scene)), index) for index in indices]
+    first = int(not scene.model.intercept)
+    return [(moved_symbol(scene.model, place), subscript(first + place)) for place in range(count)]
 
 
 def _update_numbers(solution: Solution, step: int | None, rules: int) -> list[list[str]]:
@@ -118,7 +150,7 @@ def _update_numbers(solution: Solution, step: int | None, rules: int) -> list[li
     before, slopes, after = next_step(solution, path, step)
     number = int(path.steps[path.index_of(step)]) + 1
     columns = []
-    for j, symbol in enumerate(_symbols(solution.scene, min(len(slopes), _MOST_WORKED))):
+    for j, (symbol, index) in enumerate(_symbols(solution.scene, min(len(slopes), _MOST_WORKED))):
         blanks = {key: short(value, 6) for key, value in path.plan.options.items()}
         for name, old, new in zip(path.optimiser.running, before[1:], after[1:], strict=True):
             blanks[name] = _factor(old[j])
@@ -136,10 +168,12 @@ def _update_numbers(solution: Solution, step: int | None, rules: int) -> list[li
             t=number,
             to_the_t=superscript(number),
         )
-        index = symbol.lstrip("θ′")
-        working = re.sub(r"(?m)^([a-z]) :=", rf"\1{index} :=", working)
+        for name in path.optimiser.running:
+            working = re.sub(f"(?m)^{name} :=", f"{name}{index} :=", working)
         lines = re.sub(r"(?m) = \(([^()]*)\)$", r" = \1", working).split("\n")
         columns.append([f"g{index} = {short(slopes[j])}", *lines][-rules:])
+    if rules == 2 and _intercept_has_own_rule(solution.scene):
+        return [column[-1:] for column in columns]
     rows = [list(row) for row in zip(*columns, strict=True)]
     return [[]] * (rules - len(rows)) + rows
 
@@ -151,6 +185,10 @@ def _vector(values: Floats, digits: list[int]) -> str:
     )
 
 
+def _best(scene: Scene, values: Floats, digits: list[int]) -> str:
+    return rewritten("θ = ", shown_form(scene)) + _vector(values, digits)
+
+
 def _table_numbers(solution: Solution, theta: Floats, cost: float) -> Numbers:
     model, fit, whole = solution.scene.model, best_fit(solution), objective(solution)
     loss = LOSSES[model.loss]
@@ -159,7 +197,7 @@ def _table_numbers(solution: Solution, theta: Floats, cost: float) -> Numbers:
     total = (1 + halved) * whole.count * max(cost - penalty, 0)
     divisor = f"(2 × {whole.count:,})" if halved else f"{whole.count:,}"
     ridge = f" + {short(penalty)}" if model.ridge else ""
-    least = f"θ = {_vector(fit.theta, usable_digits(fit.design, fit.theta))}"
+    least = _best(solution.scene, fit.theta, usable_digits(fit.design, fit.theta))
     values = loss_options(solution, loss)
     options = [f"{_(option.title)} = {short(values[option.key])}" for option in loss.options]
     return {
@@ -183,7 +221,10 @@ def live_numbers(solution: Solution, step: int | None) -> Numbers:
     numbers: Numbers
     if only_landscape(solution.scene):
         best = path.objective.best
-        numbers = {"cost": [[f"J = {short(cost)}"]], "normal": [[f"θ = {_vector(best, [4] * len(best))}"]]}
+        numbers = {
+            "cost": [[f"J = {short(cost)}"]],
+            "normal": [[_best(solution.scene, best, [4] * len(best))]],
+        }
     else:
         numbers = _table_numbers(solution, path.thetas[now], cost)
     if "update" in formulas:

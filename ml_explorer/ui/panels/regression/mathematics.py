@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
 
-from ml_explorer.common.text import _, later
+from ml_explorer.common.notation import rewritten
+from ml_explorer.common.text import _, later, translated
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.landscape import only_landscape, shown_run
 from ml_explorer.model.regression.runs import theta_at
+from ml_explorer.model.regression.terms import form_of
 from ml_explorer.model.settings.view import Formula
 from ml_explorer.ui.kit.formula import draw_formula
 from ml_explorer.ui.kit.theme import look
@@ -31,6 +33,7 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
 _TITLES = {"hypothesis": later("Hypothesis"), "cost": later("Cost"), "update": later("Update")}
+_PRIMES = later("θ′ goes with the scaled x′")
 _FIRST_TO_GO: tuple[Formula, ...] = ("normal", "hypothesis", "cost")  # where the panel is too small for all
 _MEASURING_SIZE = 40
 _SLACK = 1.02  # small letters are not quite in proportion to large ones
@@ -88,7 +91,7 @@ class MathematicsPanel(PlotPanel):
             (_("step {step:,} / {last:,}").format(step=now, last=path.last_step) + "    ", theme.current)
         ]
         if not only_landscape(self.scene) and self.scene.model.scaling != "none":
-            spans.append((_("θ′ goes with the scaled x′"), theme.muted))
+            spans.append((rewritten(translated(_PRIMES), form_of(self.scene.model)), theme.muted))
         return spans
 
     def describe(self) -> str:

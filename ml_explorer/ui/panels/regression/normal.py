@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.notation import column_symbol, rewritten
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.normal_equation import column_titles, normal_equation
+from ml_explorer.model.regression.terms import form_of
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.plot_panel import PlotPanel
@@ -58,7 +60,8 @@ class NormalPanel(PlotPanel):
             ["1", "…", "1"] if model.scaling == "none" else ["s₁²", "…", "sₙ²"]
         )
         penalty = [(f"    L = diag({', '.join(entries)})", theme.muted)] * bool(model.ridge)
-        return [(f"θ = ({self._gram_name()})⁻¹ Xᵀy", theme.best), *penalty, *self._column_key()]
+        solved = rewritten(f"θ = ({self._gram_name()})⁻¹ Xᵀy", form_of(model))
+        return [(solved, theme.best), *penalty, *self._column_key()]
 
     def _column_key(self) -> list[Span]:
         """Columns of 0 and 1 do not say which group they mark."""
@@ -84,7 +87,7 @@ class NormalPanel(PlotPanel):
                 theme.ink,
             ),
             _Block("Xᵀy", _texts(found.moment, n, 1), theme.ink),
-            _Block("θ", _texts(found.theta, n, 1), theme.best),
+            _Block(column_symbol(form_of(self.scene.model)), _texts(found.theta, n, 1), theme.best),
         ]
 
     def describe(self) -> str:

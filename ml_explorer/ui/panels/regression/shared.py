@@ -3,6 +3,7 @@
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.notation import rewritten
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
 from ml_explorer.maths.linear.design import Design
@@ -58,8 +59,9 @@ def conversion(model: Model, design: Design, scaled: Floats, places: list[int]) 
         if place or not model.intercept:
             formula += f" / {short(design.spread[place])}"
         elif len(theta) == 2:
-            formula += f" {'+' if design.centre[1] < 0 else '−'} {short(abs(design.centre[1]))} × θ₁"
+            sign = "+" if design.centre[1] < 0 else "−"
+            formula += f" {sign} {short(abs(design.centre[1]))} × {theta_symbol(model, 1)}"
         else:
-            formula += " − Σ μⱼθⱼ"
+            formula += rewritten(" − Σ μⱼθⱼ")
         lines.append(f"{theta_symbol(model, place)} = {formula} = {short(theta[place])}")
     return lines

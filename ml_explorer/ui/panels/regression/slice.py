@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.notation import notation
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.objectives.row_cost import RowCost
@@ -14,7 +15,7 @@ from ml_explorer.model.regression.cost_map import gradient_at, next_step, quick_
 from ml_explorer.model.regression.edits import set_start
 from ml_explorer.model.regression.fit import best_fit, objective
 from ml_explorer.model.regression.runs import run, theta_at
-from ml_explorer.model.regression.terms import moved_symbol, prime, term_count
+from ml_explorer.model.regression.terms import moved_symbol, moved_vector, term_count
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
@@ -100,7 +101,9 @@ class SlicePanel(PlotPanel):
             (f"∂J/∂{symbol} = {short(here.slope)}", theme.residual),
         ]
         if term_count(model) > 1:
-            held = _("the other {theta} held still").format(theta="θ" + prime(model))
+            held = _("the other {theta} held still").format(theta=moved_vector(model))
+            if notation() == "wb":
+                held = _("the other parameters held still")
             spans.append(("    " + held, theme.muted))
         return spans
 

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.notation import rewritten
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.objectives.landscapes import Landscape
@@ -21,6 +22,7 @@ from ml_explorer.model.regression.landscape import (
     only_landscape,
     with_landscape_start,
 )
+from ml_explorer.model.regression.symbols import landscape_form
 from ml_explorer.model.regression.timeline import run_titles
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
@@ -64,7 +66,8 @@ class ValleysPanel(PlotPanel):
 
     def titles(self) -> Titles:
         across, up = ("θ₀", "θ₁") if self.is_map else ("θ", _("cost J"))
-        return (across, "number"), (up, "number")
+        form = landscape_form(self.scene)
+        return (rewritten(across, form), "number"), (rewritten(up, form), "number")
 
     def subject(self) -> object:
         return super().subject(), self.landscape
@@ -145,7 +148,7 @@ class ValleysPanel(PlotPanel):
         now = path.index_of(self.store.step)
         if not self.scene.view.path:
             sketch.dots(points[0, 0], points[0, 1], theme.current, HEAD_RADIUS)
-            return [("θ", theme.current, "dot")]
+            return [(rewritten("θ", landscape_form(self.scene)), theme.current, "dot")]
         draw_lead(sketch, points, now, path.status == "diverged")
         return [(_("start"), theme.ink, "ring"), (_("this step"), theme.current, "dot")]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.notation import rewritten
 from ml_explorer.common.text import InputError, _, later
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.regression.landscape import (
@@ -14,6 +15,7 @@ from ml_explorer.model.regression.landscape import (
     landscape_run,
     with_landscape_start,
 )
+from ml_explorer.model.regression.symbols import landscape_form
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.panels.regression.surface import SurfacePanel, box_over
 from ml_explorer.ui.panels.regression.terrain import box_of, contour_segments, ground_colours, levels_of
@@ -81,7 +83,7 @@ class ValleysSurfacePanel(SurfacePanel, ValleysPanel):
         lead, *rivals = (path.thetas[: path.index_of(self.store.step) + 1] for path in runs)
         for places, colour in zip(rivals, colours[1:], strict=True):
             self.draw_rival(sketch, camera, places, colour)
-        keys = self.draw_run(sketch, camera, lead, "θ")
+        keys = self.draw_run(sketch, camera, lead, rewritten("θ", landscape_form(self.scene)))
         return keys + self.draw_names(sketch, runs, colours, ends)
 
     def in_sight(self, theta: Floats) -> bool:

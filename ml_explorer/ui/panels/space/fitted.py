@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, spread
+from ml_explorer.common.notation import rewritten
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
 from ml_explorer.maths.linear.design import Hypothesis
@@ -171,7 +172,7 @@ class Fitted(Content):
 
     def _keys(self, sheet: Sheet, errors: int) -> list[Key]:
         theme, view, rows = look(), self._scene.view, split(self._solution)
-        name = _("h(x), others at their means") if self._is_slice else "h(x)"
+        name = _("h(x), others at their means") if self._is_slice else rewritten("h(x)")
         keys: list[Key] = [(name if sheet.in_view else _("h(x) is out of view"), theme.current, "line")]
         if self._shows_best:
             keys.append((_("best fit"), theme.best, "dash"))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.notation import rewritten
 from ml_explorer.common.text import _
 from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.model.core.scatter import MOST_DOTS
@@ -118,8 +119,8 @@ def draw_new_point(sketch: Sketch, picture: FitPicture, spot: Point) -> None:
 def probability_text(h: float) -> str:
     """A probability is never quite 0 or 1."""
     if h > 0.999:
-        return "h > 0.999"
-    return "h < 0.001" if h < 0.001 else f"h = {h:.3f}"
+        return rewritten("h > 0.999")
+    return rewritten("h < 0.001" if h < 0.001 else f"h = {h:.3f}")
 
 
 def has_new_point(scene: Scene) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Mask
+from ml_explorer.common.notation import rewritten
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
 from ml_explorer.maths.objectives import LOSSES
@@ -155,7 +156,7 @@ def _draw_delta(sketch: Sketch, picture: FitPicture) -> list[Key]:
     line = picture.along(picture.now, picture.x)
     for edge in (line + delta, line - delta):
         sketch.curve(picture.x, edge, colour, 1, dashed=True)
-    return [(f"h(x) ± δ, δ = {short(delta)}", colour, "dash")]
+    return [(rewritten("h(x) ± δ, δ = ") + short(delta), colour, "dash")]
 
 
 ERRORS = Layer(_draw_errors, shows_line, (run,))

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ml_explorer.common.notation import rewritten
 from ml_explorer.common.numbers import short
 from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.core.scene import Scene
@@ -58,7 +59,7 @@ def _draw_intercept(sketch: Sketch, picture: FitPicture) -> None:
     sketch.segments((0, 0), spot, theme.current, 2)
     lines = [(spot, _on_line(picture, right)), (spot, (0.0, 0.0))]
     sketch.dots(*spot, theme.current, 5.5, "square")
-    label(sketch, [spot], f"θ₀ = {short(spot[1])}", theme.current, (1, -1), 13, lines)
+    label(sketch, [spot], rewritten("θ₀ = ") + short(spot[1]), theme.current, (1, -1), 13, lines)
 
 
 def _draw_slope(sketch: Sketch, picture: FitPicture) -> None:

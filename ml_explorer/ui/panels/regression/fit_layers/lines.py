@@ -1,5 +1,6 @@
 """The line of the current step, the best one, and the one that the pointer stands for in another panel."""
 
+from ml_explorer.common.notation import rewritten
 from ml_explorer.common.text import _
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.regression.classes import classifies
@@ -23,7 +24,7 @@ def _draw_current(sketch: Sketch, picture: FitPicture) -> list[Key]:
         )
     if picture.lines[0].group and not picture.others_vary:
         return []  # the groups' own keys say enough
-    name = _("h(x), others at their means") if picture.others_vary else "h(x)"
+    name = _("h(x), others at their means") if picture.others_vary else rewritten("h(x)")
     return [(name, sketch.theme.ink if picture.lines[0].group else sketch.theme.current, "line")]
 
 

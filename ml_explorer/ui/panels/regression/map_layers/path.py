@@ -6,7 +6,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import _
 from ml_explorer.model.core.scatter import Bounds, bounds_of
 from ml_explorer.model.regression.fit import best_fit
-from ml_explorer.model.regression.terms import prime
+from ml_explorer.model.regression.terms import moved_vector
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.panels.regression.map_layers.picture import MapPicture
 from ml_explorer.ui.panels.regression.trails import HEAD_RADIUS, draw_lead
@@ -27,7 +27,7 @@ def _draw_descent(sketch: Sketch, picture: MapPicture) -> list[Key]:
     theme, path = sketch.theme, picture.path
     if not picture.solution.scene.view.path:
         sketch.dots(*picture.spot(picture.theta), theme.current, HEAD_RADIUS)
-        return [("θ" + prime(picture.model), theme.current, "dot")]
+        return [(moved_vector(picture.model), theme.current, "dot")]
     draw_lead(sketch, path.thetas[:, picture.pair], picture.now, path.status == "diverged")
     keys: list[Key] = [(_("start"), theme.ink, "ring"), (_("this step"), theme.current, "dot")]
     return [] if _shows_working(picture) else keys
