@@ -119,6 +119,7 @@ def _parser(command: str, summaries: dict[str, str]) -> argparse.ArgumentParser:
         )
         add("--size", type=_size, metavar="WxH")
         add("--step", type=int, metavar="N", help=_("the lesson's step, for anything but a whole handout"))
+        add("--answers", action="store_true", help=_("the handout with its answers and the teacher's notes"))
     if command == "pca":
         add("--columns", metavar="A,B")
         either = parser.add_mutually_exclusive_group().add_argument

@@ -88,9 +88,11 @@ def topic_command(name: str, options: Namespace) -> int:
 def lessons(options: Namespace) -> int:
     from ml_explorer.files.course import COURSE
     from ml_explorer.files.lessons import built_in
-    from ml_explorer.model.lessons.wording import plain
+    from ml_explorer.model.lessons import wording
 
-    rows: Table = [[each.name, plain(each.title), len(each.steps)] for each in map(built_in, COURSE)]
+    rows: Table = [
+        [each.name, wording.literal(each.title), len(each.steps)] for each in map(built_in, COURSE)
+    ]
     if options.json:
         print_json({"lessons": [dict(zip(("name", "title", "steps"), row, strict=True)) for row in rows]})
     else:
@@ -125,6 +127,9 @@ def export(options: Namespace) -> int:
         raise InputError("“{name}” must end in png, svg, pdf, gif, csv, py, m or mlscene.", name=out.name)
     if bool(options.file) == bool(options.lesson):
         raise InputError("Give either a file or --lesson.")
+    is_handout = options.lesson and suffix == ".pdf" and options.step is None and not options.panel
+    if options.answers and not is_handout:
+        raise InputError("--answers is for a whole lesson as a PDF.")
     atomic.check_not_source(out, Path(options.file or options.lesson))
     stage = _stage(options)
     solution = solve(
@@ -147,8 +152,8 @@ def export(options: Namespace) -> int:
         check_platform(window=False)
         from ml_explorer.ui.shell.headless import draw_figure, draw_handout
 
-        if options.lesson and suffix == ".pdf" and options.step is None and not options.panel:
-            draw_handout(options.lesson, out)
+        if is_handout:
+            draw_handout(options.lesson, out, options.answers)
         else:
             draw_figure(stage, out, options.panel or "", options.size, solution)
     print_lines(

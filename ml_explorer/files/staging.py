@@ -74,20 +74,26 @@ def _only_rows(data: Dataset, rows: tuple[int, ...]) -> Dataset:
     return data.without_rows(np.setdiff1d(data.rows(), rows)).compacted()
 
 
+def _turned_to(scene: Scene, fresh: Scene) -> Scene:
+    """Settings that name columns belong to the table they were made for. The others stay."""
+    return fresh.but(descent=scene.descent, matrices=scene.matrices, view=scene.view)
+
+
 def _with_table(lesson: Lesson, scene: Scene, patch: Patch) -> Scene:
     """Applies the keys that choose the data."""
     name = patch.data or patch.fallback_data
-    fresh = None
     if patch.table:
-        fresh = new_scene(_typed_table(patch.table))
+        scene = _turned_to(scene, new_scene(_typed_table(patch.table)))
     elif name:
         fresh = new_scene(lesson.tables[name]) if name in lesson.tables else sample_scene(name)
-    if fresh:  # settings that name columns belong to the table they were made for
-        scene = fresh.but(descent=scene.descent, matrices=scene.matrices, view=scene.view)
+        scene = _turned_to(scene, fresh)
     if patch.recipe:
         if scene.data.recipe is None:
             raise InputError("“{key}”: only generated data has one.", key="recipe")
         scene = scene.but(data=generate(scene.data.recipe.patched(patch.recipe)))
+    if patch.columns:
+        kept = tuple(scene.data.column(name) for name in patch.columns)
+        scene = _turned_to(scene, new_scene(replace(scene.data, columns=kept)))
     if patch.rows:
         scene = scene.but(data=_only_rows(scene.data, patch.rows))
     return scene

@@ -8,8 +8,8 @@ from ml_explorer.files.course import COURSE
 from ml_explorer.files.lessons import find_lesson
 from ml_explorer.files.staging import stage_step
 from ml_explorer.model.lessons import wording
-from tests.lessons.rules import all_faults
-from tests.lessons.walk import offscreen_window, screen_faults
+from tests.lessons.rules import all_faults, untrue
+from tests.lessons.walk import SCREENS, offscreen_window, screen_faults
 
 
 def print_figures(lesson):
@@ -31,8 +31,12 @@ def faults_of(name, figures):
         if figures:
             print_figures(lesson)
         found = all_faults(lesson)
-        with offscreen_window() as app:
-            return [*found, *screen_faults(app, lesson)]
+        if any(untrue(lesson)):  # it may not even open
+            return found
+        for code, size, projected in SCREENS:
+            with offscreen_window(size, code, projected) as app:
+                found += screen_faults(app, lesson)
+        return found
     except InputError as error:
         return [str(error)]
 

@@ -1,18 +1,19 @@
-"""Walks every step of every built-in lesson, in every language."""
-
-import re
+"""Every built-in lesson: true, translated, within the rules, and whole on screen."""
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QAbstractButton
 
+from ml_explorer.common.assets import ASSETS
 from ml_explorer.common.text import LANGUAGES
-from ml_explorer.files.course import COURSE
+from ml_explorer.files.course import COURSE, SHORT_PATH, glossary
 from ml_explorer.files.lessons import built_in
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.staging import faults, stage_step
 from ml_explorer.model.core.defaults import new_scene
+from ml_explorer.model.lessons.text import pieces
+from ml_explorer.ui.kit.formula import typeset
 from tests.lessons.rules import all_faults
+from tests.lessons.walk import SCREENS, screen_faults
 from tests.oracles import dataset
 
 
@@ -21,43 +22,29 @@ def test_the_lesson_is_true_and_keeps_the_rules(qapp, name):
     assert all_faults(built_in(name)) == []
 
 
-def assert_page_is_whole(app, where):
-    window = app.window
-    page = window.band.page
-    assert page.heightForWidth(page.width()) <= window.band.height() <= 0.36 * window.height(), where
-    for label, _template in page.texts:
-        assert label.text(), where
-        assert not re.search(r"\{\w+\}", label.text()), where
-    for button in page.findChildren(QAbstractButton):
-        assert button.width() >= button.sizeHint().width(), where
-        assert page.rect().contains(button.geometry()), where
-    assert [panel.name for panel in window.grid.shown if not panel.ready] == [], where
-    assert window.sidebar.isHidden() or window.sidebar.verticalScrollBar().maximum() == 0, where
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("name", COURSE)
-def test_the_clicker_walks_the_lesson_on_a_projector(show, name, language):
-    app, lesson = show(language=language), built_in(name)
-    app.present((1280, 720))
-    course = app.window.course
-    course.start(lesson)
-    app.settle()
-    for place, step in enumerate(lesson.steps):
-        where = f"step {place + 1}"
-        assert (course.place, course.task_done, course.answer) == (place, False, None)
-        assert_page_is_whole(app, where)
-        panel, _colon, landmark = step.point.partition(":")
-        if panel:
-            assert panel in (*app.scene.view.panels, *app.scene.view.controls), where
-        if landmark:
-            assert landmark in app.panel(panel).landmarks(), where
-        for _part in filter(None, (step.question, step.task)):
-            app.do("next")
-            assert course.place == place
-            assert_page_is_whole(app, where)
-        if place + 1 < len(lesson.steps):
-            app.do("next")
+def test_every_state_is_whole_on_screen(show, name):
+    """The lessons take the screens in turn. `python -m tests.lessons.check` gives each of them all."""
+    code, size, projected = SCREENS[COURSE.index(name) % len(SCREENS)]
+    app = show(size=size, language=code)
+    if projected:
+        app.present(size)
+    assert list(screen_faults(app, built_in(name))) == []
+
+
+def test_the_course_lists_each_lesson_once_and_the_short_path_keeps_its_order():
+    assert sorted(COURSE) == sorted(path.stem for path in (ASSETS / "lessons").glob("*.toml"))
+    assert list(SHORT_PATH) == [name for name in COURSE if name in SHORT_PATH]
+
+
+def test_every_term_has_one_entry_in_every_language_that_can_be_typeset():
+    terms = glossary().terms
+    assert len(terms) == sum(map(len, glossary().by_lesson.values()))
+    for code in LANGUAGES:
+        for key, term in terms.items():
+            assert [use.key for use in glossary().uses(term.name[code], code)] == [key]
+            for piece in pieces(term.meaning[code]):
+                assert "<svg" in typeset(piece.text, inline=True) if piece.is_maths else "$" not in piece.text
 
 
 def _awkward_tables():
@@ -68,7 +55,7 @@ def _awkward_tables():
     yield new_scene(dataset(x=[1, 1, 1], y=[2, 2, 2]))
 
 
-@pytest.mark.parametrize("name", COURSE)
+@pytest.mark.parametrize("name", [name for name in COURSE if built_in(name).own_table])
 def test_on_the_users_table_nothing_false_is_said(name):
     lesson, used = built_in(name), 0
     for own in _awkward_tables():
@@ -77,4 +64,4 @@ def test_on_the_users_table_nothing_false_is_said(name):
             assert faults(step, staged) == []
             assert (staged.arrival.scene.data is own.data) == staged.on_own_table
             used += staged.on_own_table
-    assert (used > 0) == lesson.own_table
+    assert used > 0

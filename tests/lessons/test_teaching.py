@@ -10,15 +10,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QScrollBar
 
 from ml_explorer.common.text import InputError
+from ml_explorer.files.course import COURSE
 from ml_explorer.files.lessons import built_in, read_lesson
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.scene_file import open_scene
 from ml_explorer.files.staging import stage_step
 from ml_explorer.ui.kit.formula import typeset
+from ml_explorer.ui.kit.prose import Prose
 from ml_explorer.ui.kit.theme import THEMES
 from ml_explorer.ui.lessons.checks import checked_lesson
 from ml_explorer.ui.shell.lesson_editor import LessonEditor
-from ml_explorer.ui.shell.lesson_gallery import LessonGallery
 
 FIXTURE = Path(__file__).parents[1] / "files" / "fixtures" / "version-1.mllesson"
 
@@ -57,7 +58,7 @@ def test_what_is_half_typed_stays_with_its_step(show):
     app.field("alpha").typed.selectAll()
     QTest.keyClicks(app.field("alpha").typed, "1.5")
     app.key(Qt.Key.Key_PageUp)
-    assert (course.place, app.scene) == (2, course.staged.arrival.scene)
+    assert (course.place, app.scene) == (2, course.live.staged.arrival.scene)
 
 
 def test_a_quick_clicker_goes_on_into_the_next_lesson(show):
@@ -69,14 +70,14 @@ def test_a_quick_clicker_goes_on_into_the_next_lesson(show):
     for _ in range(3):
         course.forward()
     app.settle()
-    assert (course.lesson.name, course.place) == ("covariance", 2)
+    assert (course.lesson.name, course.place) == (COURSE[COURSE.index("exercise") + 1], 2)
 
 
 def test_the_exercise_keeps_both_of_the_students_files(show, reference):
     app = show()
     app.window.open(reference / "course" / "ex1data1.txt")
     app.settle()
-    app.window.course.start(built_in("exercise"), 1)
+    app.window.course.start(built_in("exercise"), 1, own_table=True)
     app.settle()
     app.window.open(reference / "course" / "ex1data2.txt")
     app.settle()
@@ -86,19 +87,6 @@ def test_the_exercise_keeps_both_of_the_students_files(show, reference):
         app.settle()
         names.add(app.scene.data.name)
     assert names >= {"ex1data1.txt", "ex1data2.txt"}
-
-
-def test_the_gallery_shows_thumbnails_and_progress(show, qtbot):
-    app = show()
-    app.window.course.start(built_in("learning"), 2)
-    app.settle()
-    app.window.top_bar.lessons.click()
-    cards = app.window.findChild(LessonGallery).cards
-    assert "●●●○" in cards["learning"].about
-    qtbot.waitUntil(lambda: cards["tasks"].picture is not None)
-    cards["cost"].click()
-    app.settle()
-    assert app.window.course.lesson.name == "cost"
 
 
 def test_clicker_keys_work_whatever_has_the_focus(show):
@@ -181,7 +169,7 @@ def test_a_teacher_writes_a_lesson_that_opens_elsewhere(show, tmp_path):
     app = show()
     app.window.open(tmp_path / "mine.mllesson")
     app.settle()
-    assert app.window.band.page.texts[0][0].text() == "<b>慢</b> α\xa0=\xa00.1, {mine}"
+    assert app.window.reader.findChild(Prose).accessibleName() == "<b>慢</b> α = 0.1, {mine}"
     assert app.scene.data["income"].tolist() == sample_scene("engel").data["income"].tolist()
     app.do("next")
     app.do("next")
@@ -270,36 +258,19 @@ def test_a_formula_that_would_show_boxes_is_refused():
         typeset(r"\text{斜率} = a")
 
 
-def test_a_task_is_done_at_rest_and_praised_only_while_it_holds(show):
-    app = show()
-    course = app.window.course
-    course.start(built_in("learning-rate"))
-    app.settle()
-
-    def state(alpha, commit):
-        app.store.preview(app.scene.but(descent={"alpha": alpha}))
-        app.settle()
-        if commit:
-            app.store.commit("α")
-            app.settle()
-        return course.task_done, any("good α" in text for _label, text in app.window.band.page.texts)
-
-    assert [state(0.5, False), state(9, True)] == [(False, True), (False, False)]
-    assert [state(0.5, True), state(9, True)] == [(True, True), (True, False)]
-
-
 def test_the_clicker_leaves_no_button_with_the_focus_and_goes_back_a_lesson(show):
     app = show()
     app.do("present")
     course = app.window.course
     course.start(built_in("descent"))
+    before = COURSE[COURSE.index("descent") - 1]
     app.settle()
     app.panel("contour").setFocus()
     app.do("next")
     assert not isinstance(app.window.focusWidget(), QAbstractButton)
     app.do("previous")
     app.do("previous")
-    assert (course.lesson.name, course.place) == ("cost", len(built_in("cost").steps) - 1)
+    assert (course.lesson.name, course.place) == (before, len(built_in(before).steps) - 1)
 
 
 def test_the_editor_keeps_translations_and_saves_the_view_that_was_tried(show, tmp_path):

@@ -152,6 +152,8 @@ class Monkey:
             window.grid,
             window.status,
             window.band,
+            window.reader,
+            window.top_bar.activity,
             window.top_bar.transport,
             window.top_bar.controls,
         )

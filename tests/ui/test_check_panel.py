@@ -41,7 +41,7 @@ def test_a_passed_check_is_still_there_on_coming_back(show, own_table):
     course.start(lesson, place, own_table)
     app.settle()
     assert app.scene.check.example
-    assert not course.task_done
+    assert not course.live.attempt.task_done
 
     x, y = app.scene.take((*app.scene.model.inputs, app.scene.model.target), app.scene.data.rows()).T
     paste(app, str(literal_descent(np.column_stack([np.ones(len(x)), x]), y, 0.01, 20)))
@@ -50,7 +50,7 @@ def test_a_passed_check_is_still_there_on_coming_back(show, own_table):
         course.go_to(visited)
         app.settle()
     assert app.scene.check == passed
-    assert course.task_done
+    assert course.live.attempt.task_done
     assert "Your run is right" in app.panel("check").describe()
 
     course.go_to(place)  # Reset

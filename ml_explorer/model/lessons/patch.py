@@ -41,6 +41,7 @@ class Patch(Settings, frozen=True, omit_defaults=True):
     fallback_data: str = ""  # like `data`, but it gives way to the user's table
     table: dict[str, list[Finite | str]] = fresh(default_factory=dict)  # a few numbers, by column
     rows: tuple[Index, ...] = ()  # only these rows of the table are kept
+    columns: tuple[str, ...] = ()  # and only these columns
     recipe: Changes = fresh(default_factory=dict)
     model: Changes = fresh(default_factory=dict)
     descent: Changes = fresh(default_factory=dict)
@@ -66,7 +67,9 @@ class Patch(Settings, frozen=True, omit_defaults=True):
     @property
     def chooses_data(self) -> bool:
         """Whether it would make no sense on the user's table."""
-        return any((self.data, self.table, self.rows, self.recipe, self.moves, self.component_features))
+        return any(
+            (self.data, self.table, self.rows, self.columns, self.recipe, self.moves, self.component_features)
+        )
 
     @property
     def is_empty(self) -> bool:

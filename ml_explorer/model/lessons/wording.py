@@ -1,6 +1,6 @@
 """The one way from a lesson's text to what is read: on screen, in menus, in handouts and in the glossary.
 
-All of it passes through `_source`, before any figure or column name is filled in.
+It is put in the teacher's notation here, before any figure or column name is filled in.
 """
 
 import re
@@ -120,3 +120,9 @@ def as_plain(parts: tuple[Piece, ...]) -> str:
 def plain(text: Text, values: Values = _NO_VALUES) -> str:
     """For where nothing can be typeset: menus, titles of windows, spreadsheets and screen readers."""
     return as_plain(shown(text, values))
+
+
+def literal(text: Text) -> str:
+    """For the title or summary of a lesson or chapter, which has neither figures nor mathematics."""
+    source = words(text)
+    return rewritten(source, form_in(_NO_VALUES).covering(source))

@@ -24,6 +24,7 @@ class View(Settings, frozen=True):
     path: bool = True  # off: no descent; θ stays where the hand puts it
     exact: bool = False  # with `path` off: θ follows the exact fit instead of the hand
     line: bool = True  # off: the fit panel shows the points alone
+    cost_caption: bool = True  # off: the fit panel does not quote J
     headline: bool = True  # the sentence under the panels
     pair: tuple[Index, Index] | None = None  # the θⱼ on the contour's axes; None: chosen to suit
     slice: Index = 1  # the θⱼ of the one-parameter panel
@@ -60,5 +61,11 @@ class View(Settings, frozen=True):
     def freed(self) -> Self:
         """Without what a lesson has hidden and no control would bring back."""
         return self.but(
-            controls=None, line=True, headline=True, formulas=(), exact=False, path=self.path or self.exact
+            controls=None,
+            line=True,
+            cost_caption=True,
+            headline=True,
+            formulas=(),
+            exact=False,
+            path=self.path or self.exact,
         )

@@ -1,201 +1,199 @@
-"""The strip above the panels that holds a step's words, formula, task and question."""
+"""A step on the projector. The band above the plots has its words, and the footer what there is to do.
 
-from functools import partial
+Each keeps room from the start for all that the step may come to say, so that no answer moves the plots.
+"""
 
-from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontDatabase, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
+from collections.abc import Sequence
+
+from PySide6.QtCore import QMargins, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from ml_explorer.common.text import _
-from ml_explorer.model.lessons import facts, wording
-from ml_explorer.model.lessons.lesson import Step
-from ml_explorer.model.lessons.text import Text, words
-from ml_explorer.ui.kit.formula import draw_formula, formula_size
+from ml_explorer.model.lessons.attempt import possible_replies
+from ml_explorer.model.lessons.facts import Values
+from ml_explorer.model.lessons.wording import shown_formula
+from ml_explorer.ui.kit.formula import formula_size
 from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.lesson_text import reply_runs
+from ml_explorer.ui.kit.prose import Run, Style
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import button, column, discard, label, row
+from ml_explorer.ui.kit.widgets import column, discard, row
+from ml_explorer.ui.lessons.activities import Activities
 from ml_explorer.ui.lessons.course import Course
-from ml_explorer.ui.state.store import Store
+from ml_explorer.ui.lessons.page import Page, PageKeeper
+from ml_explorer.ui.lessons.parts import ANY_SIZE, FormulaView, code_label
 
-_TEXT_SIZES = (15.5, 14.5, 13.5, 12.5, 11.5)  # the first at which the band leaves the panels enough room
-_MOST_OF_WINDOW = 0.3
+_BAND_SIZES = (19, 17.5, 16, 15, 14)  # of its sentences: the first at which the band is low enough
+_FOOTER_SIZES = (16.5, 15, 14)
+_BAND_SHARE = 0.16  # of the window's height
+_FOOTER_SHARE = 0.085
+_INDENT = 2
+_HEADLINE_SIZE = 1.08  # against the sentences
+_FORMULA_SHARE = 0.5  # of the width, at most
+_EARLIER_LINE = 0.86  # the size of the line before the newest, against that
+_FADED = 0.55
+_CODE_SIZE = 0.72  # against the sentences
 
 
-class _Formula(QWidget):
-    def __init__(self, tex: str, size: float) -> None:
-        super().__init__()
-        self._tex, self._size = tex, size * 1.25
-        self.setAccessibleName(tex)
-        self.setFixedHeight(
-            round(formula_size(tex, self._size, QSizeF(1e4, look().px(size * 4.2))).height()) + 2
+class _BandPage(Page):
+    def __init__(self, course: Course, values: Values, size: float, width: int) -> None:
+        super().__init__(course, values)
+        step = self.step
+        self._size = size
+        words: list[QWidget | QGridLayout] = (
+            [self.heading(size * _HEADLINE_SIZE, step.title)] if step.title else []
         )
-
-    @guarded()
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            draw_formula(painter, self._tex, QRectF(self.rect()), self._size, 0)
-
-
-class _Page(QWidget):
-    """One step in one state, at one text size."""
-
-    def __init__(self, course: Course, step: Step, size: float) -> None:
-        super().__init__()
-        self._size, theme = size, look()
-        self.texts: list[tuple[QLabel, str]] = []
-        left: list[QWidget | QBoxLayout] = (
-            [self._words(step.title, bold=True, grow=1.13)] if words(step.title) else []
-        )
-        left.append(self._words(step.text))
-        if (
-            course.own_table
-            and course.lesson
-            and course.lesson.own_table
-            and course.staged
-            and not course.staged.on_own_table
-        ):
-            left.append(
-                self._words(
-                    _("This step needs the lesson's own data, so it does not use your table."),
-                    theme.muted,
-                    grow=0.82,
-                )
-            )
-        right: list[QWidget | QBoxLayout] = [_Formula(step.formula, size)] if step.formula else []
+        self.sentence = self.prose(Style(size), self._sentence)
+        self.sentence.reserve(self._all_sentences())
+        words.append(self.sentence)
+        if step.recap:
+            words.append(self._recap())
+        beside = self._formulas(round(width * _FORMULA_SHARE))
         if step.code:
-            code = label(step.code.strip("\n"), size * 0.82)
-            font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-            font.setPixelSize(code.font().pixelSize())
-            code.setFont(font)
-            code.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            right.append(code)
-        right += self._task(course, step) + self._question(course, step)
-        sides = [column(*side, None, gap=3) for side in (left, right) if side]
-        layout = row(*sides, gap=22)
-        layout.setContentsMargins(*map(theme.px, (12, 7, 12, 7)))
-        for place, share in enumerate((11, 9)[: len(sides)]):
-            layout.setStretch(place, share)
+            beside.append(code_label(step.code, size * _CODE_SIZE))
+        layout = row(column(*words, None, gap=1), gap=20)
+        layout.setStretch(0, 1)
+        if beside:
+            layout.addLayout(column(None, *beside, None, gap=1))
+        layout.setContentsMargins(QMargins(*map(look().px, (_INDENT, 1, _INDENT, 0))))
         self.setLayout(layout)
 
-    def _words(
-        self, text: Text, colour: str = "", bold: bool = False, grow: float = 1, mark: str = ""
-    ) -> QLabel:
-        made = label("", self._size * grow, bold, colour, wrap=True)
-        made.setAlignment(Qt.AlignmentFlag.AlignTop)
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        policy.setHeightForWidth(True)
-        made.setSizePolicy(policy)
-        self.texts.append((made, mark + words(text).strip()))
-        return made
+    def _opening(self) -> list[Run]:
+        runs = self.runs(self.step.text)
+        if self.course.own_table and not self.live.staged.on_own_table:
+            runs.append(Run(" " + _("This step uses the lesson's own data."), colour=look().muted))
+        return runs
 
-    def _task(self, course: Course, step: Step) -> list[QWidget | QBoxLayout]:
-        if step.task is None:
-            return []
-        if course.task_done or course.goal_holds:
-            text = (step.task.done or _("Done.")) if course.goal_holds else step.task.text
-            return [self._words(text, look().best, grow=0.94, mark="✓ ")]
-        line = row(self._words(step.task.text, look().accent, grow=0.94, mark="▶ "))
-        line.setStretch(0, 1)
-        if step.task.solution:
-            line.addWidget(button(_("Show me"), course.show_solution), 0, Qt.AlignmentFlag.AlignTop)
-        return [line]
+    def _sentence(self) -> list[Run]:
+        """The newest reply, or the newest line's sentence, takes the place of the step's own."""
+        attempt = self.live.attempt
+        hint_is_spent = attempt.task_done and not attempt.answered
+        if attempt.replies and not hint_is_spent:
+            return reply_runs(attempt.replies[-1], self.values, self.terms_of)
+        if attempt.lines:
+            return self.runs(self.step.lines[attempt.lines - 1].text)
+        return self._opening()
 
-    def _question(self, course: Course, step: Step) -> list[QWidget | QBoxLayout]:
-        question, theme = step.question, look()
-        if question is None:
-            return []
-        if course.answer is not None:
-            wrong = course.answer not in (0, question.answer)
-            mark = (
-                _("Not quite. The answer:") if wrong else _("Correct:") if course.answer else _("The answer:")
-            )
-            answer = self._words(
-                question.choices[question.answer - 1].text,
-                theme.warning if wrong else theme.best,
-                True,
-                0.94,
-                f"{mark} ",
-            )
-            return [answer, self._words(question.explain, grow=0.94)]
-        figures = course.figures() or {}
-        choices = [
-            button(wording.plain(text, figures), partial(course.choose, n))
-            for n, text in enumerate((each.text for each in question.choices), 1)
+    def _all_sentences(self) -> list[Sequence[Run]]:
+        replies = possible_replies(self.step, self.live.staged.numbers)
+        return [
+            self._opening(),
+            *(self.runs(line.text) for line in self.step.lines),
+            *(reply_runs(reply, self.values, self.terms_of) for reply in replies),
         ]
-        for choice in choices:
-            choice.setFont(theme.font(self._size * 0.88))
-        return [self._words(question.text, theme.accent, grow=0.94), row(*choices, None)]
 
-    def fill(self, figures: dict[str, facts.Value]) -> None:
-        for widget, template in self.texts:
-            widget.setText(wording.plain(template, figures).replace(" = ", "\u00a0=\u00a0"))
+    def _recap(self) -> QGridLayout:
+        """In two columns, to be read downwards."""
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(look().px(6))
+        grid.setVerticalSpacing(look().px(2))
+        rows = (len(self.step.recap) + 1) // 2
+        for place, point in enumerate(self.step.recap):
+            across, down = divmod(place, rows)
+            bullet = self.prose(Style(self._size, look().accent), lambda: [Run("•")])
+            bullet.hold_width(look().px(self._size * 0.6))
+            grid.addWidget(bullet, down, 2 * across)
+            grid.addWidget(self.text(Style(self._size), point), down, 2 * across + 1)
+            grid.setColumnStretch(2 * across + 1, 1)
+        return grid
+
+    def _formulas(self, widest: int) -> list[QWidget]:
+        """The step's formula. In a derivation, the newest line under the one before."""
+        sources = (self.step.formula, *(line.formula for line in self.step.lines))
+        chain = [shown_formula(tex, self.values) for tex in sources]
+        sizes = [formula_size(tex, self._size, ANY_SIZE) for tex in chain if tex]
+        if not sizes:
+            return []
+        width = min(round(max(size.width() for size in sizes)) + 2, widest)
+        attempt = self.live.attempt
+
+        def view(shown: list[str], size: float, opacity: float) -> FormulaView:
+            """`shown` has its formula for each count of lines."""
+            made = FormulaView(size, opacity=opacity)
+            height = max(FormulaView(size, tex).heightForWidth(width) for tex in shown)
+            made.setFixedSize(width, height)
+            self.follow(lambda: made.show_formula(shown[attempt.lines]))
+            return made
+
+        newest = view(chain, self._size, 1)
+        if not self.step.lines:
+            return [newest]
+        return [view(["", *chain[:-1]], self._size * _EARLIER_LINE, _FADED), newest]
 
 
-class LessonBand(QWidget):
-    def __init__(self, course: Course, store: Store) -> None:
+class _FooterPage(Page):
+    def __init__(self, course: Course, values: Values, size: float, width: int) -> None:
+        super().__init__(course, values)
+        indent = look().px(_INDENT)
+        layout = column(*Activities(self, Style(size), width - indent).layouts(), gap=2)
+        layout.setContentsMargins(indent, 0, 0, 0)
+        self.setLayout(layout)
+
+
+class _Strip(QWidget):
+    """As tall as its page needs, at the largest type that keeps it within its share of the window."""
+
+    reshaped = Signal()
+    page_kind: type[_BandPage] | type[_FooterPage]
+    sizes: tuple[float, ...]
+    share: float
+
+    def __init__(self, course: Course) -> None:
         super().__init__()
-        self._course, self._store = course, store
-        self.page: _Page | None = None
-        self._stale = False
+        self.keeper = PageKeeper(course, self._build)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setAccessibleName(_("Lesson"))
-        course.progressed.connect(self.show_step)
-        store.solved.connect(self._follow)
-        store.view_changed.connect(self._follow)
+        self._course = course
+        course.progressed.connect(self.refresh)
 
-    def show_step(self) -> None:
-        step, figures = self._course.step, self._course.figures()
-        if step is None or figures is None:
-            return
-        self._stale = False
-        height = 0
-        for size in _TEXT_SIZES:
-            if self.page:
-                discard(self.page)
-            page = self.page = _Page(self._course, step, size)
+    def refresh(self) -> None:
+        if self.isVisible():
+            self.keeper.refresh()
+
+    def _build(self, values: Values) -> Page:
+        page = self.keeper.page
+        for size in self.sizes:
+            if page:
+                discard(page)
+            page = self.page_kind(self._course, values, size, self.width())
             page.setParent(self)
-            page.fill(figures)
             page.ensurePolished()
             height = page.heightForWidth(self.width())
-            fits = page.minimumSizeHint().width() <= self.width()
-            # While something is held, the band may change its words but not move the plots.
-            if fits and height <= (
-                self.height() if self._store.frozen else _MOST_OF_WINDOW * self.window().height()
-            ):
+            if height <= self.share * self.window().height():
                 break
-        if self._store.frozen:
-            self._stale = True
-        else:
-            self.setFixedHeight(
-                min(
-                    max(height, look().px(112) if self._course.is_built_in else 0),
-                    self.window().height() // 2,
-                )
-            )
+        assert page
+        self.setFixedHeight(min(height, self.window().height() // 2))
+        self.reshaped.emit()
         page.setGeometry(self.rect())
         page.show()
+        return page
 
-    def _follow(self) -> None:
-        if self.page and (figures := self._course.figures()) is not None:
-            self.page.fill(figures)
-            if not self._store.frozen and (
-                self._stale or self.page.heightForWidth(self.width()) > self.height()
-            ):
-                self.show_step()
+    @guarded()
+    def showEvent(self, event: object) -> None:
+        self.keeper.refresh()
 
     @guarded()
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.oldSize().width() != self.width():
-            self.show_step()
-        elif self.page:
-            self.page.setGeometry(self.rect())
+            self.keeper.refresh(rebuild=True)
+        if self.keeper.page:
+            self.keeper.page.setGeometry(self.rect())
 
-    @guarded()
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(look().rule))
-            painter.setBrush(QColor(look().paper))
-            painter.drawRoundedRect(
-                QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), look().px(7), look().px(7)
-            )
+
+class LessonBand(_Strip):
+    page_kind = _BandPage
+    sizes = _BAND_SIZES
+    share = _BAND_SHARE
+
+
+class ActivityStrip(_Strip):
+    """The task, question or problem."""
+
+    page_kind = _FooterPage
+    sizes = _FOOTER_SIZES
+    share = _FOOTER_SHARE
+
+    @property
+    def is_wanted(self) -> bool:
+        step = self._course.step
+        return self._course.is_projected and bool(step and (step.task or step.question or step.problem))

@@ -38,10 +38,15 @@ def check_step(lesson: Lesson, place: int, seed: int = 0) -> StagedStep:
     for key, point in step.pointers():
         with blaming(lesson.name, place + 1, key):
             _check_point(point)
-    for key, tex in step.formulas():
-        with blaming(lesson.name, place + 1, key):
-            typeset(shown_formula(tex, staged.numbers))
+    typeset_step(lesson, place, staged)
     return staged
+
+
+def typeset_step(lesson: Lesson, place: int, staged: StagedStep) -> None:
+    """Leaves its formulas ready to draw. Raises InputError for one that cannot be typeset."""
+    for key, tex in lesson.steps[place].formulas():
+        with blaming(lesson.name, place + 1, key):
+            typeset(shown_formula(tex, staged.numbers), inline=not key.endswith("formula"))
 
 
 def _scenes(staged: StagedStep) -> list[Scene]:

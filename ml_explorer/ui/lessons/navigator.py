@@ -1,67 +1,130 @@
-"""Back, Next and the list of steps, in the top bar."""
+"""Back, Next and the list of steps: at the foot of the window."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton, QWidget
 
 from ml_explorer.common.text import _
 from ml_explorer.model.lessons import wording
-from ml_explorer.model.lessons.text import words
 from ml_explorer.ui.kit.icons import icon_button
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import button, menu_text, row
-from ml_explorer.ui.lessons.course import Course, following_lesson
+from ml_explorer.ui.lessons.course import Course
+from ml_explorer.ui.lessons.glossary_view import GlossaryDialog
+from ml_explorer.ui.lessons.parts import target_side
+
+_LONGEST_ENTRY = 70  # characters
+
+
+def next_text(course: Course) -> str:
+    """What going forward will do. Empty at the very end."""
+    live, lesson = course.live, course.lesson
+    if live is None or lesson is None:
+        return ""
+    if live.has_lines_left:
+        return _("Next line")
+    if live.awaits_answer:
+        return _("Show answer")
+    if course.will_show_solution:
+        return _("Show solution")
+    if course.place + 1 < len(lesson.steps):
+        return _("Next")
+    return _("Next lesson") if course.neighbour(lesson, 1) else ""
+
+
+class _StepsButton(QToolButton):
+    """Says "2 / 7", and opens the list of steps."""
+
+    def __init__(self, course: Course, with_commands: bool) -> None:
+        super().__init__()
+        self._course = course
+        self._with_commands = with_commands
+        self.setFont(look().font())
+        self.setAccessibleName(_("Jump to a step"))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMenu(QMenu(self))
+        self.menu().aboutToShow.connect(self._fill_menu)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+
+    def refresh(self) -> None:
+        if lesson := self._course.lesson:
+            self.setText(f"{self._course.place + 1} / {len(lesson.steps)}")
+
+    def _fill_menu(self) -> None:
+        course, menu = self._course, self.menu()
+        menu.clear()
+        menu.setFont(look().font())
+        if course.lesson is None:
+            return
+        menu.addAction(menu_text(wording.literal(course.lesson.title)[:_LONGEST_ENTRY])).setEnabled(False)
+        for place, step in enumerate(course.lesson.steps):
+            title = wording.plain(step.title or step.text)[:_LONGEST_ENTRY]
+            action = menu.addAction(menu_text(f"{place + 1}. {title}"), partial(course.go_to, place))
+            action.setCheckable(True)
+            action.setChecked(place == course.place)
+        if self._with_commands:
+            menu.addSeparator()
+            menu.addAction(_("Put this step back as it began"), partial(course.go_to, course.place))
+            if course.lesson.own_table and course.has_own_table:
+                own = menu.addAction(_("My table"), partial(course.use_own_table, not course.own_table))
+                own.setCheckable(True)
+                own.setChecked(course.own_table)
+            menu.addAction(_("Leave the lesson"), course.leave)
 
 
 class Navigator(QWidget):
+    """On the projector it is only a quiet counter between two arrows, large enough for a finger."""
+
     def __init__(self, course: Course) -> None:
         super().__init__()
         self._course = course
+        self._is_counter = course.is_projected
         self.back = icon_button("back", _("Previous step of the lesson"), course.back)
+        self.steps = _StepsButton(course, with_commands=self._is_counter)
+        self.setLayout(self._counter() if self._is_counter else self._buttons())
+        course.turned.connect(self.refresh)
+        course.progressed.connect(self.refresh)
+
+    def _counter(self) -> QBoxLayout:
+        self.next = icon_button("forward", _("Next"), self._course.forward)
+        self.steps.setProperty("quiet", True)
+        self.steps.setMinimumSize(target_side(), target_side())
+        for arrow in (self.back, self.next):
+            arrow.setFixedSize(target_side(), target_side())
+        return row(self.back, self.steps, self.next, gap=0)
+
+    def _buttons(self) -> QBoxLayout:
+        course = self._course
         self.next = button(_("Next"), course.forward, "primary")
+        self.next.setMinimumWidth(look().px(116))  # so that it stays under the pointer as its words change
         self.reset = button(
             _("Reset"), lambda: course.go_to(course.place), hint=_("Put this step back as it began")
         )
-        self.steps = button("", hint=_("Jump to a step"))
-        self.menu = QMenu(self.steps)
-        self.menu.aboutToShow.connect(self._fill_menu)
-        self.steps.setMenu(self.menu)
-        self.steps.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.glossary = button(_("Glossary"), lambda: GlossaryDialog(self.window(), course))
         self.own_table = button(_("My table"), hint=_("Run this lesson on the table you have open"))
         self.own_table.setCheckable(True)
         self.own_table.clicked.connect(course.use_own_table)
         leave = icon_button("close", _("Leave the lesson and return to your own work"), course.leave)
-        self.setLayout(row(self.back, self.steps, self.next, self.reset, self.own_table, leave, gap=4))
-        course.turned.connect(self.refresh)
-        course.progressed.connect(self.refresh)
+        return row(self.own_table, self.glossary, self.reset, self.back, self.steps, self.next, leave, gap=4)
 
     def refresh(self) -> None:
-        course, lesson = self._course, self._course.lesson
-        if lesson is None:
+        course = self._course
+        if course.lesson is None or course.live is None:
             return
-        self.steps.setText(f"{course.place + 1} / {len(lesson.steps)} ▾")
-        self.back.setEnabled(course.place > 0)
-        unrevealed = lesson.steps[course.place].question is not None and course.answer is None
-        last = course.place + 1 == len(lesson.steps) and not unrevealed and not course.will_show_solution
-        self.next.setText(
-            _("Reveal")
-            if unrevealed
-            else _("Next lesson")
-            if last and following_lesson(lesson)
-            else _("Next")
-        )
-        self.next.setEnabled(not last or following_lesson(lesson) is not None)
-        self.own_table.setVisible(lesson.own_table and course.has_own_table)
+        text = next_text(course)
+        self.steps.refresh()
+        self.next.setAccessibleName(text or _("Next"))
+        self.next.setEnabled(bool(text))
+        if self._is_counter:
+            return
+        self.back.setEnabled(course.place > 0 or course.live.attempt.lines > 0)
+        self.next.setText(self.next.accessibleName())
+        self._make_next_stand_out(not course.live.awaits_answer)  # giving up should not look like the way on
+        self.own_table.setVisible(course.lesson.own_table and course.has_own_table)
         self.own_table.setChecked(course.own_table)
 
-    def _fill_menu(self) -> None:
-        course = self._course
-        self.menu.clear()
-        self.menu.setFont(look().font())
-        if course.lesson:
-            self.menu.addAction(menu_text(words(course.lesson.title)[:80])).setEnabled(False)
-            for place, step in enumerate(course.lesson.steps):
-                title = wording.filled(words(step.title) or words(step.text), {})[:70]
-                action = self.menu.addAction(menu_text(f"{place + 1}. {title}"), partial(course.go_to, place))
-                action.setCheckable(True)
-                action.setChecked(place == course.place)
+    def _make_next_stand_out(self, on: bool) -> None:
+        if self.next.property("primary") != on:
+            self.next.setProperty("primary", on)
+            self.next.style().polish(self.next)

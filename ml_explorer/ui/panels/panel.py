@@ -88,6 +88,11 @@ class Panel(QWidget):
         """The scene on show. Edits start from `store.scene`, which may be newer."""
         return self.solution.scene
 
+    @property
+    def is_figure(self) -> bool:
+        """It is drawn for a file or a handout, where nothing can be dragged or clicked."""
+        return self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+
     def refresh(self) -> None:
         """The solution, step, hover or selection changed. Called only when `ready`."""
         self.body.update()

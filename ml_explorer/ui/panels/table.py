@@ -161,9 +161,7 @@ class TablePanel(Panel):
         size = _("{rows:,} rows, {columns:,} columns.").format(rows=len(data), columns=len(data.columns))
         return [
             (
-                f"{size} "
-                + _("Double-click a cell to change it.")
-                * (not self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)),
+                f"{size} " + _("Double-click a cell to change it.") * (not self.is_figure),
                 look().muted,
             )
         ]

@@ -8,6 +8,7 @@ from ml_explorer.common.text import _, later
 from ml_explorer.files.spreadsheets import write_data, write_history
 from ml_explorer.model.core.defaults import empty_scene
 from ml_explorer.model.topics import tabs, topic_of
+from ml_explorer.ui.lessons.glossary_view import GlossaryDialog
 from ml_explorer.ui.panels.scatter_panel import delete_rows
 from ml_explorer.ui.shell import commands, exporting
 from ml_explorer.ui.shell.help import show_about, show_keys
@@ -193,10 +194,17 @@ ACTIONS: tuple[Action, ...] = (
     Action(
         "handout",
         EXPORT,
-        later("This lesson as a handout…"),
+        later("This lesson as a worksheet…"),
         exporting.export_handout,
         enabled=_in_lesson,
         starts_group=True,
+    ),
+    Action(
+        "handout-answers",
+        EXPORT,
+        later("This lesson with its answers…"),
+        lambda w: exporting.export_handout(w, answers=True),
+        enabled=_in_lesson,
     ),
     Action(
         "lessons",
@@ -205,6 +213,9 @@ ACTIONS: tuple[Action, ...] = (
         commands.choose_lesson,
         ("Ctrl+L",),
     ),
+    Action("glossary", LESSONS, later("Glossary"), lambda w: GlossaryDialog(w, w.course)),
+    Action("next-miss", LESSONS, later("Back to what I missed"), commands.go_to_next_miss),
+    Action("save-progress", LESSONS, later("Save my progress as CSV…"), commands.save_progress),
     Action("open-lesson", LESSONS, later("Open a lesson file…"), commands.open_lesson),
     Action("write-lesson", LESSONS, later("Write your own…"), commands.write_lesson),
     Action(

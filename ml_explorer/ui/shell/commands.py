@@ -57,6 +57,19 @@ def check_run(window: Workbench) -> None:
     CheckDialog(window, window.store)
 
 
+def save_progress(window: Workbench) -> None:
+    from ml_explorer.ui.shell import lesson_gallery
+
+    lesson_gallery.save_progress(window)
+
+
+def go_to_next_miss(window: Workbench) -> None:
+    if window.course.journal.misses():
+        window.course.go_to_next_miss()
+    else:
+        window.store.confirmed.emit(_("You have missed nothing."))
+
+
 def write_lesson(window: Workbench) -> None:
     from ml_explorer.ui.shell.lesson_editor import LessonEditor
 

@@ -85,18 +85,19 @@ def save_figure(window: Workbench, path: Path, panel: str = "", size: Size | Non
     Slices(window, work(), window.store.message_sent.emit)
 
 
-def export_handout(window: Workbench) -> None:
+def export_handout(window: Workbench, answers: bool = False) -> None:
     lesson = window.course.lesson
     if lesson is None:
         return
 
     def work(path: Path) -> Generator[None, None, None]:
-        handout = Handout(lesson, window.document.scene if window.course.own_table else None)
+        handout = Handout(lesson, window.document.scene if window.course.own_table else None, answers)
         yield from handout.steps()
         content = handout.content
         _write(window, path, lambda: figures.write_bytes(path, content))
 
-    suggestion = window.document.suggestion(".pdf").with_name(f"{Path(lesson.name).stem or 'lesson'}.pdf")
+    stem = (Path(lesson.name).stem or "lesson") + "-answers" * answers
+    suggestion = window.document.suggestion(".pdf").with_name(f"{stem}.pdf")
     choose_destination(
         window,
         _("Export"),

@@ -22,9 +22,9 @@ def draw_figure(stage: Stage, path: Path, panel: str, size: Size | None, solved:
     write_bytes(path, content)
 
 
-def draw_handout(lesson: str, path: Path) -> None:
+def draw_handout(lesson: str, path: Path, answers: bool) -> None:
     application(headless=True)
-    handout = Handout(checked_lesson(lesson))
+    handout = Handout(checked_lesson(lesson), answers=answers)
     for _step in handout.steps():
         pass
     write_bytes(path, handout.content)

@@ -12,6 +12,7 @@ from ml_explorer.model.topics import tabs
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import button, column, menu_button, row
+from ml_explorer.ui.lessons.band import ActivityStrip
 from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.lessons.navigator import Navigator
 from ml_explorer.ui.shell.step_controls import StepControls
@@ -19,6 +20,8 @@ from ml_explorer.ui.shell.transport import Transport
 from ml_explorer.ui.shell.views import fill_with_views
 from ml_explorer.ui.state.playback import Playback
 from ml_explorer.ui.state.store import Store
+
+_LEAST_ACTIVITY_WIDTH = 470
 
 
 class TopBar(QWidget):
@@ -47,6 +50,7 @@ class TopBar(QWidget):
         self.transport = Transport(store, playback)
         self.navigator = Navigator(course)
         self.controls = StepControls(store)
+        self.activity = ActivityStrip(course)
         self.aside = menu_button("⋯", self._fill_aside, "quiet", _("Other panels, data and lessons"))
         self._free = QWidget()
         tab_row = row(*self.tabs.values(), gap=0)
@@ -59,6 +63,9 @@ class TopBar(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._line.insertWidget(0, self.controls)
         self.controls.hide()
+        self._lines.insertWidget(0, self.activity)
+        self.activity.hide()
+        self.activity.reshaped.connect(self._line.invalidate)
         self.controls.reshaped.connect(self._place_controls)
         self.transport.came_or_went.connect(self._place_controls)
         course.progressed.connect(self._place_controls)
@@ -95,9 +102,8 @@ class TopBar(QWidget):
 
     def _room_beside_buttons(self) -> int:
         others = (self._line.itemAt(place) for place in range(self._line.count()))
-        taken = [
-            item for item in others if item and item.widget() is not self.controls and not item.isEmpty()
-        ]
+        movable = (self.controls, self.activity)
+        taken = [item for item in others if item and item.widget() not in movable and not item.isEmpty()]
         return self.width() - sum(item.minimumSize().width() + self._line.spacing() for item in taken)
 
     def _place_controls(self) -> None:
@@ -113,7 +119,20 @@ class TopBar(QWidget):
         if home.indexOf(controls) < 0:
             other.removeWidget(controls)
             home.insertWidget(0, controls)
+        self._place_activity(size.width() if beside and controls.shown else 0)
         self._line.invalidate()  # Qt keeps the old height of a layout inside another
+
+    def _place_activity(self, controls_width: int) -> None:
+        """The projector's task or question: on the line of the buttons if it has room, or else above it."""
+        room = self._room_beside_buttons() - controls_width
+        beside = self.transport.isHidden() and room >= look().px(_LEAST_ACTIVITY_WIDTH)
+        if beside and self._line.indexOf(self.activity) < 0:
+            self._lines.removeWidget(self.activity)
+            self._line.insertWidget(self._line.indexOf(self.transport), self.activity, 1000)
+        elif not beside and self._lines.indexOf(self.activity) < 0:
+            self._line.removeWidget(self.activity)
+            self._lines.insertWidget(0, self.activity)
+        self.activity.setVisible(self.activity.is_wanted)
 
     @guarded()
     def resizeEvent(self, event: object) -> None:

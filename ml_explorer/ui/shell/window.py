@@ -8,11 +8,14 @@ from PySide6.QtWidgets import QApplication, QBoxLayout, QLayout, QWidget
 
 from ml_explorer.common.notation import notation
 from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.lessons.text import words
+from ml_explorer.model.lessons import wording
+from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.stepping import Slices
 from ml_explorer.ui.kit.theme import look, palette, style_sheet
 from ml_explorer.ui.kit.widgets import column, discard, one_line, row
 from ml_explorer.ui.lessons.band import LessonBand
+from ml_explorer.ui.lessons.console import Console
+from ml_explorer.ui.lessons.reader import Reader
 from ml_explorer.ui.panels.grid import PanelGrid
 from ml_explorer.ui.shell.menus import Menus
 from ml_explorer.ui.shell.presenting import Curtain
@@ -31,6 +34,7 @@ class MainWindow(Workbench):
         super().__init__(scene, source, language)
         self.recovery = Recovery(self.store, self, self.document, self.draft)
         self.fading = Curtain(self)
+        self.console: Console | None = None
         self._may_close = False
         self.setAcceptDrops(True)
         self.setMinimumSize(QSize(800, 480).boundedTo(room_on(self.screen())))
@@ -70,9 +74,11 @@ class MainWindow(Workbench):
         self.setMenuBar(self.menus.bar)
         self.menus.bar.setVisible(not self.presenter.on)
         self.top_bar = TopBar(self.store, self.playback, self.course, self.commands, self.switch_to)
-        self.band, self.sidebar = LessonBand(self.course, self.store), Sidebar(self.store)
+        self.band, self.reader = LessonBand(self.course), Reader(self.course)
+        self.sidebar = Sidebar(self.store)
         self.grid, self.status = PanelGrid(self.store), StatusStrip(self.store)
         self.grid.enlarged = enlarged
+        self.reader.fit_beside_plots(self.width())
         self.status.table_offer_taken.connect(self.document.take_offer)
         page.setLayout(self._lay_out())
         page.setBackgroundRole(QPalette.ColorRole.Base)
@@ -85,10 +91,19 @@ class MainWindow(Workbench):
         self._show_state()
         self.store.view_changed.emit()
         self.grid.setFocus()
+        self._renew_console()
+
+    def _renew_console(self) -> None:
+        if self.console:
+            discard(self.console)
+            self.console = None
+        if self.presenter.on:
+            self.console = Console(self, self.course, self.store.runner, list(self.commands.values()))
+            self.console.follow()
 
     def _lay_out(self) -> QBoxLayout:
-        middle = row(self.sidebar, self.grid, gap=8)
-        middle.setStretch(1, 1)
+        middle = row(self.reader, self.sidebar, self.grid, gap=8)
+        middle.setStretchFactor(self.grid, 1)
         self._rows = column(self.top_bar, self.band, middle, self.status, gap=3)
         self._rows.setContentsMargins(QMargins(*map(look().px, (6, 4, 6, 3))))
         self._rows.setStretchFactor(middle, 1)
@@ -106,19 +121,25 @@ class MainWindow(Workbench):
         if self.store.scene.drag:
             return
         lesson = self.course.lesson
-        name = words(lesson.title) if lesson else self.document.name
+        name = wording.literal(lesson.title) if lesson else self.document.name
         self.setWindowTitle(one_line(name).replace("[*]", "[*][*]") + "[*] — ML Explorer")
         self.setWindowModified(self.document.unsaved)
         self.top_bar.show_mode(self.presenter.on, lesson is not None)
-        self.band.setVisible(lesson is not None)
+        self.band.setVisible(lesson is not None and self.presenter.on)
+        self.reader.setVisible(lesson is not None and not self.presenter.on)
         self._place_bar(in_lesson=lesson is not None)
 
     def _cover(self) -> None:
         focus = self.focusWidget()
-        if focus and (self.sidebar.isAncestorOf(focus) or self.top_bar.controls.isAncestorOf(focus)):
+        passing = (self.sidebar, self.top_bar.controls, self.top_bar.activity, self.reader)
+        if focus and any(each.isAncestorOf(focus) for each in passing):
             self.grid.setFocus()  # the next step may not have that control
         if self.appearance.preferences.animate and self.isVisible() and self.course.lesson:
             self.fading.drop(self.grid, self.grid.grab())
+
+    @guarded()
+    def resizeEvent(self, event: object) -> None:
+        self.reader.fit_beside_plots(self.width())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -140,6 +161,8 @@ class MainWindow(Workbench):
             event.ignore()
             self.document.guard(lambda: self.draft.guard(self.close_now))
             return
+        if self.console:
+            self.console.hide()
         self.playback.pause()
         for drawing in self.findChildren(Slices):
             drawing.finish() if drawing.parent() is self else drawing.stop()

@@ -95,7 +95,9 @@ class ClustersPanel(ScatterPanel):
         theme, moment = look(), self.moment
         if moment.comparison and moment.step:
             return [(agreement_text(moment.comparison), theme.ink), ("    " + moment.story, theme.muted)]
-        return [(moment.story, theme.ink)]
+        return [
+            (_("The starting centres") if self.is_figure and not moment.step else moment.story, theme.ink)
+        ]
 
     def describe(self) -> str:
         moment = self.moment

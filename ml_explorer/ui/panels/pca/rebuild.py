@@ -218,7 +218,7 @@ class SynthesisPanel(PlotPanel):
             for axis, amount in zip(plane(self.solution), self.scene.pca.point, strict=False)
         )
         advice = _("drag the large dot in the projection")
-        if not any(self.scene.pca.point):
+        if not any(self.scene.pca.point) and not self.is_figure:
             return [(_("mean"), look().current), (GAP + advice, look().muted)]
         return [(_("mean") + "".join(terms), look().current)]
 

@@ -122,6 +122,8 @@ class FitPanel(ScatterPanel):
         text = equation(
             self.scene, design, design.unscale(theta_at(self.solution, self.store.step)), room=room
         )
+        if not self.scene.view.cost_caption:
+            return [(text, theme.current)]
         return [
             (text, theme.current),
             (f"    J = {short(path.costs[path.index_of(self.store.step)])}", theme.residual),
