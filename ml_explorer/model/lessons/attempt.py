@@ -38,6 +38,12 @@ class Attempt:
     is_close: bool = False
     replies: list[Reply] = field(default_factory=list)  # oldest first
 
+    @property
+    def standing_replies(self) -> list[Reply]:
+        """Help is put away once it has served. A wrong answer stays, with its reason."""
+        has_served = self.task_done or self.answered
+        return [reply for reply in self.replies if not (has_served and reply.tone == "help")]
+
 
 def hint_reply(hint: Text) -> Reply:
     return Reply("help", Message("Hint:"), hint)

@@ -6,7 +6,7 @@ import threading
 from dataclasses import replace
 from functools import lru_cache
 
-from PySide6.QtCore import QByteArray, QPointF, QRectF, QSizeF
+from PySide6.QtCore import QByteArray, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPaintEngine, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
@@ -16,6 +16,7 @@ from ml_explorer.ui.kit.theme import Theme, look
 _ROLES = {"cur": "current", "best": "best", "res": "residual", "dat": "data", "ink": "ink"}
 _STAND_INS = {macro: f"#00000{place + 1}" for place, macro in enumerate(_ROLES)}
 _EM = 20
+_OVERSAMPLING = 3  # at the size of a letter, Qt fills curves as if they had corners
 _typesetter = threading.Lock()
 
 
@@ -62,10 +63,12 @@ def _picture(tex: str, inline: bool, theme: Theme, box: tuple[float, ...], ratio
     """`box` is the left, top, width and height of the formula in the picture."""
     fine = QRectF(*(length * ratio for length in box))
     width, height = math.ceil(fine.right()) + 1, math.ceil(fine.bottom()) + 1
-    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(0)
-    with QPainter(image) as painter:
+    large = QImage(width * _OVERSAMPLING, height * _OVERSAMPLING, QImage.Format.Format_ARGB32_Premultiplied)
+    large.fill(0)
+    with QPainter(large) as painter:
+        painter.scale(_OVERSAMPLING, _OVERSAMPLING)
         _renderer(tex, inline, theme).render(painter, fine)
+    image = large.scaled(width, height, mode=Qt.TransformationMode.SmoothTransformation)
     image.setDevicePixelRatio(ratio)
     return image
 

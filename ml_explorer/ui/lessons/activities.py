@@ -26,15 +26,12 @@ def _set_text(button: QToolButton, text: str) -> None:
 
 
 def _keep_room(button: QToolButton, *texts: str) -> None:
-    """For the widest of its texts, and also while it is hidden."""
+    """For the widest of its texts."""
     widths = []
     for text in texts:
         button.setText(text)
         widths.append(button.sizeHint().width())
     button.setMinimumWidth(max(*widths, button.minimumWidth()) + look().px(10))
-    policy = button.sizePolicy()
-    policy.setRetainSizeWhenHidden(True)
-    button.setSizePolicy(policy)
 
 
 class Activities:
@@ -57,6 +54,9 @@ class Activities:
         made = finger_button("", pressed)
         made.setParent(self._page)
         _keep_room(made, *texts)
+        policy = made.sizePolicy()
+        policy.setRetainSizeWhenHidden(self._width is not None)  # or the row's words would be set afresh
+        made.setSizePolicy(policy)
         return made
 
     def _beside_or_above(self, prompt: Prose, *controls: QToolButton | AnswerBox) -> QBoxLayout:

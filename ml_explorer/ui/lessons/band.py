@@ -68,9 +68,8 @@ class _BandPage(Page):
     def _sentence(self) -> list[Run]:
         """The newest reply, or the newest line's sentence, takes the place of the step's own."""
         attempt = self.live.attempt
-        hint_is_spent = attempt.task_done and not attempt.answered
-        if attempt.replies and not hint_is_spent:
-            return reply_runs(attempt.replies[-1], self.values, self.terms_of)
+        if attempt.standing_replies:
+            return reply_runs(attempt.standing_replies[-1], self.values, self.terms_of)
         if attempt.lines:
             return self.runs(self.step.lines[attempt.lines - 1].text)
         return self._opening()
@@ -158,7 +157,7 @@ class _Strip(QWidget):
             page = self.page_kind(self._course, values, size, self.width())
             page.setParent(self)
             page.ensurePolished()
-            height = page.heightForWidth(self.width())
+            height = max(page.heightForWidth(self.width()), 0)  # −1 for an empty page
             if height <= self.share * self.window().height():
                 break
         assert page

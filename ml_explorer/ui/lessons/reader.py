@@ -115,7 +115,7 @@ class ReaderPage(Page):
     def _replies(self) -> list[Run]:
         """All of them, so that a wrong answer stays with its reason."""
         runs: list[Run] = []
-        for reply in self.live.attempt.replies:
+        for reply in self.live.attempt.standing_replies:
             runs += [Run("\n\n")] if runs else []
             runs += reply_runs(reply, self.values, self.terms_of)
         return runs
