@@ -20,6 +20,7 @@ from ml_explorer.model.clustering.result import ClusterResult, cluster_result
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import solve
+from ml_explorer.model.data.column import Column
 from ml_explorer.model.data.dataset import Dataset, name_key
 from ml_explorer.model.pca.components import kept_count
 from ml_explorer.model.regression.check import diagnosis, with_student_run
@@ -33,6 +34,8 @@ _MOST_LOOPED_ITERATIONS = 10_000
 
 
 class Fit(FitResult):
+    """What `fit` returns: the figures of `fit --json` as attributes, and predictions."""
+
     _notation: str | None = None
 
     @cached_property
@@ -56,43 +59,63 @@ class Fit(FitResult):
         return intervals_at(self.solution, input_rows(inputs, self.solution.scene))
 
 
-def _with_target(data: Dataset, named: bool, y: Any, options: tables.ImportOptions) -> Dataset:
-    if not isinstance(y, Mapping) and not hasattr(y, "columns") and np.ndim(y) == 1:
+def _target_column(y: Any, rows: int, options: tables.ImportOptions) -> Column:
+    """`y` is a vector, or a table of one column."""
+    if not _has_column_names(y) and np.ndim(y) == 1:
         y = {getattr(y, "name", None) or "y": y}
-    targets = tables.from_memory(y, options=tables.ImportOptions(missing=options.missing))
-    if len(targets.columns) != 1 or targets.size != data.size:
-        raise InputError("y must be one column with a value for each of X's {rows:,} rows.", rows=data.size)
+    table = tables.from_memory(y, options=tables.ImportOptions(missing=options.missing))
+    if len(table.columns) != 1 or table.size != rows:
+        raise InputError("y must be one column with a value for each of X's {rows:,} rows.", rows=rows)
+    return table.columns[0]
+
+
+def _has_column_names(table: Any) -> bool:
+    return isinstance(table, Mapping) or hasattr(table, "columns")
+
+
+def _is_path(data: Any) -> bool:
+    return isinstance(data, str | os.PathLike)
+
+
+def _with_target(data: Dataset, target: Column, named: bool) -> Dataset:
+    """With `target` as its last column. `named` says whether the user gave the others their names."""
     columns = list(data.columns)
-    if not named:
+    if not named:  # the reader took the last column of a bare array for y
         columns[-1] = replace(columns[-1], name=f"x{len(columns)}")
-    name, taken = targets.columns[0].name, {name_key(column.name) for column in columns}
+    taken = {name_key(column.name) for column in columns}
+    name = target.name
     while name_key(name) in taken:
         name += "′"
-    return replace(data, columns=(*columns, replace(targets.columns[0], name=name, identifier=False)))
+    return replace(data, columns=(*columns, replace(target, name=name, identifier=False)))
 
 
 def source_of(data: Any, y: Any = None, **reading: Any) -> Scene | Dataset:
     """A saved scene stays a scene; everything else becomes a dataset."""
     options = tables.ImportOptions().patched(plain(reading)) if reading else tables.ImportOptions()
-    if isinstance(data, str | os.PathLike):
+    if _is_path(data):
         from ml_explorer.files.opening import read_file
 
-        table = read_file(Path(data), options)
+        source = read_file(Path(data), options)
+    elif isinstance(data, Dataset | Scene):
+        source = data
     else:
-        table = data if isinstance(data, Dataset | Scene) else tables.from_memory(data, options=options)
+        source = tables.from_memory(data, options=options)
     if y is None:
-        return table
-    named = isinstance(data, Mapping | str | os.PathLike) or hasattr(data, "columns")
-    return _with_target(table.data if isinstance(table, Scene) else table, named, y, options)
+        return source
+    table = source.data if isinstance(source, Scene) else source
+    target = _target_column(y, table.size, options)
+    return _with_target(table, target, named=_is_path(data) or _has_column_names(data))
 
 
 def _scene(data: Any, y: Any, options: dict[str, Any]) -> Scene:
-    """Takes the options for reading a table out of `options`."""
+    """Takes the options for reading a table out of `options`, and puts the target in if `y` is given."""
     reading = {key: options.pop(key) for key in tables.ImportOptions.__struct_fields__ if key in options}
     source = source_of(data, y, **reading)
-    if y is not None and isinstance(source, Dataset):
+    if isinstance(source, Scene):
+        return source
+    if y is not None:
         options["target"] = source.names[-1]
-    return source if isinstance(source, Scene) else Scene(source)
+    return Scene(source)
 
 
 def load(source: Any, **reading: Any) -> Dataset:
@@ -104,10 +127,13 @@ def load(source: Any, **reading: Any) -> Dataset:
     found = source_of(source, **reading)
     if isinstance(found, Scene):
         return found.data
-    return found if isinstance(source, str | os.PathLike | Dataset) else found.compacted()
+    if _is_path(source) or isinstance(source, Dataset):
+        return found
+    return found.compacted()  # so that it shares no array that the caller may change
 
 
 def with_history(scene: Scene, history: Any) -> Scene:
+    """Showing the user's own run, from a path or an array, beside the right one."""
     from ml_explorer.files.theta_history import history_from
 
     return with_student_run(scene, history_from(history))
@@ -116,8 +142,8 @@ def with_history(scene: Scene, history: Any) -> Scene:
 def _most_iterations(scene: Scene) -> int:
     """A run that has to make every step may never settle, so it gets fewer."""
     optimiser = OPTIMISERS[scene.descent.variant]
-    jumps = scene.model.loss == "squared" and optimiser.shortcut and not optimiser.random
-    return limits.ITERATIONS if jumps else _MOST_LOOPED_ITERATIONS
+    skips_steps = scene.model.loss == "squared" and optimiser.shortcut and not optimiser.random
+    return limits.ITERATIONS if skips_steps else _MOST_LOOPED_ITERATIONS
 
 
 def topic_scene(topic: str, data: Any, **options: Any) -> Scene:
@@ -151,12 +177,12 @@ def fit(
     if method not in ("normal", "descent"):
         raise InputError("The method is “normal” or “descent”, not “{method}”.", method=method)
     scene = _scene(data, y, options)
-    until_converged = not scene.model.target and options.get("iterations") is None
+    is_saved_scene = bool(scene.model.target)  # it has its own number of iterations
+    until_converged = not is_saved_scene and options.get("iterations") is None
     scene = with_options(scene, **options).but(view={"path": True})
     if until_converged:
-        scene = scene.but(
-            descent={"iterations": _most_iterations(scene), "stop": options.get("stop", "exact")}
-        )
+        stop = options.get("stop", "exact")
+        scene = scene.but(descent={"iterations": _most_iterations(scene), "stop": stop})
     if predict is not None:
         scene = scene.but(view={"predict": one_input_row(predict, scene)})
     if history is not None:
@@ -187,10 +213,10 @@ def pca(
     source = source_of(data, **reading)
     scene = source if isinstance(source, Scene) else Scene(source)
     chosen = None if columns is None else names_in(scene, columns)
-    given = plain({"columns": chosen, "components": components, "standardize": standardize})
-    solution = solve(
-        scene.but(pca=scene.pca.patched(given | plain({"variance": variance})).but(variance=variance))
-    )
+    given = {"columns": chosen, "components": components, "standardize": standardize, "variance": variance}
+    settings = scene.pca.patched(plain(given))
+    settings = settings.but(variance=variance)  # even None: a saved scene's share does not carry over
+    solution = solve(scene.but(pca=settings))
     return pca_result(solution, components if variance is None else kept_count(solution))
 
 
@@ -221,6 +247,7 @@ def explore(
     """Opens the window and returns it. It blocks until closed, except in IPython or with `block=False`.
 
     `history` is the θ history of your own descent, one row a step, to be checked. Other options are `fit`'s.
+    `notation` holds for this window only; without it the window has the one chosen in its View menu.
     """
     from ml_explorer.model.core.defaults import demo_scene
     from ml_explorer.ui.launch import check_platform
@@ -229,11 +256,11 @@ def explore(
     scene = demo_scene() if data is None else _scene(data, y, options)
     if not scene.model.target:
         # The window outlives the call, so it must not share arrays that the caller may change.
-        scene = new_scene(scene.data.compacted() if not isinstance(data, str | os.PathLike) else scene.data)
+        scene = new_scene(scene.data if _is_path(data) else scene.data.compacted())
     scene = with_options(scene, **options)
     if history is not None:
         scene = with_history(scene, history)
     check_platform()
     from ml_explorer.ui.shell.app import open_window
 
-    return open_window(scene, block, Path(data) if isinstance(data, str | os.PathLike) else None, notation)
+    return open_window(scene, block, Path(data) if _is_path(data) else None, notation)

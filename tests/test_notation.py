@@ -194,6 +194,16 @@ def test_scripts_give_the_same_numbers(tmp_path, name, case, suffix):
         assert np.concatenate([printed[key + ending] for key in keys]) == pytest.approx(expected.theta)
 
 
+@pytest.mark.parametrize(("landscape", "keys"), [("valleys", ["w"]), ("ravine", ["b", "w"])])
+def test_a_landscapes_script_uses_w_and_b_as_its_axes_do(tmp_path, landscape, keys):
+    solution = solve(sample_scene("line").but(view={"panels": ("valleys",), "landscape": landscape}))
+    expected = printed_by_script(solution, tmp_path, ".py")["theta_landscape"]
+    set_notation("wb")
+    printed = printed_by_script(solution, tmp_path, ".py")
+    assert np.concatenate([printed[f"{key}_landscape"] for key in keys]) == pytest.approx(expected)
+    assert f"(lambda {', '.join(keys)}:" in next(tmp_path.glob("*.py")).read_text(encoding="utf-8")
+
+
 def test_the_python_keyword_holds_for_one_result():
     twins = {"a": [1, 2, 3, 4], "b": [2, 4, 6, 8], "y": [1, 3, 2, 5]}
     assert "trough of β" in " ".join(mx.fit(twins, notation="beta").notices)

@@ -12,24 +12,32 @@ from ml_explorer.common.arrays import Floats
 STEPS = 100
 SIZES = (2, 5, 10, 20, 50, 100, 200, 400, 700, 1000, 1500, 2200, 3000)
 _LONG_ENOUGH = 0.3  # seconds; the next size would take about three times as long
+_ALPHA = 0.3  # small enough for the random tables that are timed
+_MOST_TRIES = 5
+_STEADY_SECONDS = 0.03  # tries that add up to this are not much disturbed by other programs
 
 
 @dataclass(frozen=True)
 class Lap:
+    """How long each method took on a table of one size."""
+
     features: int  # n; there are twice as many rows
     descent: float  # seconds
     normal: float
 
 
 def by_descent(x: Floats, y: Floats) -> Floats:
+    """θ, of shape (n,), after `STEPS` steps from zero. `x` is (m, n) and `y` is (m,)."""
     theta = np.zeros(x.shape[1])
     for _step in range(STEPS):
         progress.report()
-        theta -= 0.3 / len(y) * ((x @ theta - y) @ x)
+        errors = x @ theta - y
+        theta -= _ALPHA / len(y) * (errors @ x)
     return theta
 
 
 def by_normal_equation(x: Floats, y: Floats) -> Floats:
+    """θ = (XᵀX)⁻¹Xᵀy, with the inverse really formed."""
     theta: Floats = np.linalg.inv(x.T @ x) @ (y @ x)
     return theta
 
@@ -37,7 +45,7 @@ def by_normal_equation(x: Floats, y: Floats) -> Floats:
 def _seconds(method: Callable[[Floats, Floats], Floats], x: Floats, y: Floats) -> float:
     """The best of a few tries, when they are short enough to be disturbed."""
     times: list[float] = []
-    while len(times) < 5 and sum(times) < 0.03:
+    while len(times) < _MOST_TRIES and sum(times) < _STEADY_SECONDS:
         progress.report()
         began = time.perf_counter()
         method(x, y)
@@ -47,13 +55,19 @@ def _seconds(method: Callable[[Floats, Floats], Floats], x: Floats, y: Floats) -
 
 def lap(features: int) -> Lap:
     rng = np.random.default_rng(0)
-    x, y = rng.standard_normal((2 * features, features)), rng.standard_normal(2 * features)
+    rows = 2 * features
+    x = rng.standard_normal((rows, features))
+    y = rng.standard_normal(rows)
     return Lap(features, _seconds(by_descent, x, y), _seconds(by_normal_equation, x, y))
 
 
 def next_size(laps: list[Lap]) -> int | None:
-    finished = len(laps) == len(SIZES) or (laps and max(laps[-1].descent, laps[-1].normal) > _LONG_ENOUGH)
-    return None if finished else SIZES[len(laps)]
+    """The number of features to time next; None once the race is over."""
+    if len(laps) == len(SIZES):
+        return None
+    if laps and max(laps[-1].descent, laps[-1].normal) > _LONG_ENOUGH:
+        return None
+    return SIZES[len(laps)]
 
 
 def extrapolated(last: Lap, features: int) -> Lap:

@@ -1,5 +1,6 @@
 """Made-up costs, with the traps that a line's squared error does not have."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, generator
 from ml_explorer.common.code import Code
+from ml_explorer.common.notation import notation
 from ml_explorer.common.text import later
 from ml_explorer.maths.objectives.objective import Objective
 
@@ -127,7 +129,11 @@ class Landscape(Objective):
             f"J = @(theta) height({places});",
             f"gradient_of = @(theta) slopes({places});",
         ]
-        return Code("\n".join(numpy), "\n".join(octave).replace("**", "^").replace("np.", ""))
+        code = Code("\n".join(numpy), "\n".join(octave).replace("**", "^").replace("np.", ""))
+        if notation() == "wb":  # a stands for the first parameter, which is b unless it is the only one
+            letters = {"a": "b", "b": "w"} if len(self.box) > 1 else {"a": "w"}
+            return Code(*(re.sub(r"\b[ab]\b", lambda match: letters[match[0]], each) for each in code))
+        return code
 
 
 _VALLEYS = Landscape(
