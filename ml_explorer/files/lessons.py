@@ -31,6 +31,9 @@ VERSION = 2
 MOST_STEPS = 200
 _MOST_BYTES = 1 << 24
 _TOML_ESCAPES = re.compile(r"[\b\f\t\r]")  # what \beta, \frac, \theta and \res become in double quotes
+_EATEN_MATHS = re.compile(
+    r"(?<!\\)\$[\t\f\r][a-z]+[^$]*\$"
+)  # begins with a space, so it would pass for words
 _TABLE = re.compile(r"(tables/\d+)/scene\.json")
 
 
@@ -65,17 +68,23 @@ def blaming(name: str, step: int, key: str = "") -> Iterator[None]:
         raise InputError("“{name}”, step {step}: {why}", name=name, step=step, why=why) from None
 
 
+def _needs_single_quotes() -> InputError:
+    return InputError("Put it in single quotes; between double ones, TOML takes the backslashes.")
+
+
 def _check_text(text: Text, own: Collection[str]) -> None:
     """Its live numbers and its languages must exist."""
     for source in translations(text):
         facts.names_in_text(source, own)
+        if _EATEN_MATHS.search(source):
+            raise _needs_single_quotes()
     if not isinstance(text, str):
         check_among(sorted(text), LANGUAGES)
 
 
 def _check_formula(tex: str, own: Collection[str]) -> None:
     if _TOML_ESCAPES.search(tex):
-        raise InputError("Put it in single quotes; between double ones, TOML takes the backslashes.")
+        raise _needs_single_quotes()
     for name in names_in_maths(tex):
         if name not in own:
             raise InputError("“{name}” is not among the numbers of this step's problem.", name=name)

@@ -15,6 +15,7 @@ from ml_explorer.files.lessons import built_in, read_lesson
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.scene_file import open_scene
 from ml_explorer.files.staging import stage_step
+from ml_explorer.model.lessons.lesson import Lesson, Step
 from ml_explorer.ui.kit.formula import typeset
 from ml_explorer.ui.kit.prose import Prose
 from ml_explorer.ui.kit.theme import THEMES
@@ -22,6 +23,7 @@ from ml_explorer.ui.lessons.checks import checked_lesson
 from ml_explorer.ui.shell.lesson_editor import LessonEditor
 
 FIXTURE = Path(__file__).parents[1] / "files" / "fixtures" / "version-1.mllesson"
+SAMPLE = FIXTURE.with_name("version-2.mllesson")
 
 
 def test_a_lesson_never_touches_the_users_work_and_steps_always_land_the_same(show):
@@ -52,13 +54,13 @@ def test_a_lesson_never_touches_the_users_work_and_steps_always_land_the_same(sh
 def test_what_is_half_typed_stays_with_its_step(show):
     app = show()
     course = app.window.course
-    course.start(built_in("learning-rate"), 3)
+    course.start(read_lesson(SAMPLE), 1)
     app.settle()
     app.field("alpha").typed.setFocus()
     app.field("alpha").typed.selectAll()
     QTest.keyClicks(app.field("alpha").typed, "1.5")
     app.key(Qt.Key.Key_PageUp)
-    assert (course.place, app.scene) == (2, course.live.staged.arrival.scene)
+    assert (course.place, app.scene) == (0, course.live.staged.arrival.scene)
 
 
 def test_a_quick_clicker_goes_on_into_the_next_lesson(show):
@@ -205,6 +207,7 @@ def test_format_1_opens_whole():
         ('formula = "\\frac{1}{2}"', "single quotes"),
         ("text = { zh-CN = 'a' }", "zh-CN"),
         ("claims = ['outcome == convergd']", "claims"),
+        ("more = 'a'", "more.*version = 2"),
         ("task = { text = 'a', goal = ['steps < 5'], solution.descent.alpha = 0.01 }", "task.solution"),
     ],
 )
@@ -232,10 +235,11 @@ def test_the_next_step_is_built_ahead_and_the_old_picture_fades_once_it_is_solve
     app = show()
     course, curtain = app.window.course, app.window.fading
     app.window.appearance.change(animate=True)
-    course.start(built_in("descent"), 2)
+    steps = (Step(view={"panels": ["fit"]}), Step(view={"panels": ["mathematics"]}))
+    course.start(Lesson("", "", steps))
     qtbot.waitUntil(lambda: "mathematics" in app.window.grid.panels)
     assert not app.panel("mathematics").isVisible()
-    course.go_to(3)
+    course.go_to(1)
     app.settle()
     assert curtain.isVisible()
     assert not curtain.testAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -262,10 +266,10 @@ def test_the_clicker_leaves_no_button_with_the_focus_and_goes_back_a_lesson(show
     app = show()
     app.do("present")
     course = app.window.course
-    course.start(built_in("descent"))
-    before = COURSE[COURSE.index("descent") - 1]
+    course.start(built_in("hypothesis"))
+    before = COURSE[COURSE.index("hypothesis") - 1]
     app.settle()
-    app.panel("contour").setFocus()
+    app.panel("fit").setFocus()
     app.do("next")
     assert not isinstance(app.window.focusWidget(), QAbstractButton)
     app.do("previous")

@@ -39,6 +39,11 @@ class Attempt:
     replies: list[Reply] = field(default_factory=list)  # oldest first
 
     @property
+    def state(self) -> tuple[object, ...]:
+        """To compare with later. Every wrong choice and every answer adds a reply."""
+        return (self.lines, self.task_done, self.goal_holds, self.is_close, *self.replies)
+
+    @property
     def standing_replies(self) -> list[Reply]:
         """Help is put away once it has served. A wrong answer stays, with its reason."""
         has_served = self.task_done or self.answered

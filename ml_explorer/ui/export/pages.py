@@ -28,8 +28,7 @@ _FORMULA_SIZE = 15
 _TALLEST_FORMULA = 90
 _CODE_SIZE = 11
 _RULE_PITCH = 27
-_MOST_PANELS_IN_A_ROW = 3
-_ONE_ROW_OF_PANELS = (900, 340)
+_FIGURE_SIZES = {1: (900, 340), 2: (900, 340), 3: (1150, 400)}  # by the number of panels
 _TWO_ROWS_OF_PANELS = (1000, 620)
 _WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 
@@ -109,8 +108,7 @@ class Picture:
 
     @property
     def _size(self) -> Size:
-        one_row = len(self.stage.scene.view.panels) <= _MOST_PANELS_IN_A_ROW
-        return _ONE_ROW_OF_PANELS if one_row else _TWO_ROWS_OF_PANELS
+        return _FIGURE_SIZES.get(len(self.stage.scene.view.panels), _TWO_ROWS_OF_PANELS)
 
     def height(self, width: float) -> float:
         return width * self._size[1] / self._size[0]

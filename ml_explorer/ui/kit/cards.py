@@ -1,6 +1,7 @@
 """A scrolling grid of cards to choose from, each with a picture, a title and a little text."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
@@ -95,8 +96,10 @@ class Card(QAbstractButton):
 
 
 class CardGrid(QScrollArea):
-    def __init__(self, least_width: int = _LEAST_WIDTH) -> None:
+    def __init__(self, least_width: int = _LEAST_WIDTH, share_rows: bool = False) -> None:
+        """With `share_rows`, a heading's cards go beside those of the one before if they all fit there."""
         super().__init__()
+        self._share_rows = share_rows
         self._least_width = least_width
         self.cards: list[Card] = []
         self._sheet = QWidget()
@@ -138,6 +141,10 @@ class CardGrid(QScrollArea):
         target.setFocus(Qt.FocusReason.TabFocusReason)
         self.ensureWidgetVisible(target, 0, look().px(_HEADING_HEIGHT))
 
+    def _cards_under(self, heading: int) -> int:
+        following = self._items[heading + 1 :]
+        return len(list(takewhile(lambda item: isinstance(item, Card), following)))
+
     def _arrange(self) -> None:
         # Room for the scroll bar is always kept, or its coming and going would change the layout.
         px, room = look().px, self.width() - self.verticalScrollBar().sizeHint().width() - 2
@@ -146,14 +153,19 @@ class CardGrid(QScrollArea):
         width = (room + gap) // across - gap
         height = round((width - 2 * px(_PAD)) * PICTURE_SHAPE) + px(_PAD + _TITLE_HEIGHT + _TEXT_HEIGHT + 4)
         top = bottom = place = 0
-        for item in self._items:
+        headed_top = -1  # of the last row that has room for headings above it
+        for index, item in enumerate(self._items):
             if isinstance(item, Card):
                 top = top if place else bottom
                 item.setGeometry(place * (width + gap), top, width, height)
                 bottom, place = top + height + gap, (place + 1) % across
+            elif self._share_rows and top == headed_top and 0 < place <= across - self._cards_under(index):
+                left = place * (width + gap) + px(2)
+                item.setGeometry(left, top - px(_HEADING_HEIGHT), room - left, px(_HEADING_HEIGHT - 4))
             else:
                 item.setGeometry(px(2), bottom, room, px(_HEADING_HEIGHT - 4))
                 bottom, place = bottom + px(_HEADING_HEIGHT), 0
+                headed_top = bottom
         self._sheet.resize(room, max(bottom - gap, 0))
 
     @guarded()

@@ -143,7 +143,7 @@ class _Strip(QWidget):
         self.keeper = PageKeeper(course, self._build)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._course = course
-        course.progressed.connect(self.refresh)
+        course.updated.connect(self.refresh)
 
     def refresh(self) -> None:
         if self.isVisible():

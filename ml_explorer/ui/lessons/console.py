@@ -47,7 +47,6 @@ def _prompts(live: LiveStep, lesson: Lesson, place: int) -> _Prompts:
     if place + 1 == len(lesson.steps):
         return _Prompts(live, answers, {})
     staged = stage_step(lesson, place + 1)
-    # A problem's numbers are not drawn yet, so they show as dashes.
     return _Prompts(live, answers, staged.arrival.figures(lesson.steps[place + 1].fact_names()))
 
 
@@ -92,7 +91,9 @@ class _PromptsPage(Page):
         if place < len(lesson.steps):
             step = lesson.steps[place]
             title = [run._replace(bold=True) for run in runs_of(step.title, values)]
-            return [title, runs_of(step.text, values)]
+            return (
+                [title] if step.problem else [title, runs_of(step.text, values)]
+            )  # no numbers are drawn yet
         following = self.course.neighbour(lesson, 1)
         return [[Run(wording.literal(following.title), bold=True)]] if following else []
 

@@ -41,7 +41,8 @@ class Course(QObject):
     turning = Signal()  # another step is about to be shown
     foreseen = Signal(object)  # the names of the next step's panels
     turned = Signal()  # to another step, or out of the lesson
-    progressed = Signal()  # the attempt at the step, or its figures, changed
+    progressed = Signal()  # a scene of the step has come, or the attempt at it changed
+    updated = Signal()  # that, or only its figures: as often as every frame
 
     def __init__(self, store: Store, playback: Playback, document: Document, appearance: Appearance) -> None:
         super().__init__(store)
@@ -217,7 +218,8 @@ class Course(QObject):
         self.lesson = lesson
         self.place = place
         self.live = LiveStep(lesson.steps[place], staged, self._store, self._playback, self._appearance)
-        self.live.changed.connect(self._step_changed)
+        self.live.updated.connect(self._step_updated)
+        self.live.progressed.connect(self.progressed)
         self.live.happened.connect(self._note)
         self.journal.meet(lesson)
         self._store.spotlight = self.live.step.point
@@ -226,11 +228,11 @@ class Course(QObject):
         self._idle.start()
         self._remember_place(lesson, place)
 
-    def _step_changed(self) -> None:
+    def _step_updated(self) -> None:
         live = self.live
         if self.lesson and live and live.attempt.task_done and live.attempt.goal_holds:
             self._passed_runs.keep(self.lesson, self.place, live.staged.arrival.scene, self._store.scene)
-        self.progressed.emit()
+        self.updated.emit()
 
     def _note(self, kind: Kind, event: Event, fresh: bool) -> None:
         """Presenting is not studying, and nor is trying a lesson that has no file yet."""

@@ -60,6 +60,7 @@ class TermCard(QFrame):
             top -= self.height() + round(box.height()) + theme.px(8)
         self.move(min(below.x(), window.width() - width), top)
         self.show()
+        word.destroyed.connect(self.deleteLater)
         if application := QApplication.instance():
             application.installEventFilter(self)
 

@@ -17,7 +17,8 @@ from ml_explorer.ui.state.store import Store
 
 
 class LiveStep(QObject):
-    changed = Signal()  # its attempt or its figures
+    updated = Signal()  # its attempt or its figures may have changed
+    progressed = Signal()  # a scene of it has come, or its attempt did change
     happened = Signal(str, str, bool)  # a Kind, an Event, and whether a problem was solved without help
 
     def __init__(
@@ -33,6 +34,7 @@ class LiveStep(QObject):
         names = step.fact_names()
         self.need: Part = part(lambda solution: facts.figures(solution, names))
         self._arriving: Stage | None = None  # in the store, but not solved yet
+        self._announced: object = None  # the attempt's state, as `progressed` last told it
         self._helped = False  # with its problem
         store.solved.connect(self._solved)
         store.view_changed.connect(self._follow)
@@ -45,6 +47,7 @@ class LiveStep(QObject):
     def show(self, stage: Stage) -> None:
         self._playback.pause()
         self._arriving = stage
+        self._announced = None
         self._store.reset(History(stage.scene), 0 if self._plays(stage) else stage.step)
 
     def _plays(self, stage: Stage) -> bool:
@@ -74,7 +77,13 @@ class LiveStep(QObject):
         values = self.values()
         if values is not None:
             self._follow_task(values)
-            self.changed.emit()
+            self._announce()
+
+    def _announce(self) -> None:
+        if self.attempt.state != self._announced:
+            self._announced = self.attempt.state
+            self.progressed.emit()
+        self.updated.emit()
 
     def _report(self, kind: Kind, event: Event) -> None:
         self.happened.emit(kind, event, kind == "problem" and not self._helped)
@@ -113,7 +122,7 @@ class LiveStep(QObject):
             self.attempt.hinted = True
             self.attempt.replies.append(replies.hint_reply(asked.hint))
             self._report("task" if self.step.task else "problem", "hint")
-            self.changed.emit()
+            self._announce()
 
     # The question or the problem.
 
@@ -138,7 +147,7 @@ class LiveStep(QObject):
         self.attempt.replies = [each for each in self.attempt.replies if each.text]  # drop "try again"s
         if typed is None:
             self.attempt.replies.append(replies.unreadable_reply())
-            self.changed.emit()
+            self._announce()
         else:
             self._judge(replies.typed_reply(problem, self.staged.numbers, typed, text.strip()))
 
@@ -157,7 +166,7 @@ class LiveStep(QObject):
         # It is about this picture, and stays on screen after the answer has changed that.
         self.attempt.replies.append(reply._replace(values=self.values()))
         self._report(self._asked, "wrong")
-        self.changed.emit()
+        self._announce()
 
     def _reveal(self, reply: Reply, event: Event) -> None:
         assert self.staged.revealed

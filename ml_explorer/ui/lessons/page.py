@@ -37,7 +37,7 @@ class Page(QWidget):
         show()
 
     def refresh(self, values: Values) -> None:
-        state = (values, repr(self.live.attempt))
+        state = (values, self.live.attempt.state)
         if state != self._shown:
             self._shown = state
             self.values = values

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QScrollArea, QWidget
 
 from ml_explorer.common.text import _
 from ml_explorer.model.lessons import wording
@@ -24,7 +24,7 @@ from ml_explorer.ui.lessons.parts import ChoiceButton, FormulaView, code_label
 _BODY = Style(17, underline_links=True, leading=0.12)
 _TITLE_SIZE = 17
 _FORMULA_SIZE = 18
-_CODE_SIZE = 12
+_CODE_SIZE = 11.5
 _SHARE_OF_WINDOW = 0.29
 _NARROWEST = 250
 _WIDEST = 480
@@ -80,17 +80,11 @@ class ReaderPage(Page):
     def _formula(self, tex: str) -> FormulaView:
         return FormulaView(_FORMULA_SIZE * self._zoom, wording.shown_formula(tex, self.values), across=0.5)
 
-    def _code(self) -> QScrollArea:
-        """Its lines are never broken, so a long one scrolls."""
+    def _code(self) -> QLabel:
         code = code_label(self.step.code, _CODE_SIZE * self._zoom)
-        area = QScrollArea()
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        area.setWidget(code)
-        code.setAutoFillBackground(False)
-        area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        area.setFixedHeight(code.sizeHint().height() + area.horizontalScrollBar().sizeHint().height())
-        return area
+        code.setWordWrap(True)
+        code.setMinimumWidth(1)
+        return code
 
     def _line(self, number: int, line: Line) -> QWidget:
         attempt = self.live.attempt
@@ -164,7 +158,7 @@ class Reader(QScrollArea):
             f" border-radius: {theme.px(7)}px; }} Reader > QWidget#qt_scrollarea_viewport, Page"
             " { background: transparent; }"
         )
-        course.progressed.connect(self.refresh)
+        course.updated.connect(self.refresh)
 
     def fit_beside_plots(self, window_width: int) -> None:
         px = look().px
@@ -176,7 +170,7 @@ class Reader(QScrollArea):
         self.keeper.refresh()
         if (page := self.keeper.page) and not self._course.is_projected:
             attempt = page.live.attempt
-            said = (attempt.lines, tuple(map(id, attempt.replies)), attempt.task_done)
+            said = (attempt.lines, tuple(attempt.replies), attempt.task_done)
             if said != self._said and any(said):
                 self._scrolling.start()
             self._said = said
