@@ -146,6 +146,7 @@ def test_a_lesson_can_give_its_own_words_for_a_notation():
     assert wording.shown_formula(r"X\theta \instead{wb} Xw + b") == r"X\beta"
     set_notation("wb")
     assert wording.shown_formula(r"X\theta \instead{wb} Xw + b") == "Xw + b"
+    assert wording.literal(r"Choosing θ \instead{wb} Choosing w and b") == "Choosing w and b"
 
 
 @pytest.fixture

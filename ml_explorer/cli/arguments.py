@@ -17,8 +17,11 @@ from ml_explorer.model.core.topic import Flag, Topic
 from ml_explorer.model.settings.regression import Descent, Model
 from ml_explorer.model.topics import TOPICS
 
+_BEFORE_THE_COMMAND = ("--language", "--notation")  # the options that may also come first
+
 
 def _size(text: str) -> tuple[int, int]:
+    """Such as 1600x900."""
     width, height = map(int, re.split("[x×]", text.lower()))
     return width, height
 
@@ -79,77 +82,117 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add("--check", metavar="HISTORY", help=_("a file of θ or J from your own descent, to be checked"))
 
 
-def _parser(command: str, summaries: dict[str, str]) -> argparse.ArgumentParser:
-    parser = Parser(
-        prog="ml-explorer" + f" {command}" * (command != "window"),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.description = summaries.get(command) or _(
-        "Opens the window. Other commands, each with --help:"
-    ) + "".join(f"\n  {name:9}{summary}" for name, summary in summaries.items())
-    parser._negative_number_matcher = re.compile(r"-\.?\d")  # so that --predict -1,2 is a value
-    topic = topic_commands().get(command)
-    prints_results = command in ("fit", "pca") or topic is not None
+def _add_source(parser: argparse.ArgumentParser, required: bool) -> None:
+    nargs = None if required else "?"
+    parser.add_argument("file", metavar="FILE", nargs=nargs, help=_("a table or a saved scene"))
+    _add_reading(parser)
+
+
+def _add_window(parser: argparse.ArgumentParser) -> None:
+    _add_source(parser, required=False)
+    parser.add_argument("--lesson", metavar="NAME|FILE")
+    parser.add_argument("--present", action="store_true", help=_("start in full screen"))
+    _add_model(parser)
+
+
+def _add_fit(parser: argparse.ArgumentParser) -> None:
+    _add_source(parser, required=True)
+    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--predict", metavar="1650,3", help=_("a value for each feature"))
+    _add_model(parser)
+
+
+def _add_pca(parser: argparse.ArgumentParser) -> None:
+    _add_source(parser, required=True)
+    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--columns", metavar="A,B")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--components", type=int, metavar="K")
+    either.add_argument("--variance", type=float, metavar="0.95")
+    parser.add_argument("--no-standardize", dest="standardize", action="store_false", default=None)
+
+
+def _add_export(parser: argparse.ArgumentParser) -> None:
+    _add_source(parser, required=False)
     add = parser.add_argument
-    add("--version", action="version", version=f"ml-explorer {__version__}")
-    add("--language", choices=LANGUAGES)
-    add("--notation", choices=NOTATIONS, help=_("the symbols on screen and in exports"))
-    if command != "lessons":
-        add(
-            "file",
-            metavar="FILE",
-            nargs=None if prints_results else "?",
-            help=_("a table or a saved scene"),
-        )
-        _add_reading(parser)
-    if prints_results or command == "lessons":
-        add("--json", action="store_true")
-    else:
-        add("--lesson", metavar="NAME|FILE")
-    if command == "window":
-        add("--present", action="store_true", help=_("start in full screen"))
-    if command == "fit":
-        add("--predict", metavar="1650,3", help=_("a value for each feature"))
-    if command == "export":
-        add("--out", required=True, metavar="PATH", help="png, svg, pdf, gif, csv, py, m, mlscene")
-        add(
-            "--panel",
-            metavar="NAME",
-            help=_("one panel alone; with csv, cost or contour gives the θ and J history"),
-        )
-        add("--size", type=_size, metavar="WxH")
-        add("--step", type=int, metavar="N", help=_("the lesson's step, for anything but a whole handout"))
-        add("--answers", action="store_true", help=_("the handout with its answers and the teacher's notes"))
-    if command == "pca":
-        add("--columns", metavar="A,B")
-        either = parser.add_mutually_exclusive_group().add_argument
-        either("--components", type=int, metavar="K")
-        either("--variance", type=float, metavar="0.95")
-        add("--no-standardize", dest="standardize", action="store_false", default=None)
-    elif topic:
-        _add_options(add, topic.settings.options().values() if topic.settings else ())
-        _add_flags(add, topic.command.flags if topic.command else ())
-    elif command != "lessons":
-        _add_model(parser)
-    return parser
+    add("--lesson", metavar="NAME|FILE")
+    add("--out", required=True, metavar="PATH", help="png, svg, pdf, gif, csv, py, m, mlscene")
+    add(
+        "--panel",
+        metavar="NAME",
+        help=_("one panel alone; with csv, cost or contour gives the θ and J history"),
+    )
+    add("--size", type=_size, metavar="WxH")
+    add("--step", type=int, metavar="N", help=_("the lesson's step, for anything but a whole handout"))
+    add("--answers", action="store_true", help=_("the handout with its answers and the teacher's notes"))
+    _add_model(parser)
 
 
-def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
-    summaries = {
+def _add_lessons(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true")
+
+
+def _add_topic(parser: argparse.ArgumentParser, topic: Topic) -> None:
+    _add_source(parser, required=True)
+    parser.add_argument("--json", action="store_true")
+    if topic.settings:
+        _add_options(parser.add_argument, topic.settings.options().values())
+    if topic.command:
+        _add_flags(parser.add_argument, topic.command.flags)
+
+
+_ADD_ARGUMENTS = {
+    "window": _add_window,
+    "fit": _add_fit,
+    "pca": _add_pca,
+    "export": _add_export,
+    "lessons": _add_lessons,
+}
+
+
+def _summaries() -> dict[str, str]:
+    """Of each command that has to be named. Without one, the window opens."""
+    return {
         "fit": _("Fits a linear model and prints it."),
         "pca": _("Finds the principal components and prints them."),
         **{topic.command.name: _(topic.command.summary) for topic in TOPICS.values() if topic.command},
         "export": _("Writes a figure, table, script, scene or handout."),
         "lessons": _("Lists the lessons."),
     }
+
+
+def _parser(command: str) -> argparse.ArgumentParser:
+    if command == "window":
+        name = "ml-explorer"
+        others = [f"  {each:9}{summary}" for each, summary in _summaries().items()]
+        description = "\n".join([_("Opens the window. Other commands, each with --help:"), *others])
+    else:
+        name = f"ml-explorer {command}"
+        description = _summaries()[command]
+    parser = Parser(prog=name, description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser._negative_number_matcher = re.compile(r"-\.?\d")  # so that --predict -1,2 is a value
+    parser.add_argument("--version", action="version", version=f"ml-explorer {__version__}")
+    parser.add_argument("--language", choices=LANGUAGES)
+    parser.add_argument("--notation", choices=NOTATIONS, help=_("the symbols on screen and in exports"))
+    if topic := topic_commands().get(command):
+        _add_topic(parser, topic)
+    else:
+        _ADD_ARGUMENTS[command](parser)
+    return parser
+
+
+def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
+    """The command's name, and its options."""
     place = 0
-    while place < len(words) and words[place] in ("--language", "--notation"):  # these may come first
-        place += 2
-    command = words.pop(place) if place < len(words) and words[place] in summaries else "window"
-    return command, _parser(command, summaries).parse_args(words)
+    while place < len(words) and words[place] in _BEFORE_THE_COMMAND:
+        place += 2  # the option and its value
+    is_named = place < len(words) and words[place] in _summaries()
+    command = words.pop(place) if is_named else "window"
+    return command, _parser(command).parse_args(words)
 
 
 def _given(options: argparse.Namespace, keys: tuple[str, ...]) -> dict[str, Any]:
+    """Those of `keys` that the user gave, as keywords for the Python interface."""
     return {key: value for key in keys if (value := getattr(options, key, None)) is not None}
 
 

@@ -1,4 +1,4 @@
-"""What each command does. Qt is imported only by those that draw."""
+"""What each command does, and the exit status that it gives. Qt is imported only by those that draw."""
 
 from argparse import Namespace
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from ml_explorer.files import tables
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.left_out import left_out_of_fit
 from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.core.solution import solve
+from ml_explorer.model.core.solution import Solution, solve
 from ml_explorer.model.core.topic import Table
 from ml_explorer.model.regression.notices import fit_notices
 from ml_explorer.model.regression.options import with_options
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 
 def _adjusted(scene: Scene, options: Namespace) -> Scene:
+    """With the model's options, and any run to be checked."""
     scene = with_options(scene, **model_options(options))
     return api.with_history(scene, Path(options.check)) if options.check else scene
 
@@ -53,7 +54,8 @@ def fit(options: Namespace) -> int:
         for table_of in (coefficient_table, interval_table, figure_table, prediction_table):
             if table := table_of(result):
                 print_table(table)
-        print_lines([verdict(result.solution).message] if result.status == "converged" else [])
+        if result.status == "converged":  # any other verdict is among the notices
+            print_lines([verdict(result.solution).message])
         print_lines(result.notices)
     return int(result.status == "diverged")
 
@@ -100,68 +102,95 @@ def lessons(options: Namespace) -> int:
     return 0
 
 
-def _stage(options: Namespace) -> "Stage":
+def _lesson_stage(name: str, step: int) -> "Stage":
+    """`step` counts from 1."""
     from ml_explorer.files.lessons import find_lesson
-    from ml_explorer.files.staging import Stage, stage_step
+    from ml_explorer.files.staging import stage_step
+
+    lesson = find_lesson(name)
+    if not 1 <= step <= len(lesson.steps):
+        raise InputError("The lesson has steps 1 to {count}.", count=len(lesson.steps))
+    return stage_step(lesson, step - 1).arrival
+
+
+def _stage(options: Namespace) -> "Stage":
+    """What is to be exported."""
+    from ml_explorer.files.staging import Stage
 
     if options.lesson:
-        lesson, step = find_lesson(options.lesson), 1 if options.step is None else options.step
-        if not 1 <= step <= len(lesson.steps):
-            raise InputError("The lesson has steps 1 to {count}.", count=len(lesson.steps))
-        return stage_step(lesson, step - 1).arrival
-    found = api.source_of(options.file, **reading_options(options))
-    if isinstance(found, Scene):
-        return Stage(_adjusted(found, options))
+        return _lesson_stage(options.lesson, 1 if options.step is None else options.step)
+    source = api.source_of(options.file, **reading_options(options))
+    if isinstance(source, Scene):
+        return Stage(_adjusted(source, options))
     # The columns that `fit` would use, drawn against the one the window would open on.
-    scene = new_scene(found)
-    scene = scene.but(model={"target": "", "features": ()}, view={"x": next(iter(scene.model.features), "")})
+    scene = new_scene(source)
+    across = next(iter(scene.model.features), "")
+    scene = scene.but(model={"target": "", "features": ()}, view={"x": across})
     return Stage(_adjusted(scene, options))
 
 
-def export(options: Namespace) -> int:
-    from ml_explorer.files import atomic, scene_file, scripts, spreadsheets
+def _is_handout(options: Namespace, out: Path) -> bool:
+    is_whole_lesson = bool(options.lesson) and options.step is None and not options.panel
+    return is_whole_lesson and out.suffix.lower() == ".pdf"
 
-    out = Path(options.out)
-    suffix = out.suffix.lower()
-    if suffix not in (".png", ".svg", ".pdf", ".gif", ".csv", ".py", ".m", scene_file.SUFFIX):
+
+def _check_export(options: Namespace, out: Path) -> None:
+    """Refuses what can be refused before anything is read."""
+    from ml_explorer.files import atomic, scene_file
+
+    if out.suffix.lower() not in (".png", ".svg", ".pdf", ".gif", ".csv", ".py", ".m", scene_file.SUFFIX):
         raise InputError("“{name}” must end in png, svg, pdf, gif, csv, py, m or mlscene.", name=out.name)
     if bool(options.file) == bool(options.lesson):
         raise InputError("Give either a file or --lesson.")
-    is_handout = options.lesson and suffix == ".pdf" and options.step is None and not options.panel
-    if options.answers and not is_handout:
+    if options.answers and not _is_handout(options, out):
         raise InputError("--answers is for a whole lesson as a PDF.")
     atomic.check_not_source(out, Path(options.file or options.lesson))
-    stage = _stage(options)
-    solution = solve(
-        stage.scene, [fit_notices] * (stage.scene.view.workspace == "regression" and not options.lesson)
-    )
-    left_out = left_out_of_fit(stage.scene) if fit_notices in solution.results else []
-    if suffix == ".csv":
-        (spreadsheets.write_history if options.panel in ("cost", "contour") else spreadsheets.write_data)(
-            solution, out
-        )
+
+
+def _draw(options: Namespace, stage: "Stage", solution: Solution, out: Path) -> None:
+    from ml_explorer.ui.launch import check_platform
+
+    check_platform(window=False)  # before Qt is imported
+    from ml_explorer.ui.shell.headless import draw_figure, draw_handout
+
+    if _is_handout(options, out):
+        draw_handout(options.lesson, out, options.answers)
+    else:
+        draw_figure(stage, out, options.panel or "", options.size, solution)
+
+
+def _write(options: Namespace, stage: "Stage", solution: Solution, out: Path) -> None:
+    """The ending of `out` says what."""
+    from ml_explorer.files import scene_file, scripts, spreadsheets
+
+    suffix = out.suffix.lower()
+    if suffix == ".csv" and options.panel in ("cost", "contour"):
+        spreadsheets.write_history(solution, out)
+    elif suffix == ".csv":
+        spreadsheets.write_data(solution, out)
     elif suffix in (".py", ".m"):
-        print_lines(
-            _("Saved {name}").format(name=file) for file in scripts.write_script(solution, out, stage.step)
-        )
+        companions = scripts.write_script(solution, out, stage.step)
+        print_lines(_("Saved {name}").format(name=file) for file in companions)
     elif suffix == scene_file.SUFFIX:
         scene_file.save_scene(stage.scene.but(view=stage.scene.view.freed()), out)
     else:
-        from ml_explorer.ui.launch import check_platform
+        _draw(options, stage, solution, out)
 
-        check_platform(window=False)
-        from ml_explorer.ui.shell.headless import draw_figure, draw_handout
 
-        if is_handout:
-            draw_handout(options.lesson, out, options.answers)
-        else:
-            draw_figure(stage, out, options.panel or "", options.size, solution)
-    print_lines(
-        [*stage.scene.data.notes, *left_out, *(n.message for n in solution.results.get(fit_notices, ()))]
-    )
-    return int(
-        options.method == "descent" and not solution.problem([run]) and run(solution).status == "diverged"
-    )
+def export(options: Namespace) -> int:
+    out = Path(options.out)
+    _check_export(options, out)
+    stage = _stage(options)
+    is_users_fit = stage.scene.view.workspace == "regression" and not options.lesson
+    solution = solve(stage.scene, [fit_notices] if is_users_fit else [])
+    has_notices = fit_notices in solution.results
+    _write(options, stage, solution, out)
+    print_lines(stage.scene.data.notes)
+    if has_notices:
+        print_lines(left_out_of_fit(stage.scene))
+        print_lines(notice.message for notice in fit_notices(solution))
+    has_run = options.method == "descent" and not solution.problem([run])
+    return int(has_run and run(solution).status == "diverged")
 
 
 def window(options: Namespace) -> int:

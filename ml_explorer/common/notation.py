@@ -96,14 +96,15 @@ _AS_COLUMN = re.compile(r"(?<=X)θ(′?)|θ(′?)(?= = \(X)")
 _LETTERS = re.compile(r"θ(′?)")
 # The phrases in which a bare θ is any one parameter, and not all of them together.
 _ONE_PARAMETER = {
-    "ne θ at a time": "ne parameter at a time",
+    "One θ at a time": "One parameter at a time",
+    "one θ at a time": "one parameter at a time",
     "a θ of its own": "a parameter of its own",
     "their θ": "their weights",
     "its θ could": "its weight could",
     "一个 θ": "一个参数",
     "一個 θ": "一個參數",
-    "个更新 θ": "个更新参数",
-    "一更新 θ": "一更新參數",
+    "逐个更新 θ": "逐个更新参数",
+    "逐一更新 θ": "逐一更新參數",
     "们各自的 θ": "们各自的权重",
     "們各自的 θ": "們各自的權重",
 }
@@ -168,6 +169,8 @@ _TEX_DOT_PRODUCT = re.compile(
     rf"(?(colour)(?:\}}{_TRANSPOSED}|{_TRANSPOSED}\}})|{_TRANSPOSED})(?:\s|\\,)*"
     rf"(?P<x>(?P<x_colour>{_COLOUR}\{{)?{_TEX_X}(?(x_colour)\}}))"
 )
+# The patterns below find: θⱼ, primed or not; J(θ₀, θ₁); a formula that ends in "= θ₀ + θ₁x"; J(θ);
+# and an update of θⱼ or a sum from j = 0. Each allows for the colours.
 _TEX_ONE_THETA = re.compile(r"(?:\{θ('?)\}|θ('?))_(\w|\{[^{}]*\})")
 _TEX_BOTH = re.compile(rf"J\(((?:{_COLOUR}\{{)?θ_0\}}?),\s*((?:{_COLOUR}\{{)?θ_1\}}?)\)")
 _TEX_LINE = re.compile(

@@ -31,6 +31,7 @@ class Option:
         return self.key.replace("_", "-")
 
     def checked(self, value: object) -> float:
+        """The value as it is stored. Raises InputError if it is not allowed."""
         kinds = (int,) if self.whole else (int, float)
         if isinstance(value, kinds) and not isinstance(value, bool) and self.low <= value <= self.high:
             return value if self.whole else float(value)

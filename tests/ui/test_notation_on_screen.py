@@ -1,11 +1,14 @@
 """No θ is left anywhere in the window, once another notation is chosen."""
 
+from inspect import isbuiltin
+
 import pytest
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 import ml_explorer as mx
 from ml_explorer.common.notation import notation
+from ml_explorer.files.lessons import built_in
 from ml_explorer.files.preferences import load_preferences
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.maths.optimisers import OPTIMISERS
@@ -14,6 +17,7 @@ from ml_explorer.model.core.solution import solve
 from ml_explorer.ui.panels import WORKSPACES
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.panels.regression.formulas import live_numbers, typeset_formulas
+from tests.lessons.walk import states
 from tests.recording import record
 from tests.test_notation import LEFT_OVER, OTHERS
 
@@ -27,7 +31,7 @@ def words_of(app):
     for thing in (*app.window.findChildren(QWidget), *app.window.findChildren(QAction)):
         for name in _TEXTS:
             text = getattr(thing, name, "")
-            found.append(text() if callable(text) else text)
+            found.append(text() if isbuiltin(text) else text)  # Qt's getters, or our attributes
         if isinstance(thing, QComboBox):
             found += map(thing.itemText, range(thing.count()))
     for panel in app.window.grid.shown:
@@ -87,6 +91,18 @@ def test_the_update_covers_b_as_well_as_w(show, variant):
     worked = live_numbers(solution, 0)["update"]
     assert len(worked) == len(rules)
     assert [line[:5] for row in worked for line in row][-2:] == ["b′ :=", "w′ :="]
+
+
+def test_a_lesson_on_screen_follows_a_change_of_notation(show):
+    app = show()
+    lesson = built_in("hypothesis")
+    app.window.course.start(lesson)
+    app.settle()
+    app.window.appearance.change(notation="wb")
+    app.settle()
+    words = {text for _state in states(app, lesson) for text in words_of(app)}
+    assert not [text for text in words if LEFT_OVER.search(text)]
+    assert any(" b " in text for text in words)
 
 
 def test_the_menu_changes_the_notation_and_keeps_the_users_names(show):

@@ -36,13 +36,18 @@ _SYMBOLS = {
 }
 
 
+def _version(source: str) -> tuple[str, bool]:
+    """The part of a text that is meant for the current notation, and whether it is written in it already."""
+    usual, *others = _INSTEAD.split(source)
+    own = dict(zip(others[::2], others[1::2], strict=True))
+    return own.get(notation(), usual).strip(), notation() in own
+
+
 def _source(source: str, values: Values, is_formula: bool = False) -> list[Piece]:
     """The author's own words or LaTeX, which never hold the user's data, in the teacher's notation."""
-    usual, *others = _INSTEAD.split(source)
-    own = dict(zip(others[::2], others[1::2], strict=True)).get(notation())
-    chosen = (usual if own is None else own).strip()
+    chosen, is_ready = _version(source)
     parts = [Piece(chosen, is_maths=True)] if is_formula else pieces(chosen)
-    if own is not None:
+    if is_ready:
         return parts
     form = form_in(values).covering(chosen)
     return [
@@ -124,5 +129,5 @@ def plain(text: Text, values: Values = _NO_VALUES) -> str:
 
 def literal(text: Text) -> str:
     """For the title or summary of a lesson or chapter, which has neither figures nor mathematics."""
-    source = words(text)
-    return rewritten(source, form_in(_NO_VALUES).covering(source))
+    chosen, is_ready = _version(words(text))
+    return chosen if is_ready else rewritten(chosen)

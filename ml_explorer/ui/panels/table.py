@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from ml_explorer.common.arrays import Ints, positions_in
+from ml_explorer.common.arrays import NO_ROWS, Ints, positions_in
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import InputError, _, later, listed
 from ml_explorer.files.inputs import typed_value
@@ -25,10 +25,15 @@ from ml_explorer.ui.state.store import Store
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
+_DIGITS = 6
+# How much of the selection's colour a row's background has.
+_HOVERED_SHADE = 0.5
+_SELECTED_SHADE = 0.3
 
 
 @part
 def table_rows(solution: Solution) -> Ints:
+    """The row at each place of the table. They differ once rows have been deleted."""
     data = solution.scene.data
     for _column, sheet in data.derived:
         sheet.outcome()  # here on the worker, not while the table is painted
@@ -53,14 +58,14 @@ def with_cell(column: Column, row: int, text: str) -> Column:
 
 
 class DataModel(QAbstractTableModel):
+    """Qt's row numbers are places in `rows`."""
+
     def __init__(self, scene: Scene, store: Store | None = None) -> None:
         """Without a store it is only to look at."""
         super().__init__()
-        self.scene, self.rows, self._store = (
-            scene,
-            scene.data.rows() if store is None else np.arange(0),
-            store,
-        )
+        self.scene = scene
+        self.rows = scene.data.rows() if store is None else NO_ROWS  # a panel's rows come with `show`
+        self._store = store
 
     def show(self, scene: Scene, rows: Ints) -> None:
         if len(rows) != len(self.rows) or scene.data.names != self.scene.data.names:
@@ -80,26 +85,36 @@ class DataModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return section + 1 if role == Role.DisplayRole else None
         name = self.scene.data.title(self.scene.data.columns[section].name)
-        return one_line(name) if role == Role.DisplayRole else tip(name) if role == Role.ToolTipRole else None
+        if role == Role.DisplayRole:
+            return one_line(name)
+        return tip(name) if role == Role.ToolTipRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled
         return flags | Qt.ItemFlag.ItemIsEditable if self._store else flags
 
+    def _text(self, row: int, column: Column) -> str:
+        """Rounded where it can be edited, and following a drag."""
+        text = one_line(self.scene.data.label_title(column.name, column.text(row)))
+        if column.kind != "number" or not text or column.identifier or self._store is None:
+            return text
+        if self.scene.drag:
+            return short(float(self.scene.take((column.name,), np.array([row]))[0, 0]), _DIGITS)
+        return short(float(column.values[row]), _DIGITS)
+
+    def _background(self, row: int) -> str | None:
+        if self._store is None:
+            return None
+        if row == self._store.hover:
+            return mixed(look().paper, look().selection, _HOVERED_SHADE)
+        _places, is_selected = positions_in(self._store.selection, np.array([row]))
+        return mixed(look().paper, look().selection, _SELECTED_SHADE) if is_selected[0] else None
+
     def cell(self, place: int, column_place: int) -> tuple[str, str | None, bool]:
         """Its text, its background, and whether it is a number."""
-        row, column, store = int(self.rows[place]), self.scene.data.columns[column_place], self._store
-        text, shade = one_line(self.scene.data.label_title(column.name, column.text(row))), None
-        if column.kind == "number" and text:
-            value = (
-                self.scene.take((column.name,), np.array([row]))[0, 0]
-                if self.scene.drag
-                else column.values[row]
-            )
-            text = text if column.identifier or store is None else short(float(value), 6)
-        if store and (row == store.hover or positions_in(store.selection, np.array([row]))[1][0]):
-            shade = mixed(look().paper, look().selection, 0.5 if row == store.hover else 0.3)
-        return text, shade, column.kind == "number"
+        row = int(self.rows[place])
+        column = self.scene.data.columns[column_place]
+        return self._text(row, column), self._background(row), column.kind == "number"
 
     @guarded()
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -110,9 +125,12 @@ class DataModel(QAbstractTableModel):
 
     @guarded(False)
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        store, row = self._store, int(self.rows[index.row()])
-        if store is None or store.scene.data is not self.scene.data or str(value) == self.data(index):
+        store = self._store
+        if store is None or store.scene.data is not self.scene.data:  # the table on show is out of date
             return False
+        if str(value) == self.data(index):
+            return False
+        row = int(self.rows[index.row()])
         data = store.scene.data
         try:
             column = with_cell(data.columns[index.column()], row, str(value))
@@ -139,8 +157,10 @@ class TablePanel(Panel):
         self.table.picked.connect(self._picked)
         self.table.viewport().installEventFilter(self)
         self.set_body(self.table)
-        self._fitted_to = ""
-        self._anchor, self._followed = 0, (store.hover, store.selection)
+        self._fitted_to = ""  # the sample whose titles the columns are wide enough for
+        self._anchor = 0  # the place from which Shift extends the selection
+        self._last_hover = store.hover
+        self._last_selection = store.selection
 
     @guarded(False)
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -152,19 +172,16 @@ class TablePanel(Panel):
         if not keys & Qt.KeyboardModifier.ShiftModifier:
             self._anchor = place
         rows = self.model.rows[min(place, self._anchor) : max(place, self._anchor) + 1]
-        self.store.select(
-            np.setxor1d(self.store.selection, rows) if keys & Qt.KeyboardModifier.ControlModifier else rows
-        )
+        if keys & Qt.KeyboardModifier.ControlModifier:
+            rows = np.setxor1d(self.store.selection, rows)
+        self.store.select(rows)
 
     def caption(self) -> list[Span]:
         data = self.scene.data
-        size = _("{rows:,} rows, {columns:,} columns.").format(rows=len(data), columns=len(data.columns))
-        return [
-            (
-                f"{size} " + _("Double-click a cell to change it.") * (not self.is_figure),
-                look().muted,
-            )
-        ]
+        text = _("{rows:,} rows, {columns:,} columns.").format(rows=len(data), columns=len(data.columns))
+        if not self.is_figure:
+            text += " " + _("Double-click a cell to change it.")
+        return [(text, look().muted)]
 
     def _fit_titles(self) -> None:
         """A built-in table's titles have units, which must not be cut off."""
@@ -173,16 +190,24 @@ class TablePanel(Panel):
         for place in range(len(data.columns) if data.sample else 0):
             header.resizeSection(place, max(header.sectionSizeHint(place), header.defaultSectionSize()))
 
+    def _row_newly_pointed_at(self) -> int | None:
+        """Since this was last asked: the hovered row, or else the first of a new selection."""
+        hover, selection = self.store.hover, self.store.selection
+        hover_is_new = hover != self._last_hover
+        selection_is_new = selection is not self._last_selection
+        self._last_hover = hover
+        self._last_selection = selection
+        if hover_is_new and hover is not None:
+            return hover
+        return int(selection[0]) if selection_is_new and len(selection) else None
+
     def refresh(self) -> None:
-        store, (hover, selection) = self.store, self._followed
         self.model.show(self.scene, table_rows(self.solution))
         if self.scene.data.sample != self._fitted_to:
             self._fit_titles()
-        self._followed = store.hover, store.selection
-        row = store.hover if store.hover != hover else None
-        if row is None and store.selection is not selection and len(store.selection):
-            row = int(store.selection[0])
-        if row is not None and not (self.table.underMouse() or self.table.hasFocus()):
+        row = self._row_newly_pointed_at()
+        is_in_use = self.table.underMouse() or self.table.hasFocus()  # then it must not scroll away
+        if row is not None and not is_in_use:
             first_column = max(self.table.columnAt(0), 0)
             self.table.scrollTo(self.model.index(self.scene.data.place_of(row), first_column))
         self.table.viewport().update()
