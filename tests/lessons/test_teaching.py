@@ -231,19 +231,13 @@ def test_saving_in_a_lesson_writes_a_free_copy_and_leaves_the_users_work(show, t
     assert app.window.document.scene is mine
 
 
-def test_the_next_step_is_built_ahead_and_the_old_picture_fades_once_it_is_solved(show, qtbot):
+def test_the_next_step_is_built_ahead(show, qtbot):
     app = show()
-    course, curtain = app.window.course, app.window.fading
-    app.window.appearance.change(animate=True)
+    course = app.window.course
     steps = (Step(view={"panels": ["fit"]}), Step(view={"panels": ["mathematics"]}))
     course.start(Lesson("", "", steps))
     qtbot.waitUntil(lambda: "mathematics" in app.window.grid.panels)
     assert not app.panel("mathematics").isVisible()
-    course.go_to(1)
-    app.settle()
-    assert curtain.isVisible()
-    assert not curtain.testAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-    qtbot.waitUntil(curtain.isHidden)
 
 
 @pytest.mark.parametrize("key", [Qt.Key.Key_B, Qt.Key.Key_Period])

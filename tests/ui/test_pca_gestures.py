@@ -72,29 +72,6 @@ def test_components_keep_their_signs_through_a_drag_and_after_it(topic):
     assert (np.einsum("fij,fij->fi", seen[:-1], seen[1:]) > 0).all()
 
 
-def test_a_change_of_units_glides_from_the_old_picture_to_the_true_one(topic, qtbot):
-    driver = topic("cloud", "axis", standardize=False, centre=False)
-    driver.window.appearance.change(animate=True)
-    panel = driver.panel("axis")
-    before = np.divide(panel.lens.pixel(panel.landmarks()["point"]), (panel.lens.width, panel.lens.height))
-    panel.glide.setDuration(600_000)
-    driver.field("units").box.setCurrentIndex(2)
-    driver.settle()
-    now = panel.glide.lens().pixel(panel.landmarks()["point"])
-    assert now == pytest.approx(before * (panel.lens.width, panel.lens.height), abs=1)
-    panel.glide.setCurrentTime(600_000)
-    assert not panel.glide.moving
-    still = topic("cloud", "axis").panel("axis")
-    assert panel.lens.bounds == pytest.approx(still.lens.bounds)
-
-
-def test_nothing_glides_when_animation_is_off(topic):
-    driver = topic("cloud", "axis")
-    driver.window.appearance.change(animate=False)
-    driver.change(pca={"standardize": False})
-    assert not driver.panel("axis").glide.moving
-
-
 def test_a_cell_of_the_heat_map_picks_the_pair(topic):
     driver = topic("penguins", "axis")
     x, y = driver.panel("covariance").landmarks()["cell"]

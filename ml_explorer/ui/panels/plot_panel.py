@@ -10,20 +10,25 @@ from PySide6.QtWidgets import QMenu
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import _
 from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.plot.axis import Ticks
+from ml_explorer.ui.plot.fingers import Fingers
 from ml_explorer.ui.plot.framing import frames, padded
 from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Placement
 from ml_explorer.ui.plot.pointer import Pointer
 from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.travel import Travel
 from ml_explorer.ui.plot.view import PlotView
 from ml_explorer.ui.state.store import Store
 
 Titles = tuple[tuple[str, Ticks], tuple[str, Ticks]]
+_MENU_ZOOM = 2
+_KEY_ZOOM = 1.25
 _ARROWS: dict[int, Point] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -32,18 +37,33 @@ _ARROWS: dict[int, Point] = {
 }
 
 
+def _draw_hint(sketch: Sketch, hint: str, pointer: Point) -> None:
+    """Above the pointer, or below it near the top. `sketch` takes pixels."""
+    theme, lens = sketch.theme, sketch.lens
+    x, y = pointer
+    at = min(max(x, 0), lens.width), min(max(y, 0), lens.height)
+    anchor, offset = ((0, 1), (14, -12)) if y > lens.height / 3 else ((0, 0), (14, 18))
+    sketch.text(at, hint, theme.paper, 11.5, anchor, offset, plate=faded(theme.ink, 0.9))
+
+
 class PlotPanel(Panel):
     has_axes: ClassVar[bool] = True  # without axes and `bounds`, coordinates are pixels from the top left
+    marks_travel: ClassVar[bool] = True  # False where the picture is not drawn through `Sketch`; it fades
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.view = PlotView(self._paint, self.has_axes)
         self.set_body(self.view)
         self.pointer = Pointer(self, store, self.view)
+        self.fingers = Fingers(self, store, self.view, self.pointer)
+        self.travel = Travel(self.view)
+        self._travelled_to: Scene | None = None
         self._subject: object = None
         self._legend = Placement()
         self._drawn: tuple[object, object] = None, None
-        self._zoomed = self._exporting = self._making_room = False
+        self._zoomed = False
+        self._exporting = False
+        self._making_room = False
         self._landmark = ""  # the one the keyboard is on
         self.view.box.sigResized.connect(self._resized)
 
@@ -95,24 +115,43 @@ class PlotPanel(Panel):
         return self.view.lens
 
     def near(self, at: Point, spot: Point, reach: float = 12) -> bool:
-        return self.lens.distance(at, spot) <= look().px(reach * look().weight)
+        return self.lens.distance(at, spot) <= self.pointer.reach(reach)
 
     def refresh(self) -> None:
-        if not self.store.frozen:
+        store = self.store
+        if store.switching and self.travel.has_picture:
+            return  # the step and the selection already belong to the next document
+        lens_before = self.lens
+        if not store.frozen:
             subject = self.subject()
-            changed, self._subject = subject != self._subject, subject
+            changed = subject != self._subject
+            self._subject = subject
             if changed:
                 self.turn_to_new_subject()
             if not self._zoomed:
                 self._frame(afresh=changed)
-        store, source = self.store, self.drawn_from()
+        if store.by_hand:
+            self.travel.arrive()
+        elif self.scene is not self._travelled_to or self.lens != lens_before:
+            self._set_out()
+        self._travelled_to = self.scene
+        self._redraw_if_changed()
+
+    def _set_out(self) -> None:
+        if self.marks_travel:
+            self.travel.set_out(self._subject)
+
+    def _redraw_if_changed(self) -> None:
+        store = self.store
+        source = self.drawn_from()
         drawn = source, store.hover, id(store.selection), store.frozen, store.spotlight, self.lens
         if source is None or drawn != self._drawn[0]:
             self.view.redraw()
         self._drawn = drawn, store.selection  # kept so that its id stays taken
 
     def turn_to_new_subject(self) -> None:
-        self._zoomed, self._legend = False, Placement()
+        self._zoomed = False
+        self._legend = Placement()
         across, up = self.titles()
         self.view.x_axis.describe(*across)
         self.view.y_axis.describe(*up)
@@ -123,7 +162,9 @@ class PlotPanel(Panel):
 
     def rest(self) -> None:
         self.pointer.let_go()
-        self._subject, self._drawn = None, (None, None)
+        self._subject = None
+        self._travelled_to = None
+        self._drawn = None, None
         super().rest()
 
     def _frame(self, afresh: bool) -> None:
@@ -145,22 +186,27 @@ class PlotPanel(Panel):
     def _resized(self) -> None:
         if self.ready and (not self._zoomed or self.equal_scales()):
             self._frame(afresh=True)
+            self.travel.show_axes()
 
     def reset_zoom(self) -> None:
         self._zoomed = False
         self._resized()
+        self._set_out()
 
     def _look_at(self, top_left: Point, bottom_right: Point) -> None:
         if self.has_axes and self.ready:
             (left, top), (right, bottom) = self.lens.data(top_left), self.lens.data(bottom_right)
             self._zoomed = True
+            self.travel.arrive()
             self.view.show_bounds((left, right, bottom, top))
 
     def zoom(self, factor: float, about: Point) -> None:
-        (x, y), lens = about, self.lens
-        self._look_at(
-            (x - x * factor, y - y * factor), (x + (lens.width - x) * factor, y + (lens.height - y) * factor)
-        )
+        """Shows `factor` times as much; what is at the pixel `about` stays there."""
+        x, y = about
+        lens = self.lens
+        top_left = x - x * factor, y - y * factor
+        bottom_right = x + (lens.width - x) * factor, y + (lens.height - y) * factor
+        self._look_at(top_left, bottom_right)
 
     def pan(self, across: float, down: float) -> None:
         self._look_at((across, down), (across + self.lens.width, down + self.lens.height))
@@ -170,8 +216,21 @@ class PlotPanel(Panel):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if self.ready:
             self.fill_menu(menu, at)
+            if self.pointer.by_finger and self.can_zoom:  # for a board that feels only one finger
+                self._offer_zoom(menu, self.lens.pixel(at))
         menu.addAction(_("Enlarge or restore this panel"), self.enlarged.emit)
         menu.popup(where)
+
+    @property
+    def can_zoom(self) -> bool:
+        return self.has_axes
+
+    def _offer_zoom(self, menu: QMenu, pixel: Point) -> None:
+        across = pixel[0] - self.lens.width / 2
+        down = pixel[1] - self.lens.height / 2
+        menu.addAction(_("Zoom in here"), lambda: self.zoom(1 / _MENU_ZOOM, pixel))
+        menu.addAction(_("Zoom out"), lambda: self.zoom(_MENU_ZOOM, pixel))
+        menu.addAction(_("Centre on this spot"), lambda: self.pan(across, down))
 
     def keyboard_spot(self) -> Point | None:
         spots = self.landmarks()
@@ -200,7 +259,7 @@ class PlotPanel(Panel):
         elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
             spot = self.keyboard_spot()
             self.zoom(
-                1.25 if key == Qt.Key.Key_Minus else 0.8,
+                _KEY_ZOOM if key == Qt.Key.Key_Minus else 1 / _KEY_ZOOM,
                 lens.pixel(spot) if spot else (lens.width / 2, lens.height / 2),
             )
         elif key == Qt.Key.Key_0:
@@ -214,21 +273,23 @@ class PlotPanel(Panel):
         self._legend.begin(
             free=not self.store.frozen and self.pointer.pixel is None and self.store.hover is None
         )
-        sketch, theme = Sketch(painter, self.lens, self._exporting, self._legend), look()
         with np.errstate(all="ignore"):
+            journey = self.travel.begin_frame()
+            sketch = Sketch(painter, self.lens, self._exporting, self._legend, journey)
             self.draw(sketch)
-            panel, _colon, landmark = self.store.spotlight.partition(":")
-            if panel == self.name and not self.store.frozen and (spot := self.landmarks().get(landmark)):
-                self.mark(sketch, spot, faded(theme.selection, 0.8), 15)
-            if self._landmark and self.hasFocus() and (spot := self.keyboard_spot()):
-                self.mark(sketch, spot, theme.accent, 11)
+            self._mark_landmarks(sketch)
+            self.travel.keep(sketch.marks, self._subject)
+            sketch.end_picture()
         if self.pointer.hint and self.pointer.pixel and not self._exporting:
-            x, y = self.pointer.pixel
-            at = min(max(x, 0), sketch.lens.width), min(max(y, 0), sketch.lens.height)
-            anchor, offset = ((0, 1), (14, -12)) if y > sketch.lens.height / 3 else ((0, 0), (14, 18))
-            sketch.in_pixels.text(
-                at, self.pointer.hint, theme.paper, 11.5, anchor, offset, plate=faded(theme.ink, 0.9)
-            )
+            _draw_hint(sketch.in_pixels, self.pointer.hint, self.pointer.pixel)
+
+    def _mark_landmarks(self, sketch: Sketch) -> None:
+        """The one that a lesson points at, and the one that the keyboard is on."""
+        panel, _colon, landmark = self.store.spotlight.partition(":")
+        if panel == self.name and not self.store.frozen and (spot := self.landmarks().get(landmark)):
+            self.mark(sketch, spot, faded(sketch.theme.selection, 0.8), 15)
+        if self._landmark and self.hasFocus() and (spot := self.keyboard_spot()):
+            self.mark(sketch, spot, sketch.theme.accent, 11)
 
     def look_like(self, other: Panel) -> None:
         if isinstance(other, PlotPanel) and other._zoomed and other.ready:

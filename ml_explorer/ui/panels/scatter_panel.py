@@ -24,6 +24,8 @@ from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
+_ROW_REACH = 9  # pixels
+
 
 def delete_rows(store: Store, rows: Ints) -> None:
     if len(rows) and not store.frozen:
@@ -90,7 +92,7 @@ class ScatterPanel(PlotPanel):
         return rows[spread(len(rows), most)]
 
     def row_at(self, at: Point) -> int | None:
-        return self.cloud.nearest(self.scatter(), self.lens, at)
+        return self.cloud.nearest(self.scatter(), self.lens, at, self.pointer.reach(_ROW_REACH))
 
     def row_text(self, row: int) -> str:
         data = self.scene.data
@@ -105,32 +107,38 @@ class ScatterPanel(PlotPanel):
         return self.grab_space(at) if row is None else self.grab_row(row, at)
 
     def grab_row(self, row: int, at: Point) -> Gesture:
-        store, alone, grips = self.store, np.array([row]), []
+        """Selects the row, and drags the whole selection."""
+        store = self.store
+        alone = np.array([row])
+        grip = Grip(NO_ROWS)
         selected = bool(positions_in(store.selection, alone)[1][0])
-        moves = self.column_moves(1, 0), self.column_moves(0, 1)  # as they are now, for the whole drag
+        # As they are now, for the whole drag.
+        per_across = self.column_moves(1, 0)
+        per_up = self.column_moves(0, 1)
 
         def press() -> None:
+            nonlocal grip
             if self.pointer.extends:
                 store.select(np.setxor1d(store.selection, alone))
             elif not selected:
                 store.select(alone)
-            grips.append(Grip(store.selection))
+            grip = Grip(store.selection)
             self._landmark = ""
 
         def move(to: Point) -> None:
             across, up = to[0] - at[0], to[1] - at[1]
             by = {
-                name: moves[0].get(name, 0) * across + moves[1].get(name, 0) * up
-                for name in moves[0] | moves[1]
+                name: per_across.get(name, 0) * across + per_up.get(name, 0) * up
+                for name in per_across | per_up
             }
-            if len(grips[0].rows):
-                store.preview(store.scene.but(drag=Drag(grips[0], tuple(by.items()))))
+            if len(grip.rows):
+                store.preview(store.scene.but(drag=Drag(grip, tuple(by.items()))))
 
         def click() -> None:
             if not self.pointer.extends:
                 store.select(alone)
 
-        if not any(moves):
+        if not (per_across or per_up):
             return Gesture(
                 "", self.row_text(row), None, press, click, cursor=Qt.CursorShape.PointingHandCursor, row=row
             )
@@ -163,7 +171,12 @@ class ScatterPanel(PlotPanel):
         return gesture
 
     def fill_menu(self, menu: QMenu, at: Point) -> None:
-        row, rows = self.row_at(at), self.store.selection
+        row = self.row_at(at)
+        rows = self.store.selection
+        if row is not None and self.pointer.by_finger and len(rows):  # a finger has no Shift key
+            toggled = np.setxor1d(rows, [row])
+            text = _("Take out of the selection") if row in rows else _("Add to the selection")
+            menu.addAction(text, lambda: self.store.select(toggled))
         if row is not None and row not in rows:
             rows = np.array([row])
         if len(rows):

@@ -15,6 +15,7 @@ from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.motion import animates
 from ml_explorer.ui.plot.solid.camera import Box, Camera
 from ml_explorer.ui.plot.solid.walls import Ruler, Title, Walls, ruler
 from ml_explorer.ui.state.store import Store
@@ -35,6 +36,7 @@ class SolidPanel(PlotPanel):
     """Coordinates are pixels from the top left. A subclass draws through `camera`."""
 
     has_axes = False
+    marks_travel = False
     least_tilt: ClassVar[float] = -90
 
     def __init__(self, store: Store) -> None:
@@ -123,9 +125,7 @@ class SolidPanel(PlotPanel):
         self._goal = goal
         turn, tilt, flatness = np.abs(np.subtract(goal, self._origin)).tolist()
         far = max(turn, tilt, 90 * flatness) > _SHORTEST_TRAVEL
-        by_hand = self.store.frozen or self.store.scene is not self.store.history.scene
-        appearance = getattr(self.window(), "appearance", None)
-        if far and same_subject and not by_hand and appearance and appearance.preferences.animate:
+        if far and same_subject and not self.store.by_hand and animates(self):
             self._travel.setDuration(round(_TRAVEL_MILLISECONDS * max(flatness, 1)))
             self._travel.start()
 
@@ -144,7 +144,7 @@ class SolidPanel(PlotPanel):
             new_tilt = min(max(tilt + pace * (to[1] - at[1]), self.least_tilt), 90)
             self.store.preview(self.turned(self.store.scene, new_turn, new_tilt))
 
-        return Gesture(_("Turn the view"), _("Drag to turn"), move)
+        return Gesture(_("Turn the view"), _("Drag to turn"), move, anywhere=True)
 
     def turn_to_new_subject(self) -> None:
         super().turn_to_new_subject()
@@ -158,6 +158,10 @@ class SolidPanel(PlotPanel):
     def _resized(self) -> None:
         self._box = None
         super()._resized()
+
+    @property
+    def can_zoom(self) -> bool:
+        return True
 
     def zoom(self, factor: float, about: Point) -> None:
         least, most = _MAGNIFICATIONS

@@ -15,7 +15,21 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.view import PlotView
 from ml_explorer.ui.state.store import Store
 
-_MOST_MOVING_DOTS = 300
+_MOST_MOVING_DOTS = 300  # selected rows of a dense cloud that are drawn as dots
+_MOST_RINGED = 100  # selected rows
+_MOST_THAT_NEVER_SHRINK = 60  # rows
+_SMALL_PLOT = 220  # pixels; in a smaller one, many full-size dots would merge
+_SMALLEST_SHRINK = 0.6
+_SELECTED_ADVANTAGE = 2  # pixels, when rows compete for the pointer
+
+
+def dot_radius(count: int, lens: Lens) -> float:
+    """Smaller when the rows are many, and then smaller still in a small plot."""
+    radius = 5.0 if count <= 150 else 3.5 if count <= 800 else 2.5
+    if count > _MOST_THAT_NEVER_SHRINK:
+        room = min(lens.width, lens.height) / look().px(_SMALL_PLOT)
+        radius *= min(max(room, _SMALLEST_SHRINK), 1)
+    return radius
 
 
 @dataclass(frozen=True)
@@ -29,14 +43,16 @@ class Styles:
 
 class Cloud:
     def __init__(self, store: Store, view: PlotView) -> None:
-        self._store, self._view = store, view
+        self._store = store
+        self._view = view
         self._raster: Raster | None = None
         self._asked: tuple[object, ...] = ()
 
     def forget(self) -> None:
         """The axes now mean something else, so the old image cannot stand in."""
         self._store.runner.cancel(self)
-        self._raster, self._asked = None, ()
+        self._raster = None
+        self._asked = ()
 
     def _show(self, raster: Raster) -> None:
         self._raster = raster
@@ -47,7 +63,8 @@ class Cloud:
         selection = self._store.selection if len(self._store.selection) > _MOST_MOVING_DOTS else NO_ROWS
 
         def work() -> Raster:
-            colours, reach = list(styles.colours), max(theme.px(2 * theme.weight), 1)
+            colours = list(styles.colours)
+            reach = max(theme.px(2 * theme.weight), 1)
             return rasterise(positions, lens, selection, colours, styles.groups, theme.selection, reach)
 
         asked = (positions, lens, styles, id(selection), id(styles.groups), work)
@@ -62,59 +79,65 @@ class Cloud:
             if raster.selected and not self._store.scene.drag:
                 sketch.image(raster.selected, raster.lens.bounds)
 
+    def _selected(self, scatter: Scatter) -> Ints:
+        """The selection may have a row that the scatter on show does not have yet."""
+        selection = self._store.selection
+        return selection[: np.searchsorted(selection, len(scatter.positions.x))]
+
     def draw(self, sketch: Sketch, scatter: Scatter, styles: Styles | None = None) -> None:
-        theme, positions, selection = sketch.theme, scatter.positions, self._store.selection
+        theme = sketch.theme
+        positions = scatter.positions
         styles = styles or Styles([theme.data])
-        radius = 5.0 if positions.count <= 150 else 3.5 if positions.count <= 800 else 2.5
-        if positions.count > 60:  # in a small plot so many full-size dots would merge
-            radius *= min(max(min(sketch.lens.width, sketch.lens.height) / theme.px(220), 0.6), 1)
-        selection = selection[: np.searchsorted(selection, len(positions.x))]
+        radius = dot_radius(positions.count, sketch.lens)
         if scatter.large:
             self._density(sketch, scatter, styles)
-            if len(selection) > _MOST_MOVING_DOTS:
-                selection = selection[
-                    spread(len(selection), _MOST_MOVING_DOTS if self._store.scene.drag else 0)
-                ]
         else:
             for group, colour in reversed(list(enumerate(styles.colours))):  # the first group on top
-                rows = slice(None) if styles.groups is None else styles.groups == group
+                rows = np.arange(len(positions.x))
+                if styles.groups is not None:
+                    rows = rows[styles.groups == group]
                 shape = styles.shapes[group % len(styles.shapes)]
-                sketch.dots(positions.x[rows], positions.y[rows], faded(colour, 0.88), radius, shape)
-        if len(selection):
-            x, y = (
-                scatter.locate(selection)
-                if scatter.large
-                else (positions.x[selection], positions.y[selection])
-            )
-            sketch.dots(x, y, theme.selection, radius + 1)
-            if len(selection) <= 100:
-                sketch.dots(x, y, theme.ink, max(radius, 3.5) + 1.5, "ring")
+                sketch.dots(positions.x[rows], positions.y[rows], faded(colour, 0.88), radius, shape, rows)
+        self._draw_selection(sketch, scatter, radius)
         hover = self._store.hover
         if hover is not None and hover < len(positions.x) and not sketch.figure:
             sketch.dots(*scatter.locate(np.array([hover])), theme.selection, max(radius, 4) + 4.5, "ring")
 
-    def nearest(self, scatter: Scatter, lens: Lens, at: Point) -> int | None:
-        """The row within reach of the pointer; a selected one wins a near tie."""
-        reach, positions, selection = look().px(9 * look().weight), scatter.positions, self._store.selection
-        selection = selection[: np.searchsorted(selection, len(positions.x))]
+    def _draw_selection(self, sketch: Sketch, scatter: Scatter, radius: float) -> None:
+        rows = self._selected(scatter)
+        if scatter.large and len(rows) > _MOST_MOVING_DOTS:  # at rest, the density image shows them
+            rows = rows[spread(len(rows), _MOST_MOVING_DOTS if self._store.scene.drag else 0)]
+        if not len(rows):
+            return
+        positions = scatter.positions
+        x, y = scatter.locate(rows) if scatter.large else (positions.x[rows], positions.y[rows])
+        sketch.dots(x, y, sketch.theme.selection, radius + 1, rows=rows)
+        if len(rows) <= _MOST_RINGED:
+            sketch.dots(x, y, sketch.theme.ink, max(radius, 3.5) + 1.5, "ring", rows)
+
+    def _candidates(self, scatter: Scatter, lens: Lens, at: Point, reach: float) -> Ints:
+        """Rows that may be the nearest, found without going through a large cloud if that can be helped."""
+        positions = scatter.positions
         if not scatter.large:
-            rows = np.flatnonzero(np.isfinite(positions.x))
-        elif self._raster and self._raster.lens == lens and self._asked and self._asked[0] is positions:
-            found = self._raster.nearest(at, reach)
-            rows = np.union1d(
-                selection[:_MOST_MOVING_DOTS], np.array([] if found is None else [found], np.intp)
-            )
-        else:
-            x, y = lens.pixel(at)
-            (left, top), (right, bottom) = (
-                lens.data((x - reach, y - reach)),
-                lens.data((x + reach, y + reach)),
-            )
-            rows = positions.inside((left, right, bottom, top))
+            return np.flatnonzero(np.isfinite(positions.x))
+        if self._raster and self._raster.lens == lens and self._asked and self._asked[0] is positions:
+            found = self._raster.nearest(at, round(reach))
+            under_pointer = np.array([] if found is None else [found], np.intp)
+            return np.union1d(self._selected(scatter)[:_MOST_MOVING_DOTS], under_pointer)
+        x, y = lens.pixel(at)
+        left, top = lens.data((x - reach, y - reach))
+        right, bottom = lens.data((x + reach, y + reach))
+        return positions.inside((left, right, bottom, top))
+
+    def nearest(self, scatter: Scatter, lens: Lens, at: Point, reach: float) -> int | None:
+        """The row within `reach` pixels of the pointer; a selected one wins a near tie."""
+        positions = scatter.positions
+        rows = self._candidates(scatter, lens, at, reach)
         rows = rows[rows < len(positions.x)]
         distances = np.hypot(*(lens.pixels(positions.x[rows], positions.y[rows]) - lens.pixel(at)).T)
         near = distances <= reach
         if not near.any():
             return None
         rows, distances = rows[near], distances[near]
-        return int(rows[np.argmin(distances - 2 * positions_in(selection, rows)[1])])
+        selected = positions_in(self._selected(scatter), rows)[1]
+        return int(rows[np.argmin(distances - _SELECTED_ADVANTAGE * selected)])

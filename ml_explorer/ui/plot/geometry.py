@@ -11,7 +11,11 @@ from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.ui.kit.guard import guarded
 
 Point = tuple[float, float]
-_FAR = 1e12  # pixels
+FARTHEST_PIXEL = 30_000  # Qt paints nothing sensible beyond
+_FAR = 1e12  # pixels; anything farther is put here, so that sums of pixels stay finite
+_CLIP_MARGIN = 20  # pixels
+_FEWEST_TO_THIN = 32  # vertices
+_FEWEST_TO_STRAIGHTEN = 40
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class Lens:
 
     @guarded()
     def data(self, pixel: Point) -> Point:
+        """The inverse of `pixel`."""
         across, down = self.scale
         return self.bounds[0] + pixel[0] / across, self.bounds[3] + pixel[1] / down
 
@@ -64,18 +69,23 @@ class Lens:
         return float(np.hypot(ax - bx, ay - by))
 
     def sees(self, pixels: Floats, margin: float = 0) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+        """Which of the (count, 2) pixels are in view."""
         x, y = pixels[:, 0], pixels[:, 1]
         return (x >= -margin) & (x <= self.width + margin) & (y >= -margin) & (y <= self.height + margin)
 
 
 def clipped(segments: Floats, lens: Lens) -> Floats:
     """The parts of (count, 4) segments that lie near the view; those with a NaN are dropped."""
-    margin, size = 20, np.array([lens.width, lens.height])
+    margin = _CLIP_MARGIN
+    size = np.array([lens.width, lens.height])
     if not len(segments) or (segments.min() >= -margin and segments.max() <= size.max() + margin):
         return segments
-    start, way = segments[:, :2], segments[:, 2:] - segments[:, :2]
+    start = segments[:, :2]
+    way = segments[:, 2:] - start
     with np.errstate(all="ignore"):
-        near, far = (-margin - start) / way, (size + margin - start) / way
+        # The shares of each segment at which it crosses the view's edges.
+        near = (-margin - start) / way
+        far = (size + margin - start) / way
         enter = np.maximum(np.minimum(near, far).max(axis=1), 0)[:, None]
         leave = np.minimum(np.maximum(near, far).min(axis=1), 1)[:, None]
         visible: Floats = np.hstack([start + enter * way, start + leave * way])[(enter <= leave)[:, 0]]
@@ -84,12 +94,12 @@ def clipped(segments: Floats, lens: Lens) -> Floats:
 
 def thinned(points: Floats, cell: float = 2.0) -> Floats:
     """A polyline as segments, without those that pixels cannot tell from one already drawn."""
-    if len(points) > 32:
+    if len(points) > _FEWEST_TO_THIN:
         cells = np.floor(points / cell)
         moves = np.ones(len(points), bool)
         moves[1:-1] = (cells[1:-1] != cells[:-2]).any(axis=1)
         points, cells = points[moves], cells[moves]
-        if len(points) > 32:  # a zig-zag comes back to the same two cells again and again
+        if len(points) > _FEWEST_TO_THIN:  # a zig-zag comes back to the same two cells again and again
             fresh = np.ones(len(points) - 1, bool)
             fresh[1:] = (cells[2:] != cells[:-2]).any(axis=1)
             return np.hstack([points[:-1], points[1:]])[fresh]
@@ -98,9 +108,10 @@ def thinned(points: Floats, cell: float = 2.0) -> Floats:
 
 def straightened(points: Floats, tolerance: float = 0.3) -> Floats:
     """A smooth curve without the vertices that lie on the line between their neighbours."""
-    while len(points) > 40:
+    while len(points) > _FEWEST_TO_STRAIGHTEN:
         before, middle, after = points[:-2:2], points[1:-1:2], points[2::2]
-        chord, side = after - before, middle - before
+        chord = after - before
+        side = middle - before
         with np.errstate(all="ignore"):
             squared = (chord * chord).sum(axis=1)
             along = (chord * side).sum(axis=1)

@@ -24,3 +24,10 @@ class Gesture:
     release: Callable[[Point], None] | None = None  # released after moving
     cursor: Qt.CursorShape = Qt.CursorShape.OpenHandCursor
     row: int | None = None  # the row under the pointer, which the other panels light up
+    anywhere: bool = False  # it holds the whole plot, as when a view is turned
+
+    @property
+    def holds_a_thing(self) -> bool:
+        """As against the empty space between things."""
+        on_nothing = self.cursor in (Qt.CursorShape.ArrowCursor, Qt.CursorShape.CrossCursor)
+        return not (on_nothing or self.anywhere)

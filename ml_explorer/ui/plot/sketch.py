@@ -1,91 +1,123 @@
 """A pen that takes data coordinates and draws in pixels, on screen and in exported figures alike."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Hashable, Sequence
+from copy import copy
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPolygonF
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 
-from ml_explorer.common.arrays import Floats
+from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.plot.geometry import Lens, Point, clipped, straightened, thinned
+from ml_explorer.ui.plot.brush import LINE_PITCH, Brush
+from ml_explorer.ui.plot.geometry import FARTHEST_PIXEL, Lens, Point
+from ml_explorer.ui.plot.journey import Journey
 from ml_explorer.ui.plot.legend import Key, Placement, draw_legend, draw_legend_row
-from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen, polygon_of, primitives, sprite
+from ml_explorer.ui.plot.mark import Kind, Mark
+from ml_explorer.ui.plot.shapes import Shape
 
-_WIDE_INK = 5000  # pixels of wide line that one curve may use; the rest is drawn as a hairline
-_RIM = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])  # a lone dot matters, so all of it is kept clear
-LINE_PITCH = 1.35  # of text, in font sizes
+__all__ = ["LINE_PITCH", "PLATE_MARGIN", "Sketch"]
+
 PLATE_MARGIN = 4  # pixels round a text that has a background
+_NUMBER = re.compile(r"[−-]?\d[\d.,]*")
+Place = tuple[ArrayLike, ArrayLike]  # x and y, each a number or an array
+
+
+def _hue(colour: str) -> str:
+    """The colour without its opacity."""
+    return colour[-6:]
 
 
 class Sketch:
-    """Sizes are in pixels at the theme's scale 1. Anything off the view or not finite is left out."""
+    """Sizes are in pixels at the theme's scale 1. Anything off the view or not finite is left out.
+
+    What is drawn through these methods travels when the picture changes. What is drawn with `painter`
+    itself is in its new place at once.
+    """
 
     def __init__(
-        self, painter: QPainter, lens: Lens, figure: bool = False, placement: Placement | None = None
+        self,
+        painter: QPainter,
+        lens: Lens,
+        figure: bool = False,
+        placement: Placement | None = None,
+        journey: Journey | None = None,
     ) -> None:
-        self.placement = placement or Placement()
-        self.painter, self.lens, self.theme = painter, lens, look()
+        self.painter = painter
+        self.lens = lens
+        self.theme = look()
         self.figure = figure  # for export: every shape is drawn in full, and nothing for the pointer
-        self._thick = self.theme.scale * self.theme.weight
+        self.placement = placement or Placement()
+        self.marks: list[Mark] = []  # as they were painted
+        self._journey = journey
+        self._on_axes = True
+        self._brush = Brush(painter, lens, figure, self.placement)
+        # Labels keep clear of where things will end up, not of where they are passing.
+        self._passing_brush = Brush(painter, lens, figure, Placement()) if journey else self._brush
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     @property
     def in_pixels(self) -> "Sketch":
-        return Sketch(
-            self.painter, Lens.of_pixels(self.lens.width, self.lens.height), self.figure, self.placement
-        )
+        """The same sketch, taking pixels from the top left corner."""
+        other = copy(self)
+        other.lens = Lens.of_pixels(self.lens.width, self.lens.height)
+        other._on_axes = False
+        return other
 
-    def _pen(self, colour: str, width: float, dashed: bool = False) -> None:
-        """Width 0 is a hairline, by far the quickest."""
-        self.painter.setPen(pen(colour, width * self._thick or float(self.figure), dashed))
-
-    def _lines(self, segments: Floats) -> None:
-        if len(segments):
-            self.placement.segments.append(segments)
-            array = primitives(QLineF, segments)
-            self.painter.drawLines(*array.drawargs())
-
-    def segments(
-        self,
-        start: tuple[ArrayLike, ArrayLike],
-        end: tuple[ArrayLike, ArrayLike],
-        colour: str,
-        width: float = 1,
-        dashed: bool = False,
+    def _put(
+        self, kind: Kind, pixels: Floats, style: tuple[Any, ...], likeness: Hashable, rows: Ints | None = None
     ) -> None:
-        """From (x, y) to (x, y), where each is a number or an array."""
-        self._pen(colour, width, dashed)
-        ends = np.broadcast_arrays(self.lens.pixels(*start), self.lens.pixels(*end))
-        self._lines(clipped(np.hstack(ends), self.lens))
+        mark = Mark(kind, pixels, style, likeness, self._on_axes, rows)
+        if self._journey:
+            self._brush.note(mark)
+            mark, opacity = self._journey.on_the_way(mark)
+            self._paint_passing(mark, opacity)
+        else:
+            self._brush.paint(mark)
+        self.marks.append(mark)
+
+    def _paint_passing(self, mark: Mark, opacity: float) -> None:
+        self.painter.setOpacity(opacity)
+        self._passing_brush.paint(mark)
+        self.painter.setOpacity(1)
+
+    def end_picture(self) -> None:
+        """Paints what is left of the picture before. What is drawn later neither travels nor is kept."""
+        if self._journey:
+            for mark, opacity in self._journey.leaving():
+                self._paint_passing(mark, opacity)
+        self._journey = None
+        self.marks = []
+
+    def _pairs(self, first: Place, second: Place) -> Floats:
+        """(count, 2 ends, 2) pixels."""
+        starts = self.lens.pixels(*first)
+        ends = self.lens.pixels(*second)
+        pairs = np.empty((len(ends) if len(starts) == 1 else len(starts), 2, 2))
+        pairs[:, 0] = starts
+        pairs[:, 1] = ends
+        return pairs
+
+    def segments(self, start: Place, end: Place, colour: str, width: float = 1, dashed: bool = False) -> None:
+        """Width 0 is a hairline, by far the quickest."""
+        self._put("segments", self._pairs(start, end), (colour, width, dashed), (_hue(colour), width, dashed))
 
     def curve(self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 2, dashed: bool = False) -> None:
-        points = self.lens.pixels(x, y)
-        self._pen(colour, width, dashed)
-        if dashed and np.isfinite(points).all():  # one polyline, or the dashes would restart at every vertex
-            far = 4 * max(self.lens.width, self.lens.height)
-            if np.abs(points).max(initial=0) < far and np.abs(np.diff(points, axis=0)).sum() < _WIDE_INK:
-                self.painter.drawPolyline(polygon_of(straightened(points)))
-                return
-        segments = clipped(thinned(straightened(points)), self.lens)
-        ink = np.cumsum(np.hypot(*(segments[:, 2:] - segments[:, :2]).T))
-        wide = max(int(np.searchsorted(ink, _WIDE_INK * (20 if self.figure else 1))), 2)
-        self._lines(segments[: wide if wide >= len(segments) else wide // 2 + 1])
-        if wide < len(segments):
-            self._pen(colour, 0)
-            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.figure)
-            self._lines(segments[wide // 2 + 1 :])
-            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._put("curve", self.lens.pixels(x, y), (colour, width, dashed), (_hue(colour), width, dashed))
 
     def arrow(self, start: Point, end: Point, colour: str, width: float = 2, dashed: bool = False) -> None:
-        tail, tip = np.array(self.lens.pixel(start)), np.array(self.lens.pixel(end))
+        tail = np.array(self.lens.pixel(start))
+        tip = np.array(self.lens.pixel(end))
         length = float(np.hypot(*(tip - tail)))
         if length > 1:
-            head = (tip - tail) / length * min((6 + 2.5 * width) * self._thick, length)
-            wing, pixels = np.array([-head[1], head[0]]) * 0.42, self.in_pixels
+            head = (tip - tail) / length * min((6 + 2.5 * width) * self._brush.thickness, length)
+            wing = np.array([-head[1], head[0]]) * 0.42
             neck = tip - 0.8 * head
+            pixels = self.in_pixels
             pixels.segments((tail[0], tail[1]), (neck[0], neck[1]), colour, width, dashed)
             corners = np.array([tip, tip - head + wing, tip - head - wing])
             pixels.polygon(corners[:, 0], corners[:, 1], colour)
@@ -93,81 +125,36 @@ class Sketch:
     def polygon(
         self, x: ArrayLike, y: ArrayLike, fill: str = "", outline: str = "", width: float = 0
     ) -> None:
-        """With an outline to hide its edge, the fill skips antialiasing."""
         points = self.lens.pixels(x, y)
         if np.isfinite(points).all():
-            self.shape(polygon_of(points.clip(-30_000, 30_000)), fill, outline, width)
+            self.shape(points.clip(-FARTHEST_PIXEL, FARTHEST_PIXEL), fill, outline, width)
 
-    def shape(self, polygon: QPolygonF, fill: str = "", outline: str = "", width: float = 0) -> None:
-        """A polygon that is already in pixels."""
-        if fill:
-            self.painter.setPen(Qt.PenStyle.NoPen)
-            self.painter.setBrush(QColor(fill))
-            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.figure or not outline)
-            self.painter.drawPolygon(polygon)
-            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if outline:
-            self._pen(outline, width)
-            self.painter.setBrush(Qt.BrushStyle.NoBrush)
-            self.painter.drawPolygon(polygon)
+    def shape(self, pixels: Floats, fill: str = "", outline: str = "", width: float = 0) -> None:
+        """A polygon whose (count, 2) corners are already pixels, and no farther than `FARTHEST_PIXEL`."""
+        self._put("polygon", pixels, (fill, outline, width), (_hue(fill), _hue(outline)))
 
-    def boxes(
-        self,
-        corner: tuple[ArrayLike, ArrayLike],
-        opposite: tuple[ArrayLike, ArrayLike],
-        fill: str = "",
-        outline: str = "",
-    ) -> None:
-        size = np.array([self.lens.width, self.lens.height])
-        first, second = (self.lens.pixels(*point).clip(-4, size + 4) for point in (corner, opposite))
-        rects = np.hstack([np.minimum(first, second), np.abs(first - second)])
-        rects = rects[np.isfinite(rects).all(axis=1)]
-        if len(rects):
-            self._pen(outline or "#00000000", 0)
-            self.painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
-            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.figure)
-            if self.figure:  # a PDF would join them into one even-odd path, in which overlaps cancel
-                for rect in rects.tolist():
-                    self.painter.drawRect(QRectF(*rect))
-            else:
-                array = primitives(QRectF, rects)
-                self.painter.drawRects(*array.drawargs())
-            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    def boxes(self, corner: Place, opposite: Place, fill: str = "", outline: str = "") -> None:
+        self._put("boxes", self._pairs(corner, opposite), (fill, outline), (_hue(fill), _hue(outline)))
 
     def dots(
-        self, x: ArrayLike, y: ArrayLike, colour: str, radius: float = 4.5, shape: Shape = "dot"
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str,
+        radius: float = 4.5,
+        shape: Shape = "dot",
+        rows: Ints | None = None,
     ) -> None:
-        radius *= self._thick
+        """With `rows`, ascending, each dot is followed from picture to picture as rows come and go."""
         if isinstance(x, float) and isinstance(y, float):
-            px, py = self.lens.pixel((x, y))
-            if -radius <= px <= self.lens.width + radius and -radius <= py <= self.lens.height + radius:
-                draw_shape(self.painter, QPointF(px, py), shape, radius, colour, self.theme.paper)
-                self.placement.dots.append((px, py) + radius * _RIM)
-            return
-        points = self.lens.pixels(x, y)
-        points = points[self.lens.sees(points, radius)]
-        self.placement.dots.append(points)
-        engine = self.painter.paintEngine()
-        if len(points) < 4 or self.figure or engine.type() != QPaintEngine.Type.Raster:
-            for px, py in points.tolist():
-                draw_shape(self.painter, QPointF(px, py), shape, radius, colour, self.theme.paper)
-            return
-        ratio = self.painter.device().devicePixelRatioF()
-        stamp = sprite(shape, round(radius * ratio, 1), colour, self.theme.paper)
-        fragments = np.empty((len(points), 10))
-        fragments[:, :2] = np.round(points * ratio) / ratio
-        fragments[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1
-        array = primitives(QPainter.PixmapFragment, fragments)
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.drawPixmapFragments(*array.drawargs(), stamp)  # type: ignore[call-arg]
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            points = np.array([self.lens.pixel((x, y))])
+        else:
+            points = self.lens.pixels(x, y)
+        self._put("dots", points, (colour, radius, shape), (_hue(colour), shape, rows is None), rows)
 
     def image(self, image: QImage, bounds: Bounds) -> None:
-        corners = self.lens.pixel((bounds[0], bounds[3])), self.lens.pixel((bounds[1], bounds[2]))
-        if max(abs(value) for corner in corners for value in corner) < 30_000:
-            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            self.painter.drawImage(QRectF(QPointF(*corners[0]), QPointF(*corners[1])).normalized(), image)
-            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        left, right, bottom, top = bounds
+        self._put("image", self.lens.pixels([left, right], [top, bottom]), (image,), image.cacheKey())
 
     def measure(self, text: str, size: float = 12, bold: bool = False) -> float:
         """A line's width in pixels."""
@@ -190,26 +177,22 @@ class Sketch:
         x, y = self.lens.pixel(at)
         if not (-1 <= x <= self.lens.width + 1 and -1 <= y <= self.lens.height + 1):
             return QRectF()
-        font, pad = self.theme.font(size, bold), self.theme.px(PLATE_MARGIN) if plate else 0
-        metrics, room = QFontMetricsF(font), most or self.lens.width - 2 * pad
+        font = self.theme.font(size, bold)
+        metrics = QFontMetricsF(font)
+        pad = self.theme.px(PLATE_MARGIN) if plate else 0
+        room = most or self.lens.width - 2 * pad
         lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in text.split("\n")]
-        pitch = font.pixelSize() * LINE_PITCH
-        width, height = max(map(metrics.horizontalAdvance, lines)) + 2 * pad, pitch * len(lines) + pad
+        width = max(map(metrics.horizontalAdvance, lines)) + 2 * pad
+        height = font.pixelSize() * LINE_PITCH * len(lines) + pad
         x += offset[0] * self.theme.scale - anchor[0] * width
         y += offset[1] * self.theme.scale - anchor[1] * height
-        box = QRectF(
-            max(min(x, self.lens.width - width), 0), max(min(y, self.lens.height - height), 0), width, height
-        )
-        if plate:
-            self.painter.setPen(Qt.PenStyle.NoPen)
-            self.painter.setBrush(QColor(plate))
-            self.painter.drawRoundedRect(box, pad, pad)
+        left = max(min(x, self.lens.width - width), 0)
+        top = max(min(y, self.lens.height - height), 0)
+        style = QSizeF(width, height), lines, font, colour or self.theme.ink, plate, pad
+        # A label is the same one when only its numbers have changed.
+        self._put("text", np.array([[left, top]]), style, (_NUMBER.sub("#", text), colour))
+        box = QRectF(left, top, width, height)
         self.placement.texts.append(box)
-        self.painter.setFont(font)
-        self.painter.setPen(QColor(colour or self.theme.ink))
-        for place, line in enumerate(lines):
-            baseline = box.top() + pad / 2 + (place + 0.5) * pitch + metrics.capHeight() / 2
-            self.painter.drawText(QPointF(box.left() + pad, baseline), line)
         return box
 
     def paragraph(

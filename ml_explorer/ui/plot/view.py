@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsView
 
@@ -16,9 +16,12 @@ from ml_explorer.ui.plot.geometry import Lens, Point
 
 
 class _Canvas(QGraphicsItem):
+    """Covers the inside of the axes, and hands its painter to the panel."""
+
     def __init__(self, parent: QGraphicsItem, draw: Callable[[QPainter], None]) -> None:
         super().__init__(parent)
-        self._draw, self._rect = draw, QRectF()
+        self._draw = draw
+        self._rect = QRectF()
 
     def resize(self, rect: QRectF) -> None:
         self.prepareGeometryChange()
@@ -34,8 +37,11 @@ class _Canvas(QGraphicsItem):
 
 
 class PlotView(pg.PlotWidget):  # type: ignore[misc]
+    hidden = Signal()
+
     def __init__(self, draw: Callable[[QPainter], None], axes: bool) -> None:
-        theme, bottom, left = look(), Axis("bottom"), Axis("left")
+        theme = look()
+        bottom, left = Axis("bottom"), Axis("left")
         super().__init__(background=theme.paper, enableMenu=False, axisItems={"bottom": bottom, "left": left})
         self.x_axis, self.y_axis = bottom, left
         self.box = self.plotItem.vb
@@ -51,9 +57,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.MinimalViewportUpdate)
         self.setMinimumSize(40, 40)
-        self.viewport().setAttribute(
-            Qt.WidgetAttribute.WA_OpaquePaintEvent
-        )  # spares painting what lies under it
+        # This spares painting what lies under it.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._canvas = _Canvas(self.box, draw)
         self.box.sigResized.connect(self._resized)
 
@@ -68,6 +73,9 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.x_axis.resting = self.y_axis.resting = self._plot_area().contains(event.rect())
         super().paintEvent(event)
         self.x_axis.resting = self.y_axis.resting = False
+
+    def hideEvent(self, event: object) -> None:
+        self.hidden.emit()
 
     @property
     def lens(self) -> Lens:
@@ -84,6 +92,13 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def show_bounds(self, bounds: Bounds) -> None:
         self.box.setRange(xRange=usable(*bounds[:2]), yRange=usable(*bounds[2:]), padding=0)
+
+    def number_axes(self, bounds: Bounds) -> None:
+        """Only the ticks change: `lens`, and so every gesture, keeps to the bounds that were shown."""
+        for axis, ends in ((self.x_axis, bounds[:2]), (self.y_axis, bounds[2:])):
+            if axis.isVisible() and tuple(axis.range) != ends:
+                axis.setRange(*ends)
+                self.viewport().update()
 
     def redraw(self) -> None:
         # Straight to the widget: through the scene, the paint would wait for another turn of the loop.

@@ -2,8 +2,8 @@
 
 from typing import cast
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt, QTimer, QVariantAnimation
-from PySide6.QtGui import QColor, QCursor, QKeyEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QCursor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMainWindow, QTableView, QWidget
 
 from ml_explorer.ui.kit.guard import guarded
@@ -25,6 +25,8 @@ _LETTERS = {_Key.Key_Period, _Key.Key_F, _Key.Key_L}  # these only a box that is
 
 
 class _Halo(QWidget):
+    """A disc that follows the pointer, so that the back row can find it."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -40,43 +42,19 @@ class _Halo(QWidget):
 
 
 class Curtain(QWidget):
-    """Lies over a widget: black for a blank screen, or the old picture fading between two steps."""
+    """Blanks the window, until a click or a key."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self._picture: QPixmap | None = None
-        self._fade = QVariantAnimation(self, startValue=0.85, endValue=0.0, duration=260)
-        self._fade.valueChanged.connect(lambda _value: self.update())
-        self._fade.finished.connect(self.lift)
-        self._patience = QTimer(self, singleShot=True, interval=500)
-        self._patience.timeout.connect(self.fade)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.hide()
 
-    def drop(self, over: QWidget, picture: QPixmap | None) -> None:
-        """A picture stays opaque until `fade`, so nothing is painted under it meanwhile."""
-        self._picture = picture
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, picture is not None)
-        self.setGeometry(
-            over.rect()
-            if over is self.parent()
-            else QRectF(QPointF(over.mapTo(over.window(), over.rect().topLeft())), over.size()).toRect()
-        )
+    def drop(self) -> None:
+        self.setGeometry(self.window().rect())
         self.raise_()
         self.show()
-        self._fade.stop()
-        if picture:
-            self._patience.start()
-
-    def fade(self) -> None:
-        if self._picture and self.testAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent):
-            self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, False)
-            self._fade.start()
-            self.update()
 
     def lift(self) -> None:
-        self._fade.stop()
-        self._picture = None
         self.hide()
 
     def mousePressEvent(self, event: object) -> None:
@@ -85,12 +63,7 @@ class Curtain(QWidget):
     @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            if self._picture:
-                fading = self._fade.state() == QVariantAnimation.State.Running
-                painter.setOpacity(self._fade.currentValue() if fading else 1)
-                painter.drawPixmap(0, 0, self._picture)
-            else:
-                painter.fillRect(self.rect(), Qt.GlobalColor.black)
+            painter.fillRect(self.rect(), Qt.GlobalColor.black)
 
 
 class Presenter(QObject):
@@ -127,7 +100,10 @@ class Presenter(QObject):
         self.blank.resize(size)
 
     def toggle_blank(self) -> None:
-        self.blank.lift() if self.blank.isVisible() else self.blank.drop(self._window, None)
+        if self.blank.isVisible():
+            self.blank.lift()
+        else:
+            self.blank.drop()
 
     def _focus_changed(self, _old: QWidget | None, new: QWidget | None) -> None:
         if (

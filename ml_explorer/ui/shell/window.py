@@ -18,7 +18,7 @@ from ml_explorer.ui.lessons.console import Console
 from ml_explorer.ui.lessons.reader import Reader
 from ml_explorer.ui.panels.grid import PanelGrid
 from ml_explorer.ui.shell.menus import Menus
-from ml_explorer.ui.shell.presenting import Curtain
+from ml_explorer.ui.shell.rearranging import Rearranging
 from ml_explorer.ui.shell.recovery import Recovery
 from ml_explorer.ui.shell.screens import room_on
 from ml_explorer.ui.shell.sidebar import Sidebar
@@ -33,7 +33,6 @@ class MainWindow(Workbench):
     def __init__(self, scene: Scene, source: Path | None = None, language: str = "") -> None:
         super().__init__(scene, source, language)
         self.recovery = Recovery(self.store, self, self.document, self.draft)
-        self.fading = Curtain(self)
         self.console: Console | None = None
         self._may_close = False
         self.setAcceptDrops(True)
@@ -44,8 +43,7 @@ class MainWindow(Workbench):
         self.store.resolve()
         self.rebuild()
         self.appearance.changed.connect(self.rebuild, Qt.ConnectionType.QueuedConnection)
-        self.course.turning.connect(self._cover)
-        self.store.solved.connect(self.fading.fade)
+        self.course.turning.connect(self._leave_controls)
         self.course.foreseen.connect(lambda panels: self.grid.prepare(panels))
         self.store.leaving.connect(self.finish_typing)
         self.course.turned.connect(lambda: self.grid.toggle_enlarged(self.grid.enlarged))
@@ -79,6 +77,7 @@ class MainWindow(Workbench):
         self.grid, self.status = PanelGrid(self.store), StatusStrip(self.store)
         self.grid.enlarged = enlarged
         self.reader.fit_beside_plots(self.width())
+        self.rearranging = Rearranging(self.grid, self.store)
         self.status.table_offer_taken.connect(self.document.take_offer)
         page.setLayout(self._lay_out())
         page.setBackgroundRole(QPalette.ColorRole.Base)
@@ -129,13 +128,11 @@ class MainWindow(Workbench):
         self.reader.setVisible(lesson is not None and not self.presenter.on)
         self._place_bar(in_lesson=lesson is not None)
 
-    def _cover(self) -> None:
+    def _leave_controls(self) -> None:
         focus = self.focusWidget()
         passing = (self.sidebar, self.top_bar.controls, self.top_bar.activity, self.reader)
         if focus and any(each.isAncestorOf(focus) for each in passing):
             self.grid.setFocus()  # the next step may not have that control
-        if self.appearance.preferences.animate and self.isVisible() and self.course.lesson:
-            self.fading.drop(self.grid, self.grid.grab())
 
     @guarded()
     def resizeEvent(self, event: object) -> None:

@@ -165,6 +165,11 @@ class Store(QObject):
         return self.solution is not None and self.solution.scene == self.scene
 
     @property
+    def by_hand(self) -> bool:
+        """A drag or a slider is making the change, so the picture has to follow without delay."""
+        return self.frozen or self.scene is not self.history.scene
+
+    @property
     def can_be_held(self) -> bool:
         """The plots may lag behind moved points, but not behind a change in what they mean."""
 

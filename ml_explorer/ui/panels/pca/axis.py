@@ -24,7 +24,6 @@ from ml_explorer.ui.kit.theme import faded, look, mixed
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.pca import rectangles
 from ml_explorer.ui.panels.pca.arrows import CIRCLE, Arrows
-from ml_explorer.ui.panels.pca.glide import Glide
 from ml_explorer.ui.panels.pca.shared import (
     GAP,
     degrees,
@@ -75,8 +74,6 @@ class AxisPanel(ScatterPanel):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.glide = Glide(self, self.reset_zoom)
-        self._before: Pair | None = None  # as it was last shown
         self.snap_tool = self.add_tool(_("Snap"), _("Keep u on the direction of most variance"))
         self.snap_tool.clicked.connect(self._snap)
 
@@ -135,26 +132,9 @@ class AxisPanel(ScatterPanel):
         return union(super().bounds(), _box_of(shown.mean + np.array(offsets)))
 
     def refresh(self) -> None:
-        shown = pair(self.solution)
-        before = self._before
-        self._before = shown
         self.snap_tool.setChecked(self.scene.pca.snap)
         self.snap_tool.setVisible(self.scene.pca.axis)
-        changed = self.subject() != self._subject
-        if self.glide.moving and not changed:
-            return
-        old_axes = self.lens.bounds
-        old_contents = self.glide.lens().bounds if self.glide.moving else old_axes
-        self.glide.stop()
         super().refresh()
-        if changed and before and before.names == shown.names:
-            corners = np.reshape(old_contents, (2, 2)).T * before.scale + before.origin  # in the data's units
-            self.glide.begin(old_axes, _box_of((corners - shown.origin) / shown.scale))
-
-    def rest(self) -> None:
-        self.glide.stop()
-        self._before = None
-        super().rest()
 
     def caption(self) -> list[Span]:
         theme = look()
@@ -208,22 +188,18 @@ class AxisPanel(ScatterPanel):
         shown = pair(self.solution)
         left, right, bottom, top = sketch.lens.bounds
         sketch.segments(([left, 0], [0, bottom]), ([right, 0], [0, top]), theme.rule, 0)
-        still = not self.glide.moving  # on the way to other units, only the cloud is drawn
-        if not still:
-            sketch = Sketch(sketch.painter, self.glide.lens(), sketch.figure)
         large = self.scatter().large
         if large:  # veiled, or the lines would be lost in its dark middle
             self.draw_rows(sketch)
             sketch.in_pixels.boxes((0, 0), (sketch.lens.width, sketch.lens.height), faded(theme.paper, 0.55))
         if self.scene.pca.ellipse:
             self._draw_ellipse(sketch, shown)
-        keys = self._draw_under_rows(sketch, shown) if still else []
+        keys = self._draw_under_rows(sketch, shown)
         if not large:  # faint, where the arrows are the subject
             self.draw_rows(
                 sketch, Styles([mixed(theme.paper, theme.data, 0.4)]) if self._shows_pull else None
             )
-        if still:
-            self._draw_over_rows(sketch, shown)
+        self._draw_over_rows(sketch, shown)
         sketch.dots(*point_of(shown.mean), theme.ink, 4.5, "cross")
         sketch.legend(keys, right=shown.slope < 0)
 
@@ -331,8 +307,6 @@ class AxisPanel(ScatterPanel):
         return first | super().landmarks() | handles
 
     def gesture_at(self, at: Point) -> Gesture | None:
-        if self.glide.moving:
-            return None
         handles = self._handles()
         if handles and self.near(at, handles["u"]):
             return self._grab_axis(at)

@@ -14,8 +14,7 @@ from ml_explorer.model.pca.pair import pair_is_everything
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span, one_line
-from ml_explorer.ui.panels.pca.few_rows import FewRowsPanel, dot_radius
-from ml_explorer.ui.panels.pca.glide import animates
+from ml_explorer.ui.panels.pca.few_rows import FewRowsPanel
 from ml_explorer.ui.panels.pca.shared import (
     GAP,
     HANDLE_RADIUS,
@@ -27,9 +26,11 @@ from ml_explorer.ui.panels.pca.shared import (
     preview,
 )
 from ml_explorer.ui.panels.plot_panel import Titles
+from ml_explorer.ui.plot.cloud import dot_radius
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.matrix import MatrixFigure
+from ml_explorer.ui.plot.motion import animates
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import Tags
 from ml_explorer.ui.state.store import Store

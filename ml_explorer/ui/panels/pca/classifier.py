@@ -16,10 +16,11 @@ from ml_explorer.model.pca.classifying import (
 from ml_explorer.model.pca.components import component_name
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span, one_line
-from ml_explorer.ui.panels.pca.few_rows import FewRowsPanel, dot_radius
+from ml_explorer.ui.panels.pca.few_rows import FewRowsPanel
 from ml_explorer.ui.panels.pca.projection import LONGEST_CLASS_NAME, group_styles
 from ml_explorer.ui.panels.pca.shared import GAP, point_of
 from ml_explorer.ui.panels.plot_panel import Titles
+from ml_explorer.ui.plot.cloud import dot_radius
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch

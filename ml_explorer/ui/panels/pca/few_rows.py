@@ -4,23 +4,14 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import NO_ROWS, Floats, Ints
-from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.panels.scatter_panel import row_title
-from ml_explorer.ui.plot.geometry import Lens, Point
+from ml_explorer.ui.plot.cloud import dot_radius
+from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
 
 _REACH = 9  # pixels
-_SMALL_PLOT = 300  # pixels
-
-
-def dot_radius(count: int, lens: Lens) -> float:
-    """As in the other plots of rows: smaller when they are many, and then smaller still in a small plot."""
-    radius = 5.0 if count <= 150 else 3.5 if count <= 800 else 2.5
-    if count > 60:
-        radius *= min(max(min(lens.width, lens.height) / look().px(_SMALL_PLOT), 0.6), 1)
-    return radius
 
 
 class FewRowsPanel(PlotPanel):

@@ -210,7 +210,7 @@ class FitPanel(ScatterPanel):
         return self._grab_line(at) if self.can_move_line and self._touches_line(at, reach) else None
 
     def _touches_line(self, at: Point, reach: float) -> bool:
-        reach *= look().scale
+        reach = max(reach * look().scale, self.pointer.least_reach)
         x = at[0] + np.array([-reach, 0, reach]) / self.lens.scale[0]
         line = self._nearest_line(at)
         with np.errstate(all="ignore"):

@@ -6,21 +6,19 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPolygonF
+from PySide6.QtGui import QColor
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.maths.objectives.relief import Relief
 from ml_explorer.ui.kit.theme import Theme, mixed
-from ml_explorer.ui.plot.geometry import Point
-from ml_explorer.ui.plot.shapes import polygon_of
+from ml_explorer.ui.plot.geometry import FARTHEST_PIXEL, Point
 from ml_explorer.ui.plot.sketch import Sketch
 
 # Where the rings cross the way from the minimum to the plot's highest corner, from the outside in.
 _SHARES = (np.arange(9, 0, -1) / 9.6) ** 1.45
 _COSINES = np.cos(np.append(np.linspace(0, np.pi, 49), np.linspace(np.pi, 0, 49)))
 _SIDES = np.repeat([1, -1], 49)
-_FARTHEST = 30_000  # pixels; Qt paints nothing sensible beyond
 _OVERHANG = 5  # pixels past the edge of the plot, to which a ring is followed
 _ROUND = 0.7  # the flatter slope over the steeper, from which rings count as round
 _LABEL_SIZE = 11
@@ -73,14 +71,11 @@ class Rings(ABC):
     def _rises(self) -> Floats:
         return ring_rises(self.rise_at, self._centre, self._lens.points(self._corner_pixels))
 
-    def _polygons(self, rises: Floats) -> list[QPolygonF]:
+    def _polygons(self, rises: Floats) -> list[Floats]:
         outlines = self._outlines(rises)
-        size = outlines.shape[1]
-        whole = polygon_of(outlines.reshape(-1, 2).clip(-_FARTHEST, _FARTHEST))  # one conversion for all
-        return [
-            QPolygonF(whole.mid(place * size, size)) if finite else QPolygonF()
-            for place, finite in enumerate(np.isfinite(outlines.sum(axis=(1, 2))))
-        ]
+        finite = np.isfinite(outlines.sum(axis=(1, 2)))
+        outlines = outlines.clip(-FARTHEST_PIXEL, FARTHEST_PIXEL)
+        return [outline if whole else outline[:0] for outline, whole in zip(outlines, finite, strict=True)]
 
     def draw(self) -> None:
         sketch, theme = self._sketch, self._sketch.theme

@@ -1,0 +1,171 @@
+"""Paints marks, by the quickest means on screen and in full for an exported figure."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QPainter
+
+from ml_explorer.common.arrays import Floats
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.plot.geometry import FARTHEST_PIXEL, Lens, clipped, straightened, thinned
+from ml_explorer.ui.plot.legend import Placement
+from ml_explorer.ui.plot.mark import Mark
+from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen, polygon_of, primitives, sprite
+
+LINE_PITCH = 1.35  # of text, in font sizes
+_WIDE_INK = 5000  # pixels of wide line that one curve may use on screen; the rest is drawn as a hairline
+_WIDE_INK_IN_A_FIGURE = 100_000
+_FEWEST_STAMPED = 4  # dots
+_BOX_OVERHANG = 4  # pixels
+_RIM = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])  # a lone dot matters, so all of it is kept clear
+
+
+class Brush:
+    """Takes pixels. It notes in `placement` where it has painted, so that labels can keep clear."""
+
+    def __init__(self, painter: QPainter, lens: Lens, figure: bool, placement: Placement) -> None:
+        self._painter = painter
+        self._lens = lens
+        self._figure = figure
+        self._placement = placement
+        self._theme = look()
+        self.thickness = self._theme.scale * self._theme.weight  # pixels for each unit of width or radius
+
+    def paint(self, mark: Mark) -> None:
+        getattr(self, mark.kind)(mark.pixels, *mark.style)
+
+    def note(self, mark: Mark) -> None:
+        """Notes the room that a mark will take, without painting it there."""
+        if mark.kind == "segments":
+            self._placement.segments.append(clipped(mark.pixels.reshape(-1, 4), self._lens))
+        elif mark.kind == "curve":
+            self._placement.segments.append(self._segments_along(mark.pixels))
+        elif mark.kind == "dots":
+            self._note_dots(mark.pixels, radius=mark.style[1] * self.thickness)
+
+    def _smooth(self, on: bool = True) -> None:
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, on)
+
+    def _use_pen(self, colour: str, width: float, dashed: bool = False) -> None:
+        """Width 0 is a hairline, by far the quickest."""
+        self._painter.setPen(pen(colour, width * self.thickness or float(self._figure), dashed))
+
+    def _lines(self, segments: Floats) -> None:
+        if len(segments):
+            self._placement.segments.append(segments)
+            array = primitives(QLineF, segments)
+            self._painter.drawLines(*array.drawargs())
+
+    def segments(self, ends: Floats, colour: str, width: float, dashed: bool) -> None:
+        self._use_pen(colour, width, dashed)
+        self._lines(clipped(ends.reshape(-1, 4), self._lens))
+
+    def _segments_along(self, points: Floats) -> Floats:
+        return clipped(thinned(straightened(points)), self._lens)
+
+    def _is_short_and_near(self, points: Floats) -> bool:
+        near = np.abs(points).max(initial=0) < 4 * max(self._lens.width, self._lens.height)
+        return bool(near and np.abs(np.diff(points, axis=0)).sum() < _WIDE_INK)
+
+    def curve(self, points: Floats, colour: str, width: float, dashed: bool) -> None:
+        self._use_pen(colour, width, dashed)
+        if dashed and self._is_short_and_near(points):  # or the dashes would restart at every vertex
+            self._painter.drawPolyline(polygon_of(straightened(points)))
+            return
+        segments = self._segments_along(points)
+        ink = np.cumsum(np.hypot(*(segments[:, 2:] - segments[:, :2]).T))
+        affordable = max(int(np.searchsorted(ink, _WIDE_INK_IN_A_FIGURE if self._figure else _WIDE_INK)), 2)
+        if affordable >= len(segments):
+            self._lines(segments)
+            return
+        wide = affordable // 2 + 1
+        self._lines(segments[:wide])
+        self._use_pen(colour, 0)
+        self._smooth(self._figure)
+        self._lines(segments[wide:])
+        self._smooth()
+
+    def polygon(self, points: Floats, fill: str, outline: str, width: float) -> None:
+        polygon = polygon_of(points)
+        if fill:
+            self._painter.setPen(Qt.PenStyle.NoPen)
+            self._painter.setBrush(QColor(fill))
+            self._smooth(self._figure or not outline)  # an outline hides the jagged edge
+            self._painter.drawPolygon(polygon)
+            self._smooth()
+        if outline:
+            self._use_pen(outline, width)
+            self._painter.setBrush(Qt.BrushStyle.NoBrush)
+            self._painter.drawPolygon(polygon)
+
+    def boxes(self, corners: Floats, fill: str, outline: str) -> None:
+        size = np.array([self._lens.width, self._lens.height])
+        corners = corners.clip(-_BOX_OVERHANG, size + _BOX_OVERHANG)
+        first, second = corners[:, 0], corners[:, 1]
+        rects = np.hstack([np.minimum(first, second), np.abs(first - second)])
+        rects = rects[np.isfinite(rects).all(axis=1)]
+        if not len(rects):
+            return
+        self._use_pen(outline or "#00000000", 0)
+        self._painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+        self._smooth(self._figure)
+        if self._figure:  # a PDF would join them into one even-odd path, in which overlaps cancel
+            for rect in rects.tolist():
+                self._painter.drawRect(QRectF(*rect))
+        else:
+            array = primitives(QRectF, rects)
+            self._painter.drawRects(*array.drawargs())
+        self._smooth()
+
+    def _note_dots(self, points: Floats, radius: float) -> Floats:
+        """Returns those in view."""
+        if len(points) != 1:
+            points = points[self._lens.sees(points, radius)]
+            self._placement.dots.append(points)
+            return points
+        x, y = points[0].tolist()
+        if not (-radius <= x <= self._lens.width + radius and -radius <= y <= self._lens.height + radius):
+            return points[:0]
+        self._placement.dots.append(points + radius * _RIM)
+        return points
+
+    def dots(self, points: Floats, colour: str, radius: float, shape: Shape) -> None:
+        painter = self._painter
+        radius *= self.thickness
+        points = self._note_dots(points, radius)
+        one_by_one = self._figure or len(points) < _FEWEST_STAMPED
+        if one_by_one or painter.paintEngine().type() != QPaintEngine.Type.Raster:
+            for x, y in points.tolist():
+                draw_shape(painter, QPointF(x, y), shape, radius, colour, self._theme.paper)
+            return
+        ratio = painter.device().devicePixelRatioF()
+        stamp = sprite(shape, round(radius * ratio, 1), colour, self._theme.paper)
+        fragments = np.empty((len(points), 10))
+        fragments[:, :2] = np.round(points * ratio) / ratio
+        fragments[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1
+        array = primitives(QPainter.PixmapFragment, fragments)
+        self._smooth(False)
+        painter.drawPixmapFragments(*array.drawargs(), stamp)  # type: ignore[call-arg]
+        self._smooth()
+
+    def image(self, corners: Floats, image: QImage) -> None:
+        if np.abs(corners).max() < FARTHEST_PIXEL:
+            first, second = corners.tolist()
+            self._smooth(False)
+            self._painter.drawImage(QRectF(QPointF(*first), QPointF(*second)).normalized(), image)
+            self._smooth()
+
+    def text(
+        self, corner: Floats, size: QSizeF, lines: list[str], font: QFont, colour: str, plate: str, pad: float
+    ) -> None:
+        painter = self._painter
+        box = QRectF(QPointF(*corner[0].tolist()), size)
+        if plate:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(plate))
+            painter.drawRoundedRect(box, pad, pad)
+        painter.setFont(font)
+        painter.setPen(QColor(colour))
+        pitch = font.pixelSize() * LINE_PITCH
+        baseline = box.top() + (pad + pitch + QFontMetricsF(font).capHeight()) / 2
+        for place, line in enumerate(lines):
+            painter.drawText(QPointF(box.left() + pad, baseline + place * pitch), line)
