@@ -25,6 +25,7 @@ from ml_explorer.ui.kit.theme import THEMES, Theme, look, set_look
 from ml_explorer.ui.kit.widgets import printable
 from ml_explorer.ui.panels import PANELS, needs_of
 from ml_explorer.ui.panels.grid import PanelGrid
+from ml_explorer.ui.panels.strokes import Stroke, draw_strokes
 from ml_explorer.ui.state.store import Store
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif")
@@ -108,6 +109,7 @@ class Figure:
         self.size = size or usual
         check_size(self.size)
         self.theme = theme or replace(look(), scale=1.0)
+        self.strokes: tuple[Stroke, ...] = ()  # of the pen
         self.store = Store(scene, needs_of)
         self.store.step = stage.step
         self.store.selection = stage.selection
@@ -153,13 +155,16 @@ class Figure:
     def paint(self, painter: QPainter, box: QRectF) -> None:
         with _drawing(), looking_like(self.theme), np.errstate(all="ignore"):
             painter.fillRect(box, QColor(self.theme.paper))
+            painter.save()
+            painter.translate(box.topLeft())
+            painter.scale(box.width() / self.grid.width(), box.height() / self.grid.height())
             for panel in self.grid.shown:
                 painter.save()
-                painter.translate(box.topLeft())
-                painter.scale(box.width() / self.grid.width(), box.height() / self.grid.height())
                 painter.translate(panel.pos())
                 panel.draw_figure(painter)
                 painter.restore()
+            draw_strokes(painter, self.strokes, self.grid)
+            painter.restore()
 
     def image(self) -> QImage:
         image = QImage(*self.size, QImage.Format.Format_RGB32)

@@ -68,9 +68,9 @@ ACTIONS: tuple[Action, ...] = (
         "undo",
         EDIT,
         later("Undo"),
-        lambda w: w.store.undo(),
+        lambda w: w.pen.undo() if w.pen.nib else w.store.undo(),
         ("Ctrl+Z",),
-        lambda w: w.store.history.undo_label is not None,
+        lambda w: w.pen.can_undo if w.pen.nib else w.store.history.undo_label is not None,
     ),
     Action(
         "redo",
@@ -137,6 +137,17 @@ ACTIONS: tuple[Action, ...] = (
     ),
     Action("larger", VIEW, later("Larger text"), lambda w: w.appearance.resize_text(1), ("Ctrl++", "Ctrl+=")),
     Action("smaller", VIEW, later("Smaller text"), lambda w: w.appearance.resize_text(-1), ("Ctrl+-",)),
+    Action("touch", VIEW, later("Larger or smaller controls, for touch"), lambda w: w.touch.toggle()),
+    Action("pen", VIEW, later("Pen"), lambda w: w.pen.toggle("pen"), ("Ctrl+P",), starts_group=True),
+    Action("highlighter", VIEW, later("Highlighter"), lambda w: w.pen.toggle("highlighter"), ("Ctrl+I",)),
+    Action(
+        "wipe",
+        VIEW,
+        later("Wipe off the pen's marks"),
+        lambda w: w.pen.clear(),
+        ("E",),
+        lambda w: w.pen.strokes,
+    ),
     Action("play", RUN, later("Play or pause"), lambda w: w.playback.toggle(), ("Space",), _runs),
     Action("step-on", RUN, later("One step forward"), lambda w: w.playback.step_by(1), ("]",), _runs),
     Action("step-back", RUN, later("One step back"), lambda w: w.playback.step_by(-1), ("[",), _runs),
@@ -258,5 +269,6 @@ ACTIONS: tuple[Action, ...] = (
 
 def action_text(action: Action, window: Workbench) -> str:
     history = window.store.history
-    what = {"undo": history.undo_label, "redo": history.redo_label}.get(action.name)
+    undone = later("Pen") if window.pen.nib else history.undo_label
+    what = {"undo": undone, "redo": history.redo_label}.get(action.name)
     return _("{command}: {edit}").format(command=_(action.text), edit=_(what)) if what else _(action.text)

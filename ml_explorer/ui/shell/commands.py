@@ -145,6 +145,8 @@ def escape(window: Workbench) -> None:
         window.presenter.blank.lift()
     elif store.frozen or store.scene != store.history.scene:
         store.revert()
+    elif window.pen.nib:
+        window.pen.put_down()
     elif window.status.cancel_slow_work():
         pass
     elif window.grid.enlarged:

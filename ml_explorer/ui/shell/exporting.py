@@ -54,6 +54,7 @@ def _figure(window: Workbench, panel: str, size: Size | None) -> Figure:
         for copy in figure.grid.shown:
             if original := window.grid.panels.get(copy.name):
                 copy.look_like(original)
+    figure.strokes = window.pen.strokes
     return figure
 
 

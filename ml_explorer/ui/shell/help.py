@@ -14,6 +14,8 @@ _IN_A_PLOT = (
     (later("Drag"), later("Move a point, the line or the start; on empty space, select points")),
     (later("Double-click"), later("Add a point")),
     (later("Wheel, right drag"), later("Zoom and pan")),
+    (later("Pinch, two fingers"), later("Zoom and pan")),
+    (later("Tap, long press"), later("Look at a point; open the menu")),
     ("N, P", later("Next or previous point; with Shift, add it to the selection")),
     ("H", later("Next thing that can be held")),
     ("Shift+← ↑ → ↓", later("Move it, or the slider in focus; with Alt, finely")),

@@ -67,6 +67,7 @@ class Menus(QObject):
             window.store.view_changed,
             window.store.edited,
             window.course.turned,
+            window.pen.changed,
         ):
             changed.connect(self.refresh)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self.refresh)

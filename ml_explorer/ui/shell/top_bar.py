@@ -15,6 +15,7 @@ from ml_explorer.ui.kit.widgets import button, column, menu_button, row
 from ml_explorer.ui.lessons.band import ActivityStrip
 from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.lessons.navigator import Navigator
+from ml_explorer.ui.shell.hand_tools import HandTools
 from ml_explorer.ui.shell.step_controls import StepControls
 from ml_explorer.ui.shell.transport import Transport
 from ml_explorer.ui.shell.views import fill_with_views
@@ -70,6 +71,10 @@ class TopBar(QWidget):
         self.transport.came_or_went.connect(self._place_controls)
         course.progressed.connect(self._place_controls)
         store.edited.connect(self.refresh)
+
+    def add_tools(self, tools: HandTools) -> None:
+        self._line.insertWidget(self._line.indexOf(self.navigator), tools)
+        tools.reshaped.connect(self._place_controls)
 
     def show_mode(self, presenting: bool, in_lesson: bool) -> None:
         self.present.setText(_("Leave") if presenting else _("Present"))

@@ -11,13 +11,15 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.lessons import wording
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.stepping import Slices
-from ml_explorer.ui.kit.theme import look, palette, style_sheet
+from ml_explorer.ui.kit.theme import look, palette
 from ml_explorer.ui.kit.widgets import column, discard, one_line, row
 from ml_explorer.ui.lessons.band import LessonBand
 from ml_explorer.ui.lessons.console import Console
 from ml_explorer.ui.lessons.reader import Reader
 from ml_explorer.ui.panels.grid import PanelGrid
+from ml_explorer.ui.shell.hand_tools import HandTools
 from ml_explorer.ui.shell.menus import Menus
+from ml_explorer.ui.shell.pen import Glass
 from ml_explorer.ui.shell.rearranging import Rearranging
 from ml_explorer.ui.shell.recovery import Recovery
 from ml_explorer.ui.shell.screens import room_on
@@ -43,6 +45,7 @@ class MainWindow(Workbench):
         self.store.resolve()
         self.rebuild()
         self.appearance.changed.connect(self.rebuild, Qt.ConnectionType.QueuedConnection)
+        self.touch.changed.connect(self.rebuild, Qt.ConnectionType.QueuedConnection)
         self.course.turning.connect(self._leave_controls)
         self.course.foreseen.connect(lambda panels: self.grid.prepare(panels))
         self.store.leaving.connect(self.finish_typing)
@@ -65,7 +68,7 @@ class MainWindow(Workbench):
             discard(old)
         QApplication.setPalette(palette())
         self.setFont(look().font())
-        self.setStyleSheet(style_sheet())
+        self.setStyleSheet(self.touch.style_sheet())
         page = QWidget()
         self.menus = Menus(self, page)
         self.commands = self.menus.actions
@@ -74,6 +77,8 @@ class MainWindow(Workbench):
         self.top_bar = TopBar(self.store, self.playback, self.course, self.commands, self.switch_to)
         self.band, self.reader = LessonBand(self.course), Reader(self.course)
         self.sidebar = Sidebar(self.store)
+        self.hand_tools = HandTools(self, self.commands)
+        self.top_bar.add_tools(self.hand_tools)
         self.grid, self.status = PanelGrid(self.store), StatusStrip(self.store)
         self.grid.enlarged = enlarged
         self.reader.fit_beside_plots(self.width())
@@ -83,6 +88,8 @@ class MainWindow(Workbench):
         page.setBackgroundRole(QPalette.ColorRole.Base)
         page.setAutoFillBackground(True)
         self.setCentralWidget(page)
+        self.glass = Glass(page, self.pen, self.grid)
+        self.touch.fit_lists()
         page.show()
         self.presenter.blank.raise_()
         self.presenter.halo.raise_()

@@ -15,8 +15,10 @@ from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.lessons.draft import Draft
 from ml_explorer.ui.panels import needs_of
 from ml_explorer.ui.panels.grid import PanelGrid
+from ml_explorer.ui.shell.pen import Pen
 from ml_explorer.ui.shell.presenting import Presenter
 from ml_explorer.ui.shell.status import StatusStrip
+from ml_explorer.ui.shell.touch import Touch
 from ml_explorer.ui.state.appearance import Appearance
 from ml_explorer.ui.state.playback import Playback
 from ml_explorer.ui.state.store import Store
@@ -38,6 +40,8 @@ class Workbench(QMainWindow):
         self.course = Course(self.store, self.playback, self.document, self.appearance)
         self.draft = Draft(self.store, self, self.document)
         self.presenter = Presenter(self, self.appearance)
+        self.pen = Pen(self.course, self.document)
+        self.touch = Touch(self)
         self._shelved: dict[str, tuple[str, ...]] = {}  # each workspace's panels while another is shown
         self.document.replaced.connect(self._shelved.clear)
 
