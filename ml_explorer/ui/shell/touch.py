@@ -32,6 +32,10 @@ def _touch_styles() -> str:
     """
 
 
+def _is_on_a_screen(touch: QTouchEvent) -> bool:
+    return touch.deviceType() == QInputDevice.DeviceType.TouchScreen
+
+
 class Touch(QObject):
     """It stays on when the mouse comes back, since a layout that kept changing would be worse."""
 
@@ -62,9 +66,8 @@ class Touch(QObject):
         kind = event.type()
         if kind == QEvent.Type.Show and watched is self._window:
             self._window.windowHandle().installEventFilter(self)  # it sees touches whoever takes them
-        elif kind == QEvent.Type.TouchEnd and watched is not self._window:
-            if cast(QTouchEvent, event).deviceType() == QInputDevice.DeviceType.TouchScreen:
-                QTimer.singleShot(0, self, self._touched)  # once the touch has had its effect
+        elif kind == QEvent.Type.TouchEnd and _is_on_a_screen(cast(QTouchEvent, event)):
+            QTimer.singleShot(0, self, self._touched)  # once the touch has had its effect
         return False
 
     def _touched(self) -> None:
