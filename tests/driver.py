@@ -69,6 +69,11 @@ class Driver:
         self.window.commands[command].trigger()
         self.settle()
 
+    def place(self, name, at):
+        """Where in the window a point in the panel's data coordinates is."""
+        view = self.panel(name).view
+        return view.mapTo(self.window, view.mapFromScene(view.box.mapViewToScene(QPointF(*map(float, at)))))
+
     def send(self, kind, name, at, button=LEFT, buttons=LEFT, keys=NO_KEY):
         """One mouse event at a point in the panel's data coordinates, without waiting."""
         view = self.panel(name).view
