@@ -61,7 +61,7 @@ explain = "It descends."
 title = "Delete"
 [steps.task]
 text = "Delete a city."
-goal = ["rows < 97"]
+goal = ["rows < 60"]
 """
 
 
@@ -157,7 +157,7 @@ def test_one_finger_does_a_whole_lesson(touched, presenting):
     hand.tap(window.hand_tools.buttons["delete"])
     assert course.task_done
     hand.tap(window.hand_tools.buttons["undo"])
-    assert len(app.scene.data) == 97
+    assert len(app.scene.data) == 60
     hand.tap(window.hand_tools.buttons["pen"])
     hand.drag(QPoint(300, 300), QPoint(400, 350))
     assert len(window.pen.strokes) == 1
@@ -194,7 +194,7 @@ def test_a_double_tap_adds_a_point(touched):
     for _tap in range(2):
         hand.tap(app.place("fit", (10, 22)))
     hints.setMouseDoubleClickInterval(usual)
-    assert len(app.scene.data) == 98
+    assert len(app.scene.data) == 61
 
 
 def test_a_long_press_opens_the_menu_and_edits_nothing(touched, qtbot):

@@ -104,7 +104,7 @@ class Journey:
     def _bounds(self) -> Bounds:
         old = np.reshape(self._origin.lens.bounds, (2, 2))
         new = np.reshape(self._goal.bounds, (2, 2))
-        weights = np.array([[1 - self._share] * 2, [self._share] * 2])  # (picture, axis)
+        weights = np.array([[1 - self._share] * 2, [self._share] * 2], float)  # (picture, axis)
         if self._same_units:
             # So that a point which keeps its value moves evenly on screen, and stays true to the ticks.
             weights /= np.abs([np.diff(old)[:, 0], np.diff(new)[:, 0]])

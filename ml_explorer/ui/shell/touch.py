@@ -82,7 +82,8 @@ class Touch(QObject):
         for area in self._window.findChildren(QAbstractScrollArea):
             if not isinstance(area, QGraphicsView) and not area.property("scrolls_by_touch"):
                 area.setProperty("scrolls_by_touch", True)
-                QScroller.grabGesture(area.viewport(), QScroller.ScrollerGestureType.TouchGesture)
+                # Qt turns a finger on these into the left button.
+                QScroller.grabGesture(area.viewport(), QScroller.ScrollerGestureType.LeftMouseButtonGesture)
                 if isinstance(area, QTableView):
                     rows = area.verticalHeader()
                     rows.setDefaultSectionSize(max(rows.defaultSectionSize(), TOUCH_TARGET))
