@@ -90,7 +90,7 @@ def without_high_rows(scene):
 
 
 def test_on_a_change_of_column_every_point_goes_straight_to_its_new_place(moving):
-    app = moving("fit", scene=sample_scene("iris"))
+    app = moving("fit", scene=sample_scene("cars"))
     start = shares(app, "fit", "dots", look().data)
     other = next(
         column.name
@@ -250,7 +250,7 @@ def test_a_move_ends_by_itself_and_then_nothing_is_painted(show, qtbot):
     app = show(sample_scene("city-profit"))
     app.window.appearance.change(animate=True)
     started = []
-    app.panel("fit").travel.motion.stateChanged.connect(started.append)
+    app.panel("fit").travel.motion.stateChanged.connect(lambda state, _old: started.append(state))
     app.store.edit("delete", without_high_rows(app.scene).but(view={"panels": ("fit", "cost")}))
     app.settle()
     assert QAbstractAnimation.State.Running in started

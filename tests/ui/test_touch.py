@@ -138,24 +138,24 @@ def test_one_finger_does_a_whole_lesson(touched, presenting):
         assert course.place == place + 1
 
     hand.tap(a_row(app))
-    assert course.task_done
+    assert course.live.task_done
     go_on()
     hand.drag(app.place("fit", (15, 0)) + QPoint(0, 18), app.place("fit", (15, 6)))
-    assert course.task_done
+    assert course.live.task_done
     go_on()
     slider = next(each for each in window.top_bar.controls.findChildren(QSlider) if each.isVisible())
     start = slider.mapTo(window, handle_of(slider).center())
     hand.drag(start, start + QPoint(slider.width() // 3, 0))
-    assert course.task_done
+    assert course.live.task_done
     go_on()
     hand.tap(
         next(b for b in window.findChildren(QAbstractButton) if "Downhill" in b.text() and b.isVisible())
     )
-    assert course.answer == 2
+    assert course.live.answer == 2
     go_on()
     hand.tap(a_row(app))
     hand.tap(window.hand_tools.buttons["delete"])
-    assert course.task_done
+    assert course.live.task_done
     hand.tap(window.hand_tools.buttons["undo"])
     assert len(app.scene.data) == 60
     hand.tap(window.hand_tools.buttons["pen"])
@@ -247,6 +247,7 @@ def test_the_sidebar_scrolls_under_a_finger(touched, qtbot):
     app, hand = touched(size=(1280, 520))
     sidebar = app.window.sidebar
     area = sidebar if isinstance(sidebar, QScrollArea) else sidebar.findChild(QScrollArea)
+    assert area.verticalScrollBar().maximum() > 0
     start = area.mapTo(app.window, QPoint(3, 300))
     hand.drag(start, start - QPoint(0, 200))
     qtbot.waitUntil(lambda: area.verticalScrollBar().value() > 0)

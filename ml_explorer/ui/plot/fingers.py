@@ -47,6 +47,7 @@ class Fingers(QObject):
         self._long_press = QTimer(self, singleShot=True, interval=LONG_PRESS)
         self._long_press.timeout.connect(self._offer_menu)
         view.viewport().setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
+        view.viewport().ungrabGesture(Qt.GestureType.PanGesture)  # Qt's own, for scroll bars
         view.viewport().installEventFilter(self)
 
     @guarded(False)
