@@ -58,7 +58,7 @@ def test_mathematics_is_told_from_money_and_figures_stay_text():
     assert wording.shown(r"$x^{m}$ is {y}, {(n)} and $\val{(n)}$", {"y": "$a$ {m}", "n": -2}) == (
         Piece("x^{m}", True),
         Piece(" is $a$ {m}, (−2) and "),
-        Piece("{(-2)}", True),
+        Piece("({-2})", True),
     )
 
 

@@ -13,6 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
 from ml_explorer.cli import main
+from ml_explorer.common.assets import ASSETS
 from ml_explorer.files.course import SHORT_PATH
 from ml_explorer.files.lessons import built_in, parse_lesson, read_lesson
 from ml_explorer.files.progress import load_progress
@@ -279,6 +280,17 @@ def test_only_the_presenters_own_screen_has_the_notes_and_the_answer(show, monke
     assert "The answer is B." in read(app.window.band)
     app.do("leave-lesson")
     assert not app.window.console.isVisible()
+
+
+def test_an_answer_that_brings_a_run_does_not_move_the_plots(show):
+    app = show()
+    app.present((1280, 720))
+    app.window.course.start(read_lesson(ASSETS / "problems.toml"), 1)
+    app.settle()
+    plots, transport = app.window.grid.geometry(), app.window.top_bar.transport
+    assert transport.isHidden()
+    app.do("next")
+    assert (transport.isHidden(), app.window.grid.geometry()) == (False, plots)
 
 
 def test_the_walk_reports_words_that_crowd_the_plots_and_a_pointer_at_nothing(show):

@@ -66,9 +66,9 @@ def _in_words(value: Value) -> str:
     return f"{value:,}".replace("-", "−") if isinstance(value, int) else short(value)
 
 
-def _bracketed(placeholder: str, number: str) -> str:
+def _needs_brackets(placeholder: str, number: str) -> bool:
     """`(name)` asks for brackets round a negative number, as in 3 × (−2)."""
-    return f"({number})" if placeholder.startswith("(") and number.startswith(("−", "-")) else number
+    return placeholder.startswith("(") and number.startswith(("−", "-"))
 
 
 def filled(source: str, values: Values) -> str:
@@ -78,7 +78,8 @@ def filled(source: str, values: Values) -> str:
         name = match["name"]
         if name is None:  # a doubled brace
             return match[0][0]
-        return _bracketed(name, _in_words(values.get(name.strip("()"))))
+        value = _in_words(values.get(name.strip("()")))
+        return f"({value})" if _needs_brackets(name, value) else value
 
     return PLACEHOLDER.sub(figure, source)
 
@@ -89,7 +90,8 @@ def _filled_formula(tex: str, values: Values) -> str:
         if not isinstance(value, int | float):
             return "?"
         digits = _in_words(value).replace("−", "-").replace(",", "")
-        return "{" + _bracketed(match["name"], digits) + "}"
+        # The braces keep a minus sign from being spaced as a subtraction.
+        return "({" + digits + "})" if _needs_brackets(match["name"], digits) else "{" + digits + "}"
 
     return MATHS_PLACEHOLDER.sub(number, tex)
 

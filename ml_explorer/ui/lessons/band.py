@@ -27,6 +27,7 @@ from ml_explorer.ui.lessons.parts import ANY_SIZE, FormulaView, code_label
 _BAND_SIZES = (19, 17.5, 16, 15, 14)  # of its sentences: the first at which the band is low enough
 _FOOTER_SIZES = (16.5, 15, 14)
 _BAND_SHARE = 0.16  # of the window's height
+_DERIVATION_SHARE = 0.21  # two lines of sums and fractions, which the back row must read
 _FOOTER_SHARE = 0.085
 _INDENT = 2
 _HEADLINE_SIZE = 1.08  # against the sentences
@@ -136,7 +137,6 @@ class _Strip(QWidget):
     reshaped = Signal()
     page_kind: type[_BandPage] | type[_FooterPage]
     sizes: tuple[float, ...]
-    share: float
 
     def __init__(self, course: Course) -> None:
         super().__init__()
@@ -144,6 +144,9 @@ class _Strip(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._course = course
         course.updated.connect(self.refresh)
+
+    def share(self) -> float:
+        raise NotImplementedError
 
     def refresh(self) -> None:
         if self.isVisible():
@@ -158,7 +161,7 @@ class _Strip(QWidget):
             page.setParent(self)
             page.ensurePolished()
             height = max(page.heightForWidth(self.width()), 0)  # −1 for an empty page
-            if height <= self.share * self.window().height():
+            if height <= self.share() * self.window().height():
                 break
         assert page
         self.setFixedHeight(min(height, self.window().height() // 2))
@@ -182,7 +185,10 @@ class _Strip(QWidget):
 class LessonBand(_Strip):
     page_kind = _BandPage
     sizes = _BAND_SIZES
-    share = _BAND_SHARE
+
+    def share(self) -> float:
+        step = self._course.step
+        return _DERIVATION_SHARE if step and step.lines else _BAND_SHARE
 
 
 class ActivityStrip(_Strip):
@@ -190,7 +196,16 @@ class ActivityStrip(_Strip):
 
     page_kind = _FooterPage
     sizes = _FOOTER_SIZES
-    share = _FOOTER_SHARE
+
+    def share(self) -> float:
+        return _FOOTER_SHARE
+
+    @property
+    def needs_own_row(self) -> bool:
+        """Whether its answer may bring controls or a run, which would then push it out of their row."""
+        live = self._course.live
+        views = [stage.scene.view for stage in live.staged.stages()] if live else []
+        return len({(view.workspace, view.panels, view.controls, view.path) for view in views}) > 1
 
     @property
     def is_wanted(self) -> bool:

@@ -130,7 +130,8 @@ class TopBar(QWidget):
     def _place_activity(self, controls_width: int) -> None:
         """The projector's task or question: on the line of the buttons if it has room, or else above it."""
         room = self._room_beside_buttons() - controls_width
-        beside = self.transport.isHidden() and room >= look().px(_LEAST_ACTIVITY_WIDTH)
+        fits = self.transport.isHidden() and room >= look().px(_LEAST_ACTIVITY_WIDTH)
+        beside = fits and not self.activity.needs_own_row
         if beside and self._line.indexOf(self.activity) < 0:
             self._lines.removeWidget(self.activity)
             self._line.insertWidget(self._line.indexOf(self.transport), self.activity, 1000)
