@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 import ml_explorer as mx
+from ml_explorer.maths.objectives import newton
 from ml_explorer.model.regression.fit import best_fit
 from tests.oracles import design_rows, digits, scaled_design
 
@@ -53,7 +54,8 @@ def test_the_published_fit_of_spector_and_mazzeo():
 
 
 @pytest.mark.parametrize("kind", ["shuffled", "sorted", "alternating", "rare class", "rare feature"])
-def test_a_large_table_is_as_exact_whatever_its_subsets_are_like(kind):
+def test_a_large_table_is_as_exact_whatever_its_subsets_are_like(kind, monkeypatch):
+    monkeypatch.setattr(newton, "_CHEAP_CELLS", 0)  # as if it were larger still
     x, y = two_classes(3, 40_000, 3)
     if kind == "sorted":
         x, y = x[np.argsort(y)], np.sort(y)
@@ -138,3 +140,14 @@ def test_one_pure_level_of_a_category_among_many_rows_is_found():
     result = fit(x, y)
     assert best_fit(result.solution).separable == "partly"
     assert np.abs(result.theta).max() < 30
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_a_large_table_keeps_its_digits_however_far_it_lies_from_zero(offset):
+    x, y = two_classes(2, 100_000, 3)
+    x = np.round(x * 1024) / 1024  # so that adding the offset is exact
+    theirs = sm.Logit(y, sm.add_constant(x)).fit(disp=0, tol=1e-13)
+    ours = fit(x + offset, y)
+    assert digits(ours.theta[1:], theirs.params[1:]) > 10
+    assert digits(ours.standard_errors[1:], theirs.bse[1:]) > 10
+    np.testing.assert_allclose(ours.predict(x + offset), theirs.predict(), rtol=1e-10)

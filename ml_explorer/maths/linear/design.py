@@ -151,10 +151,7 @@ class Design:
         """`working_terms` times the transpose of (k, n) `mixes`, without ever holding all of those."""
         weights = np.zeros((len(mixes), self.basis.layout.width))
         weights[:, self.columns] = mixes
-        mixed = np.empty((len(mixes), len(inputs)))
-        for rows, block in Rows([inputs, np.broadcast_to(0.0, (len(inputs), 1))]).blocks(self.basis):
-            np.matmul(weights, block.T, out=mixed[:, rows])
-        return mixed.T
+        return Rows([inputs, np.broadcast_to(0.0, (len(inputs), 1))]).mixed(self.basis, weights).T
 
     def scaled_terms(self, inputs: Floats) -> Floats:
         """(rows, n): the columns that the scaled θ multiplies."""
@@ -187,9 +184,7 @@ class Hypothesis:
     def scores(self, *inputs: Floats) -> Floats:
         """θᵀx for such rows."""
         basis, count = self.design.basis, len(inputs[0])
-        predictions = np.empty(count)
-        for rows, block in Rows([*inputs, np.broadcast_to(0.0, (count, 1))]).blocks(basis):
-            predictions[rows] = block @ self._weights
+        predictions = Rows([*inputs, np.broadcast_to(0.0, (count, 1))]).mixed(basis, self._weights[None])[0]
         values: Floats = np.ldexp(predictions + basis.nodes[-1, 0], basis.exponents[-1])
         return values
 

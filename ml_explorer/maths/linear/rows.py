@@ -11,6 +11,7 @@ from ml_explorer.common.arrays import Floats, Mask, spread
 from ml_explorer.maths.linear.basis import Basis
 
 BLOCK_CELLS = 1 << 16
+_MOST_UNSHIFTED_SIZE = 100  # times its spread, that a column may lie from 0: it loses two digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,3 +64,32 @@ class Rows:
             if self.keep is not None:
                 block[np.flatnonzero(~self.keep[rows])] = 0
             yield rows, block
+
+    def mixed(self, basis: Basis, weights: Floats) -> Floats:
+        """(k, rows): `weights`, which are (k, basis width), times the basis on every row."""
+        mixed = np.empty((len(weights), len(self.parts[0])))
+        widths = [part.shape[1] for part in self.parts]
+        first_only = self.keep is None and not weights[:, 1 + widths[0] :].any()
+        if first_only and self._is_near_zero(basis):  # shifting would cost more than the products do
+            slopes = np.ascontiguousarray(weights[:, 1 : 1 + widths[0]])
+            constants = weights[:, :1] - slopes @ basis.nodes[: widths[0], :1]
+            for rows in self.slices(max(BLOCK_CELLS // widths[0], 4 * widths[0])):
+                np.matmul(slopes, self.parts[0][rows].T, out=mixed[:, rows])
+                mixed[:, rows] += constants
+        else:
+            for rows, block in self.blocks(basis):
+                np.matmul(weights, block.T, out=mixed[:, rows])
+        return mixed
+
+    def _is_near_zero(self, basis: Basis) -> bool:
+        """Whether the first part is large, and its columns lose little by not being shifted."""
+        first = self.parts[0]
+        if (
+            first.size < 4 * BLOCK_CELLS
+            or basis.layout.width > 1 + basis.layout.variables
+            or basis.exponents.any()
+        ):
+            return False
+        nodes = basis.nodes[: first.shape[1], 0]
+        typical = np.median(np.abs(first[spread(len(first), 31)] - nodes), axis=0)
+        return bool((np.abs(nodes) <= _MOST_UNSHIFTED_SIZE * typical).all())

@@ -15,12 +15,15 @@ _BLOCK_CELLS = 1 << 16  # a block and its weighted copy stay in the processor's 
 _NARROW, _TALL = 16, 2000  # terms and rows of a block that BLAS multiplies faster column by column
 _MOST_STEPS = 100
 _MOST_HALVINGS = 40
+_WIDEST_MARGIN = 500  # beyond it exp could overflow, and the cost is a straight line
 _USUAL_STEPS = 12  # overlapping classes seldom need more
 _TRUSTED_CURVATURE = 1e-8  # along a flatter direction, rounding could pass for convergence
 _FINER = 1e-2  # than the problem's tolerance: standard errors need the curvature at the very minimum
 _CHEAP_CELLS = 2_000_000  # up to here one more step is taken for their last digits
 _THINNING = 8  # a large table starts from the fit to every eighth row
 _FEWEST_ROWS_A_TERM = 150  # in such a subset
+_ONE_STEP_AWAY = 5e-3  # the share of J that a subset's last step may promise
+_SLIGHT_CORRECTION = 0.3  # in θᵀx, as a root mean square; beyond it the subset is unlike the table
 _SLIGHT_PENALTY = 1e-3  # on the mean square of θᵀx; it keeps θ moderate where no minimum would
 _SHOWN_SCORE = 6.0  # the root mean square of θᵀx, for the θ that marks a separating boundary
 
@@ -51,26 +54,35 @@ def _add_products(total: Floats, terms: Floats, weights: Floats) -> None:
         total += (terms.T * weights) @ terms
 
 
-def _look(problem: Problem, c: Floats) -> _Place:
-    """One pass over the rows."""
+def _inverse_root(second: Floats) -> tuple[Floats, Floats]:
+    """A `_Place`'s curvatures and root, from the lower triangle of the second derivatives."""
+    curvatures, axes = np.linalg.eigh(second, UPLO="L")
+    return curvatures, axes / np.sqrt(np.maximum(curvatures, max(EPSILON * curvatures[-1], 1e-100)))
+
+
+def _look(problem: Problem, c: Floats, like: _Place | None = None) -> _Place:
+    """One pass over the rows. It takes half as long if it may assume a curvature `like` another place's."""
     count, size = problem.terms.shape
-    cost, gradient, second = 0.0, problem.stiffness @ c, problem.stiffness.copy()
+    cost = 0.0
+    gradient = problem.stiffness @ c
     penalty = float(gradient @ c) / 2
+    second = problem.stiffness.copy()
     height = max(_BLOCK_CELLS // size, 4 * size)
     for first in range(0, count, height):
         progress.report()
         rows = slice(first, first + height)
         terms, weights, signs = problem.terms[rows], problem.weights[rows], 2 * problem.y[rows] - 1
         margins = signs * (terms @ c)
-        odds = np.exp(-np.abs(margins))  # of the less likely class, so that nothing overflows
-        likelier = 1 / (1 + odds)
-        unlikelier = odds * likelier
-        cost += float(weights @ (np.log1p(odds) - np.minimum(margins, 0)))
-        wrong = np.maximum(unlikelier, likelier * (margins < 0))  # the probability of the other class
-        gradient -= (weights * signs * wrong) @ terms
-        _add_products(second, terms, weights * likelier * unlikelier)
-    curvatures, axes = np.linalg.eigh(second, UPLO="L")
-    root = axes / np.sqrt(np.maximum(curvatures, max(EPSILON * curvatures[-1], 1e-100)))
+        odds = np.exp(-margins.clip(-_WIDEST_MARGIN, _WIDEST_MARGIN))  # against the row's own class
+        right = 1 / (1 + odds)  # its probability
+        cost += float(weights @ np.log1p(odds))
+        if margins.min() < -_WIDEST_MARGIN:
+            cost -= float(weights @ np.minimum(margins + _WIDEST_MARGIN, 0))
+        pulls = weights * (odds * right)
+        gradient -= (pulls * signs) @ terms
+        if like is None:
+            _add_products(second, terms, pulls * right)
+    curvatures, root = (like.curvatures, like.root) if like else _inverse_root(second)
     slopes = gradient @ root
     return _Place(c, cost, cost + penalty, curvatures, root, -root @ slopes, float(slopes @ slopes))
 
@@ -108,16 +120,25 @@ def _first_guess(problem: Problem) -> Floats:
     fewer = count // _THINNING
     if fewer < _FEWEST_ROWS_A_TERM * size:
         return np.zeros(size)
-    weights = problem.weights[::_THINNING]
-    subset = replace(
-        problem,
-        terms=np.asfortranarray(problem.terms[::_THINNING]),
-        y=problem.y[::_THINNING].copy(),
-        weights=weights / weights.sum(),
-    )
-    # The subset's own minimum is about size/fewer above the whole table's, so more care would be wasted.
-    near = _held_back(subset, penalty=0.01 / fewer, tolerance=size / fewer)
-    return near.c + near.step
+    terms, y = np.asfortranarray(problem.terms[::_THINNING]), problem.y[::_THINNING].copy()
+    weights = problem.weights[::_THINNING] / problem.weights[::_THINNING].sum()
+    subset = replace(problem, terms=terms, y=y, weights=weights)
+    # The subset's minimum is only near the table's, so it is enough to come within one step of it.
+    near = _held_back(subset, penalty=0.01 / fewer, tolerance=_ONE_STEP_AWAY)
+    guess = near.c + near.step
+    if problem.stiffness.any() or problem.terms.size < _CHEAP_CELLS:
+        return guess
+
+    # By chance the subset pulls away from the table's least-squares fit, and it pulls on this one much alike.
+    # Taking that pull out often saves a pass. With whitened terms, that fit is a single product.
+    squares = (problem.weights * problem.y) @ problem.terms
+    chance = (weights * (terms @ squares - y)) @ terms
+    correction = near.root @ (chance @ near.root)
+    if not np.linalg.norm(correction) < _SLIGHT_CORRECTION:
+        return guess
+    # The subset is like the table, so its curvature will do for a first step on all the rows.
+    nearer = _look(problem, guess + correction, _look(subset, guess + correction))
+    return nearer.c + nearer.step if np.linalg.norm(nearer.step) < _SLIGHT_CORRECTION else guess
 
 
 def _proves_overlap(problem: Problem, here: _Place) -> bool:

@@ -38,8 +38,11 @@ class Sample:
 
     def confusion(self, hypothesis: Hypothesis) -> Floats:
         """(actual class, predicted class): the share of the rows. Class 1 is predicted from h = 0.5 up."""
-        cells = 2 * (self.y > 0.5) + (hypothesis.scores(self.inputs) >= 0).view(np.int8)
-        return np.bincount(cells, self.weights, minlength=4).reshape(2, 2).astype(np.float64)
+        actual, predicted = self.y > 0.5, hypothesis.scores(self.inputs) >= 0
+        cells = [[~actual & ~predicted, ~actual & predicted], [actual & ~predicted, actual & predicted]]
+        if self.weights.min() == self.weights.max():  # counting is far quicker than weighing
+            return np.array([list(map(np.count_nonzero, row)) for row in cells]) / len(self.y)
+        return np.asarray(np.array(cells) @ self.weights)
 
     def cost(self, hypothesis: Hypothesis, loss: Loss, options: Values) -> float:
         """J without any penalty."""

@@ -29,9 +29,8 @@ def _reason(column: Column) -> str:
 def _left_out(data: Dataset, used: Collection[str]) -> list[Message]:
     used = {*used, *map(data.source_name, data.cellwise_in_use(used))}
     groups: dict[str, list[str]] = {}
-    sources = {data.source_name(name) for name in used if name in data}
     for column in data.columns:
-        if column.name not in sources:
+        if column.name not in used:
             groups.setdefault(_reason(column), []).append(column.name)
     if not groups or data.credit:  # our own tables hold no surprises
         return []
