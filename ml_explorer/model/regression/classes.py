@@ -91,7 +91,7 @@ def class_target(data: Dataset, name: str, positive: object = None) -> str:
         raise InputError("“{name}” holds dates or times, which cannot serve as classes.", name=column.name)
     labels = cells_by_label(data, column.name)
     is_zero_or_one = column.kind == "number" and labels.keys() <= {"0", "1"}
-    if positive is None and is_zero_or_one:
+    if positive in (None, "1") and is_zero_or_one:
         return column.name
     if positive is None and len(labels) != 2:
         raise InputError(

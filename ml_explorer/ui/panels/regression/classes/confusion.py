@@ -3,7 +3,9 @@
 from PySide6.QtCore import QRectF
 
 from ml_explorer.common.text import _, later
+from ml_explorer.model.regression.class_plots import plane_names
 from ml_explorer.model.regression.confusion import Confusion, confusions_at, resting_confusions
+from ml_explorer.model.regression.grouping import colour_names
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel
@@ -48,9 +50,13 @@ class ConfusionPanel(PlotPanel):
     def _counted(self) -> tuple[Confusion, Confusion | None]:
         return confusions_at(self.solution, self.store.step)
 
+    def _marks_classes(self) -> bool:
+        """Not while the fit panel gives the same colours and shapes to some groups."""
+        return bool(plane_names(self.scene)) or not colour_names(self.scene)
+
     def drawn_from(self) -> object:
         counts = [(each.counts.tolist(), each.estimated) for each in self._counted() if each]
-        return counts, class_titles(self.solution)
+        return counts, class_titles(self.solution), self._marks_classes()
 
     def caption(self) -> list[Span]:
         theme, (training, held_out) = look(), self._counted()
@@ -103,14 +109,16 @@ class ConfusionPanel(PlotPanel):
         edge, room = first.left() - theme.px(8), first.left() - theme.px(28)
         sketch.text((first.right(), first.top() - theme.px(32)), _("predicted"), theme.muted)
         sketch.text((edge, first.top() - theme.px(11)), _("actual"), theme.muted, anchor=(1, 0.5), most=room)
+        marked = self._marks_classes()
         for side, title in enumerate(titles):
-            cell, colour = self._cell(side, side), class_colour(side)
+            cell, colour = self._cell(side, side), class_colour(side) if marked else theme.ink
             above = cell.center().x() + theme.px(7), first.top() - theme.px(11)
             for box in (
                 sketch.text(above, title, colour, 12.5, bold=True, most=cell.width() - theme.px(24)),
                 sketch.text((edge, cell.center().y()), title, colour, 12.5, (1, 0.5), bold=True, most=room),
             ):
-                sketch.dots(box.left() - theme.px(10), box.center().y(), colour, 4.5, SHAPES[side])
+                if marked:
+                    sketch.dots(box.left() - theme.px(10), box.center().y(), colour, 4.5, SHAPES[side])
 
     def landmarks(self) -> dict[str, Point]:
         centres = {

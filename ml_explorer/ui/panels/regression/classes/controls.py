@@ -48,6 +48,8 @@ class PositiveChoice(Choice):
         if self._listed is None or self._listed[:2] != (data, name):
             few = len(np.unique(data[name][spread(data.size, _GLANCED_ROWS)])) <= limits.LEVELS
             labels = cells_by_label(data, name) if few else {}
+            if few and not data.column(name).labels and labels.keys() <= {"0"}:  # class 1 is yet to be drawn
+                labels["1"] = 1.0
             self._listed = data, name, [(label, data.label_title(name, label)) for label in labels]
         return self._listed[2]
 

@@ -33,6 +33,7 @@ from ml_explorer.ui.plot.sketch import Sketch
 
 LOW, HIGH = -0.12, 1.12  # the heights that are always in view
 _TINT = 0.08
+_MOST_LINES = 100  # from a row to the curve; more would hide it
 _MOST_NAMED = 2  # thresholds
 
 
@@ -86,7 +87,7 @@ def _draw_thresholds(sketch: Sketch, picture: FitPicture) -> list[Key]:
         step = (picture.x[1] - picture.x[0]) * np.ones(len(places))
         for x, rises in zip(places.tolist(), scores_along(picture, places + step) > 0, strict=True):
             text = _("threshold {x}").format(x=short(x, 4))
-            sketch.text((x, 0.5), text, theme.current, 12, (0, int(not rises)), (8, 3 if rises else -3))
+            sketch.text((x, 0.25 if rises else 0.75), text, theme.current, 12, (0, 0.5), (6, 0))
     return []
 
 
@@ -106,7 +107,8 @@ def _draw_straight(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 
 def _draw_misses(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    theme, as_lines = sketch.theme, picture.scene.view.residuals == "lines"
+    theme, is_sparse = sketch.theme, picture.panel.scatter().positions.count <= _MOST_LINES
+    as_lines = picture.scene.view.residuals == "lines" and is_sparse
     if not (as_lines or picture.others_vary):
         return []
     misses = misses_of(picture)

@@ -168,6 +168,8 @@ def _draw_names(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 def _draw_boundary(sketch: Sketch, picture: FitPicture) -> list[Key]:
     pieces = contours(picture, picture.now)
+    if picture.panel.scatter().large:  # or it would be lost in the cloud
+        _draw_contour(sketch, pieces, sketch.theme.paper, 2.2 * _WIDTH)
     _draw_contour(sketch, pieces, sketch.theme.current, _WIDTH)
     if pieces:
         return []
