@@ -157,3 +157,10 @@ def test_no_frame_visits_all_the_rows_of_a_large_table():
         assert resting_confusions(frame)[0].accuracy == pytest.approx(
             resting_confusions(rest)[0].accuracy, abs=0.05
         )
+
+
+def test_the_error_curve_leaves_out_the_degrees_that_separate_the_classes():
+    curve = mx.fit(X[:, None], Y, loss="logistic").error_by_degree
+    assert curve.sizes.tolist() == [1, 2, 3, 4]  # Y changes class five times
+    assert (np.diff(curve.training) < 1e-12).all()
+    assert len(mx.fit(X[:, None], Y, loss="logistic", ridge=1).error_by_degree.sizes) == 10

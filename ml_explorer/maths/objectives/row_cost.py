@@ -41,7 +41,7 @@ class Sample:
         actual, predicted = self.y > 0.5, hypothesis.scores(self.inputs) >= 0
         cells = [[~actual & ~predicted, ~actual & predicted], [actual & ~predicted, actual & predicted]]
         if self.weights.min() == self.weights.max():  # counting is far quicker than weighing
-            return np.array([list(map(np.count_nonzero, row)) for row in cells]) / len(self.y)
+            return np.asarray(np.array([list(map(np.count_nonzero, row)) for row in cells]) / len(self.y))
         return np.asarray(np.array(cells) @ self.weights)
 
     def cost(self, hypothesis: Hypothesis, loss: Loss, options: Values) -> float:

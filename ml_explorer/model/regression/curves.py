@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -42,6 +43,11 @@ class ErrorCurve:
 
 
 def _curve(solution: Solution, sizes: list[int], fits: list[Fit], tested: Summary | None) -> ErrorCurve:
+    """Sizes at which the classes are separable are left out."""
+    has_minimum = [fit.separable == "no" for fit in fits]
+    if best_fit(solution).separable != "no" or (sum(has_minimum) < 2 <= len(fits)):
+        raise InputError("Separable classes have no best fit to compare. Turn on ridge.")
+    sizes, fits = list(compress(sizes, has_minimum)), list(compress(fits, has_minimum))
     unseen = np.array([held_out_cost(solution, fit.hypothesis, tested) for fit in fits]) if tested else None
     return ErrorCurve(np.array(sizes), np.array([fit.cost for fit in fits]), unseen)
 
