@@ -138,24 +138,24 @@ def test_one_finger_does_a_whole_lesson(touched, presenting):
         assert course.place == place + 1
 
     hand.tap(a_row(app))
-    assert course.live.task_done
+    assert course.live.attempt.task_done
     go_on()
     hand.drag(app.place("fit", (15, 0)) + QPoint(0, 18), app.place("fit", (15, 6)))
-    assert course.live.task_done
+    assert course.live.attempt.task_done
     go_on()
     slider = next(each for each in window.top_bar.controls.findChildren(QSlider) if each.isVisible())
     start = slider.mapTo(window, handle_of(slider).center())
     hand.drag(start, start + QPoint(slider.width() // 3, 0))
-    assert course.live.task_done
+    assert course.live.attempt.task_done
     go_on()
     hand.tap(
         next(b for b in window.findChildren(QAbstractButton) if "Downhill" in b.text() and b.isVisible())
     )
-    assert course.live.answer == 2
+    assert not course.live.awaits_answer
     go_on()
     hand.tap(a_row(app))
     hand.tap(window.hand_tools.buttons["delete"])
-    assert course.live.task_done
+    assert course.live.attempt.task_done
     hand.tap(window.hand_tools.buttons["undo"])
     assert len(app.scene.data) == 60
     hand.tap(window.hand_tools.buttons["pen"])
