@@ -14,6 +14,7 @@ from tests.benchmarks.measuring import Report
 
 GROUPS = {
     "frames": "window",
+    "transitions": "window",
     "costs_and_optimisers": "window",
     "pca_and_lessons": "window",
     "space": "window",

@@ -26,6 +26,7 @@ from ml_explorer.model.regression.options import with_options
 from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.kit.stepping import Slices
 from ml_explorer.ui.panels import regression
+from ml_explorer.ui.plot.motion import MILLISECONDS, Motion
 from ml_explorer.ui.shell import exporting
 from ml_explorer.ui.shell.app import application
 from ml_explorer.ui.shell.window import MainWindow
@@ -221,6 +222,42 @@ def costs_and_optimisers(report):
         scene = scene_with(100).but(view={"panels": ("valleys", "cost"), "landscape": "hills", **view})
         moved = drag_frame(scene, panel="valleys", landmark="start")
         report.within(f"the start on the {name}", moved, PLAIN, plain(), 2)
+
+
+def transition_frame(app, edited):
+    """Median milliseconds of a frame on the way to the edited scene, and back by undo."""
+    times = []
+    for act in (lambda: app.store.edit("edit", edited), app.store.undo) * 2:
+        frame(app, act)
+        clocks = [motion for motion in app.window.findChildren(Motion) if motion.under_way]
+        assert clocks, "nothing moved"
+        for clock in clocks:
+            clock.pause()
+
+        def show(moment, clocks=clocks):
+            for clock in clocks:
+                clock.setCurrentTime(moment)
+            QApplication.processEvents()
+
+        times += [once(lambda moment=moment: show(moment)) for moment in range(15, MILLISECONDS, 15)]
+        show(MILLISECONDS)
+        app.settle()
+    return np.median(times)
+
+
+def transitions(report):
+    report.section("A frame of a transition")
+    with window_on(scene_with(100, 2)) as app:
+        app.window.appearance.change(animate=True)
+        scene = app.scene
+        other = next(name for name in scene.data.names[:-1] if name not in scene.model.features)
+        for name, edited in (
+            ("another scaling", with_options(scene, scaling="none")),
+            ("another column", with_options(scene, features=[other])),
+            ("half of the rows deleted", scene.but(data=scene.data.without_rows(np.arange(50)))),
+            ("four panels become three", scene.but(view={"panels": scene.view.panels[:3]})),
+        ):
+            report.within(name, transition_frame(app, edited), PLAIN, plain(), 2)
 
 
 def pca_and_lessons(report):

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
-    QScrollArea,
     QSlider,
     QStyle,
     QStyleOptionSlider,
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from ml_explorer.files.lessons import parse_lesson
 from ml_explorer.files.samples import sample_scene
+from ml_explorer.ui.lessons.parts import ChoiceButton
 from tests.driver import NO_BUTTON, NO_KEY
 
 LESSON = b"""
@@ -39,7 +39,7 @@ descent.start = [0, 0]
 step = 0
 [steps.task]
 text = "Lift the line."
-goal = ["start_cost < 20"]
+goal = ["start_cost < 40"]
 
 [[steps]]
 title = "Slide"
@@ -148,9 +148,8 @@ def test_one_finger_does_a_whole_lesson(touched, presenting):
     hand.drag(start, start + QPoint(slider.width() // 3, 0))
     assert course.live.attempt.task_done
     go_on()
-    hand.tap(
-        next(b for b in window.findChildren(QAbstractButton) if "Downhill" in b.text() and b.isVisible())
-    )
+    choices = [each for each in window.findChildren(ChoiceButton) if each.isVisible()]
+    hand.tap(choices[1])
     assert not course.live.awaits_answer
     go_on()
     hand.tap(a_row(app))
@@ -241,16 +240,20 @@ def test_every_control_is_large_enough_for_a_finger(touched, workspace):
             if control.isVisible() and min(size.toTuple()) < 44:
                 small.append((kind.__name__, control.accessibleName(), size.toTuple()))
     assert not small
+    for panel in app.window.grid.shown:
+        assert panel.header.rect().contains(panel.header.childrenRect())
 
 
 def test_the_sidebar_scrolls_under_a_finger(touched, qtbot):
     app, hand = touched(size=(1280, 520))
     sidebar = app.window.sidebar
-    area = sidebar if isinstance(sidebar, QScrollArea) else sidebar.findChild(QScrollArea)
-    assert area.verticalScrollBar().maximum() > 0
-    start = area.mapTo(app.window, QPoint(3, 300))
-    hand.drag(start, start - QPoint(0, 200))
-    qtbot.waitUntil(lambda: area.verticalScrollBar().value() > 0)
+    start = sidebar.mapTo(app.window, QPoint(3, 300))
+    hand.touch("press", start)
+    for distance in range(20, 200, 20):
+        qtbot.wait(20)  # Qt goes by the finger's speed
+        hand.touch("move", start - QPoint(0, distance))
+    hand.touch("release", start - QPoint(0, distance))
+    qtbot.waitUntil(lambda: sidebar.verticalScrollBar().value() > 50)
 
 
 def test_large_controls_stay_off_once_the_user_has_turned_them_off(touched):

@@ -108,7 +108,7 @@ class Figure:
         usual = usual_size(len(scene.view.panels))
         self.size = size or usual
         check_size(self.size)
-        self.theme = theme or replace(look(), scale=1.0)
+        self.theme = theme or replace(look(), scale=1.0, touch=False)
         self.strokes: tuple[Stroke, ...] = ()  # of the pen
         self.store = Store(scene, needs_of)
         self.store.step = stage.step

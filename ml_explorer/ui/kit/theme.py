@@ -7,6 +7,8 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 
 from ml_explorer.common.text import language, later
 
+TOUCH_TARGET = 44  # pixels across, of anything that a finger has to hit
+
 
 @dataclass(frozen=True)
 class Theme:
@@ -27,10 +29,15 @@ class Theme:
     series: tuple[str, ...]  # pinned runs and groups of points
     weight: float = 1.0  # of lines and handles
     scale: float = 1.0  # of everything
+    touch: bool = False  # controls are sized for a finger
 
     def px(self, size: float) -> int:
         """A length that was designed at scale 1, in pixels."""
         return round(size * self.scale)
+
+    def target(self, size: float) -> int:
+        """Like `px`, for something that is pressed."""
+        return max(self.px(size), TOUCH_TARGET) if self.touch else self.px(size)
 
     def font(self, size: float = 13, bold: bool = False) -> QFont:
         return _font(max(self.px(size), 1), bold, language())

@@ -24,7 +24,7 @@ class Header(QWidget):
         self._put_away: set[QToolButton] = set()
         self._stacked = False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(look().px(_LINE))
+        self.setFixedHeight(look().target(_LINE))
 
     def add_tool(self, tool: QToolButton) -> None:
         """Tools line up from right to left. The first is mostly hidden, so it stays on the inside."""
@@ -54,7 +54,7 @@ class Header(QWidget):
         """Puts the caption on a line of its own, or back beside the title."""
         if stacked != self._stacked:
             self._stacked = stacked
-            self.setFixedHeight(look().px(_LINE) + stacked * self.caption.height())
+            self.setFixedHeight(look().target(_LINE) + stacked * self.caption.height())
             self.arrange()
 
     def _tools_width(self) -> int:
@@ -67,14 +67,15 @@ class Header(QWidget):
         return self.width() - self._tools_width() - self._title_width()
 
     def arrange(self) -> None:
-        line, tall = look().px(_LINE), self.caption.height()
+        line, tall = look().target(_LINE), self.caption.height()
         right = self.width()
         for tool in self._offered_tools():
             wide = tool.sizeHint().width()
             right -= wide
             tool.setGeometry(right, 0, wide, line)
-        self.title.setGeometry(0, 0, self._title_width(), tall)
-        beside = QRect(self._title_width(), 0, self._room_beside_title(), tall)
+        top = max(line - tall, 0) // 2
+        self.title.setGeometry(0, top, self._title_width(), tall)
+        beside = QRect(self._title_width(), top, self._room_beside_title(), tall)
         self.caption.setGeometry(QRect(0, line, self.width(), tall) if self._stacked else beside)
 
     @guarded()

@@ -8,8 +8,9 @@ from PySide6.QtCore import QDeadlineTimer, QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QEventPoint, QGuiApplication, QInputDevice, QTouchEvent
 
 from ml_explorer.ui.kit.guard import guarded
+from ml_explorer.ui.kit.theme import TOUCH_TARGET
 from ml_explorer.ui.plot.geometry import Point
-from ml_explorer.ui.plot.pointer import TOUCH_TARGET, Plot, Pointer
+from ml_explorer.ui.plot.pointer import Plot, Pointer
 from ml_explorer.ui.plot.view import PlotView
 from ml_explorer.ui.state.store import Store
 

@@ -8,13 +8,12 @@ from PySide6.QtGui import QInputDevice, QMouseEvent, QNativeGestureEvent, QWheel
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.ui.kit.guard import guarded
-from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.theme import TOUCH_TARGET, look
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.view import PlotView
 from ml_explorer.ui.state.store import Store
 
-TOUCH_TARGET = 44  # pixels across, of anything that a finger has to hit
 _FINGER_REACHES = (0, TOUCH_TARGET / 3, TOUCH_TARGET / 2)  # tried in turn, so that the nearest thing wins
 _CLICK_SLACK = 3  # pixels
 _OVERHANG = 8  # pixels outside the axes, where a thing on the edge can still be held

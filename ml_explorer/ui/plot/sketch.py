@@ -190,7 +190,7 @@ class Sketch:
         top = max(min(y, self.lens.height - height), 0)
         style = QSizeF(width, height), lines, font, colour or self.theme.ink, plate, pad
         # A label is the same one when only its numbers have changed.
-        self._put("text", np.array([[left, top]]), style, (_NUMBER.sub("#", text), colour))
+        self._put("text", np.array([[left, top]]), style, _NUMBER.sub("#", text))
         box = QRectF(left, top, width, height)
         self.placement.texts.append(box)
         return box

@@ -38,7 +38,6 @@ class HandTools(QWidget):
         self.setLayout(row(*(self.buttons[name] for name in order), gap=0))
         self._shown: set[str] | None = None
         window.pen.changed.connect(self.refresh)
-        window.touch.changed.connect(self.refresh)
         for name in ("undo", "delete", "wipe"):
             actions[name].enabledChanged.connect(self.refresh)
         self.refresh()
@@ -50,7 +49,7 @@ class HandTools(QWidget):
         wanted = {"pen", "wipe"} if window.pen.strokes else set()
         if window.presenter.on:
             wanted |= {"pen"}
-        if window.touch.on:
+        if window.appearance.touch:
             wanted |= {"pen", "undo", "delete"}
         return wanted
 

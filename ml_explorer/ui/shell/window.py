@@ -11,7 +11,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.lessons import wording
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.stepping import Slices
-from ml_explorer.ui.kit.theme import look, palette
+from ml_explorer.ui.kit.theme import look, palette, style_sheet
 from ml_explorer.ui.kit.widgets import column, discard, one_line, row
 from ml_explorer.ui.lessons.band import LessonBand
 from ml_explorer.ui.lessons.console import Console
@@ -26,6 +26,7 @@ from ml_explorer.ui.shell.screens import room_on
 from ml_explorer.ui.shell.sidebar import Sidebar
 from ml_explorer.ui.shell.status import StatusStrip
 from ml_explorer.ui.shell.top_bar import TopBar
+from ml_explorer.ui.shell.touch import touch_styles
 from ml_explorer.ui.shell.workbench import Workbench
 
 
@@ -45,7 +46,6 @@ class MainWindow(Workbench):
         self.store.resolve()
         self.rebuild()
         self.appearance.changed.connect(self.rebuild, Qt.ConnectionType.QueuedConnection)
-        self.touch.changed.connect(self.rebuild, Qt.ConnectionType.QueuedConnection)
         self.course.turning.connect(self._leave_controls)
         self.course.foreseen.connect(lambda panels: self.grid.prepare(panels))
         self.store.leaving.connect(self.finish_typing)
@@ -68,7 +68,7 @@ class MainWindow(Workbench):
             discard(old)
         QApplication.setPalette(palette())
         self.setFont(look().font())
-        self.setStyleSheet(self.touch.style_sheet())
+        self.setStyleSheet(style_sheet() + touch_styles())
         page = QWidget()
         self.menus = Menus(self, page)
         self.commands = self.menus.actions

@@ -41,7 +41,7 @@ class Workbench(QMainWindow):
         self.draft = Draft(self.store, self, self.document)
         self.presenter = Presenter(self, self.appearance)
         self.pen = Pen(self.course, self.document)
-        self.touch = Touch(self)
+        self.touch = Touch(self, self.appearance)
         self._shelved: dict[str, tuple[str, ...]] = {}  # each workspace's panels while another is shown
         self.document.replaced.connect(self._shelved.clear)
 

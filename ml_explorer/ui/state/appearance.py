@@ -42,6 +42,7 @@ class Appearance(QObject):
         if language:
             self.preferences = msgspec.structs.replace(self.preferences, language=language)
         self.projected: tuple[int, int] | None = None  # the size of the screen while presenting
+        self.touch = False  # controls are sized for a finger, for this run only
         self._stock_texts = QTranslator(self)
         self._apply()
 
@@ -60,7 +61,7 @@ class Appearance(QObject):
             scale = min(scale, _LARGEST_PROJECTED) * projected_scale(self.projected)
             projector = THEMES["projector"]
             theme = replace(theme, weight=projector.weight) if chosen.theme == "dark" else projector
-        set_look(replace(theme, scale=scale))
+        set_look(replace(theme, scale=scale, touch=self.touch))
 
     def change(self, **changes: Any) -> None:
         remember(**changes)
@@ -77,6 +78,11 @@ class Appearance(QObject):
         self.projected = size
         self._apply()
         self.changed.emit()
+
+    def size_for_touch(self, on: bool) -> None:
+        if on != self.touch:
+            self.touch = on
+            self.project(self.projected)
 
     def resize_text(self, by: int) -> None:
         place = min(range(len(TEXT_SIZES)), key=lambda i: abs(TEXT_SIZES[i] - self.preferences.text_size))

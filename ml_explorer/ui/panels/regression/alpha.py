@@ -37,7 +37,7 @@ class _MarkedBar(QSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = look()
         if self.share is not None:
-            handle, middle = theme.px(16), self.height() / 2
+            handle, middle = theme.target(16), self.height() / 2
             x = handle / 2 + self.share * (self.width() - handle)
             with QPainter(self) as painter:
                 painter.fillRect(
@@ -58,7 +58,9 @@ class _MarkedBar(QSlider):
 class AlphaField(Slider):
     def __init__(self, store: Store) -> None:
         self._marked = _MarkedBar(Qt.Orientation.Horizontal)
-        self._marked.setStyleSheet(f"QSlider {{ min-height: {look().px(40)}px; }}")
+        self._marked.setStyleSheet(
+            f"QSlider {{ min-height: {look().px(40) + look().target(16) - look().px(16)}px; }}"
+        )
         super().__init__(
             store, later("Learning rate α"), "descent.alpha", log_stops(1e-4, 10), bar=self._marked
         )
