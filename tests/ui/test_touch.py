@@ -247,6 +247,7 @@ def test_every_control_is_large_enough_for_a_finger(touched, workspace):
 def test_the_sidebar_scrolls_under_a_finger(touched, qtbot):
     app, hand = touched(size=(1280, 520))
     sidebar = app.window.sidebar
+    qtbot.wait(QApplication.doubleClickInterval())  # or the first touch and this one make a double click
     start = sidebar.mapTo(app.window, QPoint(3, 300))
     hand.touch("press", start)
     for distance in range(20, 200, 20):
