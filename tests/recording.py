@@ -126,8 +126,7 @@ class _Painter(QPainter):
 def _mark(kind, arguments):
     lens = arguments.pop("self").lens
     if kind == "shape":
-        corners = [(point.x(), point.y()) for point in arguments.pop("polygon")]
-        return Mark(kind, np.reshape(corners, (-1, 2)), arguments)
+        return Mark(kind, np.asarray(arguments.pop("pixels")), arguments)
     if kind not in _ENDS:
         return Mark(kind, lens.pixels(arguments.pop("x"), arguments.pop("y")), arguments)
     ends = [lens.pixels(*arguments.pop(name)) for name in _ENDS[kind]]
