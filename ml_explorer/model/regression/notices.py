@@ -116,7 +116,7 @@ def fit_notices(solution: Solution) -> list[Notice]:
                 "“{name}” is constant: there is nothing to explain, so R² is undefined.", name=model.target
             )
         )
-    elif fit.design.count > 1 and fit.perfect:
+    elif fit.design.count > 1 and fit.perfect and solution.scene.view.headline:
         sentences.append(
             Message("The fit is perfect: it passes through every point, and J = 0.")
             if split(solution).pool is None

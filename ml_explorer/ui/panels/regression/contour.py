@@ -101,6 +101,8 @@ class ContourPanel(PlotPanel):
         return suits_equal_scales(self.objective, self.pair, self._whole_ring)
 
     def bounds(self) -> Bounds | None:
+        if corners := self.scene.view.map_corners:
+            return bounds_of(*np.transpose(corners))
         path, picture = self.path, self.picture()
         x, y = picture.spot(self.objective.best)
         across, up = map_widths(self.objective, self.pair, path.plan.start, self._whole_ring)

@@ -81,6 +81,8 @@ class FitPanel(ScatterPanel):
             if union(bounds, (left, right, bottom, top)) == (left, right, bottom, top):
                 return None
         bounds = union(bounds, *(layer.bounds(FitPicture(self)) for layer in self.layers()))
+        if bounds and (kept := self.scene.view.fit_heights):
+            bounds = union(bounds, (bounds[0], bounds[1], min(kept), max(kept)))
         if bounds and self.lines_need_reaching():
             heights = self._heights(np.linspace(*bounds[:2], 9))
             if heights.max() < bounds[2] or heights.min() > bounds[3]:
