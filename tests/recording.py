@@ -16,7 +16,7 @@ from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPolygonF
 
 from ml_explorer.ui.plot.geometry import Lens
 from ml_explorer.ui.plot.sketch import Sketch
@@ -62,6 +62,12 @@ class Text:
     box: QRectF  # around the ink of one line; of wrapped text, the room that it takes
     size: int  # of the font, in pixels
     colour: str
+    outline: QPolygonF | None = None  # within `box`, and less than it if the text is slanted
+
+    def overlaps(self, other):
+        if not self.box.intersects(other.box):
+            return False
+        return (self.outline or QPolygonF(self.box)).intersects(other.outline or QPolygonF(other.box))
 
 
 @dataclass
@@ -70,6 +76,7 @@ class Drawing:
     marks: list[Mark] = field(default_factory=list)  # in the order drawn
     texts: list[Text] = field(default_factory=list)  # without the legend's
     legend: list[tuple] = field(default_factory=list)  # text, colour, symbol
+    names: list[Text] = field(default_factory=list)  # the legend as written: names, and any list of the rest
 
     def all(self, kind, **style):
         return [
@@ -93,11 +100,12 @@ class Drawing:
         return [each.text for each in self.texts]
 
     def overlapping_texts(self):
-        return [(a.text, b.text) for a, b in combinations(self.texts, 2) if a.box.intersects(b.box)]
+        pairs = combinations(self.texts + self.names, 2)
+        return [(a.text, b.text) for a, b in pairs if a.overlaps(b)]
 
     def clipped_texts(self):
         view = QRectF(-1, -1, self.lens.width + 2, self.lens.height + 2)
-        return [each.text for each in self.texts if not view.contains(each.box)]
+        return [each.text for each in self.texts + self.names if not view.contains(each.box)]
 
 
 class _Painter(QPainter):
@@ -118,8 +126,12 @@ class _Painter(QPainter):
         else:
             box = self.boundingRect(QRectF(place[0]), place[1], text)
         if text.strip():
-            box = self.transform().mapRect(box)
-            self._drawing.texts.append(Text(text, box, self.font().pixelSize(), self.pen().color().name()))
+            outline = self.transform().map(QPolygonF(box))
+            self._drawing.texts.append(
+                Text(
+                    text, outline.boundingRect(), self.font().pixelSize(), self.pen().color().name(), outline
+                )
+            )
         super().drawText(*arguments)
 
 
@@ -159,9 +171,16 @@ def record(panel, figure=False):
     drawing = Drawing(lens)
     image = QImage(1, 1, QImage.Format.Format_ARGB32_Premultiplied)  # nobody looks at its pixels
     open_calls = []
+    usual_legend = Sketch.legend
 
-    def note_legend(_sketch, keys, *_arguments, **_keywords):
+    def note_legend(sketch, keys, *arguments, **keywords):
         drawing.legend.extend(keys)
+        texts = len(drawing.texts)
+        open_calls.append("legend")
+        usual_legend(sketch, keys, *arguments, **keywords)
+        open_calls.pop()
+        del drawing.texts[texts:]
+        drawing.names += [Text(text, box, 0, "") for text, box in sketch.placement.names]
 
     with ExitStack() as stack, _Painter(image, drawing) as painter, np.errstate(all="ignore"):
         for kind in _KINDS:

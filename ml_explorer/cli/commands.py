@@ -195,6 +195,7 @@ def export(options: Namespace) -> int:
 
 def window(options: Namespace) -> int:
     from ml_explorer.files.lessons import find_lesson, is_lesson_file
+    from ml_explorer.files.samples import opening_scene
     from ml_explorer.model.core.defaults import demo_scene
     from ml_explorer.ui.launch import check_platform
 
@@ -206,11 +207,14 @@ def window(options: Namespace) -> int:
     if lesson:
         find_lesson(lesson)
     reading = tables.ImportOptions().patched(reading_options(options))
-    scene = demo_scene() if file else _adjusted(demo_scene(), options)
+    is_bare = not (file or lesson or options.check or model_options(options))
+    scene = opening_scene() if is_bare else demo_scene() if file else _adjusted(demo_scene(), options)
     check_platform()
     from ml_explorer.ui.shell import app
 
     shown = app.new_window(scene, language=options.language or "", notation=options.notation)
+    if is_bare:
+        shown.welcome.begin()
     if file:
         shown.document.open(file, reading, lambda scene: _adjusted(scene, options))
     if lesson:

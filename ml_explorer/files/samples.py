@@ -29,6 +29,9 @@ class RealSample:
 
 
 REAL_SAMPLES = {
+    "hubble": RealSample(
+        later("Hubble's galaxies"), later("Data: Hubble (1929). Public domain."), "distance", "velocity"
+    ),
     "taipei-homes": RealSample(
         later("Homes in New Taipei"),
         later("Data: I-Cheng Yeh; UCI repository. CC BY 4.0."),
@@ -114,3 +117,8 @@ def sample_scene(name: str) -> Scene:
     return scene.but(
         model={"target": sample.target, "features": (sample.feature,)}, view={"colour": sample.colour}
     )
+
+
+def opening_scene() -> Scene:
+    """What the window starts on. This table needs no scaling, so θ has one value in every panel."""
+    return sample_scene("hubble").but(model={"scaling": "none"}, view={"panels": ("fit", "contour", "cost")})

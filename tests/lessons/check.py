@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from statistics import median
 
 from ml_explorer.common.text import InputError
 from ml_explorer.files.course import COURSE
@@ -9,7 +10,7 @@ from ml_explorer.files.lessons import find_lesson
 from ml_explorer.files.staging import stage_step
 from ml_explorer.model.lessons import wording
 from tests.lessons.rules import all_faults, untrue
-from tests.lessons.walk import SCREENS, offscreen_window, screen_faults
+from tests.lessons.walk import PROJECTORS, SCREENS, offscreen_window, on_every_projector, screen_faults
 
 
 def print_figures(lesson):
@@ -36,6 +37,12 @@ def faults_of(name, figures):
         for code, size, projected in SCREENS:
             with offscreen_window(size, code, projected) as app:
                 found += screen_faults(app, lesson)
+        with offscreen_window(PROJECTORS[0], "en", projected=False) as app:
+            more, shares = on_every_projector(app, [lesson])
+        found += more[lesson.name]
+        for (width, height), each in shares.items():
+            if each:
+                print(f"{name} at {width} × {height}: a median of {median(each):.0%} is inside the axes")
         return found
     except InputError as error:
         return [str(error)]

@@ -4,10 +4,14 @@ import os
 import tempfile
 from contextlib import contextmanager
 from functools import partial
+from itertools import product
+from unittest.mock import patch
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from ml_explorer.common.text import language
+from ml_explorer.common.text import LANGUAGES, language
+from ml_explorer.files.staging import stage_step
 from ml_explorer.model.core.defaults import demo_scene
 from ml_explorer.model.lessons.arithmetic import value_of
 from ml_explorer.model.lessons.text import PLACEHOLDER
@@ -17,9 +21,12 @@ from ml_explorer.ui.lessons.parts import FINGER, FormulaView
 from ml_explorer.ui.shell.app import application
 from ml_explorer.ui.shell.window import MainWindow
 from tests.driver import Driver
+from tests.legibility import faults_of, share_inside_axes
 
 SMALLEST_TYPE = 12  # before the projector's enlargement
 MOST_FOR_WORDS = 0.3  # of the projector's height
+LEAST_FOR_PLOTS = 0.4  # of the projector's screen inside the axes, in a step that holds only plots
+PROJECTORS = ((1920, 1080), (1024, 768), (1366, 768))
 # Language, size, and whether it is presented. Between them: each language, both shapes, both views.
 SCREENS = (("en", (1024, 768), True), ("zh_TW", (1366, 768), True), ("zh_CN", (1280, 720), False))
 
@@ -111,7 +118,10 @@ def state_faults(app, state):
     window = app.window
     if state == "start" or state.startswith("line"):
         yield from _pointer_faults(app)
-    yield from (f"the panel {panel.name} shows nothing" for panel in window.grid.shown if not panel.ready)
+    yield from faults_of(window)
+    share = share_inside_axes(window)
+    if window.presenter.on and share is not None and share < LEAST_FOR_PLOTS:
+        yield f"only {share:.0%} of the screen is inside the axes, and the least is {LEAST_FOR_PLOTS:.0%}"
     for view in filter(QWidget.isVisible, (window.band, window.top_bar.activity, window.reader)):
         yield from _text_faults(view)
     if window.band.isVisible() and window.course.lesson.version > 1:
@@ -132,3 +142,45 @@ def screen_faults(app, lesson):
         if room != began:
             found.append("the words moved the plots")
         yield from (f"step {number}, {state} ({language()}): {fault}" for fault in found)
+
+
+@contextmanager
+def _staged_once():
+    staged = {}
+
+    def remembered(lesson, place, seed):
+        if (lesson.name, place) not in staged:
+            staged[lesson.name, place] = stage_step(lesson, place, seed=seed)
+        return staged[lesson.name, place]
+
+    with (
+        patch("ml_explorer.ui.lessons.own_table.stage_step", remembered),
+        patch("ml_explorer.ui.lessons.course.Course._look_ahead"),
+    ):
+        yield
+
+
+def on_every_projector(app, lessons):
+    """Each step as it begins, in every language.
+
+    Gives each lesson's faults by its name, and the shares inside the axes by the projector's size.
+    """
+    faults = {lesson.name: [] for lesson in lessons}
+    shares = {size: [] for size in PROJECTORS}
+    steps = [(lesson, place) for lesson in lessons for place in range(len(lesson.steps))]
+    window = app.window
+    window.setUpdatesEnabled(False)  # what is drawn is recorded, so nothing need be painted
+    with _staged_once():
+        for code, size in product(LANGUAGES, PROJECTORS):
+            window.course.leave()
+            window.appearance.preferences = replace(window.appearance.preferences, language=code)
+            app.present(size)
+            for lesson, place in steps:
+                window.course.chance.seed(place)
+                window.course.start(lesson, place)
+                app.settle()
+                where = f"step {place + 1} ({code}, {size[0]} × {size[1]})"
+                faults[lesson.name] += [f"{where}: {fault}" for fault in state_faults(app, "start")]
+                if (share := share_inside_axes(window)) is not None:
+                    shares[size].append(share)
+    return faults, shares

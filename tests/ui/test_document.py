@@ -212,6 +212,7 @@ def test_names_are_never_taken_for_markup(show):
     app = show(new_scene(data).but(model={"features": tuple(names[:2])}), (1920, 1080))
     app.change(view={"panels": tuple(name for name in PANELS if name != "race")})
     assert app.panel("fit").view.x_axis.label.toPlainText().strip() == names[0]
+    app.window.status.notes.opener.click()
     labels = [label for label in app.window.findChildren(QLabel) if "<b>" in label.text()]
     assert labels
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)

@@ -46,7 +46,7 @@ def test_the_keyboard_chooses_a_card(show):
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_Right, Qt.Key.Key_Return):
         QTest.keyClick(gallery.focusWidget(), key)
     driver.settle()
-    assert driver.scene.data.name == "Cars, 1970 to 1982"
+    assert driver.scene.data.name == "Homes in New Taipei"
 
 
 def test_the_buttons_start_empty_or_ask_for_a_file(show):

@@ -61,6 +61,10 @@ _COLUMNS: dict[str, dict[str, tuple[str, str]]] = {
         "year": _YEAR,
         "employed": (later("employed"), _THOUSANDS),
     },
+    "hubble": {
+        "distance": (later("distance"), later("Mpc")),
+        "velocity": (later("velocity"), later("km/s")),
+    },
     "engel": {
         "income": (later("income"), later("francs")),
         "food_spending": (later("food spending"), later("francs")),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget, QWidgetAction
+from PySide6.QtWidgets import QListWidgetItem, QMenu, QToolButton, QWidget, QWidgetAction
 
 from ml_explorer.common.text import _
 from ml_explorer.model.core.defaults import selectable_names
@@ -12,6 +12,7 @@ from ml_explorer.model.data.cellwise import TRANSFORMS
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.ui.controls.field import Choice, Field, Options
 from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.tick_list import TickList
 from ml_explorer.ui.kit.widgets import button, column, one_line, row
 from ml_explorer.ui.state.store import Store
 
@@ -71,7 +72,7 @@ class ColumnSet(Field):
         super().__init__(store, title, path)
         self.names: list[str] = []  # of the list's items
         self._opened = ""
-        self.list = QListWidget()
+        self.list = TickList()
         self.list.setAccessibleName(self.title)
         self.list.setUniformItemSizes(True)
         self.list.setMinimumSize(*map(look().px, _LIST_SIZE))

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QGridLayout,
     QLineEdit,
-    QListWidget,
     QListWidgetItem,
     QWidget,
 )
@@ -23,6 +22,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.ui.kit.dialogs import show_dialog
 from ml_explorer.ui.kit.table_view import TableView
 from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.tick_list import TickList
 from ml_explorer.ui.kit.widgets import column, discard, label, one_line
 from ml_explorer.ui.panels.table import DataModel
 from ml_explorer.ui.state.runner import Runner
@@ -82,7 +82,7 @@ class ImportDialog(QDialog):
         self.boxes = {key: self._box(key) for key in self._texts}
         self.fields = {key: self._field(key) for key in _lists()}
         self.remark = label(wrap=True)
-        self.lines = QListWidget()
+        self.lines = TickList()
         self.lines.setAccessibleName(_("The start of the file"))
         self.lines.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.lines.setUniformItemSizes(True)

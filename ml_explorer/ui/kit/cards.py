@@ -12,7 +12,12 @@ from ml_explorer.ui.kit.theme import look, mixed
 from ml_explorer.ui.kit.widgets import label, one_line, tip
 
 PICTURE_SHAPE = 0.5  # height over width
-_LEAST_WIDTH, _GAP, _PAD, _TITLE_HEIGHT, _TEXT_HEIGHT, _HEADING_HEIGHT = 176, 10, 8, 22, 48, 26
+_LEAST_WIDTH = 176  # pixels
+_GAP = 10
+_PAD = 8
+_TITLE_HEIGHT = 22
+_TEXT_HEIGHT = 48
+_HEADING_HEIGHT = 26
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -24,7 +29,9 @@ _ARROWS: dict[int, tuple[int, int]] = {
 class Card(QAbstractButton):
     def __init__(self, grid: "CardGrid", picture: QImage | None, title: str, text: str) -> None:
         super().__init__(grid.widget())
-        self._grid, self.picture, self.title = grid, picture, one_line(title)
+        self._grid = grid
+        self.picture = picture
+        self.title = one_line(title)
         self.setAccessibleName(self.title)
         self.set_text(text)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -53,7 +60,8 @@ class Card(QAbstractButton):
     @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = look()
-        pad, lit = theme.px(_PAD), self.hasFocus() or self.underMouse()
+        pad = theme.px(_PAD)
+        lit = self.hasFocus() or self.underMouse()
         inner = QRectF(self.rect()).adjusted(pad, pad, -pad, -theme.px(3))
         frame = QRectF(inner.left(), inner.top(), inner.width(), inner.width() * PICTURE_SHAPE)
         with QPainter(self) as painter:
@@ -147,24 +155,29 @@ class CardGrid(QScrollArea):
 
     def _arrange(self) -> None:
         # Room for the scroll bar is always kept, or its coming and going would change the layout.
-        px, room = look().px, self.width() - self.verticalScrollBar().sizeHint().width() - 2
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - 2
+        px = look().px
         gap = px(_GAP)
         across = max((room + gap) // (px(self._least_width) + gap), 1)
         width = (room + gap) // across - gap
         height = round((width - 2 * px(_PAD)) * PICTURE_SHAPE) + px(_PAD + _TITLE_HEIGHT + _TEXT_HEIGHT + 4)
-        top = bottom = place = 0
+        top = bottom = 0  # of the row being filled
+        place = 0  # in that row
         headed_top = -1  # of the last row that has room for headings above it
         for index, item in enumerate(self._items):
             if isinstance(item, Card):
-                top = top if place else bottom
+                if place == 0:
+                    top = bottom
                 item.setGeometry(place * (width + gap), top, width, height)
-                bottom, place = top + height + gap, (place + 1) % across
+                bottom = top + height + gap
+                place = (place + 1) % across
             elif self._share_rows and top == headed_top and 0 < place <= across - self._cards_under(index):
                 left = place * (width + gap) + px(2)
                 item.setGeometry(left, top - px(_HEADING_HEIGHT), room - left, px(_HEADING_HEIGHT - 4))
             else:
                 item.setGeometry(px(2), bottom, room, px(_HEADING_HEIGHT - 4))
-                bottom, place = bottom + px(_HEADING_HEIGHT), 0
+                bottom += px(_HEADING_HEIGHT)
+                place = 0
                 headed_top = bottom
         self._sheet.resize(room, max(bottom - gap, 0))
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 
+from ml_explorer.common.assets import ASSETS
 from ml_explorer.common.text import language, later
 
 TOUCH_TARGET = 44  # pixels across, of anything that a finger has to hit
@@ -60,7 +61,7 @@ _LIGHT = Theme(
     residual="#8e44ad",
     selection="#e8a200",
     warning="#b42318",
-    bowl=("#ffffff", "#a9c6e6"),
+    bowl=("#ffffff", "#c9dcf0"),
     series=(
         "#0067a8",
         "#9a6400",
@@ -90,7 +91,7 @@ THEMES = {
         residual="#d49bf0",
         selection="#ffd54a",
         warning="#ff8f85",
-        bowl=("#15191f", "#29425f"),
+        bowl=("#15191f", "#233850"),
         series=(
             "#56b4e9",
             "#f0c245",
@@ -200,16 +201,26 @@ def _button_styles(t: Theme) -> str:
 
 def _input_styles(t: Theme) -> str:
     groove, overhang = t.px(4), t.px(6)
+    down, up, tick = ((ASSETS / f"{name}.svg").as_posix() for name in ("chevron-down", "chevron-up", "tick"))
     return f"""
+    QComboBox, QSpinBox, QLineEdit {{ border: 1px solid {t.rule}; border-radius: {t.px(5)}px;
+        padding: {t.px(3)}px {t.px(5)}px; background: {t.paper}; }}
+    QComboBox:focus, QSpinBox:focus, QLineEdit:focus {{ border-color: {t.accent}; }}
+    QAbstractItemView QLineEdit {{ border-radius: 0; padding: 0; }}
+    QComboBox::drop-down, QSpinBox::up-button, QSpinBox::down-button {{ border: none; width: {t.px(18)}px; }}
+    QComboBox::down-arrow, QSpinBox::down-arrow {{ image: url("{down}"); width: {t.px(10)}px; }}
+    QSpinBox::up-arrow {{ image: url("{up}"); width: {t.px(10)}px; }}
+    QComboBox QAbstractItemView {{ background: {t.paper}; selection-background-color: {t.accent};
+        selection-color: {t.paper}; }}
     QSlider {{ min-height: {t.px(20)}px; }}
     QSlider::groove:horizontal {{ height: {groove}px; border-radius: {groove // 2}px; background: {t.rule}; }}
     QSlider::sub-page:horizontal {{ border-radius: {groove // 2}px; background: {t.accent}; }}
     QSlider::handle:horizontal {{ width: {2 * overhang + groove}px; margin: -{overhang}px 0;
         border-radius: {overhang + groove // 2}px; background: {t.accent}; }}
     QSlider::handle:horizontal:focus {{ background: {t.ink}; }}
-    QCheckBox::indicator:unchecked {{ border: 1px solid {t.muted}; border-radius: 2px;
-        background: {t.paper}; }}
-    QCheckBox::indicator {{ width: {t.px(14)}px; height: {t.px(14)}px; }}
+    QCheckBox::indicator {{ width: {t.px(14)}px; height: {t.px(14)}px; border: 1px solid {t.muted};
+        border-radius: {t.px(3)}px; background: {t.paper}; }}
+    QCheckBox::indicator:checked {{ border-color: {t.accent}; image: url("{tick}"); }}
     """
 
 

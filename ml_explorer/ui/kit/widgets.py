@@ -130,6 +130,7 @@ class Caption(QWidget):
         self._on_paper = on_paper
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, on_paper)
         self.spans: list[Span] = []
+        self._widths: list[float] = []
         self._size = size
         self._bold = bold
         self.setFixedHeight(look().px(size * 1.55))
@@ -142,12 +143,14 @@ class Caption(QWidget):
     @property
     def full_width(self) -> float:
         """In pixels, were it neither squeezed nor cut."""
-        return QFontMetricsF(look().font(self._size, self._bold)).horizontalAdvance(self.text)
+        return sum(self._widths)
 
     def show_spans(self, spans: list[Span]) -> None:
         spans = [(one_line(text), colour) for text, colour in spans]
         if spans != self.spans:
             self.spans = spans
+            metrics = QFontMetricsF(look().font(self._size, self._bold))
+            self._widths = [metrics.horizontalAdvance(text) for text, _colour in spans]
             self.update()
 
     def shown_font(self, room: float | None = None) -> QFont:
@@ -167,21 +170,20 @@ class Caption(QWidget):
         )
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
-        wanted, font = self.full_width, self.shown_font(box.width())
+        font = self.shown_font(box.width())
         metrics = QFontMetricsF(font)
+        fits = self.full_width <= box.width()
         left = box.left()
-        painter.setFont(font)
         baseline = box.center().y() + metrics.capHeight() / 2
-        for text, colour in self.spans:
+        painter.setFont(font)
+        for (text, colour), width in zip(self.spans, self._widths, strict=True):
             room = box.right() - left + 1
-            shown = (
-                text if wanted <= box.width() else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
-            )
+            shown = text if fits else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
             painter.setPen(QColor(colour))
             painter.drawText(QPointF(left, baseline), shown)
-            left += metrics.horizontalAdvance(shown)
             if shown != text:
                 break
+            left += width if fits else metrics.horizontalAdvance(shown)
 
     @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -116,7 +116,7 @@ class CostPanel(PlotPanel):
     def _draw_rivals(self, sketch: Sketch) -> list[Key]:
         """Each is drawn as far as the current step, so that they race."""
         theme, shown, step = sketch.theme, self.timeline, self.store.step
-        keys: list[Key] = [(str(title), theme.current, "dot") for title in shown.titles[:1]]
+        keys: list[Key] = [(str(title), theme.current, "line") for title in shown.titles[:1]]
         for place, (rival, title) in enumerate(zip(shown.rivals, shown.titles[1:], strict=True)):
             colour, heights = theme.serial(place), self.heights(rival.costs)
             reached = len(heights) if step is None else rival.index_of(step) + 1
@@ -147,6 +147,8 @@ class CostPanel(PlotPanel):
             text = "↑ " + _("off the chart")
             sketch.text(at, text, theme.current, anchor=(0.5, 0), bold=True, plate=theme.paper)
         sketch.dots(path.steps[now], heights[now], theme.current, 6.5)
+        if floor is not None:
+            keys.append((_("minimum"), theme.best, "dash"))
         sketch.legend(keys, right=True)
 
     def landmarks(self) -> dict[str, Point]:

@@ -21,7 +21,9 @@ from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Placement
 from ml_explorer.ui.plot.pointer import Pointer
+from ml_explorer.ui.plot.shapes import CIRCLE
 from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.tags import Tags
 from ml_explorer.ui.plot.travel import Travel
 from ml_explorer.ui.plot.view import PlotView
 from ml_explorer.ui.state.store import Store
@@ -29,6 +31,7 @@ from ml_explorer.ui.state.store import Store
 Titles = tuple[tuple[str, Ticks], tuple[str, Ticks]]
 _MENU_ZOOM = 2
 _KEY_ZOOM = 1.25
+_SPOTLIGHT = 15  # pixels: the radius of the ring round what a lesson points at
 _ARROWS: dict[int, Point] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -60,6 +63,7 @@ class PlotPanel(Panel):
         self._travelled_to: Scene | None = None
         self._subject: object = None
         self._legend = Placement()
+        self._named: object = None  # what the plot showed when its names were last placed
         self._drawn: tuple[object, object] = None, None
         self._zoomed = False
         self._exporting = False
@@ -96,8 +100,9 @@ class PlotPanel(Panel):
         return {}
 
     def mark(self, sketch: Sketch, spot: Point, colour: str, radius: float) -> None:
-        """Shows which landmark the keyboard or a lesson is on."""
-        sketch.dots(*spot, colour, radius, "ring")
+        """Shows which landmark the keyboard or a lesson is on. The ring is thin, so as to hide little."""
+        x, y = (sketch.lens.pixel(spot) + sketch.theme.px(radius) * CIRCLE).T
+        sketch.in_pixels.polygon(x, y, faded(colour, 0.15), colour, 2.2)
 
     def ghost_at(self, at: Point) -> Floats | None:
         """The scaled θ that the pointer stands for, which the fit panel previews."""
@@ -267,29 +272,43 @@ class PlotPanel(Panel):
         else:
             event.ignore()
 
+    def _names_may_move(self) -> bool:
+        """Once for each new picture: not under a drag, nor when only the pointer has moved."""
+        shown = id(self.solution), self.store.step, self.store.spotlight, id(self._legend)
+        if self.store.frozen or shown == self._named:
+            return False
+        self._named = shown
+        return True
+
+    def _draw_with_spotlight(self, sketch: Sketch) -> None:
+        panel, _colon, landmark = self.store.spotlight.partition(":")
+        spot = self.landmarks().get(landmark) if panel == self.name and not self.store.frozen else None
+        if spot:  # names keep off the ring
+            reach = sketch.theme.px(_SPOTLIGHT)
+            x, y = sketch.lens.pixel(spot)
+            sketch.placement.ink.texts.append(QRectF(x - reach, y - reach, 2 * reach, 2 * reach))
+        self.draw(sketch)
+        if spot:
+            self.mark(sketch, spot, faded(sketch.theme.selection, 0.9), _SPOTLIGHT)
+        if spot and self.store.invitation:
+            tags = Tags(sketch)
+            tags.avoid_drawn(dots=True)
+            tags.add(spot, _(self.store.invitation), sketch.theme.accent, (-1, 0), 13, solid=True)
+
     def _paint(self, painter: QPainter) -> None:
         if not self.ready:
             return
-        self._legend.begin(
-            free=not self.store.frozen and self.pointer.pixel is None and self.store.hover is None
-        )
+        self._legend.begin(free=self._names_may_move())
         with np.errstate(all="ignore"):
             journey = self.travel.begin_frame()
             sketch = Sketch(painter, self.lens, self._exporting, self._legend, journey)
-            self.draw(sketch)
-            self._mark_landmarks(sketch)
+            self._draw_with_spotlight(sketch)
+            if self._landmark and self.hasFocus() and (spot := self.keyboard_spot()):
+                self.mark(sketch, spot, sketch.theme.accent, 11)
             self.travel.keep(sketch.marks, self._subject)
             sketch.end_picture()
         if self.pointer.hint and self.pointer.pixel and not self._exporting:
             _draw_hint(sketch.in_pixels, self.pointer.hint, self.pointer.pixel)
-
-    def _mark_landmarks(self, sketch: Sketch) -> None:
-        """The one that a lesson points at, and the one that the keyboard is on."""
-        panel, _colon, landmark = self.store.spotlight.partition(":")
-        if panel == self.name and not self.store.frozen and (spot := self.landmarks().get(landmark)):
-            self.mark(sketch, spot, faded(sketch.theme.selection, 0.8), 15)
-        if self._landmark and self.hasFocus() and (spot := self.keyboard_spot()):
-            self.mark(sketch, spot, sketch.theme.accent, 11)
 
     def look_like(self, other: Panel) -> None:
         if isinstance(other, PlotPanel) and other._zoomed and other.ready:

@@ -20,8 +20,8 @@ Ticks = Literal["number", "date", "time", "count", "log", "none"]  # "log": coor
 _ALL_DIGITS = 17
 _LARGEST_POWER = 308  # of ten, that a float holds
 _ROUND_FACTORS = (1, 2, 5, 10, 20, 50, 100)
-_LEAST_GAP_ACROSS = 62  # between ticks, in pixels
-_LEAST_GAP_UP = 36
+_LEAST_GAP_ACROSS = 66  # between ticks, in pixels
+_LEAST_GAP_UP = 44
 _WIDEST_GAP = 0.45  # as a share of the axis, so that a short one still has two ticks
 _LABEL_ROOM = 1.3  # a label's width with the space beside it
 _SECONDS_A_DAY = 86_400  # dates and times are counted in days
@@ -32,6 +32,7 @@ _TITLE_ROOM = 17  # pixels across the axis
 _TICK_ROOM = 7  # the tick marks, and the space between them and their numbers
 _WIDTH_STEP = 7
 _HEIGHT = 36
+RIGHT_MARGIN = 10  # beside the plot, into which the last number may reach
 
 
 def ticks_of(column: Column) -> Ticks:
@@ -51,7 +52,6 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         self.ticks: Ticks = "number"
         self.title = ""
-        self.resting = False  # only the inside of the plot is being painted
         theme = look()
         super().__init__(
             side,
@@ -64,7 +64,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setStyle(
             tickFont=theme.font(_TICK_FONT),
             tickTextOffset=theme.px(3 if side == "left" else 1),
-            hideOverlappingLabels=theme.px(15),
+            hideOverlappingLabels=theme.px(15 if side == "left" else RIGHT_MARGIN),
         )
         self.setStyle(autoExpandTextSpace=False, autoReduceTextSpace=False)
         self.label.setFont(theme.font(_TITLE_FONT))
@@ -119,8 +119,6 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     @guarded()
     def paint(self, painter: QPainter, *arguments: object) -> None:
-        if self.resting:
-            return
         if painter.paintEngine().type() == QPaintEngine.Type.SVG:  # it would keep the plot's clip for lines
             painter.setClipRect(self.boundingRect().adjusted(-50, -50, 50, 50))
             painter.drawText(0, 0, " ")

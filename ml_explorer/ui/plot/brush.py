@@ -1,5 +1,7 @@
 """Paints marks, by the quickest means on screen and in full for an exported figure."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QPainter
@@ -7,7 +9,6 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QP
 from ml_explorer.common.arrays import Floats
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.plot.geometry import FARTHEST_PIXEL, Lens, clipped, straightened, thinned
-from ml_explorer.ui.plot.legend import Placement
 from ml_explorer.ui.plot.mark import Mark
 from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen, polygon_of, primitives, sprite
 
@@ -16,31 +17,22 @@ _WIDE_INK = 5000  # pixels of wide line that one curve may use on screen; the re
 _WIDE_INK_IN_A_FIGURE = 100_000
 _FEWEST_STAMPED = 4  # dots
 _BOX_OVERHANG = 4  # pixels
-_RIM = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])  # a lone dot matters, so all of it is kept clear
+_FEWEST_IN_AN_ARRAY = 16  # segments; fewer are quicker as a list
+_BOLD_FROM = 1.4  # the thickness from which hairlines are made bolder
 
 
 class Brush:
-    """Takes pixels. It notes in `placement` where it has painted, so that labels can keep clear."""
+    """Takes pixels."""
 
-    def __init__(self, painter: QPainter, lens: Lens, figure: bool, placement: Placement) -> None:
+    def __init__(self, painter: QPainter, lens: Lens, figure: bool) -> None:
         self._painter = painter
         self._lens = lens
         self._figure = figure
-        self._placement = placement
         self._theme = look()
         self.thickness = self._theme.scale * self._theme.weight  # pixels for each unit of width or radius
 
     def paint(self, mark: Mark) -> None:
         getattr(self, mark.kind)(mark.pixels, *mark.style)
-
-    def note(self, mark: Mark) -> None:
-        """Notes the room that a mark will take, without painting it there."""
-        if mark.kind == "segments":
-            self._placement.segments.append(clipped(mark.pixels.reshape(-1, 4), self._lens))
-        elif mark.kind == "curve":
-            self._placement.segments.append(self._segments_along(mark.pixels))
-        elif mark.kind == "dots":
-            self._note_dots(mark.pixels, radius=mark.style[1] * self.thickness)
 
     def _smooth(self, on: bool = True) -> None:
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, on)
@@ -50,14 +42,30 @@ class Brush:
         self._painter.setPen(pen(colour, width * self.thickness or float(self._figure), dashed))
 
     def _lines(self, segments: Floats) -> None:
-        if len(segments):
-            self._placement.segments.append(segments)
+        if len(segments) < _FEWEST_IN_AN_ARRAY:
+            self._painter.drawLines([QLineF(*segment) for segment in segments.tolist()])
+        else:
             array = primitives(QLineF, segments)
             self._painter.drawLines(*array.drawargs())
 
+    def _strokes(self, colour: str, width: float) -> Iterator[None]:
+        """Yields for each time that a line is to be drawn.
+
+        In front of a class a hairline is too thin, and a wide line too slow. So a solid one is drawn three
+        times, a pixel apart.
+        """
+        yield
+        if not width and not self._figure and self.thickness > _BOLD_FROM and QColor(colour).alpha() == 255:
+            for shift in (QPointF(1, 0), QPointF(0, 1)):
+                self._painter.translate(shift)
+                yield
+                self._painter.translate(-shift)
+
     def segments(self, ends: Floats, colour: str, width: float, dashed: bool) -> None:
         self._use_pen(colour, width, dashed)
-        self._lines(clipped(ends.reshape(-1, 4), self._lens))
+        segments = clipped(ends.reshape(-1, 4), self._lens)
+        for _stroke in self._strokes(colour, width):
+            self._lines(segments)
 
     def _segments_along(self, points: Floats) -> Floats:
         return clipped(thinned(straightened(points)), self._lens)
@@ -67,6 +75,9 @@ class Brush:
         return bool(near and np.abs(np.diff(points, axis=0)).sum() < _WIDE_INK)
 
     def curve(self, points: Floats, colour: str, width: float, dashed: bool) -> None:
+        if len(points) == 2:
+            self.segments(points, colour, width, dashed)
+            return
         self._use_pen(colour, width, dashed)
         if dashed and self._is_short_and_near(points):  # or the dashes would restart at every vertex
             self._painter.drawPolyline(polygon_of(straightened(points)))
@@ -95,7 +106,8 @@ class Brush:
         if outline:
             self._use_pen(outline, width)
             self._painter.setBrush(Qt.BrushStyle.NoBrush)
-            self._painter.drawPolygon(polygon)
+            for _stroke in self._strokes(outline, width):
+                self._painter.drawPolygon(polygon)
 
     def boxes(self, corners: Floats, fill: str, outline: str) -> None:
         size = np.array([self._lens.width, self._lens.height])
@@ -116,22 +128,17 @@ class Brush:
             self._painter.drawRects(*array.drawargs())
         self._smooth()
 
-    def _note_dots(self, points: Floats, radius: float) -> Floats:
-        """Returns those in view."""
+    def _in_view(self, points: Floats, radius: float) -> Floats:
         if len(points) != 1:
-            points = points[self._lens.sees(points, radius)]
-            self._placement.dots.append(points)
-            return points
+            return points[self._lens.sees(points, radius)]
         x, y = points[0].tolist()
-        if not (-radius <= x <= self._lens.width + radius and -radius <= y <= self._lens.height + radius):
-            return points[:0]
-        self._placement.dots.append(points + radius * _RIM)
-        return points
+        seen = -radius <= x <= self._lens.width + radius and -radius <= y <= self._lens.height + radius
+        return points if seen else points[:0]
 
     def dots(self, points: Floats, colour: str, radius: float, shape: Shape) -> None:
         painter = self._painter
         radius *= self.thickness
-        points = self._note_dots(points, radius)
+        points = self._in_view(points, radius)
         one_by_one = self._figure or len(points) < _FEWEST_STAMPED
         if one_by_one or painter.paintEngine().type() != QPaintEngine.Type.Raster:
             for x, y in points.tolist():

@@ -16,6 +16,7 @@ from ml_explorer.ui.plot.view import PlotView
 from ml_explorer.ui.state.store import Store
 
 _MOST_MOVING_DOTS = 300  # selected rows of a dense cloud that are drawn as dots
+_MOST_DOTS_NOTED = 1000  # of a dense cloud, for names to keep off
 _MOST_RINGED = 100  # selected rows
 _MOST_THAT_NEVER_SHRINK = 60  # rows
 _SMALL_PLOT = 220  # pixels; in a smaller one, many full-size dots would merge
@@ -74,6 +75,9 @@ class Cloud:
                 self._raster = work()
             else:
                 self._store.runner.submit(self, work, self._show)
+        if sketch.placement.free:
+            sample = spread(len(positions.x), _MOST_DOTS_NOTED)
+            sketch.reserve(positions.x[sample], positions.y[sample])
         if raster := self._raster:
             sketch.image(raster.unselected, raster.lens.bounds)
             if raster.selected and not self._store.scene.drag:

@@ -1,10 +1,12 @@
-"""The key in a corner of a plot. On screen it is painted once and then only stamped."""
+"""Names the things in a plot where they are. What has no room beside it is listed in a corner.
 
-import itertools
+On screen each name, and the list, is painted once and then only stamped.
+"""
+
 import math
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
@@ -15,140 +17,193 @@ from ml_explorer.common.text import language
 from ml_explorer.ui.kit.theme import Theme, faded, look
 from ml_explorer.ui.kit.widgets import one_line
 from ml_explorer.ui.plot.geometry import Lens
+from ml_explorer.ui.plot.ink import Ink, InkMap
+from ml_explorer.ui.plot.naming import Spot, clear_spot, strokes_like
 from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen
 
 Key = tuple[str, str, Shape | Literal["line", "dash"]]  # text, colour, symbol
 Corner = tuple[bool, bool]  # right, bottom
-_FONT_SIZE = 11.5
-_PITCH = 17  # pixels from one key to the next
-_INDENT = 29  # pixels before the text, for the symbol
-# In choosing a corner, everything is reckoned in dots hidden.
-_LINE_WORTH_A_DOT = 30  # pixels
-_TEXT_WORTH = 6
-_MOVE_WORTH = 0.9
-_ALONG = np.linspace(0.05, 0.95, 10)[:, None]
+_CORNERS = ((False, False), (True, False), (False, True), (True, True))
+_NAME_SIZE = 12.5
+_LIST_SIZE = 11.5
+_PITCH = 17  # pixels from one line to the next
+_INDENT = 29  # pixels before a listed text, for its symbol
+_PAD = 3
+_MARGIN = 4  # between the list and the edges of the plot
+_WIDEST = 0.6  # share of the plot's width
+_TEXT_WORTH = 40  # cells of ink, in choosing a corner
+_LEAST_CONTRAST = 0.25  # in lightness, between a name and the paper
 
 
-def _size(keys: tuple[Key, ...], theme: Theme, widest: float) -> QSizeF:
-    metrics = QFontMetricsF(theme.font(_FONT_SIZE))
-    room = min(max(metrics.horizontalAdvance(one_line(text)) for text, _colour, _symbol in keys) + 1, widest)
-    return QSizeF(
-        math.ceil(room + (_INDENT + 5) * theme.scale), math.ceil((_PITCH * len(keys) + 4) * theme.scale)
-    )
+@dataclass(frozen=True)
+class Writing:
+    """One name in the colour of its thing, or a list of keys with their symbols."""
 
+    keys: tuple[Key, ...]
+    is_list: bool
+    widest: float
+    theme: Theme
+    language: str  # it decides the font
 
-def _paint(painter: QPainter, keys: tuple[Key, ...], theme: Theme, box: QRectF) -> None:
-    unit, metrics = theme.scale, QFontMetricsF(theme.font(_FONT_SIZE))
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.fillRect(box, QColor(faded(theme.paper, 0.7)))
-    painter.setFont(theme.font(_FONT_SIZE))
-    for place, (text, colour, symbol) in enumerate(keys):
-        left, y = box.left(), box.top() + (_PITCH * place + 10.5) * unit
-        if symbol == "line" or symbol == "dash":
-            painter.setPen(pen(colour, 2 * unit * theme.weight, symbol == "dash"))
-            painter.drawLine(QLineF(left + 3 * unit, y, left + 24 * unit, y))
-        else:
-            draw_shape(painter, QPointF(left + 14 * unit, y), symbol, 4.5 * unit, colour, theme.paper)
-        painter.setPen(QColor(theme.ink))
-        shown = metrics.elidedText(
-            one_line(text), Qt.TextElideMode.ElideRight, box.width() - (_INDENT + 4) * unit
+    def _metrics(self) -> QFontMetricsF:
+        return QFontMetricsF(self.theme.font(_LIST_SIZE if self.is_list else _NAME_SIZE))
+
+    def _indent(self) -> float:
+        return self.theme.scale * (_INDENT if self.is_list else _PAD)
+
+    def _texts(self) -> list[str]:
+        metrics = self._metrics()
+        return [
+            metrics.elidedText(one_line(key[0]), Qt.TextElideMode.ElideRight, self.widest)
+            for key in self.keys
+        ]
+
+    def size(self) -> QSizeF:
+        width = (
+            self._indent() + max(map(self._metrics().horizontalAdvance, self._texts())) + self.theme.px(_PAD)
         )
-        painter.drawText(QPointF(left + _INDENT * unit, y + metrics.capHeight() / 2), shown)
+        return QSizeF(math.ceil(width), math.ceil(_PITCH * len(self.keys) * self.theme.scale))
+
+    def _ink(self, colour: str) -> QColor:
+        solid = QColor("#" + colour[-6:])
+        if self.is_list:
+            return QColor(self.theme.ink)
+        is_faint = abs(solid.lightnessF() - QColor(self.theme.paper).lightnessF()) < _LEAST_CONTRAST
+        return QColor(self.theme.muted) if is_faint else solid
+
+    def stamp(self, ratio: float) -> QImage:
+        """Painted for a screen with this many pixels to the unit."""
+        return _stamp(self, ratio)
+
+    def paint(self, painter: QPainter, corner: QPointF) -> None:
+        theme, unit = self.theme, self.theme.scale
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(faded(theme.paper, 0.75)))
+        painter.drawRoundedRect(QRectF(corner, self.size()), _PAD * unit, _PAD * unit)
+        painter.setFont(theme.font(_LIST_SIZE if self.is_list else _NAME_SIZE))
+        for place, (text, (_whole, colour, symbol)) in enumerate(zip(self._texts(), self.keys, strict=True)):
+            start = corner + QPointF(0, _PITCH * (place + 0.5) * unit)
+            if self.is_list and (symbol == "line" or symbol == "dash"):
+                painter.setPen(pen(colour, 2 * unit * theme.weight, symbol == "dash"))
+                painter.drawLine(QLineF(3 * unit, 0, 24 * unit, 0).translated(start))
+            elif self.is_list and symbol != "line" and symbol != "dash":
+                draw_shape(painter, start + QPointF(14 * unit, 0), symbol, 4.5 * unit, colour, theme.paper)
+            painter.setPen(self._ink(colour))
+            painter.drawText(start + QPointF(self._indent(), self._metrics().capHeight() / 2), text)
 
 
-@lru_cache(32)
-def _picture(keys: tuple[Key, ...], theme: Theme, widest: float, ratio: float, _language: str) -> QImage:
-    size = _size(keys, theme, widest)
-    image = QImage((size * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+@lru_cache(256)
+def _size(writing: Writing) -> QSizeF:
+    return writing.size()
+
+
+@lru_cache(128)
+def _stamp(writing: Writing, ratio: float) -> QImage:
+    image = QImage((_size(writing) * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     image.fill(0)
     with QPainter(image) as painter:
-        _paint(painter, keys, theme, QRectF(QPointF(), size))
+        writing.paint(painter, QPointF())
     return image
 
 
 @dataclass
 class Placement:
-    """Notes what a plot draws, in pixels, so that its labels and its legend can keep out of the way.
+    """Where a plot's names are. It lasts from one painting to the next, so that they keep still."""
 
-    The legend takes the corner where it hides least, and stays there while something is held.
-    """
-
-    corner: Corner | None = None
-    free: bool = True  # the legend may move
-    dots: list[Floats] = field(default_factory=list)  # each (count, 2)
-    segments: list[Floats] = field(default_factory=list)  # each (count, 4)
-    texts: list[QRectF] = field(default_factory=list)
+    ink: Ink = field(default_factory=Ink)  # of this painting
+    names: list[tuple[str, QRectF]] = field(default_factory=list)  # likewise: each, and the list, as written
+    free: bool = True  # they may look for better places; otherwise they only follow their things
+    spots: dict[Key, Spot | None] = field(default_factory=dict)  # None: it is in the list
+    corner: Corner | None = None  # of the list
+    lens: Lens | None = None  # through which the places were chosen
 
     def begin(self, free: bool) -> None:
         """Before each painting."""
         self.free = free
-        self.dots, self.segments, self.texts = [], [], []
+        self.ink = Ink()
+        self.names = []
 
-    def _ink(self) -> tuple[Floats, Floats]:
-        """(count, 2) points on all that was drawn, and how many dots each is worth."""
-        segments = np.vstack([np.empty((0, 4)), *self.segments])
-        starts, ways = segments[:, None, :2], segments[:, None, 2:] - segments[:, None, :2]
-        on_lines = (starts + _ALONG * ways).reshape(-1, 2)
-        line_worths = np.repeat(np.hypot(*ways[:, 0].T) / _LINE_WORTH_A_DOT / len(_ALONG), len(_ALONG))
-        dots = np.vstack([np.empty((0, 2)), *self.dots])
-        return np.vstack([on_lines, dots]), np.append(line_worths, np.ones(len(dots)))
 
-    def choose(self, preferred: Corner, size: QSizeF, lens: Lens) -> Corner:
-        if self.corner is not None and not self.free:
-            return self.corner
-        points, worths = self._ink()
-        x, y = points.T
-        wide, tall = size.width() + look().px(10), size.height() + look().px(8)
+class Placed(NamedTuple):
+    writing: Writing
+    box: QRectF
+    anchor: Floats | None  # where a thin line ties it to its thing, if it is so far off as to need one
+
+
+class Legend:
+    """Places the keys of one painting, after all that they name has been drawn."""
+
+    def __init__(self, lens: Lens, placement: Placement) -> None:
+        self._lens = lens
+        self._placement = placement
+        self._theme = look()
+        self._map = InkMap(placement.ink, lens, self._theme.scale)
+
+    def lay_out(self, keys: tuple[Key, ...], preferred: Corner) -> list[Placed]:
+        placement = self._placement
+        if placement.lens != self._lens:
+            placement.lens = self._lens
+            placement.spots = {}
+            placement.corner = None
+        styles = [key[1:] for key in keys]
+        spots: dict[Key, Spot | None] = {}
+        placed = []
+        for key in keys:
+            writing = self._writing((key,), is_list=False)
+            is_ambiguous = styles.count(key[1:]) > 1
+            spot = spots[key] = None if is_ambiguous else self._spot(key, _size(writing))
+            if spot:
+                box = self._kept_in_view(spot.box(_size(writing)))
+                placed.append(self._take(writing, box, spot.anchor if spot.has_leader else None))
+        placement.spots = spots
+        room = int(self._lens.height * 0.9 / (_PITCH * self._theme.scale))
+        if listed := tuple(key for key in keys if spots[key] is None)[:room]:
+            writing = self._writing(listed, is_list=True)
+            placed.append(self._take(writing, self._list_box(_size(writing), preferred), None))
+        return placed
+
+    def _writing(self, keys: tuple[Key, ...], is_list: bool) -> Writing:
+        return Writing(keys, is_list, round(self._lens.width * _WIDEST), self._theme, language())
+
+    def _spot(self, key: Key, size: QSizeF) -> Spot | None:
+        placement = self._placement
+        before = placement.spots.get(key)
+        if key in placement.spots and not placement.free:
+            return before and before.following(placement.ink)
+        strokes = strokes_like(placement.ink, self._lens, *key[1:])
+        return (
+            clear_spot(strokes, size, self._map, self._lens, self._theme.scale, before) if strokes else None
+        )
+
+    def _kept_in_view(self, box: QRectF) -> QRectF:
+        """A name may have followed its thing to the edge."""
+        box.moveLeft(min(max(box.left(), 0), self._lens.width - box.width()))
+        box.moveTop(min(max(box.top(), 0), self._lens.height - box.height()))
+        return box
+
+    def _list_box(self, size: QSizeF, preferred: Corner) -> QRectF:
+        """In the corner where it hides least."""
+        placement, margin = self._placement, self._theme.px(_MARGIN)
+
+        def box_in(corner: Corner) -> QRectF:
+            right, bottom = corner
+            left = self._lens.width - size.width() - margin if right else margin
+            top = self._lens.height - size.height() - margin if bottom else margin
+            return QRectF(QPointF(left, top), size)
 
         def hidden(corner: Corner) -> float:
-            right, bottom = corner
-            box = QRectF(right * (lens.width - wide), bottom * (lens.height - tall), wide, tall)
-            under = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
-            texts = sum(map(box.intersects, self.texts))
-            moves = corner != (self.corner or preferred)
-            return float(worths[under].sum()) + _TEXT_WORTH * texts + _MOVE_WORTH * moves
+            box = box_in(corner)
+            texts = sum(map(box.intersects, placement.ink.texts))
+            ink = self._map.under(np.array([[box.left(), box.top(), box.right(), box.bottom()]]))[0]
+            return float(ink) + _TEXT_WORTH * texts + 0.9 * (corner != (placement.corner or preferred))
 
-        self.corner = min([preferred, *itertools.product((False, True), (False, True))], key=hidden)
-        return self.corner
+        if placement.free or placement.corner is None:
+            placement.corner = min(_CORNERS, key=hidden)
+        return box_in(placement.corner)
 
-
-def draw_legend(
-    painter: QPainter,
-    keys: tuple[Key, ...],
-    lens: Lens,
-    placement: Placement,
-    preferred: Corner,
-    figure: bool,
-) -> None:
-    theme, widest = look(), lens.width * 0.6
-    keys = keys[: int(lens.height * 0.9 / (_PITCH * theme.scale))]
-    if not keys:
-        return
-    picture = (
-        None if figure else _picture(keys, theme, widest, painter.device().devicePixelRatioF(), language())
-    )
-    size = picture.deviceIndependentSize() if picture else _size(keys, theme, widest)
-    right, bottom = placement.choose(preferred, size, lens)
-    left = round(lens.width - size.width()) - theme.px(4) if right else theme.px(6)
-    top = round(lens.height - size.height()) - theme.px(4) if bottom else theme.px(2)
-    if picture:
-        painter.drawImage(QPointF(left, top), picture)
-    else:
-        _paint(painter, keys, theme, QRectF(QPointF(left, top), size))
-
-
-def draw_legend_row(painter: QPainter, keys: tuple[Key, ...], lens: Lens, figure: bool) -> None:
-    """Along the top edge, for a plot whose corners are all in use. It wraps where it has to."""
-    theme, widest = look(), lens.width * 0.4
-    left = top = 0.0
-    for key in keys:
-        picture = _picture((key,), theme, widest, painter.device().devicePixelRatioF(), language())
-        size = picture.deviceIndependentSize()
-        if left and left + size.width() > lens.width:
-            left, top = 0.0, top + size.height()
-        if figure:
-            _paint(painter, (key,), theme, QRectF(QPointF(left, top), size))
-        else:
-            painter.drawImage(QPointF(left, top), picture)
-        left += size.width()
+    def _take(self, writing: Writing, box: QRectF, anchor: Floats | None) -> Placed:
+        self._placement.ink.texts.append(box)
+        self._placement.names.append((", ".join(key[0] for key in writing.keys), box))
+        return Placed(writing, box, anchor)

@@ -14,6 +14,8 @@ from ml_explorer.common.arrays import Floats
 
 Shape = Literal["dot", "disc", "ring", "diamond", "square", "triangle", "star", "cross"]
 GROUP_SHAPES: tuple[Shape, ...] = ("dot", "triangle", "square", "diamond")
+_ANGLES = np.radians(np.arange(0, 360, 4))
+CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])  # points on the unit circle
 _CORNERS = {
     "diamond": (4, 0.0, 1.25),
     "square": (4, 0.5, 1.2),
@@ -36,6 +38,15 @@ def primitives(kind: type, values: Floats) -> Any:
     return array
 
 
+@lru_cache(64)
+def _outline(shape: Shape, radius: float) -> QPolygonF:
+    """Of a shape with corners, about the origin."""
+    count, turn, stretch = _CORNERS[shape]
+    angles = (np.arange(count) + turn) * 2 * np.pi / count
+    radii = radius * stretch * np.where((np.arange(count) % 2 == 1) & (shape == "star"), 0.45, 1)
+    return polygon_of(np.column_stack([radii * np.sin(angles), -radii * np.cos(angles)]))
+
+
 def draw_shape(painter: QPainter, at: QPointF, shape: Shape, radius: float, colour: str, paper: str) -> None:
     painter.setPen(QPen(QColor(paper), radius / 5))
     painter.setBrush(QColor(colour))
@@ -48,12 +59,7 @@ def draw_shape(painter: QPainter, at: QPointF, shape: Shape, radius: float, colo
         for way in (QPointF(radius, radius), QPointF(radius, -radius)):
             painter.drawLine(at - way * 0.8, at + way * 0.8)
     elif shape in _CORNERS:
-        count, turn, stretch = _CORNERS[shape]
-        angles = (np.arange(count) + turn) * 2 * np.pi / count
-        radii = radius * stretch * np.where((np.arange(count) % 2 == 1) & (shape == "star"), 0.45, 1)
-        painter.drawPolygon(
-            polygon_of(np.column_stack([at.x() + radii * np.sin(angles), at.y() - radii * np.cos(angles)]))
-        )
+        painter.drawPolygon(_outline(shape, radius).translated(at))
     else:
         painter.drawEllipse(at, radius, radius)
 

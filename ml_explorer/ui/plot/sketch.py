@@ -2,27 +2,27 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from copy import copy
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.model.core.scatter import Bounds
-from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.plot.brush import LINE_PITCH, Brush
 from ml_explorer.ui.plot.geometry import FARTHEST_PIXEL, Lens, Point
 from ml_explorer.ui.plot.journey import Journey
-from ml_explorer.ui.plot.legend import Key, Placement, draw_legend, draw_legend_row
+from ml_explorer.ui.plot.legend import Key, Legend, Placement, Writing
 from ml_explorer.ui.plot.mark import Kind, Mark
 from ml_explorer.ui.plot.shapes import Shape
 
 __all__ = ["LINE_PITCH", "PLATE_MARGIN", "Sketch"]
 
 PLATE_MARGIN = 4  # pixels round a text that has a background
+_RESERVED = 4  # pixels round a reserved place
 _NUMBER = re.compile(r"[−-]?\d[\d.,]*")
 Place = tuple[ArrayLike, ArrayLike]  # x and y, each a number or an array
 
@@ -55,15 +55,14 @@ class Sketch:
         self.marks: list[Mark] = []  # as they were painted
         self._journey = journey
         self._on_axes = True
-        self._brush = Brush(painter, lens, figure, self.placement)
-        # Labels keep clear of where things will end up, not of where they are passing.
-        self._passing_brush = Brush(painter, lens, figure, Placement()) if journey else self._brush
+        self._brush = Brush(painter, lens, figure)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     @property
     def in_pixels(self) -> "Sketch":
         """The same sketch, taking pixels from the top left corner."""
-        other = copy(self)
+        other = Sketch.__new__(Sketch)  # several times quicker than `copy`
+        other.__dict__.update(self.__dict__)
         other.lens = Lens.of_pixels(self.lens.width, self.lens.height)
         other._on_axes = False
         return other
@@ -72,8 +71,9 @@ class Sketch:
         self, kind: Kind, pixels: Floats, style: tuple[Any, ...], likeness: Hashable, rows: Ints | None = None
     ) -> None:
         mark = Mark(kind, pixels, style, likeness, self._on_axes, rows)
+        # Labels keep clear of where things will end up, not of where they are passing.
+        self.placement.ink.marks.append(mark)
         if self._journey:
-            self._brush.note(mark)
             mark, opacity = self._journey.on_the_way(mark)
             self._paint_passing(mark, opacity)
         else:
@@ -82,7 +82,7 @@ class Sketch:
 
     def _paint_passing(self, mark: Mark, opacity: float) -> None:
         self.painter.setOpacity(opacity)
-        self._passing_brush.paint(mark)
+        self._brush.paint(mark)
         self.painter.setOpacity(1)
 
     def end_picture(self) -> None:
@@ -152,9 +152,15 @@ class Sketch:
             points = self.lens.pixels(x, y)
         self._put("dots", points, (colour, radius, shape), (_hue(colour), shape, rows is None), rows)
 
+    def reserve(self, x: ArrayLike, y: ArrayLike) -> None:
+        """Keeps names off these places, where something was painted by other means."""
+        mark = Mark("dots", self.lens.pixels(x, y), (self.theme.paper, _RESERVED, "dot"), None, self._on_axes)
+        self.placement.ink.marks.append(mark)
+
     def image(self, image: QImage, bounds: Bounds) -> None:
         left, right, bottom, top = bounds
-        self._put("image", self.lens.pixels([left, right], [top, bottom]), (image,), image.cacheKey())
+        corners = np.array([self.lens.pixel((left, top)), self.lens.pixel((right, bottom))])
+        self._put("image", corners, (image,), image.cacheKey())
 
     def measure(self, text: str, size: float = 12, bold: bool = False) -> float:
         """A line's width in pixels."""
@@ -181,8 +187,12 @@ class Sketch:
         metrics = QFontMetricsF(font)
         pad = self.theme.px(PLATE_MARGIN) if plate else 0
         room = most or self.lens.width - 2 * pad
-        lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in text.split("\n")]
-        width = max(map(metrics.horizontalAdvance, lines)) + 2 * pad
+        lines = text.split("\n")
+        widest = max(map(metrics.horizontalAdvance, lines))
+        if widest > room:
+            lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines]
+            widest = max(map(metrics.horizontalAdvance, lines))
+        width = widest + 2 * pad
         height = font.pixelSize() * LINE_PITCH * len(lines) + pad
         x += offset[0] * self.theme.scale - anchor[0] * width
         y += offset[1] * self.theme.scale - anchor[1] * height
@@ -192,7 +202,7 @@ class Sketch:
         # A label is the same one when only its numbers have changed.
         self._put("text", np.array([[left, top]]), style, _NUMBER.sub("#", text))
         box = QRectF(left, top, width, height)
-        self.placement.texts.append(box)
+        self.placement.ink.texts.append(box)
         return box
 
     def paragraph(
@@ -209,10 +219,19 @@ class Sketch:
         self.painter.drawText(box, flags, text)
         return float(height)
 
-    def legend(
-        self, keys: Sequence[Key], right: bool = False, bottom: bool = False, in_row: bool = False
-    ) -> None:
-        if in_row:
-            draw_legend_row(self.painter, tuple(keys), self.lens, self.figure)
+    def legend(self, keys: Sequence[Key], right: bool = False, bottom: bool = False) -> None:
+        """Names what was drawn in each key's colour and symbol. The corner is for any that must be listed."""
+        for writing, box, anchor in Legend(self.lens, self.placement).lay_out(tuple(keys), (right, bottom)):
+            if anchor is not None:
+                edge = np.clip(anchor, (box.left(), box.top()), (box.right(), box.bottom()))
+                self.in_pixels.segments(tuple(anchor), tuple(edge), faded(writing.keys[0][1], 0.6), 0.8)
+            self._write(writing, box)
+
+    def _write(self, writing: Writing, box: QRectF) -> None:
+        left, top = round(box.left()), round(box.top())
+        if self.figure:
+            writing.paint(self.painter, QPointF(left, top))
             return
-        draw_legend(self.painter, tuple(keys), self.lens, self.placement, (right, bottom), self.figure)
+        stamp = writing.stamp(self.painter.device().devicePixelRatioF())
+        size = stamp.deviceIndependentSize()
+        self.in_pixels.image(stamp, (left, left + size.width(), top + size.height(), top))

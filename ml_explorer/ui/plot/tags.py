@@ -45,11 +45,12 @@ class Tags:
 
     def avoid_drawn(self, dots: bool) -> None:
         """All the text that the sketch has drawn so far, and perhaps its dots."""
-        placement = self._sketch.placement
-        self._taken += placement.texts
+        ink = self._sketch.placement.ink
+        self._taken += ink.texts
         if dots:
-            drawn = np.vstack([np.empty((0, 2)), *placement.dots])
-            self._clear_points = np.vstack([self._clear_points, drawn[-_MOST_DOTS_AVOIDED:]])
+            self._clear_points = np.vstack(
+                [self._clear_points, ink.dots(self._sketch.lens, _MOST_DOTS_AVOIDED)]
+            )
 
     def avoid_line(self, start: Point, end: Point) -> None:
         lens = self._sketch.lens

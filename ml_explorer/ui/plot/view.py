@@ -1,6 +1,7 @@
 """The pyqtgraph view of a panel: axes, zoom and pan, and one item that the panel draws on."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
@@ -10,9 +11,11 @@ from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsView
 from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.plot.axis import Axis
+from ml_explorer.ui.plot.axis import RIGHT_MARGIN, Axis
 from ml_explorer.ui.plot.framing import usable
 from ml_explorer.ui.plot.geometry import Lens, Point
+
+_lens = lru_cache(32)(Lens)  # a lens is asked for many times in a frame, and works out its scale once
 
 
 class _Canvas(QGraphicsItem):
@@ -46,7 +49,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.x_axis, self.y_axis = bottom, left
         self.box = self.plotItem.vb
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(0, theme.px(5) * axes, theme.px(8) * axes, 0)
+        self.plotItem.layout.setContentsMargins(0, theme.px(5) * axes, theme.px(RIGHT_MARGIN) * axes, 0)
         if not axes:
             self.plotItem.hideAxis("bottom")
             self.plotItem.hideAxis("left")
@@ -68,11 +71,17 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
     def _plot_area(self) -> QRect:
         return QRect(self.viewportTransform().mapRect(self._canvas.sceneBoundingRect()).toRect())
 
+    @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
-        # Qt's own item cache would do this too, but can keep part of an old axis after a resize.
-        self.x_axis.resting = self.y_axis.resting = self._plot_area().contains(event.rect())
-        super().paintEvent(event)
-        self.x_axis.resting = self.y_axis.resting = False
+        """Most frames change only the inside of the axes, which is quicker to paint without the scene."""
+        area = self._plot_area()
+        if not area.contains(event.rect()):
+            super().paintEvent(event)
+            return
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(area, self.backgroundBrush())
+            painter.setTransform(self._canvas.deviceTransform(self.viewportTransform()))
+            self._canvas.paint(painter, None)
 
     def hideEvent(self, event: object) -> None:
         self.hidden.emit()
@@ -83,7 +92,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         size = self.box.size()
         if self.box.yInverted():
             bottom, top = top, bottom
-        return Lens((left, right, bottom, top), max(size.width(), 1), max(size.height(), 1))
+        return _lens((left, right, bottom, top), max(size.width(), 1), max(size.height(), 1))
 
     def pixel_at(self, position: QPointF) -> Point:
         """From a mouse event's position."""

@@ -21,13 +21,15 @@ RUN, LESSONS, HELP = later("Steps"), later("Lessons"), later("Help")
 
 @dataclass(frozen=True)
 class Action:
+    """A command. `menu` and `text` are marked with `later`."""
+
     name: str
     menu: str  # none: a key alone
     text: str
     run: Callable[[Workbench], object]
     keys: tuple[str, ...] = ()
     enabled: Callable[[Workbench], object] = lambda window: True
-    starts_group: bool = False
+    starts_group: bool = False  # a line is drawn above it in the menu
 
 
 def _runs(window: Workbench) -> bool:

@@ -73,9 +73,8 @@ def go_to_next_miss(window: Workbench) -> None:
 def write_lesson(window: Workbench) -> None:
     from ml_explorer.ui.shell.lesson_editor import LessonEditor
 
-    editor = next(
-        (each for each in window.findChildren(LessonEditor) if each.isVisible()), None
-    ) or LessonEditor(window)
+    open_editors = [each for each in window.findChildren(LessonEditor) if each.isVisible()]
+    editor = open_editors[0] if open_editors else LessonEditor(window)
     editor.raise_()
 
 
@@ -90,21 +89,26 @@ def save(window: Workbench, ask_where: bool = False) -> None:
         document.save_copy(
             scene.but(view=scene.view.freed()), Path(window.course.lesson.name).stem or "lesson"
         )
+    elif ask_where:
+        document.save_as()
     else:
-        document.save_as() if ask_where else document.save()
+        document.save()
 
 
 def enlarge(window: Workbench) -> None:
-    shown = window.grid.shown
-    if panel := next((each for each in shown if each.name == window.grid.latest), next(iter(shown), None)):
-        window.grid.toggle_enlarged(panel.name)
-        panel.setFocus()
+    """The panel that last had the pointer or the keyboard, or else the first."""
+    grid = window.grid
+    candidates = [panel for panel in grid.shown if panel.name == grid.latest] or grid.shown
+    if candidates:
+        grid.toggle_enlarged(candidates[0].name)
+        candidates[0].setFocus()
 
 
 def next_panel(window: Workbench) -> None:
-    shown, now = window.grid.shown, next((panel for panel in window.grid.shown if panel.hasFocus()), None)
+    shown = window.grid.shown
     if shown:
-        shown[(shown.index(now) + 1) % len(shown) if now else 0].setFocus(Qt.FocusReason.TabFocusReason)
+        focused = next((place for place, panel in enumerate(shown) if panel.hasFocus()), -1)
+        shown[(focused + 1) % len(shown)].setFocus(Qt.FocusReason.TabFocusReason)
 
 
 def reset_zoom(window: Workbench) -> None:
@@ -115,11 +119,9 @@ def reset_zoom(window: Workbench) -> None:
 
 def add_row(window: Workbench) -> None:
     """In the middle of the fit panel, or else at the columns' means."""
-    store, fit = (
-        window.store,
-        next((p for p in window.grid.shown if isinstance(p, FitPanel) and p.ready), None),
-    )
+    store = window.store
     scene = store.history.scene
+    fit = next((panel for panel in window.grid.shown if isinstance(panel, FitPanel) and panel.ready), None)
     if fit and store.up_to_date:
         middle = fit.lens.data((fit.lens.width / 2, fit.lens.height / 2))
         store.edit(_("Add points"), fit.with_point(scene, middle, middle))
@@ -132,8 +134,10 @@ def step(window: Workbench, by: int) -> None:
     """The clicker: through the lesson, or else through the descent."""
     if window.presenter.blank.isVisible():
         window.presenter.blank.lift()
+    elif window.course.lesson and by > 0:
+        window.course.forward()
     elif window.course.lesson:
-        window.course.forward() if by > 0 else window.course.back()
+        window.course.back()
     else:
         window.playback.step_by(by)
 

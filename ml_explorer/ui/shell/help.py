@@ -36,14 +36,17 @@ def show_keys(window: QWidget, commands: list[tuple[tuple[str, ...], str]]) -> N
         )
         for keys, text in commands
     ]
-    table, sheet, scroll, dialog = QGridLayout(), QWidget(), QScrollArea(), QDialog(window)
+    table = QGridLayout()
     for place, (keys, text) in enumerate(lines):
         table.addWidget(label(keys, bold=True), place, 0)
         table.addWidget(label(_(text), wrap=True), place, 1)
     table.setColumnStretch(1, 1)
+    sheet = QWidget()
     sheet.setLayout(table)
+    scroll = QScrollArea()
     scroll.setWidget(sheet)
     scroll.setWidgetResizable(True)
+    dialog = QDialog(window)
     dialog.setWindowTitle(_("Keys and gestures"))
     dialog.setLayout(column(scroll, row(None, button(_("Close"), dialog.reject)), margin=10))
     dialog.resize(min(look().px(720), window.width()), int(window.height() * 0.9))

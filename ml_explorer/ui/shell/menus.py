@@ -33,7 +33,9 @@ _WANTED_BY_CONTROLS = {"next", "previous", "first", "last"}
 
 
 def _with_mnemonic(title: str) -> str:
-    letter, shown = "x" if title == EXPORT else title[0], _(title)
+    """The translated title, with the letter of the English one marked for Alt. Edit has taken E."""
+    letter = "x" if title == EXPORT else title[0]
+    shown = _(title)
     return shown.replace(letter, f"&{letter}", 1) if letter in shown else f"{shown}(&{letter.upper()})"
 
 
@@ -122,6 +124,7 @@ class Menus(QObject):
             action.toggled.connect(partial(self._choose, key))
 
     def refresh(self) -> None:
+        """Enables what can be done now. A command yields its key to a control that needs it."""
         window, focus = self._window, QApplication.focusWidget()
         if window.store.frozen:
             return

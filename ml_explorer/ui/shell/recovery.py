@@ -61,7 +61,7 @@ class Recovery(QObject):
         )
 
     def _copy_soon(self) -> None:
-        if not self._timer.isActive() and self._unsaved_work() != self._copied:
+        if not (self._timer.isActive() or self._store.frozen) and self._unsaved_work() != self._copied:
             self._timer.start()
 
     def _make_own_place(self) -> None:

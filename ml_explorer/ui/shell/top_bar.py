@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QWidget
 
 from ml_explorer.common.text import _
@@ -58,6 +58,7 @@ class TopBar(QWidget):
         self._free.setLayout(row(self.lessons, self.data, tab_row, self.views, gap=8))
         self._line = row(self._free, None, self.transport, self.navigator, self.aside, self.present)
         self._line.setStretchFactor(self.transport, 20)
+        self.navigator.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Preferred)
         self._lines = column(self._line, gap=0)
         self._lines.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._lines)
@@ -109,7 +110,8 @@ class TopBar(QWidget):
         others = (self._line.itemAt(place) for place in range(self._line.count()))
         movable = (self.controls, self.activity)
         taken = [item for item in others if item and item.widget() not in movable and not item.isEmpty()]
-        return self.width() - sum(item.minimumSize().width() + self._line.spacing() for item in taken)
+        sizes = [item.minimumSize() if item.widget() is self.transport else item.sizeHint() for item in taken]
+        return self.width() - sum(size.width() + self._line.spacing() for size in sizes)
 
     def _place_controls(self) -> None:
         """On the line of the buttons if they fit there, and otherwise above it."""
@@ -141,5 +143,6 @@ class TopBar(QWidget):
         self.activity.setVisible(self.activity.is_wanted)
 
     @guarded()
-    def resizeEvent(self, event: object) -> None:
-        self._place_controls()
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._place_controls()

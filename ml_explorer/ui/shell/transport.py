@@ -1,6 +1,6 @@
 """Play, step and scrub."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QLayout, QSizePolicy, QSlider, QWidget
 
 from ml_explorer.common.text import _
@@ -70,7 +70,11 @@ class Transport(QWidget):
 
     @guarded()
     def resizeEvent(self, event: object) -> None:
-        """On a narrow screen the extras give way."""
+        # Not at once: showing a widget lays the window out again, in the middle of this layout.
+        QTimer.singleShot(0, self, self._fit_extras)
+
+    def _fit_extras(self) -> None:
+        """On a narrow screen they give way."""
         self.counter.setVisible(self.width() > look().px(_WIDTH_FOR_COUNTER))
         self._first.setVisible(self.width() > look().px(_WIDTH_FOR_ENDS))
         self._last.setVisible(self.width() > look().px(_WIDTH_FOR_ENDS))

@@ -27,6 +27,7 @@ from ml_explorer.ui.shell.sidebar import Sidebar
 from ml_explorer.ui.shell.status import StatusStrip
 from ml_explorer.ui.shell.top_bar import TopBar
 from ml_explorer.ui.shell.touch import touch_styles
+from ml_explorer.ui.shell.welcome import Welcome, WelcomeBand
 from ml_explorer.ui.shell.workbench import Workbench
 
 
@@ -37,6 +38,7 @@ class MainWindow(Workbench):
         super().__init__(scene, source, language)
         self.recovery = Recovery(self.store, self, self.document, self.draft)
         self.console: Console | None = None
+        self.welcome = Welcome(self)
         self._may_close = False
         self.setAcceptDrops(True)
         self.setMinimumSize(QSize(800, 480).boundedTo(room_on(self.screen())))
@@ -79,7 +81,8 @@ class MainWindow(Workbench):
         self.sidebar = Sidebar(self.store)
         self.hand_tools = HandTools(self, self.commands)
         self.top_bar.add_tools(self.hand_tools)
-        self.grid, self.status = PanelGrid(self.store), StatusStrip(self.store)
+        self.grid = PanelGrid(self.store)
+        self.status = StatusStrip(self.store)
         self.grid.enlarged = enlarged
         self.reader.fit_beside_plots(self.width())
         self.rearranging = Rearranging(self.grid, self.store)
@@ -94,6 +97,7 @@ class MainWindow(Workbench):
         self.presenter.blank.raise_()
         self.presenter.halo.raise_()
         self.sidebar.show_scene()
+        self.welcome_band.refresh()
         self._show_state()
         self.store.view_changed.emit()
         self.grid.setFocus()
@@ -108,8 +112,11 @@ class MainWindow(Workbench):
             self.console.follow()
 
     def _lay_out(self) -> QBoxLayout:
-        middle = row(self.reader, self.sidebar, self.grid, gap=8)
-        middle.setStretchFactor(self.grid, 1)
+        self.welcome_band = WelcomeBand(self.welcome)
+        stage = column(self.welcome_band, self.grid, gap=0)
+        stage.setStretchFactor(self.grid, 1)
+        middle = row(self.reader, self.sidebar, stage, gap=10)
+        middle.setStretchFactor(stage, 1)
         self._rows = column(self.top_bar, self.band, middle, self.status, gap=3)
         self._rows.setContentsMargins(QMargins(*map(look().px, (6, 4, 6, 3))))
         self._rows.setStretchFactor(middle, 1)
@@ -169,7 +176,10 @@ class MainWindow(Workbench):
             self.console.hide()
         self.playback.pause()
         for drawing in self.findChildren(Slices):
-            drawing.finish() if drawing.parent() is self else drawing.stop()
+            if drawing.parent() is self:  # an export that is under way
+                drawing.finish()
+            else:
+                drawing.stop()
         self.store.runner.close()
         self.recovery.close()
         self.closed.emit()

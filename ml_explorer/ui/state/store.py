@@ -47,6 +47,7 @@ class Store(QObject):
         self.selection: Ints = NO_ROWS
         self.ghost: Floats | None = None  # what the pointer stands for, which other panels preview
         self.spotlight = ""  # what a lesson points at: a control, a panel or "panel:landmark"
+        self.invitation = ""  # words beside that landmark, marked with `later`
 
     def edit(self, label: str, scene: Scene, merge: bool = False) -> None:
         """Makes `scene` a step of the history. `merge` folds a repeat of the last edit into its step."""

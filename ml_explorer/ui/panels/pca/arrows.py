@@ -13,10 +13,10 @@ from ml_explorer.common.text import _
 from ml_explorer.model.pca.pair import Pair, direction
 from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.panels.pca.shared import HANDLE_RADIUS, point_of, round_scale
+from ml_explorer.ui.plot.shapes import CIRCLE
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import Tags
 
-CIRCLE = np.array([direction(angle) for angle in range(0, 360, 4)])
 # While λ₁ is between these, u, Σu and the cloud can all be seen at one scale. Otherwise each arrow is
 # multiplied by a round number, which its name gives.
 _LEAST_VARIANCE = 0.1

@@ -23,7 +23,7 @@ from ml_explorer.model.pca.products import chosen_entry
 from ml_explorer.ui.kit.theme import faded, look, mixed
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.pca import rectangles
-from ml_explorer.ui.panels.pca.arrows import CIRCLE, Arrows
+from ml_explorer.ui.panels.pca.arrows import Arrows
 from ml_explorer.ui.panels.pca.shared import (
     GAP,
     degrees,
@@ -41,6 +41,7 @@ from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
+from ml_explorer.ui.plot.shapes import CIRCLE
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import Tags
 from ml_explorer.ui.state.store import Store
@@ -277,11 +278,6 @@ class AxisPanel(ScatterPanel):
                 faces_u = direction(shown.best_angle + 90 * place) @ u > 1e-6
                 names.append((-radius if faces_u else radius, pair_component_name(self.solution, place)))
         return names
-
-    def mark(self, sketch: Sketch, spot: Point, colour: str, radius: float) -> None:
-        """A thin ring, since a thick one would hide most of u."""
-        x, y = (sketch.lens.pixel(spot) + sketch.theme.px(radius) * CIRCLE).T
-        sketch.in_pixels.polygon(x, y, outline=colour, width=2.2)
 
     def hint_columns(self) -> tuple[str, ...]:
         return pair(self.solution).names

@@ -16,7 +16,7 @@ from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.sketch import Sketch
 
 _TINT = 0.55  # so that ink is readable on every cell
-_FONT_SIZES = (17, 14, 12, 11, 10, 9)
+_FONT_SIZES = (17, 14, 12, 11, 10)
 _LONGEST_NAME = 60
 # In pixels at the theme's scale 1.
 LOWEST_ROW = 11  # with a number in it

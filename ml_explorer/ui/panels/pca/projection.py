@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QRectF
 
 from ml_explorer.common.numbers import percent, short
 from ml_explorer.common.text import _, later
@@ -18,7 +17,7 @@ from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
 from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.framing import union
-from ml_explorer.ui.plot.geometry import Lens, Point
+from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.shapes import GROUP_SHAPES, Shape
@@ -27,7 +26,6 @@ from ml_explorer.ui.plot.tags import Tags
 
 LONGEST_CLASS_NAME = 16
 _LONGEST_NAME = 24
-_LEGEND_PITCH = 17  # pixels
 _ARROW_REACH = 0.9  # of the way to the nearest edge of the view
 
 
@@ -46,24 +44,9 @@ def group_styles(grouped: Groups) -> Styles:
     return Styles(colours, [*shapes, "cross"], grouped.codes)
 
 
-def _draw_legend(sketch: Sketch, grouped: Groups, styles: Styles) -> QRectF:
-    """At the top right, in as many columns as the height calls for. Gives the room it took."""
-    theme = sketch.theme
+def _group_keys(grouped: Groups, styles: Styles) -> list[Key]:
     titles = [one_line(str(title))[:_LONGEST_NAME] for title in grouped.titles]
-    keys: list[Key] = list(zip([*titles, _("other")], styles.colours, styles.shapes, strict=False))
-    lines_that_fit = max(int(sketch.lens.height * 0.9 / theme.px(_LEGEND_PITCH)), 1)
-    columns = max(math.ceil(len(keys) / lines_that_fit), 1)
-    lines = max(math.ceil(len(keys) / columns), 1)
-    left = sketch.lens.width
-    for first in reversed(range(0, len(keys), lines)):
-        some = keys[first : first + lines]
-        Sketch(sketch.painter, Lens.of_pixels(left, sketch.lens.height), sketch.figure).legend(
-            some, right=True
-        )
-        left -= max(sketch.measure(text, 11.5) for text, _colour, _shape in some) + theme.px(35)
-        if left < sketch.lens.width / 3:
-            break
-    return QRectF(left, 0, sketch.lens.width - left, theme.px(_LEGEND_PITCH * lines + 6))
+    return list(zip([*titles, _("other")], styles.colours, styles.shapes, strict=False))
 
 
 class ProjectionPanel(ScatterPanel):
@@ -138,8 +121,6 @@ class ProjectionPanel(ScatterPanel):
         point = self._made_up_point()
         if point:
             tags.avoid_dot(point, HANDLE_RADIUS)
-        if grouped and styles:
-            tags.avoid_box(_draw_legend(sketch, grouped, styles))
         arrows = self._draw_arrows(sketch, tags)
         if grouped and styles:
             self._draw_means(tags, grouped, styles)
@@ -150,6 +131,8 @@ class ProjectionPanel(ScatterPanel):
         if point:
             sketch.dots(*point, theme.paper, HANDLE_RADIUS - 1)
             draw_handle(sketch, point, theme.current)
+        if grouped and styles and class_means(self.solution) is None:  # the means are names already
+            sketch.legend(_group_keys(grouped, styles), right=True)
 
     def _draw_means(self, tags: Tags, grouped: Groups, styles: Styles) -> None:
         means = class_means(self.solution)

@@ -129,6 +129,9 @@ class Tiles:
         write(sketch, under, text, colour, 11, bold=bold)
 
 
+_SMALLEST_TYPE = 10
+
+
 def write(
     sketch: Sketch,
     box: QRectF,
@@ -144,7 +147,11 @@ def write(
     painter.setPen(colour)
     metrics = painter.fontMetrics()
     if (width := metrics.horizontalAdvance(text)) > box.width():
-        painter.setFont(sketch.theme.font(max(size * box.width() / width - 0.6, 0.75 * size), bold))
+        painter.setFont(
+            sketch.theme.font(
+                max(size * box.width() / width - 0.6, 0.75 * size, min(size, _SMALLEST_TYPE)), bold
+            )
+        )
         metrics = painter.fontMetrics()
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
         width = metrics.horizontalAdvance(text)

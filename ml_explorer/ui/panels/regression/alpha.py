@@ -41,7 +41,7 @@ class _MarkedBar(QSlider):
             x = handle / 2 + self.share * (self.width() - handle)
             with QPainter(self) as painter:
                 painter.fillRect(
-                    QRectF(x - theme.scale, middle - theme.px(10), 2 * theme.scale, theme.px(20)),
+                    QRectF(x - theme.scale, middle - theme.px(8), 2 * theme.scale, theme.px(13)),
                     QColor(theme.warning),
                 )
                 painter.fillRect(
@@ -59,7 +59,7 @@ class AlphaField(Slider):
     def __init__(self, store: Store) -> None:
         self._marked = _MarkedBar(Qt.Orientation.Horizontal)
         self._marked.setStyleSheet(
-            f"QSlider {{ min-height: {look().px(40) + look().target(16) - look().px(16)}px; }}"
+            f"QSlider {{ min-height: {look().px(42) + look().target(16) - look().px(16)}px; }}"
         )
         super().__init__(
             store, later("Learning rate α"), "descent.alpha", log_stops(1e-4, 10), bar=self._marked

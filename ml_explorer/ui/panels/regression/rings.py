@@ -18,6 +18,7 @@ from ml_explorer.ui.plot.sketch import Sketch
 # Where the rings cross the way from the minimum to the plot's highest corner, from the outside in.
 _SHARES = (np.arange(9, 0, -1) / 9.6) ** 1.45
 _COSINES = np.cos(np.append(np.linspace(0, np.pi, 49), np.linspace(np.pi, 0, 49)))
+_RAY = np.linspace(0, 1, 60)  # from the minimum outwards, along which the rings are found
 _SIDES = np.repeat([1, -1], 49)
 _OVERHANG = 5  # pixels past the edge of the plot, to which a ring is followed
 _ROUND = 0.7  # the flatter slope over the steeper, from which rings count as round
@@ -29,7 +30,7 @@ _LABEL_SPACING = 22  # pixels
 def _colours(ends: tuple[str, str], line: str) -> list[tuple[str, str]]:
     """Each ring's fill and outline, from the outside in."""
     fills = [mixed(ends[1], ends[0], (place + 1) / len(_SHARES)) for place in range(len(_SHARES))]
-    return [(fill, mixed(fill, line, 0.5)) for fill in fills]
+    return [(fill, mixed(fill, line, 0.7)) for fill in fills]
 
 
 def band_colours(theme: Theme) -> list[str]:
@@ -97,20 +98,22 @@ class Rings(ABC):
         if way @ (lens.pixel(away_from) - self._centre_pixel) > 0:
             way = -way
         farthest = np.hypot(*(self._corner_pixels - self._centre_pixel).T).max()
-        ray = np.linspace(0, farthest, 200)
+        ray = farthest * _RAY
         rises_on_ray = self.rise_at(lens.points(self._centre_pixel + ray[:, None] * way))
         rises = self._rises[::-1]
         distances = np.interp(rises**0.5, rises_on_ray**0.5, ray, right=np.inf)
         last = 0.0
-        for rise, distance in zip(rises.tolist(), distances.tolist(), strict=True):
-            x, y = self._centre_pixel + way * distance
-            if not (0 < x < lens.width and 10 < y < lens.height - 10):
+        plates = band_colours(sketch.theme)[::-1]  # a gap in the ring, as on a hiker's map
+        for rise, distance, plate in zip(rises.tolist(), distances.tolist(), plates, strict=False):
+            x, y = (self._centre_pixel + way * distance).tolist()
+            is_far_enough = distance - last > sketch.theme.px(_LABEL_SPACING)
+            if not (is_far_enough and 0 < x < lens.width and 10 < y < lens.height - 10):
                 continue
-            text = short(self._floor + rise, 3)
+            text = short(float(f"{self._floor + rise:.3g}"), 3)
             half = sketch.measure(text, _LABEL_SIZE) / 2 + 4
             clear = distance - last > 2 * half * abs(way[0]) + sketch.theme.px(_LABEL_SPACING)
             if clear and half < x < lens.width - half:
-                sketch.text((x, y), text, sketch.theme.ink, _LABEL_SIZE)
+                sketch.text((x, y), text, sketch.theme.data, _LABEL_SIZE, plate=plate)
                 last = distance
 
 

@@ -129,6 +129,7 @@ def draw_dots(
         for (x, y, _near), choice in zip(seen.tolist(), looks.tolist(), strict=True):
             sketch.dots(x, y, *choices[choice])
         return
+    sketch.reserve(seen[:, 0], seen[:, 1])
     ratio = painter.device().devicePixelRatioF()
     size = round(radius * theme.scale * theme.weight * ratio, 1)
     stamps = _stamps(tuple(styles.colours), tuple(styles.shapes), size, theme)

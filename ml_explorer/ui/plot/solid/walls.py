@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF
+from PySide6.QtGui import QColor, QFontMetricsF, QTransform
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.ui.kit.theme import mixed
@@ -103,6 +103,7 @@ class Walls:
                 outward = -outward
             reach = _draw_numbers(sketch, self._rulers[axis], start, end, outward, taken)
             _draw_name(sketch, self._rulers[axis].name, (start + end) / 2 + reach * outward, outward, length)
+        sketch.placement.ink.texts += taken
 
 
 def _draw_numbers(
@@ -150,5 +151,8 @@ def _draw_name(sketch: Sketch, name: str, at: Floats, outward: Floats, length: f
     painter.save()
     painter.translate(x, y)
     painter.rotate(angle)
-    painter.drawText(QPointF(-metrics.horizontalAdvance(shown) / 2, metrics.capHeight() / 2), shown)
+    half = metrics.horizontalAdvance(shown) / 2
+    painter.drawText(QPointF(-half, metrics.capHeight() / 2), shown)
     painter.restore()
+    turned = QTransform().translate(x, y).rotate(angle)
+    sketch.placement.ink.texts.append(turned.mapRect(QRectF(-half, -inset, 2 * half, 2 * inset)))

@@ -163,7 +163,7 @@ class ClassifyingFitPanel(FitPanel):
 
     def draw_keys(self, sketch: Sketch, keys: list[Key]) -> None:
         if self.plane:
-            sketch.legend(sorted(keys, key=lambda key: key[2] not in SHAPES), in_row=True)
+            sketch.legend(sorted(keys, key=lambda key: key[2] not in SHAPES))
         else:
             super().draw_keys(sketch, keys)
 

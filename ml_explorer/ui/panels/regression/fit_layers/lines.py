@@ -1,5 +1,7 @@
 """The line of the current step, the best one, and the one that the pointer stands for in another panel."""
 
+import numpy as np
+
 from ml_explorer.common.notation import rewritten
 from ml_explorer.common.text import _
 from ml_explorer.model.core.scene import Scene
@@ -12,16 +14,16 @@ from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 
-_WIDTH = 2.6  # of both lines: where they coincide, the dashes of one alternate cleanly with the other
+_MEETING = 4  # pixels, within which two lines would look like one
+_WIDTH_WHEN_MET = 7.5
+_WIDTH = 2.6
 
 
 def _draw_current(sketch: Sketch, picture: FitPicture) -> list[Key]:
     for line in picture.lines:
         if line.group and picture.panel.scatter().large:  # or it would be lost in a cloud of its own colour
-            sketch.curve(picture.x, line.along(picture.now, picture.x), sketch.theme.paper, 2 * _WIDTH)
-        sketch.curve(
-            picture.x, line.along(picture.now, picture.x), line.group_colour or sketch.theme.current, _WIDTH
-        )
+            sketch.curve(picture.x, line.heights, sketch.theme.paper, 2 * _WIDTH)
+        sketch.curve(picture.x, line.heights, line.group_colour or sketch.theme.current, _WIDTH)
     if picture.lines[0].group and not picture.others_vary:
         return []  # the groups' own keys say enough
     name = _("h(x), others at their means") if picture.others_vary else rewritten("h(x)")
@@ -38,7 +40,12 @@ def _draw_best(sketch: Sketch, picture: FitPicture) -> list[Key]:
     if fit.separable != "no":  # a steeper curve is always better
         return []
     heights = picture.along(fit.hypothesis, picture.x)
-    sketch.curve(picture.x, heights, picture.group_colour or sketch.theme.best, _WIDTH, dashed=True)
+    colour = picture.group_colour or sketch.theme.best
+    apart = np.abs(heights - picture.heights).max(initial=0) * abs(sketch.lens.scale[1])
+    if apart < sketch.theme.px(_MEETING):  # it lies under the current line, so it has to show on both sides
+        sketch.curve(picture.x, heights, faded(colour, 0.45), _WIDTH_WHEN_MET, dashed=True)
+    else:
+        sketch.curve(picture.x, heights, colour, _WIDTH, dashed=True)
     return [(_("best fit"), sketch.theme.muted if picture.group else sketch.theme.best, "dash")]
 
 

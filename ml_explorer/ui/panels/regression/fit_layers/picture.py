@@ -44,6 +44,11 @@ class FitPicture:
         return hypothesis_at(self.solution, self.panel.store.step)
 
     @cached_property
+    def heights(self) -> Floats:
+        """Of the current line, at each `x`."""
+        return self.along(self.now, self.x)
+
+    @cached_property
     def x_place(self) -> int:
         """Which of the model's inputs is on the axis."""
         return self.scene.model.inputs.index(x_name(self.scene))

@@ -9,12 +9,12 @@ from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.runs import run
-from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.tags import label
 
 
 def _wanted(scene: Scene) -> bool:
@@ -38,8 +38,7 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     colour = theme.best if picture.scene.view.best_fit else theme.current
     sketch.segments((spot[0], sketch.lens.bounds[2]), spot, colour, 1, dashed=True)
     sketch.dots(*spot, colour, 6, "diamond")
-    plate = faded(theme.paper, 0.8)
-    sketch.text(spot, short(spot[1]), colour, anchor=(1, 1), offset=(-8, -6), bold=True, plate=plate)
+    label(sketch, [spot], short(spot[1]), colour, (-1, 1), 12.5)
     return []
 
 

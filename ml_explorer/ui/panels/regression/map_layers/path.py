@@ -17,20 +17,13 @@ from ml_explorer.ui.plot.sketch import Sketch
 _WAY_OUT = 1.4  # times as far from 0 as its tail is the head of the arrow
 
 
-def _shows_working(picture: MapPicture) -> bool:
-    """Then the legend is kept for that, or it would cover it."""
-    view = picture.solution.scene.view
-    return view.gradient_field or view.step_parts or view.bowl_axes
-
-
 def _draw_descent(sketch: Sketch, picture: MapPicture) -> list[Key]:
     theme, path = sketch.theme, picture.path
     if not picture.solution.scene.view.path:
         sketch.dots(*picture.spot(picture.theta), theme.current, HEAD_RADIUS)
         return [(moved_vector(picture.model), theme.current, "dot")]
     draw_lead(sketch, path.thetas[:, picture.pair], picture.now, path.status == "diverged")
-    keys: list[Key] = [(_("start"), theme.ink, "ring"), (_("this step"), theme.current, "dot")]
-    return [] if _shows_working(picture) else keys
+    return [(_("start"), theme.ink, "ring")]
 
 
 def _way_out(picture: MapPicture) -> tuple[Point, Point] | None:
@@ -65,7 +58,7 @@ def _draw_minimum(sketch: Sketch, picture: MapPicture) -> list[Key]:
     if not picture.objective.attained:
         return _draw_way_out(sketch, picture)
     sketch.dots(*picture.spot(picture.objective.best), sketch.theme.best, 5.5, "star")
-    return [] if _shows_working(picture) else [(_("minimum"), sketch.theme.best, "star")]
+    return [(_("minimum"), sketch.theme.best, "star")]
 
 
 PATH = Layer(_draw_descent)
