@@ -274,3 +274,27 @@ def test_a_far_value_is_drawn_at_its_distance_and_not_at_the_edge(opened):
     drawn = (drawing.one("dots", colour=look().data).pixels[0, 0] - (left + right) / 2) / ((right - left) / 2)
     assert "mean ± 7 σ" in drawing.words
     assert 7 * drawn == pytest.approx((far[0] - far.mean()) / far.std())
+
+
+def test_a_lesson_can_keep_the_covariance_to_itself(opened):
+    app = opened("cloud", "axis", axis=False)
+    assert "covariance" in app.panel("axis").caption_line.text
+    app.change(pca={"caption": False})
+    assert app.panel("axis").caption_line.text == ""
+
+
+def test_the_heading_speaks_of_an_axis_only_while_there_is_one(opened):
+    app = opened("cloud", "axis")
+    assert app.panel("axis").heading.text == "Find the axis"
+    app.change(pca={"axis": False})
+    assert app.panel("axis").heading.text == "Two columns"
+
+
+def test_across_points_on_one_line_the_variance_is_written_as_zero(opened):
+    app = opened(dataset(x1=[1, 2, 4], x2=[1, 2, 4]), "axis", angle=135.0)
+    assert "variance along u: 0 " in app.panel("axis").caption_line.text
+
+
+def test_the_cloud_in_space_has_the_titles_of_its_columns(opened):
+    app = opened("penguins", "space")
+    assert "bill length, standardised" in record(app.panel("space")).words

@@ -5,7 +5,7 @@ from ml_explorer.model.core.scene import Scene
 _DISPLAY_SETTINGS = {
     "pca": (
         *("centre", "snap", "axis", "projections", "sigma_u", "ellipse", "eigenvectors", "regression"),
-        *("pull", "products", "entry", "turn", "drop"),
+        *("pull", "caption", "products", "entry", "turn", "drop"),
         *("plane", "colour", "of_scores", "arrows", "means", "row"),
     ),
     "matrices": ("operation", "lit", "lit_equation", "progress"),

@@ -106,7 +106,9 @@ class Pair:
     def variance_along(self, degrees: ArrayLike) -> Floats:
         """uᵀΣu, by way of the eigenvalues so that it is never negative."""
         turn = np.radians(np.asarray(degrees, np.float64) - self.best_angle)
-        variance: Floats = self.eigenvalues[0] * np.cos(turn) ** 2 + self.eigenvalues[1] * np.sin(turn) ** 2
+        along = np.cos(turn)
+        along = np.where(np.abs(along) < math.radians(_SAME_ANGLE), 0.0, along)  # cos 90° is not quite 0
+        variance: Floats = self.eigenvalues[0] * along**2 + self.eigenvalues[1] * np.sin(turn) ** 2
         return variance
 
     def sideways_pull(self, degrees: float) -> float:

@@ -32,6 +32,7 @@ class Pca(Settings, frozen=True):
     ellipse: bool = True
     eigenvectors: bool = True
     regression: bool = False  # the least-squares line, with its vertical errors
+    caption: bool = True  # off: no figures above the plot, where they would give an answer away
     products: bool = False  # each point's product of deviations, as a signed rectangle
     entry: Literal["xx", "xy", "yx", "yy"] | None = None  # of the pair's Σ, lit and drawn; None draws "yx"
 

@@ -49,7 +49,7 @@ from ml_explorer.ui.state.store import Store
 _DEVIATIONS = 2  # the ellipse's radius
 _MOST_MARKED = 150  # rows that show their projection, error or rectangle
 _MOST_AVOIDED = 30  # rows that a name keeps clear of; among more it would find no place
-_NEAR_ORIGIN = 6  # in radii of the ellipse: a cloud this close keeps the origin in view
+_NEAR_ORIGIN = 4  # in radii of the ellipse: a cloud this close keeps the origin in view
 _SHORTEST_EIGENVECTOR = 4  # pixels
 
 
@@ -77,6 +77,9 @@ class AxisPanel(ScatterPanel):
         super().__init__(store)
         self.snap_tool = self.add_tool(_("Snap"), _("Keep u on the direction of most variance"))
         self.snap_tool.clicked.connect(self._snap)
+
+    def shown_title(self) -> str:
+        return _(self.title) if self.scene.pca.axis else _("Two columns")
 
     def _snap(self, on: bool) -> None:
         scene = self.store.scene.but(pca={"snap": on})
@@ -140,6 +143,8 @@ class AxisPanel(ScatterPanel):
     def caption(self) -> list[Span]:
         theme = look()
         shown = pair(self.solution)
+        if not self.scene.pca.caption:
+            return []
         if self.scene.pca.products:
             return self._products_caption()
         if not self.scene.pca.axis:

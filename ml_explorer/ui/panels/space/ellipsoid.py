@@ -67,10 +67,12 @@ class Ellipsoid(Content):
         return steady_camera(box, pose.turn, pose.tilt, lens)
 
     def titles(self) -> tuple[Title, ...]:
-        columns = map(self._scene.data.column, self.points.names)
+        data = self._scene.data
+        names = self.points.names
         if self._triple.standardised:
-            return tuple((_("{name}, standardised").format(name=each.name), "number") for each in columns)
-        return tuple((each.name, ticks_of(each)) for each in columns)
+            pattern = _("{name}, standardised")
+            return tuple((pattern.format(name=data.title(name, unit=False)), "number") for name in names)
+        return tuple((data.title(name), ticks_of(data.column(name))) for name in names)
 
     def styles(self) -> Styles:
         return group_styles(self._groups) if self._groups else Styles([look().data])
