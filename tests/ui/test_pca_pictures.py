@@ -115,7 +115,7 @@ def test_the_signed_areas_average_to_the_lit_entry(opened, entry, row, column, l
     square = drawing.in_data(drawing.one("polygon", outline=look().current))
     assert (square[2] - square[0]).prod() == pytest.approx(expected)
     assert f"Σ{'₁₂'[row]}{'₁₂'[column]} =" in app.panel("axis").caption_line.text
-    assert figures(app.solution, ["negative_products"]) == {"negative_products": len(negative)}
+    assert figures(app.solution, ["negative_products"])["negative_products"] == len(negative)
     lit = QPointF(*app.panel("covariance").landmarks()["cell"])
     (written,) = (each.text for each in record(app.panel("covariance")).texts if each.box.contains(lit))
     assert float(written.replace("−", "-")) == pytest.approx(expected, rel=0.01)
