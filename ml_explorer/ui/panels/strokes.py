@@ -104,8 +104,8 @@ class Stroke:
         if not found:
             return None
         along = np.linspace(0, 1, len(found[0]))[:, None]
-        pixels: Floats = (1 - along) * found[0] + along * found[-1]
-        return pixels.clip(-FARTHEST_PIXEL, FARTHEST_PIXEL)
+        blended: Floats = (1 - along) * found[0] + along * found[-1]
+        return blended.clip(-FARTHEST_PIXEL, FARTHEST_PIXEL)
 
     def fence(self, grid: PanelGrid) -> QRect | None:
         """Drawn within one panel, it stays within it when the plot is zoomed."""
