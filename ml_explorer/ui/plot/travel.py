@@ -34,6 +34,7 @@ class Travel(QObject):
             return
         self._journey = Journey(self.picture)
         self._subject = subject
+        self._view.repaint_only_when_asked(True)
         self.motion.restart()
         self._move_on()
 
@@ -43,7 +44,7 @@ class Travel(QObject):
             self._journey = None
             self.motion.stop()
             self._view.number_axes(self._view.lens.bounds)
-            self._view.redraw()
+            self._view.repaint_only_when_asked(False)
 
     def _forget(self) -> None:
         self.arrive()

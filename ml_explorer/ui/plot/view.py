@@ -102,6 +102,12 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
     def show_bounds(self, bounds: Bounds) -> None:
         self.box.setRange(xRange=usable(*bounds[:2]), yRange=usable(*bounds[2:]), padding=0)
 
+    def repaint_only_when_asked(self, on: bool) -> None:
+        """Left to itself, each view with new ticks has the window painted again, several times a frame."""
+        modes = QGraphicsView.ViewportUpdateMode
+        self.setViewportUpdateMode(modes.NoViewportUpdate if on else modes.MinimalViewportUpdate)
+        self.viewport().update()
+
     def number_axes(self, bounds: Bounds) -> None:
         """Only the ticks change: `lens`, and so every gesture, keeps to the bounds that were shown."""
         for axis, ends in ((self.x_axis, bounds[:2]), (self.y_axis, bounds[2:])):
