@@ -147,8 +147,6 @@ class CostPanel(PlotPanel):
             text = "↑ " + _("off the chart")
             sketch.text(at, text, theme.current, anchor=(0.5, 0), bold=True, plate=theme.paper)
         sketch.dots(path.steps[now], heights[now], theme.current, 6.5)
-        if floor is not None:
-            keys.append((_("minimum"), theme.best, "dash"))
         sketch.legend(keys, right=True)
 
     def landmarks(self) -> dict[str, Point]:

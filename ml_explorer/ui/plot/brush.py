@@ -15,9 +15,8 @@ from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen, polygon_of, primi
 LINE_PITCH = 1.35  # of text, in font sizes
 _WIDE_INK = 5000  # pixels of wide line that one curve may use on screen; the rest is drawn as a hairline
 _WIDE_INK_IN_A_FIGURE = 100_000
-_FEWEST_STAMPED = 4  # dots
 _BOX_OVERHANG = 4  # pixels
-_FEWEST_IN_AN_ARRAY = 16  # segments; fewer are quicker as a list
+_FEWEST_IN_AN_ARRAY = 16  # segments or dots; fewer are quicker without one
 _BOLD_FROM = 1.4  # the thickness from which hairlines are made bolder
 
 
@@ -139,13 +138,18 @@ class Brush:
         painter = self._painter
         radius *= self.thickness
         points = self._in_view(points, radius)
-        one_by_one = self._figure or len(points) < _FEWEST_STAMPED
-        if one_by_one or painter.paintEngine().type() != QPaintEngine.Type.Raster:
+        if self._figure or painter.paintEngine().type() != QPaintEngine.Type.Raster:
             for x, y in points.tolist():
                 draw_shape(painter, QPointF(x, y), shape, radius, colour, self._theme.paper)
             return
         ratio = painter.device().devicePixelRatioF()
         stamp = sprite(shape, round(radius * ratio, 1), colour, self._theme.paper)
+        if len(points) < _FEWEST_IN_AN_ARRAY:
+            side = stamp.width() / ratio
+            for x, y in points.tolist():
+                left, top = (round(middle * ratio) / ratio - side / 2 for middle in (x, y))
+                painter.drawPixmap(QRectF(left, top, side, side), stamp, QRectF(stamp.rect()))
+            return
         fragments = np.empty((len(points), 10))
         fragments[:, :2] = np.round(points * ratio) / ratio
         fragments[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1
@@ -155,8 +159,8 @@ class Brush:
         self._smooth()
 
     def image(self, corners: Floats, image: QImage) -> None:
-        if np.abs(corners).max() < FARTHEST_PIXEL:
-            first, second = corners.tolist()
+        first, second = corners.tolist()
+        if all(abs(value) < FARTHEST_PIXEL for value in first + second):
             self._smooth(False)
             self._painter.drawImage(QRectF(QPointF(*first), QPointF(*second)).normalized(), image)
             self._smooth()

@@ -147,12 +147,12 @@ class Legend:
             placement.lens = self._lens
             placement.spots = {}
             placement.corner = None
-        styles = [key[1:] for key in keys]
+        styles = [(colour[-6:], symbol) for _text, colour, symbol in keys]
         spots: dict[Key, Spot | None] = {}
         placed = []
-        for key in keys:
+        for key, style in zip(keys, styles, strict=True):
             writing = self._writing((key,), is_list=False)
-            is_ambiguous = styles.count(key[1:]) > 1
+            is_ambiguous = styles.count(style) > 1
             spot = spots[key] = None if is_ambiguous else self._spot(key, _size(writing))
             if spot:
                 box = self._kept_in_view(spot.box(_size(writing)))

@@ -72,10 +72,13 @@ def _nearest(line: Floats, spot: Floats) -> Floats:
 
 
 def strokes_like(ink: Ink, lens: Lens, colour: str, symbol: str) -> list[Stroke]:
-    """Of this colour, whatever its opacity. A square also stands for areas."""
+    """Of this colour, whatever its opacity, and of those the boldest. A square also stands for areas."""
     coloured = ink.strokes(lens, hue=colour[-6:])
-    exact = [stroke for stroke in coloured if stroke.symbol == symbol]
-    return exact or [stroke for stroke in coloured if stroke.symbol == "area" and symbol == "square"]
+    alike = [stroke for stroke in coloured if stroke.symbol == symbol]
+    if not alike and symbol == "square":
+        alike = [stroke for stroke in coloured if stroke.symbol == "area"]
+    boldest = max((stroke.radius for stroke in alike), default=0)  # thinner ones are guide lines
+    return [stroke for stroke in alike if stroke.radius == boldest]
 
 
 def _anchors(strokes: list[Stroke], lens: Lens) -> tuple[Floats, Floats]:

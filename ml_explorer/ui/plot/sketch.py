@@ -221,11 +221,14 @@ class Sketch:
 
     def legend(self, keys: Sequence[Key], right: bool = False, bottom: bool = False) -> None:
         """Names what was drawn in each key's colour and symbol. The corner is for any that must be listed."""
+        if not keys:
+            return
+        pixels = self.in_pixels
         for writing, box, anchor in Legend(self.lens, self.placement).lay_out(tuple(keys), (right, bottom)):
             if anchor is not None:
                 edge = np.clip(anchor, (box.left(), box.top()), (box.right(), box.bottom()))
-                self.in_pixels.segments(tuple(anchor), tuple(edge), faded(writing.keys[0][1], 0.6), 0.8)
-            self._write(writing, box)
+                pixels.segments(tuple(anchor), tuple(edge), faded(writing.keys[0][1], 0.6), 0.8)
+            pixels._write(writing, box)
 
     def _write(self, writing: Writing, box: QRectF) -> None:
         left, top = round(box.left()), round(box.top())
@@ -234,4 +237,5 @@ class Sketch:
             return
         stamp = writing.stamp(self.painter.device().devicePixelRatioF())
         size = stamp.deviceIndependentSize()
-        self.in_pixels.image(stamp, (left, left + size.width(), top + size.height(), top))
+        corners = np.array([[left, top], [left + size.width(), top + size.height()]])
+        self._put("image", corners, (stamp,), stamp.cacheKey())

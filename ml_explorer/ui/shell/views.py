@@ -1,10 +1,11 @@
 """The Views menu: a picture of each named view, and under them the panels one by one."""
 
+import math
 from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QMenu, QWidget, QWidgetAction
 
 from ml_explorer.common.text import _
@@ -23,6 +24,7 @@ from ml_explorer.ui.state.store import Store
 _CARD = (152, 108)  # pixels
 _TITLE_HEIGHT = 24
 _MOST_ACROSS = 4
+_ARROWS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 class ViewCard(QAbstractButton):
@@ -38,6 +40,17 @@ class ViewCard(QAbstractButton):
         self.setFixedSize(*map(look().px, _CARD))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    @guarded()
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and right go round the cards. Up and down are left to the menu."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.click()
+        elif event.key() in _ARROWS and (sheet := self.parentWidget()):
+            cards = list(sheet.findChildren(ViewCard))
+            cards[(cards.index(self) + _ARROWS[event.key()]) % len(cards)].setFocus()
+        else:
+            event.ignore()
 
     @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -73,9 +86,10 @@ def _offer_views(menu: QMenu, store: Store, views: tuple[NamedView, ...]) -> Non
     grid = QGridLayout(sheet)
     grid.setSpacing(look().px(6))
     cards = [ViewCard(view, store.scene) for view in views]
+    across = math.ceil(len(cards) / math.ceil(len(cards) / _MOST_ACROSS))  # rows of about one length
     for place, card in enumerate(cards):
         card.clicked.connect(lambda _on, panels=card.panels: _show(menu, store, panels))
-        grid.addWidget(card, *divmod(place, _MOST_ACROSS))
+        grid.addWidget(card, *divmod(place, across))
     sheet.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the arrow keys of the menu then reach the cards
     sheet.setFocusProxy(cards[0])
     holder = QWidgetAction(menu)

@@ -39,7 +39,7 @@ def _draw_best(sketch: Sketch, picture: FitPicture) -> list[Key]:
     fit = best_fit(picture.solution)
     if fit.separable != "no":  # a steeper curve is always better
         return []
-    heights = picture.along(fit.hypothesis, picture.x)
+    heights = picture.heights_of(fit.hypothesis)
     colour = picture.group_colour or sketch.theme.best
     apart = np.abs(heights - picture.heights).max(initial=0) * abs(sketch.lens.scale[1])
     if apart < sketch.theme.px(_MEETING):  # it lies under the current line, so it has to show on both sides

@@ -46,7 +46,7 @@ class FitPicture:
     @cached_property
     def heights(self) -> Floats:
         """Of the current line, at each `x`."""
-        return self.along(self.now, self.x)
+        return self.heights_of(self.now)
 
     @cached_property
     def x_place(self) -> int:
@@ -100,6 +100,14 @@ class FitPicture:
     def along(self, hypothesis: Hypothesis, x: Floats) -> Floats:
         """The line's height in the plot at each x, with the other inputs at their means."""
         return self.up.curve(hypothesis(self.inputs_along(hypothesis.design, x)))
+
+    def heights_of(self, hypothesis: Hypothesis) -> Floats:
+        """At each `x`, for a hypothesis with the design of the current one."""
+        return self.up.curve(hypothesis(self._line_inputs))
+
+    @cached_property
+    def _line_inputs(self) -> Floats:
+        return self.inputs_along(self.now.design, self.x)
 
     def inputs_along(self, design: Design, x: Floats) -> Floats:
         """(len(x), inputs): the rows that the line is drawn for."""
