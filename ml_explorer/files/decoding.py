@@ -30,7 +30,11 @@ def guess_encoding(file: BinaryIO) -> str:
 
 
 def _telling_lines(file: BinaryIO) -> bytes:
-    """The first lines that are not ASCII. Rows of digits tell nothing, and 300 of them drown a name."""
+    """The first lines that are not ASCII.
+
+    Rows of digits tell nothing, and 300 of them drown a name. Chardet's `max_bytes` cannot do this:
+    a small one misses words further down, and a large one lets the digits in.
+    """
     file.seek(0)
     while piece := file.read(_PIECE_BYTES) + file.readline(_PIECE_BYTES):
         progress.report()

@@ -1,5 +1,6 @@
-"""Damaged scenes, lessons and θ histories either load and solve, or get a message."""
+"""Damaged scenes, lessons, tables and θ histories either load and solve, or get a message."""
 
+import gzip
 import io
 import json
 import random
@@ -13,6 +14,7 @@ import tomli_w
 from ml_explorer.common.assets import ASSETS
 from ml_explorer.common.text import InputError
 from ml_explorer.files.scene_file import open_scene
+from ml_explorer.files.tables import ImportOptions, preview, read_table, text_grid
 from ml_explorer.files.theta_history import history_from_text
 from ml_explorer.model.regression.check import with_student_run
 from ml_explorer.ui.lessons.checks import checked_lesson
@@ -150,3 +152,45 @@ def test_histories(scaling):
         with_student_run(scene, history_from_text("".join(chance.choices(PIECES, k=chance.randint(0, 14)))))
 
     assert min(outcomes(attempt, 120)) > 10
+
+
+TABLES = Path(__file__).parent / "tables"
+CELLS = [
+    *'",;\t \n\n#%$0',
+    "2,5",
+    "1.234",
+    "-999",
+    "Total",
+    "Mean",
+    "SD",
+    "1/2/03",
+    "9:05",
+    "2020Q1",
+    "NA",
+    "年",
+]
+OPTIONS = [{}, {}, {}, {"decimal": ","}, {"header_row": 2}, {"keep_lines": (1, 3)}, {"missing": ("1", "x")}]
+
+
+def test_tables(tmp_path, monkeypatch, count=150):
+    paths = sorted(TABLES.glob("*/*.*"))
+    samples = [
+        path for path in paths if path.suffix in (".csv", ".txt", ".tab", ".arff") and path.stat().st_size
+    ]
+
+    def attempt(chance):
+        content, path = bytearray(chance.choice(samples).read_bytes()), tmp_path / "table"
+        for _ in range(chance.choice([1, 2, 4, 12])):
+            place = chance.randrange(len(content) + 1)
+            piece = chance.choice(CELLS).encode() if chance.random() < 0.9 else chance.randbytes(1)
+            content[place : place + chance.choice([0, 1, 4, 40])] = piece
+        path.write_bytes(gzip.compress(content) if chance.random() < 0.1 else content)
+        monkeypatch.setattr(text_grid, "SLICE", chance.choice([60, 10**6, 10**6]))
+        options = ImportOptions(**chance.choice(OPTIONS))
+        if chance.random() < 0.1:
+            preview(path, options)
+        data = read_table(path, options)
+        assert {len(column) for column in data.columns} == {len(data)}
+        assert all(map(str, data.notes))
+
+    assert min(outcomes(attempt, count)) > 5

@@ -2,60 +2,26 @@
 
 import tempfile
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from ml_explorer.common import limits
-from ml_explorer.common.text import InputError, listed
+from ml_explorer.common.text import InputError, Message, listed
 from ml_explorer.files.tables.child import unpacked
-from ml_explorer.files.tables.grid import HEAD_ROWS, PREVIEW_LINES, Block, Rows
-from ml_explorer.files.tables.memory import from_frame
+from ml_explorer.files.tables.grid import PREVIEW_LINES
+from ml_explorer.files.tables.memory import from_columns, from_object
 from ml_explorer.files.tables.options import Findings
-from ml_explorer.model.data.dataset import Dataset, name_key
+from ml_explorer.model.data.dataset import Dataset
 
 # The memory that unpacking may take. A sheet is laid out whole, so one far cell would take gigabytes.
 _MOST_BYTES = 3 * limits.FILE_BYTES
 _WORKBOOK_BYTES, _BYTES_PER_WORKBOOK_BYTE = 300 << 20, 20
 
 
-class SheetGrid:
-    separator: str | None = None
-
-    def __init__(self, name: str, sheets: tuple[str, ...], slices: Iterator[Any]) -> None:
-        self.name, self.sheets = name, sheets
-        self._slices: list[Rows] = []
-        self._height = 0
-        for texts, typed, counts in slices:
-            lines = self._height + 1 + np.arange(len(counts))
-            self._height += len(counts)
-            limits.check_table_size(self._height, max(counts))
-            cells = pl.Series(texts, dtype=pl.String)
-            self._slices.append(Rows(cells, np.array(counts), lines, np.frombuffer(typed, np.bool_)))
-
-    def first_lines(self) -> tuple[str, ...]:
-        return tuple("\t".join(rows.row(row)) for rows in self._slices for row in range(len(rows.lines)))
-
-    def head(self, first_line: int) -> Rows:
-        for rows in self._slices:
-            filled = np.flatnonzero(
-                (rows.per_row((rows.cells != "").to_numpy()) > 0) & (rows.lines >= first_line)
-            )
-            if len(filled):
-                return rows.part(int(filled[0]), HEAD_ROWS)
-        raise InputError("The table is empty.")
-
-    def blocks(self, first_line: int, width: int) -> Iterator[tuple[Block, float]]:
-        for rows in self._slices:
-            if len(wanted := np.flatnonzero(rows.lines >= first_line)):
-                yield rows.block(width, wanted), int(rows.lines[-1]) / self._height
-
-
-def sheets_of(path: Path, wanted: str | None, glance: bool) -> Iterator[SheetGrid]:
-    """The wanted sheet, or else each visible one in turn."""
+def sheet_text(path: Path, findings: Findings, glance: bool) -> tuple[str, set[int]]:
+    """The chosen or likeliest sheet as TSV, and the places of the columns that store fractions."""
     size = path.stat().st_size
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
@@ -64,42 +30,63 @@ def sheets_of(path: Path, wanted: str | None, glance: bool) -> Iterator[SheetGri
     most_bytes = min(_WORKBOOK_BYTES + _BYTES_PER_WORKBOOK_BYTE * size, _MOST_BYTES)
     damaged = InputError("The file is a damaged workbook, or an archive that is not a workbook.")
     large = InputError("A sheet spans more cells than the limit. Delete any that lie far from the table.")
-
-    def unpack(name: str | None) -> tuple[dict[str, bool], Iterator[Any]]:
-        job = ("sheet", str(path), name, PREVIEW_LINES if glance else None)
-        results = unpacked(job, most_bytes, damaged, large)
-        return next(results), results
-
-    visible, slices = unpack(wanted)
-    names = [name for name in visible if visible[name]] or list(visible)
-    if wanted is not None:
-        names = [wanted] if wanted in visible else [n for n in visible if name_key(n) == name_key(wanted)][:1]
-        if not names:
-            raise InputError(
-                "There is no sheet “{name}”. The sheets are {names}.", name=wanted, names=listed(visible)
-            )
-    for name in names:
-        already_unpacked = name == (names[0] if wanted is None else wanted)
-        yield SheetGrid(name, tuple(visible), slices if already_unpacked else unpack(name)[1])
+    wanted = findings.given.sheet
+    job = ("sheet", str(path), wanted, PREVIEW_LINES if glance else None)
+    names, name, text, stored = unpacked(job, most_bytes, damaged, large)
+    findings.sheets, findings.decided["sheet"] = tuple(names), name
+    if name is None and wanted is not None:
+        raise InputError(
+            "There is no sheet “{name}”. The sheets are {names}.", name=wanted, names=listed(names)
+        )
+    if wanted is None and len(names) > 1:
+        others = listed(other for other in names if other != name)
+        note = Message("The sheet “{name}” was read. The workbook also has {names}.", name=name, names=others)
+        findings.offer(note, Message("Choose a sheet…"), asks="sheet")
+    return text, stored
 
 
 def read_parquet(path: Path, findings: Findings, glance: bool) -> Dataset:
     damaged = InputError("The Parquet file is damaged or encrypted.")
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         arrow = Path(folder, "table.arrow")
         job = ("parquet", str(path.absolute()), str(arrow), limits.CELLS, PREVIEW_LINES if glance else None)
-        (shape,) = unpacked(job, _MOST_BYTES, damaged, _too_large())
-        limits.check_table_size(*shape)
-        frame = pl.read_ipc(arrow.read_bytes())
+        limits.check_table_size(*unpacked(job, _MOST_BYTES, damaged, _too_large()))
+        with arrow.open("rb") as file:
+            frame = pl.read_ipc(file)
     # A long text that is stored once may stand in every row.
     texts = [cells for cells in frame if cells.dtype == pl.String]
     limits.check_unpacked_size(sum(int(cells.str.len_bytes().cast(pl.Int64).sum()) for cells in texts))
-    return from_frame(frame, findings)
+    return from_object(frame, findings)
 
 
-def mat_variables(path: Path) -> dict[str, Any]:
+def read_mat(path: Path, findings: Findings) -> Dataset:
+    """The main variable is X, or else the largest. Those with as many rows join it, and y comes last."""
     damaged = InputError("The file “{name}” is damaged.", name=path.name)
-    return dict(unpacked(("mat", str(path)), _MOST_BYTES, damaged, _too_large()))
+    variables = unpacked(("mat", str(path)), _MOST_BYTES, damaged, _too_large())
+    usable = {name: cells for name, cells in variables.items() if np.ndim(cells) == 2 and cells.size}
+    matrices = {name: cells.T if len(cells) == 1 else cells for name, cells in usable.items()}
+    if not matrices:
+        raise InputError("The table has no column of numbers.")
+    main = max(matrices, key=lambda name: (name == "X", matrices[name].size))
+    height = len(matrices[main])
+    used = [name for name in matrices if len(matrices[name]) == height]
+    used.sort(key=lambda name: (name in ("y", "Y"), name != main))
+    limits.check_table_size(height, sum(matrices[name].shape[1] for name in used))
+    if others := [name for name in variables if name not in used]:
+        findings.note(
+            Message(
+                "Variables left out, as they are not matrices with the {count:,} rows of “{name}”: {names}.",
+                count=height,
+                name=main,
+                names=listed(others),
+            )
+        )
+    header, columns = [], []
+    for name in used:
+        width = matrices[name].shape[1]
+        header += [f"{name}{place + 1}" for place in range(width)] if width > 1 else [name]
+        columns += list(matrices[name].T)
+    return from_columns(header, columns, findings)
 
 
 def _too_large() -> InputError:

@@ -12,11 +12,12 @@ from ml_explorer.files.tables.totals import Totals
 
 _QUOTED_ROWS = 5
 _MOST_HEADERS = 2000
-_TOTAL = later("Line {line} (“{text}”) sums up other rows and was skipped.")
+_TOTAL = later("Line {line} (“{text}”) is part of a summary of other rows, and was skipped.")
 _MISFIT = later("Line {line} (“{text}”) has too many or too few cells and was skipped.")
 _REMARK = later("Line {line} (“{text}”) is not data and was skipped.")
 _SECOND_TABLE = later("Another table starts on line {line} (“{text}”) and was not read.")
-_LABELLED = later("Line {line} (“{text}”) was kept: its label suggests a summary, but its numbers do not.")
+_CLOSED_UP = later("Line {line} had too many cells, and was read without its empty ones: “{text}”.")
+_LABELLED = later("Line {line} (“{text}”) was kept: only its label was found to suggest a summary.")
 _BARE = later("Line {line} (“{text}”) is about the sum of the others, but has no such label and was kept.")
 
 
@@ -38,24 +39,11 @@ def data_rows(scan: Scan, layout: Layout, findings: Findings) -> Mask:
         remarks = rows & (headers | body.remarks(rows))
     totals = Totals(scan, rows & ~remarks, body.numeric)
     keep: Mask = (rows & ~remarks & ~totals.proven & ~unwanted) | wanted
-    for template, doubted in ((_LABELLED, totals.labelled), (_BARE, totals.bare)):
+    closed_up = np.flatnonzero(keep & np.isin(scan.lines, scan.closed_up)).tolist()
+    for template, doubted in ((_LABELLED, totals.labelled), (_BARE, totals.bare), (_CLOSED_UP, closed_up)):
         body.report(template, [row for row in doubted if open_rows[row]], skipped=False)
     for template, skipped in ((_MISFIT, misfits), (_REMARK, remarks), (_TOTAL, totals.proven)):
         body.report(template, np.flatnonzero(skipped & open_rows).tolist(), skipped=True)
-    if asked := findings.given.skip_lines:
-        findings.note(
-            Message(
-                "Lines skipped as asked: {count:,}, from line {line} on.", count=len(asked), line=min(asked)
-            )
-        )
-    if scan.closed_up:
-        findings.note(
-            Message(
-                "Lines whose surplus of empty cells was ignored: {count:,}, from line {line} on.",
-                count=len(scan.closed_up),
-                line=scan.closed_up[0],
-            )
-        )
     inside = slice(int(keep.argmax()), len(keep) - int(keep[::-1].argmax())) if keep.any() else slice(0)
     if blanks := int(np.count_nonzero((body.blank & ~keep)[inside])):
         findings.note(Message("Blank rows skipped: {count:,}.", count=blanks))
@@ -124,7 +112,5 @@ class _Body:
                 self.findings.offer(note, Message("Keep line {line}", line=line), keep_lines=(line,))
             else:
                 self.findings.offer(note, Message("Skip line {line}", line=line), skip_lines=(line,))
-        if skipped and len(rows) > len(shown):
-            self.findings.note(
-                Message("Further such lines skipped: {count:,}.", count=len(rows) - len(shown))
-            )
+        if more := len(rows) - len(shown):
+            self.findings.note(Message("Further such lines: {count:,}.", count=more))

@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from ml_explorer.common.arrays import Floats, Mask
 from ml_explorer.files.tables import spellings
-from ml_explorer.files.tables.units import Units, units_of
 
 Forms = NDArray[np.uint8]
+Units = NDArray[np.uint8]  # places in spellings.UNITS
+NO_UNIT, PERCENT = 0, 1
+_UNIT_PLACES = {mark: place for place, marks in enumerate(spellings.UNITS) for mark in marks.split()}
 _SHORT_NUMBER = r"^ *[+-]?[0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]+)? *$"
 
 
@@ -23,10 +25,12 @@ COMMA_OR_GROUP = 4  # 1,234, likewise
 DATE = 5  # or a time
 WORD = 6
 TOTAL = 7  # a word that labels sums
-STATISTIC = 8  # a word that labels means and the like
-COMMENT = 9  # a word that starts as comments do
-MISSING = 10  # "NA" and error cells
-EMPTY = 11
+MEAN = 8  # one that labels means
+STATISTIC = 9  # one that labels medians, extremes and the like
+COMMENT = 10  # a word that starts as comments do
+MISSING = 11  # "NA" and error cells
+EMPTY = 12
+OPEN_FORMS = [POINT_OR_GROUP, COMMA_OR_GROUP]  # their values depend on the decimal mark
 
 
 def is_number(forms: Forms) -> Mask:
@@ -56,8 +60,11 @@ def read_cells(
     """
     if missing:
         cells = cells.zip_with(~cells.str.strip_chars().is_in(missing).fill_null(False), pl.Series(["NA"]))
-    values = _floats(cells)
     forms, units = np.zeros(len(cells), np.uint8), np.zeros(len(cells), np.uint8)
+    if cells.dtype == pl.Float64:  # already read, with nulls for empty cells
+        values = cells.to_numpy()
+        return values, ~np.isfinite(values) * np.uint8(EMPTY), units
+    values = floats(cells)
     bare = np.isfinite(values)
     marked = np.flatnonzero(bare if unmarked is None else bare & ~unmarked)
     if len(marked):
@@ -74,7 +81,8 @@ def read_cells(
         texts = _respelled(plain(cells.gather(rest)))
         values[rest], forms[rest] = _read_dressed_numbers(texts)
         read = np.isfinite(values[rest])
-        units[rest[read]] = units_of(texts.filter(read))
+        marks = texts.filter(read).str.extract(spellings.UNIT, 0)
+        units[rest[read]] = marks.replace_strict(_UNIT_PLACES, default=NO_UNIT).to_numpy()
         words = np.flatnonzero(~read)
         if len(words):
             values[rest[words]], forms[rest[words]] = np.nan, _word_forms(texts.gather(words))
@@ -91,14 +99,11 @@ def _respelled(cells: pl.Series) -> pl.Series:
     return usual.str.replace_many(spellings.SUPERSCRIPTS).zip_with(unusual, cells)
 
 
-def _floats(cells: pl.Series) -> Floats:
-    if len(cells) < 50_000:
-        return cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
-    # Polars casts a column on one thread, so many cells go as several columns.
-    step = -(-len(cells) // 4)
-    parts = [cells.slice(start, step).to_frame().lazy() for start in range(0, len(cells), step)]
-    casts = pl.collect_all([part.cast(pl.Float64, strict=False) for part in parts], engine="in-memory")
-    return np.concatenate([chunk.to_numpy() for cast in casts for chunk in cast.to_series().get_chunks()])
+def floats(cells: pl.Series) -> Floats:
+    """NaN for all but bare numbers."""
+    # Unlike a series, a query casts on several threads.
+    cast = cells.to_frame().lazy().cast(pl.Float64, strict=False).collect(engine="streaming")
+    return cast.to_series().to_numpy(writable=True)
 
 
 def _mark_forms(numbers: pl.Series, mark: str, certain: int, doubtful: int) -> Forms:
@@ -112,7 +117,7 @@ def _read_short_numbers(cells: pl.Series) -> tuple[Floats, Forms]:
     """A quicker way for the commonest cases: padding and decimal commas."""
     cells = cells.str.strip_chars()
     forms = _mark_forms(cells, ".", POINT, POINT_OR_GROUP) + _mark_forms(cells, ",", COMMA, COMMA_OR_GROUP)
-    return _floats(cells.str.replace(",", ".", literal=True)), forms
+    return floats(cells.str.replace(",", ".", literal=True)), forms
 
 
 def _read_dressed_numbers(cells: pl.Series) -> tuple[Floats, Forms]:
@@ -127,9 +132,9 @@ def _read_dressed_numbers(cells: pl.Series) -> tuple[Floats, Forms]:
     comma = comma & ~(point & has_comma & matches(cells, spellings.POINT_CURRENCY))
     by_comma = comma & (~point | has_comma)
     common = {" ": "", "'": "", "d": "e", "D": "e"}
-    sizes = _floats(digits.str.replace_many({**common, ",": ""}))
+    sizes = floats(digits.str.replace_many({**common, ",": ""}))
     if by_comma.any():
-        sizes = np.where(by_comma, _floats(digits.str.replace_many({**common, ".": "", ",": "."})), sizes)
+        sizes = np.where(by_comma, floats(digits.str.replace_many({**common, ".": "", ",": "."})), sizes)
     sizes[~(point | comma)] = np.nan
     values[found] = np.where(matches(cells, spellings.NEGATIVE), -sizes, sizes)
     one_group = matches(digits, spellings.ONE_GROUP)
@@ -148,8 +153,8 @@ def _word_forms(cells: pl.Series) -> Forms:
         DATE: spellings.DATE_OR_TIME,
         COMMENT: spellings.COMMENT,
         TOTAL: spellings.label(spellings.TOTAL),
-        STATISTIC: spellings.label("|".join(spellings.STATISTICS.values())),
+        MEAN: spellings.label(spellings.MEAN),
+        STATISTIC: spellings.label(spellings.STATISTIC),
     }
-    return np.select([matches(cells, each) for each in patterns.values()], list(patterns), WORD).astype(
-        np.uint8
-    )
+    found = [matches(cells, pattern) for pattern in patterns.values()]
+    return np.select(found, list(patterns), WORD).astype(np.uint8)

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,8 +20,8 @@ _POLL_SECONDS = 0.01
 _OUT_OF_MEMORY = re.compile(b"MemoryError|memory allocation of|Cell limit exceeded")  # Python, Rust, calamine
 
 
-def unpacked(job: tuple[Any, ...], most_bytes: int, damaged: InputError, large: InputError) -> Iterator[Any]:
-    """The results of `job`: the name of a function in unpacker.py, and its arguments."""
+def unpacked(job: tuple[Any, ...], most_bytes: int, damaged: InputError, large: InputError) -> Any:
+    """The result of `job`: the name of a function in unpacker.py, and its arguments."""
     # Not multiprocessing, whose child would run the user's own script again.
     entry = [unpacker.FLAG] if getattr(sys, "frozen", False) else ["-P", unpacker.__file__]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, tempfile.TemporaryFile() as log:
@@ -44,10 +43,8 @@ def unpacked(job: tuple[Any, ...], most_bytes: int, damaged: InputError, large: 
             raise large
         if failure or child.returncode:
             raise damaged
-        with (folder / "results").open("rb") as file:
-            while file.peek(1):
-                progress.report()
-                yield pickle.load(file)
+        with (folder / "result").open("rb") as file:
+            return pickle.load(file)
 
 
 def _watch(child: subprocess.Popen[bytes], most_bytes: int, large: InputError) -> None:

@@ -1,6 +1,7 @@
 """Dates as days since 1970 and times as days, with the order of day and month decided from whole columns."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -8,7 +9,7 @@ import polars as pl
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats
 from ml_explorer.files.tables import spellings
-from ml_explorer.files.tables.cells import matches, plain
+from ml_explorer.files.tables.cells import floats, matches, plain
 from ml_explorer.files.tables.options import DateOrder
 
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
@@ -27,7 +28,6 @@ class Dates:
         self.are_times = matches(cells, f"^(?:{spellings.DURATION})$").mean() > 0.5
         self.guessed = bool(self.are_times)  # whether the reading should be shown to the user
         self._yearless = False
-        self._open_parts = [np.empty((2, 0))]  # the first and last parts of dates whose order is open
         if self.are_times:
             days = np.tile(_durations(cells), (len(_ORDERS), 1))
         else:
@@ -38,8 +38,9 @@ class Dates:
             steps = np.nan_to_num(np.diff(days[0], prepend=np.nan))
             days += 365 * np.cumsum(steps < 0) * ((steps >= 0) | (steps < -180)).all()
         self.readings = dict(zip(_ORDERS, days, strict=True))
-        self.orders = [given] if given else self._best_orders()
-        self.depends_on_order = any(parts.size for parts in self._open_parts)
+        counts = np.isfinite(days).sum(1)
+        best = [order for order, count in zip(_ORDERS, counts, strict=True) if count == counts.max()]
+        self.orders = [given] if given else best
 
     def _respelled(self, cells: pl.Series, given: DateOrder | None) -> pl.Series:
         end = "( +[^ ]*[0-9]:.*| *[星周週].*)?$"  # a time or a weekday
@@ -61,35 +62,24 @@ class Dates:
         cells = cells.zip_with(cells.str.contains(f"^{spellings.DATE}$"), pl.Series([None], dtype=pl.String))
         time = _time_of_day(cells, 24) if matches(cells, ":").any() else 0.0
         cells = cells.str.replace(spellings.TIME + "$", "").str.replace("^([0-9]+)/([0-9]{4})$", "${2}-${1}")
-        first, second, third = map(_numbers, cells.str.extract_groups(_PARTS).struct.unnest())
+        first, second, third = map(floats, cells.str.extract_groups(_PARTS).struct.unnest())
         names = cells.str.extract(f"({'|'.join(spellings.MONTHS)})")
-        named = _numbers(names.replace_strict(spellings.MONTHS, range(1, 13), default=None))
+        named = floats(names.replace_strict(spellings.MONTHS, range(1, 13), default=None))
         year_first, by_name = matches(cells, "^[^0-9]*[0-9]{4}"), np.isfinite(named)
-        fixed = _days(
-            np.where(year_first, first, _full_year(second)),
+        fixed = _date(
+            np.where(year_first, first, second),
             np.where(by_name, named, second),
             np.where(year_first, np.where(np.isnan(third), 1, third), first),
         )
         is_open = ~year_first & ~by_name & np.isfinite(first)
         if not is_open.any():
             return np.tile(fixed + time, (len(_ORDERS), 1))
-        self._open_parts.append(np.array([first[is_open], third[is_open]]))
         short_year = np.where(matches(cells, "^[0-9]{2}[^0-9]"), first, np.nan)
         parts = (third, second, first), (third, first, second), (short_year, second, third)
-        return np.where(is_open, [_days(_full_year(year), *rest) for year, *rest in parts], fixed) + time
+        return np.where(is_open, [_date(*each) for each in parts], fixed) + time
 
-    def _best_orders(self) -> list[DateOrder]:
-        """The orders that read the most cells."""
-        counts = {order: np.isfinite(days).sum() for order, days in self.readings.items()}
-        best = [order for order in _ORDERS if counts[order] == max(counts.values())]
-        # In 25/03/24, 26/03/24, … the part that changes least is the year.
-        firsts, lasts = map(np.unique, np.hstack(self._open_parts))
-        if len(best) > 1 and "ymd" in best and len(lasts) < len(firsts):
-            best.remove("ymd")
-            self.guessed = True
-        return best
-
-    def first_disagreement(self, orders: list[DateOrder]) -> int | None:
+    def first_disagreement(self, orders: Sequence[DateOrder] = _ORDERS) -> int | None:
+        """The first cell that these orders read differently."""
         readings = np.nan_to_num([self.readings[order] for order in orders], nan=np.inf)
         differing = np.flatnonzero((readings != readings[0]).any(0))
         return int(differing[0]) if len(differing) else None
@@ -105,14 +95,14 @@ def numbers_as_dates(name: str, values: Floats) -> Floats | None:
     if named and ((values >= _LIKELY_SERIALS[0]) & (values <= _LIKELY_SERIALS[1]))[present].all():
         return values - _SERIAL_1970
     likely = (values >= earliest) & (values <= latest) & (values % 1 == 0)
-    days = _days(np.where(likely, values // 10_000, np.nan), values // 100 % 100, values % 100)
+    days = _days(np.where(likely, values, np.nan))
     # One eight-digit number in thirty is a date by chance.
     return days if np.isfinite(days[present]).all() and (named or len(np.unique(days[present])) > 3) else None
 
 
 def _durations(cells: pl.Series) -> Floats:
     valid = matches(cells, f"^(?:{spellings.DURATION})$")
-    whole_days = np.nan_to_num(_numbers(cells.str.extract("^([0-9]+) day")))
+    whole_days = np.nan_to_num(floats(cells.str.extract("^([0-9]+) day")))
     cells = cells.str.replace(r"^([0-9]+:[0-9]+\.)", "0:${1}")  # a fraction shows that these are seconds
     cells = cells.str.replace(r"^([0-9]+) ?[h小]\D*([0-9]+).*", "${1}:${2}")
     cells = cells.str.replace(":([0-9])(:|$)", ":0${1}${2}")
@@ -120,30 +110,23 @@ def _durations(cells: pl.Series) -> Floats:
     return np.where(valid, whole_days + _time_of_day(cells, np.inf), np.nan)
 
 
-def _numbers(cells: pl.Series) -> Floats:
-    return cells.cast(pl.Float64, strict=False).to_numpy()
+def _days(digits: Floats) -> Floats:
+    """From numbers like 20240305. NaN where there is no such day."""
+    texts = pl.Series(digits).cast(pl.Int64, strict=False).cast(pl.String).str.zfill(8)
+    return floats(texts.str.to_date("%Y%m%d", strict=False, cache=False).to_physical())
 
 
-def _full_year(year: Floats) -> Floats:
+def _date(year: Floats, month: Floats, day: Floats) -> Floats:
     """Two digits stand for 1969 to 2068, as in POSIX."""
-    return np.where(year < 69, year + 2000, np.where(year < 100, year + 1900, year))
-
-
-def _days(year: Floats, month: Floats, day: Floats) -> Floats:
-    valid = np.isfinite(year) & (month >= 1) & (month <= 12) & (day >= 1)
-    months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(np.int64).astype("datetime64[M]")
-    start, end = (
-        moment.astype("datetime64[D]").astype(np.int64)
-        for moment in (months, months + np.timedelta64(1, "M"))
-    )
-    return np.where(valid & (day <= end - start), start + day - 1, np.nan)
+    year = np.where(year < 69, year + 2000, np.where(year < 100, year + 1900, year))
+    return _days(np.where((month < 100) & (day < 100), 10_000 * year + 100 * month + day, np.nan))
 
 
 def _time_of_day(cells: pl.Series, most_hours: float) -> Floats:
     """In days; in UTC where the cell gives an offset."""
     parts = cells.str.extract_groups(spellings.TIME + "$").struct.unnest()
     hour, minute, second, zone, zone_minute = (
-        np.nan_to_num(_numbers(parts[name])) for name in ("hour", "minute", "second", "zone", "zone_minute")
+        np.nan_to_num(floats(parts[name])) for name in ("hour", "minute", "second", "zone", "zone_minute")
     )
     valid = (hour <= most_hours) & (minute < 60) & (second < 61)
     half = parts["half"].fill_null(parts["noon"])

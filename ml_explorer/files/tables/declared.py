@@ -1,30 +1,17 @@
-"""Formats that declare their columns: ARFF, Orange's three header rows, and Octave's variables."""
+"""Text formats that declare their columns: ARFF, and Orange's three header rows."""
 
 import re
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from ml_explorer.common import limits
-from ml_explorer.common.text import InputError, Message, listed
-from ml_explorer.files.decoding import decode
-from ml_explorer.files.tables.grid import Grid, Layout
-from ml_explorer.files.tables.memory import from_columns
-from ml_explorer.files.tables.options import Findings
+from ml_explorer.common.text import InputError
+from ml_explorer.files.tables.grid import Layout
 from ml_explorer.files.tables.text_grid import TextGrid
-from ml_explorer.model.data.dataset import Dataset
 
 _ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*(\{|\w*)""")
 _ORANGE_TYPE = re.compile(r"|[cdst]|continuous|discrete|string|time|\S+(?: \S+)+")
 _ORANGE_FLAGS = re.compile(r"(?: *(?:[cmiw]|class|meta|ignore|weight|\S+=\S*)(?!\S))*")
-_OCTAVE_VARIABLE = re.compile(r"# name: (\w+)\s+# type: (.*?)\r?\n((?:#(?! name).*\n)*)([^#]*)")
 
 
-def find_layout(grid: Grid, findings: Findings) -> Layout | None:
-    if not isinstance(grid, TextGrid) or findings.given.header_row is not None:
-        return None
+def declared_layout(grid: TextGrid) -> Layout | None:
     return _arff_layout(grid) if grid.is_arff else _orange_layout(grid)
 
 
@@ -59,45 +46,3 @@ def _orange_layout(grid: TextGrid) -> Layout | None:
     texts |= {place for place, role in enumerate(roles) if role - {"c"}}
     target = next((place for place, role in enumerate(roles) if "c" in role), None)
     return Layout(len(names), int(head.lines[3]), names=names, texts=texts, target=target)
-
-
-def octave_variables(path: Path) -> dict[str, Any]:
-    """From the text that Octave's `save` writes by default. None for all but plain matrices."""
-    variables = {}
-    for name, kind, sizes, rows in _OCTAVE_VARIABLE.findall(decode(path.read_bytes())):
-        plain = kind in ("matrix", "scalar") and "ndims" not in sizes and rows.strip()
-        try:
-            variables[name] = (
-                np.loadtxt(re.sub(r"\bNA\b", "nan", rows).splitlines(), ndmin=2) if plain else None
-            )
-        except ValueError:
-            raise InputError("The file “{name}” is damaged.", name=path.name) from None
-    return variables
-
-
-def from_variables(variables: Mapping[str, Any], findings: Findings) -> Dataset:
-    """The main variable is X, or else the largest. Those with as many rows join it, and y comes last."""
-    usable = {name: cells for name, cells in variables.items() if np.ndim(cells) == 2 and cells.size}
-    matrices = {name: cells.T if len(cells) == 1 else cells for name, cells in usable.items()}
-    if not matrices:
-        raise InputError("The table has no column of numbers.")
-    main = max(matrices, key=lambda name: (name == "X", matrices[name].size))
-    height = len(matrices[main])
-    used = [name for name in matrices if len(matrices[name]) == height]
-    used.sort(key=lambda name: (name in ("y", "Y"), name != main))
-    limits.check_table_size(height, sum(matrices[name].shape[1] for name in used))
-    if others := [name for name in variables if name not in used]:
-        findings.note(
-            Message(
-                "Variables left out, as they are not matrices with the {count:,} rows of “{name}”: {names}.",
-                count=height,
-                name=main,
-                names=listed(others),
-            )
-        )
-    header, columns = [], []
-    for name in used:
-        width = matrices[name].shape[1]
-        header += [f"{name}{place + 1}" for place in range(width)] if width > 1 else [name]
-        columns += list(matrices[name].T)
-    return from_columns(header, columns, findings)

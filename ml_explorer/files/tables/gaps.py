@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, spread
-from ml_explorer.common.text import Message, listed
+from ml_explorer.common.text import Message, later, listed
 from ml_explorer.files.tables.options import Findings
 from ml_explorer.files.tables.spellings import parse_number
 from ml_explorer.model.data.column import Column, Sheet
@@ -18,6 +18,10 @@ NINES = (*_SIZES, *(-size for size in _SIZES))
 _FEW_VALUES = 5  # fewer distinct values than this say little about a column's range
 _SAMPLE_ROWS = 200
 _MOST_NOTES = 3
+_TAKEN = later("{value} in {names} was read as a gap; --keep-values keeps it.")
+_DOUBTED = later(
+    "{value} lies far from the other values of {names}. If it marks gaps, give --missing {value}."
+)
 
 
 def without_gap_codes(data: Dataset, findings: Findings) -> Dataset:
@@ -28,28 +32,20 @@ def without_gap_codes(data: Dataset, findings: Findings) -> Dataset:
     if not findings.source:
         return data
     trusted = _numbers(findings.given.keep_values)
-    taken: dict[float, list[str]] = defaultdict(list)
-    doubted: dict[float, list[str]] = defaultdict(list)
+    taken: dict[str, list[str]] = defaultdict(list)
+    doubted: dict[str, list[str]] = defaultdict(list)
     changed = []
     for column in _suspects(data):
         gaps, doubts = _far_values(column.values, trusted)
         changed.append(_without(column, gaps))
         for value in gaps + doubts:
-            (taken if value in gaps else doubted)[value].append(column.name)
+            (taken if value in gaps else doubted)[f"{value:.15g}"].append(column.name)
     others, findings.notes = findings.notes, []  # these can change a fit most, so they come first
-    for value, names in taken.items():
-        text = f"{value:.15g}"
-        note = Message(
-            "{value} in {names} was read as a gap; --keep-values keeps it.", value=text, names=listed(names)
-        )
+    for text, names in taken.items():
+        note = Message(_TAKEN, value=text, names=listed(names))
         findings.offer(note, Message("Keep {value}", value=text), keep_values=(text,))
-    for value in sorted(doubted, key=lambda value: -len(doubted[value]))[:_MOST_NOTES]:
-        text = f"{value:.15g}"
-        note = Message(
-            "{value} lies far from the other values of {names}. If it marks gaps, give --missing {value}.",
-            value=text,
-            names=listed(doubted[value]),
-        )
+    for text in sorted(doubted, key=lambda text: -len(doubted[text]))[:_MOST_NOTES]:
+        note = Message(_DOUBTED, value=text, names=listed(doubted[text]))
         findings.offer(note, Message("Treat {value} as missing", value=text), missing=(text,))
     findings.notes += others
     return data.with_columns(*changed) if changed else data

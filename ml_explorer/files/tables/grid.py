@@ -1,9 +1,8 @@
-"""Cells as text, in the shape that every kind of file is brought to."""
+"""The shapes in which cells are handed on."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 import polars as pl
@@ -25,6 +24,7 @@ class Layout:
     names: list[str] | None = None
     texts: Collection[int] = ()  # the places that the file declares to hold categories
     target: int | None = None  # likewise
+    stored: Collection[int] = ()  # the places where a workbook or frame holds fractions as numbers
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,15 @@ class Block:
 
     cells: pl.Series  # column after column
     lines: Ints  # each row's line in the file, from 1
-    typed: Mask | None = None  # cells that the file stores as numbers, whose point is beyond doubt
     misfits: dict[int, str] = field(default_factory=dict)  # by line, the rows that were cut or padded
     closed_up: tuple[int, ...] = ()  # lines that fit once their empty cells were dropped
 
-    def at(self, rows: Ints, columns: Ints) -> list[str]:
-        return self.cells.gather(columns * len(self.lines) + rows).fill_null("").to_list()
+    def row(self, index: int) -> list[str]:
+        return self.cells.gather(np.arange(index, len(self.cells), len(self.lines))).fill_null("").to_list()
+
+    def column(self, place: int) -> pl.Series:
+        """Gathered, since a slice would keep the whole block in memory."""
+        return self.cells.gather(place * len(self.lines) + np.arange(len(self.lines)))
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,6 @@ class Rows:
     cells: pl.Series  # row after row
     counts: Ints
     lines: Ints
-    typed: Mask | None = None
 
     @cached_property
     def starts(self) -> Ints:
@@ -62,31 +64,13 @@ class Rows:
         owners = np.repeat(np.arange(len(self.counts)), self.counts)
         return np.bincount(owners, amounts, len(self.counts)).astype(np.float64)
 
-    def part(self, first: int, count: int) -> "Rows":
-        counts, lines = self.counts[first : first + count], self.lines[first : first + count]
-        return Rows(self.cells.slice(int(self.starts[first]), int(counts.sum())), counts, lines)
-
     def block(self, width: int, rows: Ints) -> Block:
         """These rows, cut or padded to `width`."""
         across = np.arange(width)[:, None]
         inside = (across < self.counts[rows]).ravel()
         places = np.where(inside, (across + self.starts[rows]).ravel(), len(self.cells))
         padded = pl.concat([self.cells, pl.Series([None], dtype=pl.String)], rechunk=True)
-        typed = None if self.typed is None else np.append(self.typed, False)[places]
-        return Block(padded.gather(places), self.lines[rows], typed)
-
-
-class Grid(Protocol):
-    separator: str | None  # None where cells need no splitting
-
-    def first_lines(self) -> tuple[str, ...]:
-        """For the preview."""
-
-    def head(self, first_line: int) -> Rows:
-        """The first rows from this line on."""
-
-    def blocks(self, first_line: int, width: int) -> Iterator[tuple[Block, float]]:
-        """All rows from this line on, each time with the share of the file that is done."""
+        return Block(padded.gather(places), self.lines[rows])
 
 
 def quoted(text: str, most: int = 60) -> str:

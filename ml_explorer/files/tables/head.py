@@ -8,17 +8,22 @@ import numpy as np
 from ml_explorer.common import limits
 from ml_explorer.common.text import InputError
 from ml_explorer.files.tables.cells import COMMENT, DATE, EMPTY, is_number, is_word, read_cells
-from ml_explorer.files.tables.grid import BLOCK_CELLS, Grid
+from ml_explorer.files.tables.grid import BLOCK_CELLS
 from ml_explorer.files.tables.options import ImportOptions
 from ml_explorer.files.tables.splitting import is_spaces
+from ml_explorer.files.tables.text_grid import TextGrid
 
 MARKER = re.compile(r"\s*(?:#+|%+|//)(?:\s+(?!of )|$)")
+PROSE = re.compile(
+    r"(?i:\b(?:the|of|in|on|by|from|for|with|and|is|are|was|were|this|our|my|data|file|table)\b(?![(\[/]))"
+    r"|[:：，。=]|[.,!?](?: |$)|[的是]|数据|資料|^[A-Z][a-z]+(?: [a-z]{2,})+$"
+)
 
 
 class Head:
     """The first rows that are not blank, beside what the body of the table looks like."""
 
-    def __init__(self, grid: Grid, options: ImportOptions) -> None:
+    def __init__(self, grid: TextGrid, options: ImportOptions) -> None:
         self.rows, self.spaced = grid.head(options.header_row or 1), is_spaces(grid.separator)
         filled = self.rows.per_row((self.rows.cells.str.strip_chars() != "").fill_null(False).to_numpy())
         self.places = np.flatnonzero((filled > 0) & ~np.isin(self.rows.lines, options.skip_lines))
@@ -68,6 +73,17 @@ class Head:
         corner = self.forms[row, 0] == EMPTY
         return bool(self.filled[row] + corner > self.typical / 2)
 
+    def follows(self, row: int) -> bool:
+        """Stands directly under the row before."""
+        return bool(self.lines[row] == self.lines[row - 1] + 1)
+
+    def is_prose(self, row: int) -> bool:
+        """A sentence or a setting that the separator happens to cut, as in "Sales, spring"."""
+        cells = self.cells(row)
+        if self.spaced:
+            return bool(PROSE.search(" ".join(cells)))
+        return bool(self.comment[row] or cells[0].endswith(":") or any(c.startswith(" ") for c in cells))
+
     def is_data(self, row: int) -> bool:
         if self.comment[row] or self.clashing[row] or (self.spaced and self.counts[row] != self.width):
             return False
@@ -87,14 +103,14 @@ class Head:
         """The header's first and last row, and its names. Merged cells spread these over two rows."""
         names = self.names(header)
         for top in (header, header - 1):
-            if self.spaced or not 0 <= top < len(self.lines) - 2 or self.lines[top + 1] > self.lines[top] + 1:
+            if self.spaced or not 0 <= top < len(self.lines) - 2 or not self.follows(top + 1):
                 continue
             forms, other = self.forms[top : top + 2], 2 * top + 1 - header
             unnamed = (self.forms[header] == EMPTY) & (self.forms[other] != EMPTY) & self.numeric
             first = self.values[top + 2 :, 0]
             unnamed[0] &= first[np.isfinite(first)][:3].tolist() != [0, 1, 2]  # pandas' index has no name
             worded = (is_word(forms) | (forms == EMPTY)).all() and not self.comment[top : top + 2].any()
-            prose = self.counts[top] < self.width or any(cell.startswith(" ") for cell in self.cells(top))
+            prose = self.counts[top] < self.width or self.is_prose(top)
             if worded and unnamed.any() and not prose and self.filled[top : top + 2].min() > 1:
                 group, names = "", []
                 for upper, lower in zip_longest(self.names(top), self.names(top + 1), fillvalue=""):

@@ -1,29 +1,19 @@
 """Where the table starts and which row names its columns."""
 
-import re
-
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Mask
 from ml_explorer.common.text import Message
 from ml_explorer.files.tables.cells import EMPTY, is_number, is_word
-from ml_explorer.files.tables.grid import Grid, Layout, quoted_row
-from ml_explorer.files.tables.head import MARKER, Head
+from ml_explorer.files.tables.grid import Layout, quoted_row
+from ml_explorer.files.tables.head import MARKER, PROSE, Head
 from ml_explorer.files.tables.options import Ambiguous, Findings
+from ml_explorer.files.tables.text_grid import TextGrid
 
-# What stands under a name to explain it: a unit, a survey's question, or its JSON.
-_EXPLANATION = re.compile(
-    r"[(\[（{].*[)\]）}]|.*[?？]"
-    r"|(?:[kcmµμn]?(?:[mgsVAWNJlL]|Pa|Hz)|°?[CFK]|h|min|ft|lb|[%$€£元]|USD|EUR)[²³23]?(?:/\w+)?"
-)
-_PROSE = re.compile(
-    r"(?i:\b(?:the|of|in|on|by|from|for|with|and|is|are|was|were|this|our|my|data|file|table)\b(?![(\[/]))"
-    r"|[:：，。=]|[.,!?](?: |$)|[的是]|数据|資料|^[A-Z][a-z]+(?: [a-z]{2,})+$"
-)
 _MOST_TITLES = 40
 
 
-def find_layout(grid: Grid, findings: Findings) -> Layout:
+def find_layout(grid: TextGrid, findings: Findings) -> Layout:
     given = findings.given
     head = Head(grid, given)
     start = next((row for row in range(len(head.lines)) if head.is_data(row)), len(head.lines))
@@ -41,7 +31,7 @@ def find_layout(grid: Grid, findings: Findings) -> Layout:
     first, last, names = head.stacked_names(header)
     _note_titles(head, first, findings)
     line = int(head.lines[header])
-    breaks = sum(name.count("\n") for name in head.cells(last) if grid.separator)
+    breaks = sum(name.count("\n") for name in head.cells(last))
     if _lacks_corner(head, header, names):
         names = ["", *names]
     width = _width(head, last + 1, len(names))
@@ -70,7 +60,9 @@ def _find_header(head: Head, start: int, findings: Findings) -> int | None:
     if row >= len(head.lines) - 1 or head.lines[row] in findings.given.keep_lines:
         return row if row < start else None
     verdict = _numbers_are_names(head, row)
-    if verdict is False and row and _is_short_header(head, row - 1):
+    # Too few names for the cells below, as when commas are both separators and decimal marks.
+    short = row and not head.spaced and 1 < is_word(head.forms[row - 1]).sum() == head.counts[row - 1]
+    if verdict is False and short and not head.is_prose(row - 1):
         row, verdict = row - 1, None
     line = int(head.lines[row])
     if verdict is None:
@@ -93,34 +85,24 @@ def _ends_titles(head: Head, row: int) -> bool:
     if head.clashing[row] < min(head.measured, 2) or not row:
         return False
     narrower = head.filled[:row].max() < head.typical
-    settings = is_word(head.forms[:row, 0]).all() and head.lines[row] > head.lines[row - 1] + 1
+    settings = is_word(head.forms[:row, 0]).all() and not head.follows(row)
     return bool(narrower or settings)
 
 
 def _best_header(head: Head, rows: list[int]) -> int:
-    """The fullest row of words. Of two in succession, the lower explains the upper, or that is a title."""
+    """The fullest row of words. Of two in succession the lower explains the upper, unless that is prose."""
 
     def merit(row: int) -> tuple[int, float]:
         corner = int(head.forms[row, 0] == EMPTY and head.numeric[0])  # an index needs no name
         named = int(head.clashing[row] + head.fitting[row]) + corner
         return named, -abs(head.filled[row] + corner - head.typical)
 
-    best, explains = max(reversed(rows), key=merit), False
-    while best - 1 in rows and head.lines[best] - head.lines[best - 1] == 1:
-        upper, lower = ([cell for cell in head.cells(row) if cell.strip()] for row in (best - 1, best))
-        explains |= sum(bool(_EXPLANATION.fullmatch(cell.strip())) for cell in lower) > len(lower) / 2
-        prose = head.spaced or upper[0].endswith(":") or (upper[-1][0] == " " and lower[-1][0] != " ")
-        setting = len(upper) == 2 and head.measured == 2
-        if merit(best - 1) < merit(best) or ((prose or setting) and not explains):
+    best = max(reversed(rows), key=merit)
+    while best - 1 in rows and head.follows(best) and merit(best - 1) == merit(best):
+        if head.is_prose(best - 1) and not head.is_prose(best):
             break
         best -= 1
     return best
-
-
-def _is_short_header(head: Head, row: int) -> bool:
-    """Too few names for the cells below, as when commas are both separators and decimal marks."""
-    prose = head.spaced or head.comment[row] or any(cell.startswith(" ") for cell in head.cells(row))
-    return bool(1 < is_word(head.forms[row]).sum() == head.counts[row] and not prose)
 
 
 def _is_commented_header(head: Head, row: int) -> bool:
@@ -132,7 +114,7 @@ def _is_commented_header(head: Head, row: int) -> bool:
         return not any(name.endswith(":") or ": " in name for name in names)
     marker_as_name = head.spaced and MARKER.fullmatch(names[0])
     runs_on = row > 0 and head.comment[row - 1] and head.counts[row - 1] == head.counts[row]
-    return not (marker_as_name or runs_on or _PROSE.search(" ".join(names)))
+    return not (marker_as_name or runs_on or PROSE.search(" ".join(names)))
 
 
 def _numbers_are_names(head: Head, row: int) -> bool | None:

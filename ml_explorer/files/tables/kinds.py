@@ -25,7 +25,10 @@ _FOREIGN = {
     rb"RD[ABX][23]\n|[BX]\n\0\0\0[\x02\x03]": ("R", 'write.csv(data, "data.csv")'),
     rb"\0{12}\xc2\xea\x81\x60": ("SAS", "PROC EXPORT DBMS=CSV"),
     rb"MATLAB 7\.3": ("MATLAB 7.3", "save -v7 data.mat"),
-    rb"Octave-1-[LB]": ("Octave", "save -v7 data.mat"),
+    rb"Octave-1-[LB]|(?s:# (?:Created by Octave|name:)(?>.*?# type:).*# name:)": (
+        "Octave",
+        "save -v7 data.mat",
+    ),
 }
 _OTHER_ARCHIVE = rb"BZh[1-9]1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|(?s:.{257})ustar[\0 ]"
 _BESIDE_THE_TABLE = re.compile(r"(?i)(?:^|/)(?:__MACOSX/|\.|readme|licen[cs]e)|/$")
@@ -33,9 +36,11 @@ _PIECE_BYTES = 1 << 22
 
 
 def kind_of(path: Path) -> str:
-    """A key of _KINDS, "octave" for Octave's text with several variables, or "text"."""
+    """A key of _KINDS, or "text"."""
     with path.open("rb") as file:
         start = file.read(512)
+        if start.startswith((b"# Created by Octave", b"# name:")):
+            start += file.read()  # its text is one table only if no second variable follows
     for pattern, (name, command) in _FOREIGN.items():
         if re.match(pattern, start):
             raise InputError(
@@ -45,8 +50,6 @@ def kind_of(path: Path) -> str:
             )
     if re.match(_OTHER_ARCHIVE, start):
         raise InputError("Only gz and zip archives can be read. Unpack the file, or from R use write.csv.")
-    if start.startswith((b"# Created by Octave", b"# name:")) and path.read_bytes().count(b"# name:") > 1:
-        return "octave"
     kind = next((kind for kind, pattern in _KINDS.items() if re.match(pattern, start)), "text")
     return "workbook" if kind == "zip" and _is_workbook(path) else kind
 

@@ -4,14 +4,12 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ml_explorer.common import limits
-from ml_explorer.common.text import InputError, Message, listed
+from ml_explorer.common.text import InputError
 from ml_explorer.files.tables.gaps import without_gap_codes
 from ml_explorer.files.tables.names import default_names, is_identifier, unique_names
 from ml_explorer.files.tables.options import AUTOMATIC, Findings, ImportOptions
@@ -23,24 +21,23 @@ _PLAIN_TYPES = (type(None), int, float, np.integer, np.floating, np.bool_)
 
 def from_memory(data: Any, name: str = "", options: ImportOptions = AUTOMATIC) -> Dataset:
     """A float64 array is shared, not copied. Its infinities stay, and count as gaps like NaN."""
-    return data if isinstance(data, Dataset) else replace(_dataset(data, Findings(options)), name=name)
+    return data if isinstance(data, Dataset) else replace(from_object(data, Findings(options)), name=name)
 
 
-def _dataset(data: Any, findings: Findings) -> Dataset:
-    if _is_from(data, "polars", "DataFrame", "Series"):
-        return from_frame(data.to_frame() if _is_from(data, "polars", "Series") else data, findings)
-    if _is_from(data, "pandas", "Series"):
-        data = _from_pandas(data) if data.name is None else data.to_frame()
+def from_object(data: Any, findings: Findings) -> Dataset:
+    if _is_from(data, "polars", "Series") or (_is_from(data, "pandas", "Series") and data.name is not None):
+        data = data.to_frame()
+    if _is_from(data, "polars", "DataFrame"):
+        data = data.to_dict()
     if isinstance(data, Mapping) or _is_from(data, "pandas", "DataFrame"):
         items = list(data.items())
         return from_columns([str(key) for key, _ in items], [_array(cells) for _, cells in items], findings)
     cells = _array(data)
     if cells.dtype.names:
-        return _dataset({field: cells[field] for field in cells.dtype.names}, findings)
+        return from_object({field: cells[field] for field in cells.dtype.names}, findings)
     if not cells.ndim:
-        raise InputError(
-            "Data is a path, an array, a mapping or a frame, not {kind}.", kind=type(data).__name__
-        )
+        kind = type(data).__name__
+        raise InputError("Data is a path, an array, a mapping or a frame, not {kind}.", kind=kind)
     if cells.ndim > 2:
         raise InputError("The data has {count} dimensions; a table has rows and columns.", count=cells.ndim)
     cells = cells[:, None] if cells.ndim == 1 else cells
@@ -52,12 +49,31 @@ def _dataset(data: Any, findings: Findings) -> Dataset:
     return finished([Column(title, sheet, place) for place, title in enumerate(names)], findings)
 
 
-def _check_shape(rows: int, columns: int, findings: Findings) -> None:
-    if not rows or not columns:
-        raise InputError("The table is empty.")
-    if findings.given.skip_lines or findings.given.keep_lines:
-        raise InputError("Only text files and workbooks have lines to skip or keep.")
-    limits.check_table_size(rows, columns)
+def from_columns(header: list[str] | None, arrays: list[Any], findings: Findings) -> Dataset:
+    """From 1-D arrays, and polars series of strings."""
+    given = header or default_names([True] * len(arrays))
+    titles = dict(zip(unique_names(given), given, strict=True))
+    for name, cells in zip(titles, arrays, strict=True):
+        if len(cells.shape) != 1 or len(cells) != len(arrays[0]):
+            raise InputError("“{name}” is not one column with as many rows as the others.", name=name)
+    _check_shape(len(arrays[0]) if arrays else 0, len(arrays), findings)
+    by_kind: dict[str, dict[str, Any]] = {"number": {}, "date": {}, "text": {}}
+    for name, (kind, cells) in zip(titles, map(_typed, arrays), strict=True):
+        by_kind[kind][name] = cells
+    columns = {name: Column.of(name, days, "date") for name, days in by_kind["date"].items()}
+    sheet = Sheet(np.array(list(by_kind["number"].values()), np.float64).T)
+    for place, name in enumerate(by_kind["number"]):
+        identifier = is_identifier(titles[name], sheet.cells[:, place])
+        columns[name] = Column(name, sheet, place, identifier=identifier)
+    if by_kind["text"]:
+        from ml_explorer.files.tables.frames import text_columns
+
+        columns |= {column.name: column for column in text_columns(by_kind["text"], findings)}
+    ordered = [columns[name] for name in titles if name in columns]
+    if header is None:
+        names = default_names([column.kind == "number" for column in ordered])
+        ordered = [replace(column, name=name) for column, name in zip(ordered, names, strict=True)]
+    return finished(ordered, findings)
 
 
 def finished(columns: Sequence[Column], findings: Findings) -> Dataset:
@@ -67,46 +83,23 @@ def finished(columns: Sequence[Column], findings: Findings) -> Dataset:
     return replace(data, notes=tuple(findings.notes))
 
 
-def from_frame(frame: Any, findings: Findings) -> Dataset:
-    """From a polars frame."""
-    import polars as pl
-
-    _check_shape(frame.height, frame.width, findings)
-    unusable = [
-        cells.name for cells in frame if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Null)
-    ]
-    if unusable:
-        names = listed(unusable)
-        findings.note(
-            Message("Columns without plain numbers, dates or text were left out: {names}.", names=names)
-        )
-    frame, columns = frame.drop(unusable), []
-    for cells in frame:
-        if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
-            # A decimal is rounded correctly only by way of its digits.
-            cells = (cells.cast(pl.String) if cells.dtype.is_decimal() else cells).cast(pl.Float64)
-        in_numpy = cells.dtype in (pl.Float64, pl.Date, pl.Datetime, pl.Duration, pl.Object)
-        columns.append(cells.to_numpy() if in_numpy else cells.cast(pl.String))
-    return from_columns(frame.columns, columns, findings)
+def _check_shape(rows: int, columns: int, findings: Findings) -> None:
+    if not rows or not columns:
+        raise InputError("The table is empty.")
+    if findings.given.skip_lines or findings.given.keep_lines:
+        raise InputError("Only text files and workbooks have lines to skip or keep.")
+    limits.check_table_size(rows, columns)
 
 
-def _is_from(data: object, library: str, *classes: str) -> bool:
-    module = sys.modules.get(library)
-    return module is not None and isinstance(data, tuple(getattr(module, name, ()) for name in classes))
+def _is_from(data: object, library: str, name: str) -> bool:
+    """Whether it is of this class, without importing the library."""
+    return isinstance(data, getattr(sys.modules.get(library), name, ()))
 
 
-def _from_pandas(series: Any) -> NDArray[Any]:
-    kind = series.dtype.kind
-    if kind in "biuf":
-        return np.asarray(series.to_numpy(np.float64, na_value=np.nan))
-    if kind == "M" and getattr(series.dtype, "tz", None):
-        series = series.dt.tz_convert(None)
-    if kind in "Mm" and isinstance(series.dtype, np.dtype):
-        return np.asarray(series.to_numpy())
-    return np.asarray(series.astype(object).to_numpy(object, na_value=None))
-
-
-def _array(data: Any) -> NDArray[Any]:
+def _array(data: Any) -> Any:
+    """An array, or a polars series of strings."""
+    if _is_from(data, "polars", "Series"):
+        return _from_polars(data)
     if _is_from(data, "pandas", "Series"):
         return _from_pandas(data)
     try:
@@ -118,8 +111,30 @@ def _array(data: Any) -> NDArray[Any]:
     if cells.dtype.kind == "U" and not isinstance(data, np.ndarray):
         return np.array(data, object)  # keeps numbers that stand among words as numbers
     if hasattr(data, "mask") and hasattr(data, "filled") and cells.dtype.kind in "biuf":
-        return np.asarray(data.astype(np.float64).filled(np.nan))
+        return data.astype(np.float64).filled(np.nan)
     return cells
+
+
+def _from_polars(series: Any) -> Any:
+    import polars as pl
+
+    if series.dtype.is_nested() or series.dtype == pl.Binary:  # no plain values, so it will be left out
+        return pl.Series(dtype=pl.String).clear(len(series))
+    if series.dtype.is_numeric() or series.dtype == pl.Boolean:
+        # A decimal is rounded correctly only by way of its digits.
+        series = (series.cast(pl.String) if series.dtype.is_decimal() else series).cast(pl.Float64)
+    in_numpy = series.dtype in (pl.Float64, pl.Date, pl.Datetime, pl.Duration, pl.Object)
+    return series.to_numpy() if in_numpy else series.cast(pl.String)
+
+
+def _from_pandas(series: Any) -> Any:
+    if series.dtype.kind in "biuf":
+        return series.to_numpy(np.float64, na_value=np.nan)
+    if getattr(series.dtype, "tz", None):
+        series = series.dt.tz_convert(None)
+    if series.dtype.kind in "Mm" and isinstance(series.dtype, np.dtype):
+        return series.to_numpy()
+    return series.astype(object).to_numpy(object, na_value=None)
 
 
 def _typed(cells: Any) -> tuple[str, Any]:
@@ -133,36 +148,3 @@ def _typed(cells: Any) -> tuple[str, Any]:
         with suppress(OverflowError):
             return "number", cells.astype(np.float64)
     return "number" if kind in "biuf" else "text", cells
-
-
-def from_columns(header: list[str] | None, arrays: list[Any], findings: Findings) -> Dataset:
-    """From 1-D arrays, and polars series of strings."""
-    given = header or default_names([True] * len(arrays))
-    names = unique_names(given)
-    for name, cells in zip(names, arrays, strict=True):
-        if len(cells.shape) != 1 or len(cells) != len(arrays[0]):
-            raise InputError("“{name}” is not one column with as many rows as the others.", name=name)
-    _check_shape(len(arrays[0]) if arrays else 0, len(arrays), findings)
-    typed = list(map(_typed, arrays))
-    sheet = Sheet(np.empty((len(arrays[0]), sum(kind == "number" for kind, _cells in typed)), order="F"))
-    columns, texts, places = {}, {}, count()
-    for title, name, (kind, cells) in zip(given, names, typed, strict=True):
-        if kind == "number":
-            place = next(places)
-            sheet.cells[:, place] = cells
-            columns[name] = Column(name, sheet, place, identifier=is_identifier(title, sheet.cells[:, place]))
-        elif kind == "date":
-            columns[name] = Column.of(name, cells, "date")
-        else:
-            texts[name] = cells
-    if texts:
-        from ml_explorer.files.tables.frames import text_columns
-
-        columns |= {
-            column.name: column for column in text_columns(list(texts), list(texts.values()), findings)
-        }
-    ordered = [columns[name] for name in names if name in columns]
-    if header is None:
-        names = default_names([column.kind == "number" for column in ordered])
-        ordered = [replace(column, name=name) for column, name in zip(ordered, names, strict=True)]
-    return finished(ordered, findings)

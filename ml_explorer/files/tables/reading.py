@@ -2,24 +2,26 @@
 
 import io
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+from polars.exceptions import PanicException
 
 from ml_explorer.common import limits, progress
 from ml_explorer.common.reasons import reason
-from ml_explorer.common.text import InputError, Message, listed
-from ml_explorer.files.tables import binary, declared, kinds
+from ml_explorer.common.text import InputError, Message
+from ml_explorer.files.tables import binary, kinds
 from ml_explorer.files.tables.body import data_rows
 from ml_explorer.files.tables.columns import type_columns
-from ml_explorer.files.tables.grid import PREVIEW_LINES, Grid
+from ml_explorer.files.tables.declared import declared_layout
+from ml_explorer.files.tables.grid import PREVIEW_LINES
 from ml_explorer.files.tables.header import find_layout
 from ml_explorer.files.tables.memory import finished
-from ml_explorer.files.tables.options import ENCODINGS, Ambiguous, Findings, ImportOptions, Source
+from ml_explorer.files.tables.options import ENCODINGS, Findings, ImportOptions, Source
 from ml_explorer.files.tables.scan import Scan
 from ml_explorer.files.tables.text_grid import TextGrid
 from ml_explorer.model.data.dataset import Dataset
@@ -34,18 +36,26 @@ class Reading:
 
     def read(self) -> Dataset:
         name = self.source.name if isinstance(self.source, Path) else ""
-        with _refusing_failures(name):
-            if isinstance(self.source, Path):
-                data = self._file(self.source)
-            else:
-                data = self._text(io.BytesIO(self.source.encode(errors="replace")), pasted=True)
+        try:
+            with np.errstate(all="ignore"):
+                if isinstance(self.source, Path):
+                    data = self._file(self.source)
+                else:
+                    data = self._text(io.BytesIO(self.source.encode(errors="replace")), pasted=True)
+        except OSError as error:
+            raise InputError(
+                "The file “{name}” cannot be read: {why}.", name=name, why=reason(error)
+            ) from None
+        except MemoryError:
+            raise InputError("There is not enough memory to read the table.") from None
+        except PanicException:
+            raise InputError("The file “{name}” is damaged.", name=name) from None
         progress.report(1.0)
         return replace(data, name=name)
 
     def preview(self) -> Findings:
         try:
-            data = self.read()  # which may turn to the findings of another sheet
-            self.findings.data = data
+            self.findings.data = self.read()
         except InputError as error:
             self.findings.problem = error
         return self.findings
@@ -59,13 +69,13 @@ class Reading:
             with tempfile.TemporaryDirectory() as folder:
                 return self._file(kinds.unpack(path, kind, Path(folder)), unpacked=True)
         if kind == "workbook":
-            return self._workbook(path)
+            text, stored = binary.sheet_text(path, self.findings, self.glance)
+            as_tsv = self.given.but(encoding="utf_8", separator="\t")
+            return self._table(TextGrid(io.BytesIO(text.encode()), as_tsv, glance=self.glance), stored)
         if kind == "parquet":
             return binary.read_parquet(path, self.findings, self.glance)
         if kind == "mat":
-            return declared.from_variables(binary.mat_variables(path), self.findings)
-        if kind == "octave":
-            return declared.from_variables(declared.octave_variables(path), self.findings)
+            return binary.read_mat(path, self.findings)
         with path.open("rb") as file:
             return self._text(file)
 
@@ -88,42 +98,15 @@ class Reading:
         self.findings.offer(doubt, change, asks="encoding")
         return replace(data, notes=(self.findings.notes[-1], *data.notes))
 
-    def _workbook(self, path: Path) -> Dataset:
-        """Reads the chosen sheet, or else the first with a table to fit, or else the first with numbers."""
-        attempts = []
-        for grid in binary.sheets_of(path, self.given.sheet, self.glance):
-            findings = Findings(self.given, self.source, {"sheet": grid.name}, sheets=grid.sheets)
-            self.findings = findings
-            if self.given.sheet is None and len(grid.sheets) > 1:
-                others = listed(other for other in grid.sheets if other != grid.name)
-                note = Message(
-                    "The sheet “{name}” was read. The workbook also has {names}.",
-                    name=grid.name,
-                    names=others,
-                )
-                findings.offer(note, Message("Choose a sheet…"), asks="sheet")
-            try:
-                data = findings.data = self._table(grid)
-                if len(data) > 2 and sum(c.kind != "text" and not c.identifier for c in data.columns) > 1:
-                    return data
-            except Ambiguous:
-                raise
-            except InputError as error:
-                findings.problem = error
-            attempts.append(findings)
-        self.findings = min(attempts, key=lambda attempt: attempt.data is None, default=self.findings)
-        if self.findings.data is None:
-            raise self.findings.problem or InputError("The table is empty.")
-        return self.findings.data
-
-    def _table(self, grid: Grid) -> Dataset:
+    def _table(self, grid: TextGrid, stored: Collection[int] = ()) -> Dataset:
         findings, kept_lines = self.findings, self.given.keep_lines
         if self.glance:
             findings.lines = grid.first_lines()
-        layout = declared.find_layout(grid, findings) or find_layout(grid, findings)
+        declared = declared_layout(grid) if self.given.header_row is None else None
+        layout = replace(declared or find_layout(grid, findings), stored=stored)
         findings.decided["header_row"] = layout.header_line
         first_line = min((layout.first_line, *kept_lines))
-        scan = Scan(lambda: grid.blocks(first_line, layout.width), layout.width, self.given)
+        scan = Scan(partial(grid.blocks, first_line, layout.width), layout.width, self.given)
         last_line = int(scan.lines.max(initial=layout.first_line - 1))
         if not self.glance and (line := max((0, *kept_lines, *self.given.skip_lines))) > last_line:
             raise InputError("There is no line {line}; the last is {last}.", line=line, last=last_line)
@@ -148,20 +131,3 @@ def _check_path(path: Path) -> None:
     limits.check_file_size(path.stat().st_size)
     if not path.stat().st_size:
         raise InputError("The file “{name}” is empty.", name=path.name)
-
-
-@contextmanager
-def _refusing_failures(name: str) -> Iterator[None]:
-    try:
-        with np.errstate(all="ignore"):
-            yield
-    except OSError as error:
-        why = reason(error)
-        raise InputError("The file “{name}” cannot be read: {why}.", name=name, why=why) from None
-    except MemoryError:
-        raise InputError("There is not enough memory to read the table.") from None
-    except BaseException as error:
-        # Polars panics with a class of its own, which is no Exception.
-        if type(error).__name__ != "PanicException":
-            raise
-        raise InputError("The file “{name}” is damaged.", name=name) from None

@@ -17,19 +17,15 @@ PLAIN_CHARACTERS = {
     "\u066c": "'",
 }
 
-_CODES = "USD EUR GBP CNY JPY CHF TWD HKD CAD AUD INR SEK NOK DKK PLN"
-# Each way to mark an amount, with the currencies that it can stand for.
-CURRENCIES = {
-    **{code: code for code in _CODES.split()},
-    **{"$": "USD TWD HKD CAD AUD NZD SGD", "元": "CNY TWD HKD", "kr": "SEK NOK DKK"},
-    **{"¥": "CNY JPY", "￥": "CNY JPY", "CN¥": "CNY", "RMB": "CNY", "円": "JPY", "NTD": "TWD"},
-    **{"€": "EUR", "£": "GBP", "￡": "GBP", "₹": "INR", "zł": "PLN", "Kč": "CZK"},
-    **{"₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "₫": "VND", "฿": "THB"},
-    **{"US$": "USD", "NT$": "TWD", "HK$": "HKD", "NZ$": "NZD", "R$": "BRL", "S$": "SGD"},
-    **{"CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD"},
-}
-_SIGNS = "".join(mark for mark in CURRENCIES if len(mark) == 1)
-UNIT = rf"(?:[{_SIGNS}%]|{'|'.join(re.escape(mark) for mark in CURRENCIES if len(mark) > 1)})"
+# The marks that a number may carry. Those that stand together are one unit.
+UNITS = (
+    *("", "%", "$ US$ USD", "¥ ￥ 元 CN¥ CNY RMB", "€ EUR", "£ ￡ GBP", "円 JPY", "NT$ NTD TWD", "HK$ HKD"),
+    *("C$ CA$ CAD", "A$ AU$ AUD", "₹ INR", "zł PLN", "kr", "SEK", "NOK", "DKK", "CHF", "NZ$", "R$", "S$"),
+    *("Kč", "₩", "₽", "₺", "₪", "₫", "฿"),
+)
+_MARKS = " ".join(UNITS).split()
+_SIGNS = "".join(mark for mark in _MARKS if len(mark) == 1 and mark != "%")
+UNIT = rf"(?:[{_SIGNS}%]|{'|'.join(re.escape(mark) for mark in _MARKS if len(mark) > 1)})"
 _DIGITS = r"[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.]?(?:[eEdD][+-]?[0-9]+)?"
 _AMOUNT = rf"(?:{UNIT} *{_DIGITS}|{_DIGITS}(?: *{UNIT})?)"
 _SIGNED = (
@@ -38,7 +34,7 @@ _SIGNED = (
 )
 # Digits with a sign, a currency or the quoting that keeps a spreadsheet from changing them.
 DRESSED_NUMBER = rf"""^(?:'?(?:{_SIGNED})|=?"(?:{_SIGNED})"|'(?:{_SIGNED})')$"""
-DRESS = "".join(sorted(set("".join(CURRENCIES) + "%+-() '\"=")))
+DRESS = "".join(sorted(set("".join(_MARKS) + "+-() '\"=")))
 NEGATIVE = r"^[^0-9]*[-(]|-[^0-9]*$"
 
 SUPERSCRIPTS = dict(zip("⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "+-0123456789", strict=True))
@@ -81,14 +77,11 @@ TOTAL = (
     r"(?:.* |sub-?)?totals?|totals?[ (].*|sum|all|overall|world|national|summe|gesamt|insgesamt|totale|totaal"
     r"|somme|suma|итого|.*[合总總小共累] *[计計]|[总總][和数數额額]|全 *[国國省市县縣区區校部体體]"
 )
-STATISTICS = {
-    "mean": "averages?|avg|mean|mittelwert|moyenne|平均[值数數分]?|均值",
-    "median": "median|中位[数數]",
-    "min": "min|minimum|最小值|最低分",
-    "max": "max|maximum|最大值|最高分",
-    "count": "count|[计計][数數]",
-    "sd": r"sd|std|std?\.? ?dev|[标標][准準]差",
-}
+MEAN = "averages?|avg|mean|mittelwert|moyenne|平均[值数數分]?|均值"
+STATISTIC = (
+    r"median|min|minimum|max|maximum|count|sd|std|std?\.? ?dev"
+    r"|中位[数數]|最[小大]值|最[低高]分|[计計][数數]|[标標][准準]差"
+)
 
 
 def label(words: str) -> str:

@@ -3,11 +3,13 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from ml_explorer.common.arrays import Mask
 from ml_explorer.files.tables.grid import BLOCK_CELLS, Block, Rows, quoted_row
 
 _CELL_BETWEEN_SPACES = {" ": r'"(?:[^"]|"")*"|[^ \t\u3000]+', "  ": r"[^ \t]+(?: [^ \t]+)*"}
@@ -73,8 +75,11 @@ def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
     return all(len(row) == width for row in rows) and (width > 2 or '"' in rows[0])
 
 
-def split_blocks(text: str, separator: str, first_line: int, width: int) -> Iterator[Block]:
-    if block := _split_regular(text, separator, first_line, width):
+def split_blocks(
+    text: str, separator: str, first_line: int, width: int, pointed: Mask | None
+) -> Iterator[Block]:
+    """Cells come as floats if the `pointed` columns hold bare numbers, and the others integers."""
+    if block := _split_regular(text, separator, first_line, width, pointed):
         yield block
         return
     rows = split_rows(text, separator, first_line)
@@ -99,21 +104,27 @@ def split_blocks(text: str, separator: str, first_line: int, width: int) -> Iter
         yield rows.block(width, every_row[start : start + step])
 
 
-def _split_regular(text: str, separator: str, first_line: int, width: int) -> Block | None:
+def _split_regular(
+    text: str, separator: str, first_line: int, width: int, pointed: Mask | None
+) -> Block | None:
     """None unless every line is one row of at most `width` cells."""
     if is_spaces(separator) or not separator.isascii() or width > _WIDEST_FRAME:
         return None
     if '"' in text and f'{separator} "' in text:
         return None
     # A header of our own fixes the width, whatever the first line holds.
-    data = (separator.join(map("c{}".format, range(width))) + "\n").encode() + text.encode()
+    names = [f"c{place}" for place in range(width)]
+    data = (separator.join(names) + "\n").encode() + text.encode()
     count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) - 1
     if count * width > 2 * len(data) + BLOCK_CELLS:
         return None
-    try:
-        frame = pl.read_csv(data, separator=separator, infer_schema=False, truncate_ragged_lines=False)
-    except pl.exceptions.PolarsError:
-        return None
-    if frame.shape != (count, width):
-        return None
-    return Block(pl.concat(frame.get_columns(), rechunk=False), first_line + np.arange(count))
+    attempts: list[list[type[pl.DataType]]] = [[pl.String] * width]
+    if pointed is not None and pointed.any():
+        attempts.insert(0, [pl.Float64 if has_point else pl.Int64 for has_point in pointed])
+    for types in attempts:
+        with suppress(pl.exceptions.PolarsError):
+            frame = pl.read_csv(data, separator=separator, schema=dict(zip(names, types, strict=True)))
+            cells = pl.concat(frame.cast({pl.Int64: pl.Float64}).get_columns(), rechunk=False)
+            if frame.height == count and (cells.dtype == pl.String or cells.is_finite().all()):
+                return Block(cells, first_line + np.arange(count))
+    return None

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import BinaryIO
 
 from ml_explorer.common import limits, progress
+from ml_explorer.common.arrays import Mask
 from ml_explorer.common.text import InputError
 from ml_explorer.files.decoding import guess_encoding
 from ml_explorer.files.tables.grid import HEAD_ROWS, PREVIEW_LINES, Block, Rows
@@ -14,8 +15,8 @@ from ml_explorer.files.tables.options import ImportOptions
 from ml_explorer.files.tables.separator import choose_separator
 from ml_explorer.files.tables.splitting import is_spaces, split_blocks, split_rows
 
-SLICE = 4 << 20
-_GLANCE = SLICE // 8
+SLICE = 2 << 20
+_GLANCE = SLICE // 4
 _HEAD_CHARACTERS = 40_000
 _LONGEST_LINE = 32 << 20
 _WRAPPED_LINE = re.compile(r'^"((?:[^"\n]++|"")*+)"$', re.MULTILINE)
@@ -54,7 +55,7 @@ class TextGrid:
         given = "\t" if options.separator in ("\\t", "tab") else options.separator
         if given is not None and not is_spaces(given) and (len(given) != 1 or given in '"\r\n\0'):
             raise InputError("“{text}” cannot be the separator; give a single character.", text=given)
-        self.separator: str | None = given or ("," if self.is_arff else choose_separator(head, pasted))
+        self.separator = given or ("," if self.is_arff else choose_separator(head, pasted))
 
     def _slices(self, first_line: int, size: int) -> Iterator[str]:
         """Whole lines, not cut inside a quoted cell."""
@@ -68,6 +69,7 @@ class TextGrid:
                 if not _line(stream):
                     return
             while text := stream.read(size):
+                progress.report()
                 parts = [text, _line(stream)]
                 quotes = sum(part.count('"') for part in parts if '"' in part)
                 while quotes % 2 and len(parts) < 1000 and parts[-1]:
@@ -103,28 +105,26 @@ class TextGrid:
         return tuple(next(self._slices(1, _GLANCE), "").split("\n")[:-1][:PREVIEW_LINES])
 
     def head(self, first_line: int) -> Rows:
-        return split_rows(self._head_text(first_line), self.separator or ",", first_line)
+        """The first rows from this line on."""
+        return split_rows(self._head_text(first_line), self.separator, first_line)
 
-    def blocks(self, first_line: int, width: int) -> Iterator[tuple[Block, float]]:
+    def blocks(self, first_line: int, width: int, pointed: Mask | None) -> Iterator[Block]:
+        """All rows from this line on. See split_blocks for `pointed`."""
         if not self._glance and self._size > limits.CELLS:
-            limits.check_table_size(self._count_lines() - first_line + 1, width)
+            limits.check_table_size(sum(text.count("\n") for text in self._slices(first_line, SLICE)), width)
         for text in self._slices(first_line, _GLANCE if self._glance else SLICE):
             if self.garbled_line is None and (place := text.find("\ufffd")) >= 0:
                 self.garbled_line = first_line + text.count("\n", 0, place)
-            for block in split_blocks(text, self.separator or ",", first_line, width):
-                yield block, self._file.tell() / self._size
+            tried_numbers = pointed is not None and pointed.any()
+            for block in split_blocks(text, self.separator, first_line, width, pointed):
+                progress.report(self._file.tell() / self._size)
+                yield block
             if self._glance:
                 return
+            if tried_numbers and not block.cells.dtype.is_float():
+                pointed = None  # there are words, so further tries would be wasted
             # Only a quoted cell can span lines, so without one there is no need to count them.
             first_line = first_line + text.count("\n") if '"' in text else int(block.lines[-1]) + 1
-
-    def _count_lines(self) -> int:
-        self._file.seek(0)
-        count = 0
-        while piece := self._file.read(SLICE):
-            progress.report()
-            count += piece.count(b"\n") or piece.count(b"\r")
-        return count
 
 
 def _in_double_quotes(cell: re.Match[str]) -> str:

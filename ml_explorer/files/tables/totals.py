@@ -1,24 +1,14 @@
 """Rows that sum up other rows. A row is one only when its label and its arithmetic both say so."""
 
-import re
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask
-from ml_explorer.files.tables import spellings
-from ml_explorer.files.tables.cells import STATISTIC, TOTAL
-from ml_explorer.files.tables.decimals import is_open
+from ml_explorer.files.tables.cells import MEAN, OPEN_FORMS, STATISTIC, TOTAL
 from ml_explorer.files.tables.scan import Scan
 
-_STATISTICS: dict[str, Callable[[Floats], object]] = {
-    "mean": np.mean,
-    "median": np.median,
-    "min": np.min,
-    "max": np.max,
-    "count": len,
-    "sd": lambda values: (np.std(values), np.std(values, ddof=len(values) > 1)),
-}
 _ROUNDING = 5e-3  # how far a total may be off, since its parts were rounded
 _MOST_COLUMNS, _MOST_STATISTICS, _MOST_DOUBTS = 50, 12, 3
 
@@ -36,44 +26,34 @@ class Totals:
             self._find_sums(rows & ~self._sums & ~self.proven)
         rest = np.flatnonzero(rows & ~self.proven)
         ends = [(int(rest[0]), rest[1:]), (int(rest[-1]), rest[:-1])] if len(rest) > 3 else []
-        self.bare = [row for row, others in ends if not self._sums[row] and self._is_bare_sum(row, others)]
+        self.bare = [row for row, parts in ends if not self._sums[row] and self._holds(_is_sum, row, parts)]
 
     def _readings(self, column: int) -> Iterator[Floats]:
         """The decimal mark is not settled yet, so 1,234 may be either."""
         values = self._scan.values[:, column]
         yield values
-        if (grouped := is_open(self._scan.forms[:, column])).any():
+        if (grouped := np.isin(self._scan.forms[:, column], OPEN_FORMS)).any():
             yield np.where(grouped, 1000 * values, values)
 
-    def _find_statistics(self, rows: Mask) -> None:
-        """Means and the like end the table, and describe the rows above the first of them."""
-        tail: list[int] = []
-        for row in np.flatnonzero(rows)[: -_MOST_STATISTICS - 1 : -1].tolist():
-            if (self._scan.forms[row] == STATISTIC).any():
-                tail.insert(0, row)
-            elif not self._sums[row]:
-                break
-        parts = rows & ~self._sums
-        for row, cells in zip(tail, self._scan.row_texts(tail), strict=True):
-            parts[row:] &= self.proven.any()
-            names = [name for name, words in spellings.STATISTICS.items() if _has_label(cells, words)]
-            if any(self._holds(row, _STATISTICS[name], parts) for name in names):
-                self.proven[row] = True
-            elif "mean" in names or self.proven.any():
-                self.labelled.append(row)
-            parts[row] = not self.proven.any()  # such as the state SD
-
-    def _holds(self, row: int, statistic: Callable[[Floats], object], parts: Mask) -> bool:
-        """Whether most of the row's numbers are this statistic of their columns, as far as they are shown."""
-
-        def agrees(values: Floats) -> bool:
-            others, stated = values[parts & np.isfinite(values)], values[row]
-            decimals = next((count for count in range(7) if round(stated, count) == stated), 6)
-            slack = 0.501 * 10.0**-decimals if decimals else min(0.5, _ROUNDING * abs(stated))
-            return len(others) > 1 and bool(np.any(np.abs(np.array(statistic(others)) - stated) <= slack))
-
+    def _holds(self, test: Callable[[Floats, int, Ints], bool], row: int, parts: Ints) -> bool:
+        """Whether most of the row's numbers pass this test against the other rows, its `parts`."""
         filled = [column for column in self._columns if np.isfinite(self._scan.values[row, column])]
-        return 2 * sum(any(map(agrees, self._readings(column))) for column in filled) > len(filled)
+        passed = [any(test(values, row, parts) for values in self._readings(column)) for column in filled]
+        return 2 * sum(passed) > len(passed)
+
+    def _find_statistics(self, rows: Mask) -> None:
+        """Means and the like end the table. The rows that a mean is taken over show where the data ends."""
+        forms, places = self._scan.forms, np.flatnonzero(rows & ~self._sums)
+        last_rows = places[: -_MOST_STATISTICS - 1 : -1].tolist()
+        tail = list(takewhile(lambda row: MEAN in forms[row] or STATISTIC in forms[row], last_rows))
+        for count in range(len(tail), 0, -1):
+            if any(
+                MEAN in forms[row] and self._holds(_is_mean, row, places[:-count]) for row in tail[:count]
+            ):
+                self.proven[tail[:count]] = True
+                del tail[:count]
+                break
+        self.labelled += tail[:_MOST_DOUBTS]
 
     def _find_sums(self, parts: Mask) -> None:
         """Each may total the group above it, the group below it, or the whole table.
@@ -94,20 +74,21 @@ class Totals:
         self.proven[rows[adds_up]] = True
         self.labelled += rows[~adds_up][-_MOST_DOUBTS:].tolist()
 
-    def _is_bare_sum(self, row: int, others: Ints) -> bool:
-        def agrees(values: Floats) -> bool:
-            # Most rows are ruled out by a few others.
-            if not 0 < np.nansum(np.abs(values[others[:100]])) <= (1 + _ROUNDING) * abs(values[row]):
-                return False
-            terms = np.nan_to_num(values[others])
-            return bool(np.count_nonzero(terms) > 2 and _is_close(values[row], terms.sum()))
 
-        filled = [column for column in self._columns if np.isfinite(self._scan.values[row, column])]
-        return 2 * sum(any(map(agrees, self._readings(column))) for column in filled) > len(filled)
+def _is_mean(values: Floats, row: int, parts: Ints) -> bool:
+    """As far as its digits are shown."""
+    terms, stated = values[parts][np.isfinite(values[parts])], values[row]
+    decimals = next((count for count in range(7) if round(stated, count) == stated), 6)
+    slack = 0.501 * 10.0**-decimals if decimals else min(0.5, _ROUNDING * abs(stated))
+    return len(terms) > 1 and bool(abs(terms.mean() - stated) <= slack)
 
 
-def _has_label(cells: list[str], words: str) -> bool:
-    return any(re.match(spellings.label(words), cell.strip()) for cell in cells)
+def _is_sum(values: Floats, row: int, parts: Ints) -> bool:
+    # Most rows are ruled out by a few others.
+    if not 0 < np.nansum(np.abs(values[parts[:100]])) <= (1 + _ROUNDING) * abs(values[row]):
+        return False
+    terms = np.nan_to_num(values[parts])
+    return bool(np.count_nonzero(terms) > 2 and _is_close(values[row], terms.sum()))
 
 
 def _group_sums(terms: Floats | Mask, rows: Ints) -> Floats:

@@ -4,20 +4,24 @@ One wrong byte can make their libraries abort, or take all memory. This file is 
 imports nothing of the program, so that it starts quickly. A frozen program is started with FLAG instead.
 """
 
+import csv
+import io
 import pickle
+import re
 import sys
-from collections.abc import Iterator
-from datetime import timedelta
-from itertools import chain, islice
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 FLAG = "--unpack-table"
-_SLICE_CELLS = 100_000
+_NUMBER = re.compile(r"(?:^|\t)[^\w\t]*\d")  # roughly: a cell that starts with a digit or a sign
+_JUDGED_CHARACTERS = 1 << 20
 
 
-def sheet(path: str, name: str | None, most_rows: int | None) -> Iterator[Any]:
-    """The sheets' names and visibility, then slices (texts, typed, counts) of this or the first visible."""
+def sheet(path: str, wanted: str | None, most_rows: int | None) -> Any:
+    """All sheets' names; then the wanted or likeliest one's name, TSV, and columns with stored fractions."""
     import python_calamine as calamine
 
     try:
@@ -26,55 +30,84 @@ def sheet(path: str, name: str | None, most_rows: int | None) -> Iterator[Any]:
     except calamine.CalamineError:  # only when it goes by the file's ending does calamine give a reason
         book = calamine.CalamineWorkbook.from_path(path)
     sheets = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
-    visible = {each.name: each.visible == calamine.SheetVisibleEnum.Visible for each in sheets}
-    yield visible
-    name = max(visible, key=visible.__getitem__, default="") if name is None else name
-    if name not in visible or not (found := book.get_sheet_by_name(name, load_merged_cells=False)).end:
-        return
-    rows: Iterator[Any] = islice(found.iter_rows(preserve_errors=True), most_rows)
-    while some := list(islice(rows, max(_SLICE_CELLS // found.width, 12))):
-        cells = [cell / timedelta(days=1) if type(cell) is timedelta else cell for cell in chain(*some)]
-        texts = ["#N/A" if type(cell) is calamine.CellError else _text(cell) for cell in cells]
-        yield texts, bytes(type(cell) is float for cell in cells), list(map(len, some))
+    names = [each.name for each in sheets]
+    if wanted is None:
+        chosen = [each.name for each in sheets if each.visible == calamine.SheetVisibleEnum.Visible] or names
+    else:
+        chosen = (
+            [wanted] if wanted in names else [n for n in names if n.strip().lower() == wanted.strip().lower()]
+        )
+
+    tried = []
+    for name in chosen:
+        found = book.get_sheet_by_name(name, load_merged_cells=False)
+        tried.append(
+            (name, *_tsv(islice(found.iter_rows(preserve_errors=True), most_rows) if found.end else ()))
+        )
+        if all(_promise(tried[-1][1])):
+            break
+    return names, *max(tried, key=lambda each: _promise(each[1]), default=(None, "", ()))
 
 
-def _text(cell: Any) -> str:
-    if type(cell) is float:
-        return repr(cell).removesuffix(".0")
-    return str(cell).removesuffix(" 00:00:00")
+def _tsv(rows: Iterable[list[Any]]) -> tuple[str, set[int]]:
+    """Cells lose their line breaks, so that the lines of the text are the rows of the sheet."""
+    file, stored = io.StringIO(), set[int]()
+    writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+    for row in rows:
+        texts = [" ".join(cell_text(cell).splitlines()) for cell in row]
+        writer.writerow(texts if any(texts) else ())
+        stored.update(place for place, cell in enumerate(row) if type(cell) is float and cell % 1)
+    return file.getvalue(), stored
 
 
-def parquet(path: str, arrow_path: str, most_cells: int, most_rows: int | None) -> Iterator[Any]:
+def _promise(text: str) -> tuple[bool, bool]:
+    """Whether a sheet has three rows with two numbers, and whether it has any number."""
+    counts = [len(_NUMBER.findall(line)) for line in text[:_JUDGED_CHARACTERS].split("\n")]
+    return sum(count >= 2 for count in counts) >= 3, any(counts)
+
+
+def cell_text(cell: object) -> str:
+    """A stored number is written so that its point is beyond doubt: 1.2340, as 1.234 may be a thousand."""
+    if isinstance(cell, timedelta):
+        cell = cell / timedelta(days=1)
+    if isinstance(cell, float):
+        text = str(cell).removesuffix(".0")
+        return text + "0" if text[-4:-3] == "." and 1 <= abs(cell) < 1000 else text
+    text = "#N/A" if type(cell).__name__ == "CellError" else str(cell)
+    return text.removesuffix(" 00:00:00") if isinstance(cell, datetime) else text
+
+
+def parquet(path: str, arrow_path: str, most_cells: int, most_rows: int | None) -> tuple[int, int]:
     """The shape. Unless that is too large, the table goes to an Arrow file, with nested columns emptied."""
     import polars as pl
 
     frame = pl.scan_parquet(path, glob=False, hive_partitioning=False)
     schema, height = frame.collect_schema(), frame.select(pl.len()).collect().item()
-    yield height, len(schema)
     if height * len(schema) <= most_cells:
         emptied = [pl.lit(None).alias(name) for name, kind in schema.items() if kind.is_nested()]
-        frame.slice(0, most_rows).with_columns(emptied).collect().write_ipc(arrow_path)
+        frame.slice(0, most_rows).with_columns(emptied).sink_ipc(arrow_path, compression="uncompressed")
+    return height, len(schema)
 
 
-def mat(path: str) -> Iterator[Any]:
-    """Each variable's name, with its array if it has plain numbers."""
+def mat(path: str) -> Any:
+    """The variables by name. All but arrays of plain numbers are None."""
     from scipy.io import loadmat
 
-    for name, value in loadmat(path, appendmat=False).items():
-        if not name.startswith("__"):
-            plain = type(value).__name__ == "ndarray" and value.dtype.kind in "biuf"
-            yield name, value if plain else None
+    return {
+        name: value if type(value).__name__ == "ndarray" and value.dtype.kind in "biuf" else None
+        for name, value in loadmat(path, appendmat=False).items()
+        if not name.startswith("__")
+    }
 
 
 def main(folder: str) -> None:
-    """Does the job that the folder holds, and leaves its results there one after another."""
+    """Does the job that the folder holds, and leaves its result there."""
     job, *arguments = pickle.loads(Path(folder, "job").read_bytes())
-    with Path(folder, "results").open("wb") as file:
-        try:
-            for result in globals()[job](*arguments):
-                pickle.dump(result, file, pickle.HIGHEST_PROTOCOL)
-        except BaseException as error:  # a panic in Rust is no Exception
-            Path(folder, "failure").write_text(ascii(error))
+    try:
+        with Path(folder, "result").open("wb") as file:
+            pickle.dump(globals()[job](*arguments), file, pickle.HIGHEST_PROTOCOL)
+    except BaseException as error:  # a panic in Rust is no Exception
+        Path(folder, "failure").write_text(ascii(error))
 
 
 if __name__ == "__main__":

@@ -3,9 +3,10 @@
 import numpy as np
 
 from ml_explorer.common.numbers import short
-from ml_explorer.common.text import Message, listed
+from ml_explorer.common.text import Message, language, later, listed
 from ml_explorer.model.clustering.rows import settings_of, still_rows
 from ml_explorer.model.clustering.running import better_run, clustered, with_start
+from ml_explorer.model.core.left_out import rows_left_out
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Notice
 
@@ -13,9 +14,12 @@ from ml_explorer.model.core.topic import Notice
 def run_notices(solution: Solution) -> list[Message]:
     measured, shown = still_rows(solution), clustered(solution)
     wanted = settings_of(solution.scene).value("clusters")
-    notices = []
-    if dropped := len(solution.scene.data) - len(measured.rows):
-        notices.append(Message("Rows left out of k-means for a missing value: {count:,}.", count=dropped))
+    data, for_gaps = (
+        solution.scene.data,
+        later("Rows left out of k-means for a missing value: {count:,}, in {names}."),
+    )
+    key = data, measured.names, language()
+    notices = [*solution.recall("k-means gaps", key, lambda: rows_left_out(data, measured.names, for_gaps))]
     if measured.varying.any() and not measured.varying.all():
         constant = [name for name, varies in zip(measured.names, measured.varying, strict=True) if not varies]
         notices.append(

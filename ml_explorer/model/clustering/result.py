@@ -10,6 +10,7 @@ from ml_explorer.common.text import InputError, _
 from ml_explorer.model.clustering.notices import run_notices
 from ml_explorer.model.clustering.rows import settings_of, still_rows
 from ml_explorer.model.clustering.running import clustered, hand_start
+from ml_explorer.model.core.left_out import left_out_of_pca
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Table
@@ -83,5 +84,5 @@ def cluster_result(solution: Solution) -> ClusterResult:
         labels=shown.run.labels,
         cost=shown.run.cost,
         iterations=shown.run.iterations,
-        notices=list(map(str, (*scene.data.notes, *run_notices(solution)))),
+        notices=list(map(str, (*scene.data.notes, *left_out_of_pca(scene), *run_notices(solution)))),
     )

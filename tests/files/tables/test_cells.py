@@ -48,7 +48,7 @@ NOT_NUMBERS = ["900-950", "10²", "1 2", "1,2,3", "1.2.3", "<5", "(5", "-5-", "1
 @pytest.mark.parametrize(("text", "value"), SPELLINGS.items())
 def test_spelling_reads_the_same_typed_and_in_a_file(read, text, value):
     assert parse_number(text) == value
-    assert read(f"x\ty\n1\t1\n{text}\t2\n")["x"][1] == value
+    assert read(f"x\ty\n0\t1\n{text}\t2\n")["x"][1] == value
 
 
 @pytest.mark.parametrize("text", NOT_NUMBERS)
@@ -90,6 +90,7 @@ def test_decimal_mark_comes_from_the_column_then_the_file(read, text, expected):
         ("x\ty\n1,234\t1\n2,345\t2\n", "decimal", ",", [1.234, 2.345]),
         ("x,y\n03/04/2024,1\n05/04/2024,2\n", "date_order", "dmy", ["2024-04-03", "2024-04-05"]),
         ("x,y\n03/04/2024,1\n05/04/2024,2\n", "date_order", "mdy", ["2024-03-04", "2024-05-04"]),
+        ("x,y\n25/03/24,1\n26/03/24,2\n", "date_order", "dmy", ["2024-03-25", "2024-03-26"]),
         ("x,y\n24/03/25,1\n24/03/26,2\n", "date_order", "ymd", ["2024-03-25", "2024-03-26"]),
     ],
 )
@@ -128,7 +129,7 @@ def test_one_date_column_settles_another(read, contents):
 def test_impossible_date_is_quoted(read, contents):
     data = read("day,y\n2023-02-28,1\n2023-02-29,2\n2023-03-01,3\n")
     assert contents(data)["day"] == ["2023-02-28", None, "2023-03-01"]
-    assert "“2023-02-29” on line 3" in str(data.notes[0])
+    assert "Line 3: “2023-02-29”" in str(data.notes[0])
 
 
 def test_numbers_with_units_are_text(read):
@@ -136,28 +137,20 @@ def test_numbers_with_units_are_text(read):
 
 
 @pytest.mark.parametrize(
-    ("written", "values", "note"),
+    ("written", "values"),
     [
-        ("5% 6% 0.07 0", [5, 6, 7, 0], "“0.07” on line 5 was read as 7%"),
-        ("0.05 0.06 4.1% 0.12", [0.05, 0.06, 0.041, 0.12], "“4.1%” on line 5 was read as 0.041"),
-        ("5% 6% 4 7%", [5, 6, 4, 7], "“4” on line 5 was read as 4%"),
-        ("5% 6% 0.4", [5, 6, 40], "“0.4” on line 5 was read as 40%"),
-        ("0.5% 0.6% 0.4 0.7%", [0.5, 0.6, 0.4, 0.7], "“0.4” on line 5 was read as 0.4%"),
-        ("5% 0 6% 7%", [5, 0, 6, 7], None),
-        (
-            "$5 $6 €7 8 -$9",
-            [5, 6, nan, 8, -9],
-            "not in $ count as missing: 1, the first being in € on line 5",
-        ),
-        ("£5 6€ EUR7 $8", [nan, 6, 7, nan], "not in € count as missing: 2, the first being in £ on line 2"),
-        ("US$5 $6 HK$7 USD8", [5, 6, nan, 8], "in HK$ on line 5"),
-        ("¥5 6元 RMB7 ￥8 9", [5, 6, 7, 8, 9], None),
-        ("NT$5 6元 $7 €0", [5, 6, 7, 0], None),
+        ("5% 6% 0.4", [5, 6, nan]),
+        ("0.05 0.06 4.1% 0.12", [0.05, 0.06, nan, 0.12]),
+        ("5% 0 6% 7%", [5, 0, 6, 7]),
+        ("$5 $6 €7 8 -$9", [5, 6, nan, 8, -9]),
+        ("£5 6€ EUR7 $8", [nan, 6, 7, nan]),
+        ("US$5 $6 HK$7 USD8 €0", [5, 6, nan, 8, 0]),
+        ("¥5 6元 RMB7 ￥8 9", [5, 6, 7, 8, 9]),
     ],
 )
-def test_a_column_comes_to_one_unit(read, written, values, note):
-    rows = [f"{n}.5,{cell}" for n, cell in enumerate(written.split())]
-    data = read("\n".join(["x,rate", *rows[:2], "# a skipped line", *rows[2:]]))
+def test_cells_in_another_unit_are_missing_and_quoted_as_written(read, written, values):
+    cells = written.split()
+    data = read("\n".join(["x,rate", *(f"{n}.5,{cell}" for n, cell in enumerate(cells))]))
     np.testing.assert_array_equal(data["rate"], values)
-    about = [str(each) for each in data.notes if "rate" in str(each)]
-    assert [note in each for each in about] == [True] * bool(note)
+    strays = [f"Line {row + 2}: “{cells[row]}”" for row in np.flatnonzero(np.isnan(values))]
+    assert [str(note).split(" is ")[0] for note in data.notes] == strays

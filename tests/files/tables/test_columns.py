@@ -18,6 +18,7 @@ def test_one_notice_names_every_column_left_out(read):
     )
     assert expected in mx.fit(data).notices
     assert expected in mx.pca(data).notices
+    assert expected in mx.cluster(data).notices
     assert expected not in mx.fit(data, features="day").notices
     assert list(data.column("member").labels) == ["False", "True"]
 
@@ -38,6 +39,13 @@ def test_lost_rows_name_the_columns_that_cost_them():
     table = {"a": [1, None, 3, 4, 9, 2, 8], "b": [None, 2, None, 1, 7, 4, 4], "y": [1, 5, 2, 8, 3, 4, 0]}
     assert "Rows left out for a missing value: 3, in “b”, “a”." in mx.fit(table).notices
     assert "Rows left out of PCA for a missing value: 3, in “b”, “a”." in mx.pca(table).notices
+    assert "Rows left out of k-means for a missing value: 3, in “b”, “a”." in mx.cluster(table).notices
+
+
+def test_jottings_beside_the_table_are_named_and_stay_out_of_the_fit(read):
+    fit = mx.fit(read("x,y,,slope,1.75\n1,2,,r2,0.94\n3,4,,,\n5,9,,,\n"))
+    assert (fit.features, fit.target, fit.rows) == (["x"], "y", 3)
+    assert "“slope” (text); “1.75” (too many gaps)" in " ".join(fit.notices)
 
 
 @pytest.mark.parametrize(

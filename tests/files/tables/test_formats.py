@@ -47,6 +47,20 @@ def test_first_sheet_with_numbers_is_read(workbook, contents):
     assert str(data.notes[0]).startswith("Line 5: “oops”")
 
 
+def test_stored_numbers_say_nothing_of_the_decimal_mark_in_texts(read, contents):
+    def sheet(*texts):
+        book, file = openpyxl.Workbook(), io.BytesIO()
+        for row in [("stored\nhere", "text"), *zip((1.234, 2.5), texts, strict=True)]:
+            book.active.append(row)
+        book.save(file)
+        return file.getvalue()
+
+    assert contents(read(sheet("1.234", "2,5"))) == {"stored here": [1.234, 2.5], "text": [1234, 2.5]}
+    with pytest.raises(InputError, match="Line 2: “1,234”.*--decimal"):
+        read(sheet("1,234", "2,345"))
+    assert contents(read(sheet("1,234", "2,345"), decimal=","))["stored here"] == [1.234, 2.5]
+
+
 def test_choice_of_sheet(workbook, contents):
     assert contents(read_table(workbook, ImportOptions(sheet="other"))) == {"x1": [7], "y": [8]}
     with pytest.raises(InputError, match=r"no sheet “Costs”.*“Sales”"):
@@ -132,6 +146,7 @@ def test_an_archive_is_held_to_the_size_limit(read, monkeypatch):
         (gzip.compress(b"RDX3\nX\n\0\0\0\3"), "of R .*write.csv"),
         (gzip.compress(b"X\n\0\0\0\3\0\4"), "of R .*write.csv"),
         (b"MATLAB 7.3 MAT-file", "save -v7"),
+        (b"# name: X\n# type: matrix\n 1\n 2\n\n# name: y\n# type: matrix\n 3\n 4\n", "Octave.*save -v7"),
         (b"MATLAB 5.0 MAT-file" + bytes(200), "damaged"),
         (b"\xef\xbb\xbf\n<html xmlns:x='x'><table><tr><td>1", "HTML.*spreadsheet"),
         ("<table><tr><td>1".encode("utf-16"), "HTML"),
@@ -150,15 +165,9 @@ def test_other_formats_are_named_with_the_way_out(read, content, cause):
 def test_variables_with_the_rows_of_the_main_one_are_the_columns(read, contents):
     file = io.BytesIO()
     savemat(file, {"y": [5, 6, 7], "Xval": np.ones((9, 2)), "X": [[1, 2], [3, 4], [5, 9]], "about": "text"})
-    as_text = (
-        "# Created by Octave 7.3.0\n# name: y\n# type: matrix\n# rows: 3\n# columns: 1\n 5\n 6\n 7\n\n\n"
-        "# name: Xval\n# type: scalar\n1\n\n\n"
-        "# name: X\n# type: matrix\n# rows: 3\n# columns: 2\n 1 2\n 3 4\n 5 9\n\n\n"
-        "# name: about\n# type: string\n# elements: 1\n# length: 4\ntext\n\n\n"
-    )
-    for data in (read(file.getvalue()), read(as_text)):
-        assert list(contents(data).items()) == [("X1", [1, 3, 5]), ("X2", [2, 4, 9]), ("y", [5, 6, 7])]
-        assert "3 rows of “X”: “Xval”, “about”" in str(data.notes[0])
+    data = read(file.getvalue())
+    assert list(contents(data).items()) == [("X1", [1, 3, 5]), ("X2", [2, 4, 9]), ("y", [5, 6, 7])]
+    assert "3 rows of “X”: “Xval”, “about”" in str(data.notes[0])
 
 
 def test_arff(read, contents):

@@ -30,8 +30,6 @@ ROWS = "1,2\n3,4\n5,9\n"
         ("x,y\n1,2\nx,y\n3,4\n5,9\n", "Line 3"),
         ("x,y\n1,2\n1,234.5,3\n3,4\n5,9\n", "Line 3"),
         ("x y\n1 2\n7\n3 4\n5 9\n", "Line 3"),
-        ("x,y,\n1,2,\n3,4,77\n5,9,\n", "beside"),
-        ("x,y,,slope,1.75\n1,2,,r2,0.94\n3,4,,,\n5,9,,,\n", "beside"),
         ("2024\nx,y\n" + ROWS, "2024"),
         ("x,void,y\n1,,2\n3,,4\n5,,9\n", "void"),
         ("x,y\n" + ROWS + "合计,15\n", "合计"),
@@ -62,7 +60,6 @@ def test_only_the_table_is_read_and_the_rest_reported(read, contents, text, note
         ("a,A, a,a (2)\n1,2,3,4\n", {"a": [1], "A (3)": [2], "a (4)": [3], "a (2)": [4]}),
         ("n,y\nA,oops\nB,4\nC,6\n", {"n": ["A", "B", "C"], "y": [None, 4, 6]}),
         ("n,y\nAnna,1\nBob,9\nMax,4\n", {"n": ["Anna", "Bob", "Max"], "y": [1, 9, 4]}),
-        ("n,y\nAnna,1\nBob,9\nMax,9\n", {"n": ["Anna", "Bob"], "y": [1, 9]}),
         (
             "n,x,y\n全国,10,8\nA,1,2\nB,2,2\nC,3,3\nD,4,1\n",
             {"n": [*"ABCD"], "x": [1, 2, 3, 4], "y": [2, 2, 3, 1]},
@@ -141,6 +138,18 @@ def test_the_last_slice_decides_for_the_first(read, monkeypatch):
     assert data["x"].tolist() == [*range(1000, 1200), 2.5]
     assert [data.column("n").text(row) for row in (199, 200)] == ["199\nb", "最后的建筑面积"]
     assert str(data.notes[1]).startswith("Line 402: “没有数据”")
+
+
+@pytest.mark.parametrize("odd", ["7", "", "NA", "inf", "oops", "1.234", "$5", "007", " 8", "1e3", "9" * 30])
+def test_slices_that_are_read_as_numbers_give_what_their_text_would(read, contents, monkeypatch, odd):
+    rows = [f"{row}.25,{row % 7}" for row in range(200)]
+    rows[100], rows[150] = f"100.25,{odd}", f"{odd},3"
+    text = "\n".join(["x,y", *rows, "19900.25,594"])
+    whole = read(text)
+    monkeypatch.setattr(text_grid, "SLICE", 200)
+    sliced = read(text)
+    assert contents(sliced) == contents(whole)
+    assert list(map(str, sliced.notes)) == list(map(str, whole.notes))
 
 
 def test_large_table_is_exact_and_lies_in_one_sheet(read):

@@ -57,6 +57,7 @@ def test_no_table_of_ordinary_rows_loses_one(seed):
         "合 计,,116",
         "Average,3.25,29",
         "Mean,3.3,29.0\nMedian,3,27.5\nSD,2.22,17.15\nMin,1,11\nMax,6,50\nCount,4,4",
+        "最高分,6,50\n最低分,1,11\n平均分,3.25,29",
         "平均,3.25,29\n总计,13,116",
         "Total,13,116\nMean,3.25,29\n\nSource: our own",
     ],
@@ -77,7 +78,12 @@ def test_totals_among_look_alikes(read):
 
 @pytest.mark.parametrize(
     ("last", "note"),
-    [("E,13,116", "about the sum"), (",13,116", "about the sum"), ("Total,9,70", "its label")],
+    [
+        ("E,13,116", "about the sum"),
+        (",13,116", "about the sum"),
+        ("Total,9,70", "its label"),
+        ("Max,6,50", "its label"),
+    ],
 )
 def test_half_the_evidence_keeps_the_row_and_offers_to_skip_it(read, last, note):
     data = read(BODY + last)
@@ -106,7 +112,6 @@ def test_any_skipped_line_can_be_brought_back(read, contents, text, line, y):
 def test_any_line_can_be_skipped(read):
     data = read(BODY + "Total,13,116", skip_lines=(2, 4))
     assert data["y"].tolist() == [35, 11]
-    assert "as asked: 2, from line 2" in said(data)
     assert read("a,b\nx,y\n1,2\n", skip_lines=(2,)).names == ["a", "b"]
     assert preview(BODY, ImportOptions(skip_lines=(3,))).kept == {
         1: False,
