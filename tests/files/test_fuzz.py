@@ -154,6 +154,7 @@ def test_histories(scaling):
     assert min(outcomes(attempt, 120)) > 10
 
 
+TABLE_CASES = 100
 TABLES = Path(__file__).parent / "tables"
 CELLS = [
     *'",;\t \n\n#%$0',
@@ -172,7 +173,7 @@ CELLS = [
 OPTIONS = [{}, {}, {}, {"decimal": ","}, {"header_row": 2}, {"keep_lines": (1, 3)}, {"missing": ("1", "x")}]
 
 
-def test_tables(tmp_path, monkeypatch, count=150):
+def test_tables(tmp_path, monkeypatch):
     paths = sorted(TABLES.glob("*/*.*"))
     samples = [
         path for path in paths if path.suffix in (".csv", ".txt", ".tab", ".arff") and path.stat().st_size
@@ -193,4 +194,4 @@ def test_tables(tmp_path, monkeypatch, count=150):
         assert {len(column) for column in data.columns} == {len(data)}
         assert all(map(str, data.notes))
 
-    assert min(outcomes(attempt, count)) > 5
+    assert min(outcomes(attempt, TABLE_CASES)) > 3

@@ -92,7 +92,7 @@ class _Typing:
         places = np.flatnonzero(self.numeric).tolist()
         cells = self.scan.values if self.numeric.all() else self.scan.values.T[places].T
         sheet = Sheet(cells if self.all_rows else cells.T.compress(self.keep, 1).T)
-        irregular = self.forms.any(0) | self.scan.units.any(0)
+        irregular = np.asarray(self.forms.any(0) | self.scan.units.any(0))
         columns = {}
         for index, place in enumerate(places):
             progress.report()

@@ -56,7 +56,7 @@ def test_stored_numbers_say_nothing_of_the_decimal_mark_in_texts(read, contents)
         return file.getvalue()
 
     assert contents(read(sheet("1.234", "2,5"))) == {"stored here": [1.234, 2.5], "text": [1234, 2.5]}
-    with pytest.raises(InputError, match="Line 2: “1,234”.*--decimal"):
+    with pytest.raises(InputError, match=r"Line 2: “1,234”.*--decimal"):
         read(sheet("1,234", "2,345"))
     assert contents(read(sheet("1,234", "2,345"), decimal=","))["stored here"] == [1.234, 2.5]
 
