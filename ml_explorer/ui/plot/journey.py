@@ -17,6 +17,7 @@ from ml_explorer.ui.plot.geometry import Lens
 from ml_explorer.ui.plot.mark import Mark
 
 _FEWEST_CORNERS_OF_A_RING = 12  # an outline with as many has no corner that is its first
+_SLIGHT_STRETCH = 0.1  # as when a caption takes a second line
 
 
 @dataclass
@@ -100,6 +101,11 @@ class Journey:
         self._counts.clear()
         self._unclaimed = dict(self._old)
         self.lens = Lens(self._bounds(), goal.width, goal.height)  # what the axes show
+
+    @property
+    def is_reshaping(self) -> bool:
+        """The plot itself is growing or shrinking."""
+        return bool(np.abs(self._stretch - 1).max() > _SLIGHT_STRETCH)
 
     def _bounds(self) -> Bounds:
         old = np.reshape(self._origin.lens.bounds, (2, 2))

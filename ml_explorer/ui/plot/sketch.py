@@ -221,6 +221,8 @@ class Sketch:
 
     def legend(self, keys: Sequence[Key], right: bool = False, bottom: bool = False) -> None:
         """Names what was drawn in each key's colour and symbol. The corner is for any that must be listed."""
+        if self._journey and self._journey.is_reshaping:
+            return  # names would look for new places in every frame, which is slow and restless
         if not keys:
             return
         pixels = self.in_pixels
