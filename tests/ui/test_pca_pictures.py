@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
+from pyqtgraph import AxisItem
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPolygonF
+from PySide6.QtWidgets import QGraphicsView
 
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.model.core.defaults import new_scene
@@ -298,3 +300,12 @@ def test_across_points_on_one_line_the_variance_is_written_as_zero(opened):
 def test_the_cloud_in_space_has_the_titles_of_its_columns(opened):
     app = opened("penguins", "space")
     assert "bill length, standardised" in record(app.panel("space")).words
+
+
+def test_an_axis_title_stays_in_the_middle_when_its_length_changes(opened):
+    app = opened("cloud", "axis", standardize=False)
+    items = app.panel("axis").findChild(QGraphicsView).scene().items()
+    axis = next(item for item in items if isinstance(item, AxisItem) and item.labelText.startswith("x1"))
+    axis.describe("a title that is much longer than the last", "number")
+    title = axis.label.mapRectToParent(axis.label.boundingRect())
+    assert title.center().x() == pytest.approx(axis.size().width() / 2, abs=2)

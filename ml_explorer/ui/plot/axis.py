@@ -76,6 +76,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if (title, ticks) != (self.title, self.ticks):
             self.title, self.ticks = title, ticks
             self._fit_title()
+            self.resizeEvent()  # the only place where pyqtgraph centres the title
             self.picture = None
 
     def _fit_title(self) -> None:
