@@ -133,7 +133,8 @@ def pca_notices(solution: Solution, found: Components) -> list[Message]:
         key = solution.scene.data, pca_columns(solution), language()
         for_gaps = later("Rows left out of PCA for a missing value: {count:,}, in {names}.")
         notices += solution.recall("pca gaps", key, lambda: rows_left_out(key[0], key[1], for_gaps))
-    if not found.varying.all():
+    # A picture's blank border is no news.
+    if not found.varying.all() and solution.scene.data.image_shape is None:
         constant = [
             name for name, varies in zip(pca_columns(solution), found.varying, strict=True) if not varies
         ]
