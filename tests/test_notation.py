@@ -139,6 +139,7 @@ def test_a_lesson_names_the_slope_as_the_panels_do():
 
 def test_a_lesson_can_give_its_own_words_for_a_notation():
     text = r"θ is {n} long. \instead{wb} w is {n} long, with b. \instead{beta} $\beta$ is {n} long."
+    assert facts.names_in_text(text) == ["n", "n", "n"]
     expected = {"theta": "θ is 3 long.", "wb": "w is 3 long, with b.", "beta": "β is 3 long."}
     for name, words in expected.items():
         set_notation(name)

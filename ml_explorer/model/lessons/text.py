@@ -13,6 +13,7 @@ _MATHS_OR_DOLLAR = re.compile(r"\\\$|\$(?=\S)([^$]*[^$\s\\])\$(?!\d)")
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?P<name>[a-z][a-z0-9_]*|\([a-z][a-z0-9_]*\))\}")
 # Braces belong to LaTeX, so mathematics writes \val{name}.
 MATHS_PLACEHOLDER = re.compile(r"\\val\{(?P<name>[^{}]*)\}")
+INSTEAD = re.compile(r"\\instead\{(wb|beta)\}")  # what follows is the whole text in that notation
 
 
 class Piece(NamedTuple):
@@ -52,7 +53,7 @@ def pieces(source: str) -> list[Piece]:
 
 def quoted_names(source: str) -> list[str]:
     """The names in `{…}` among the words."""
-    plain = [piece.text for piece in pieces(source) if not piece.is_maths]
+    plain = [piece.text for piece in pieces(INSTEAD.sub(" ", source)) if not piece.is_maths]
     return [name.strip("()") for text in plain for name in PLACEHOLDER.findall(text) if name]
 
 

@@ -10,12 +10,11 @@ from ml_explorer.common.numbers import short
 from ml_explorer.model.core.topic import ColumnName
 from ml_explorer.model.lessons.facts import Value, Values, form_in
 from ml_explorer.model.lessons.problem import Drawn
-from ml_explorer.model.lessons.text import MATHS_PLACEHOLDER, PLACEHOLDER, Piece, Text, pieces, words
+from ml_explorer.model.lessons.text import INSTEAD, MATHS_PLACEHOLDER, PLACEHOLDER, Piece, Text, pieces, words
 
 _NO_VALUES: Values = {}
 _DRAWN_DECIMALS = 4
 _DRAWN_DIGITS = 10
-_INSTEAD = re.compile(r"\\instead\{(wb|beta)\}")  # what follows is the whole text in that notation
 _TEX_COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
 _TEX_SUBSCRIPT = re.compile(r"_\{?(\d)\}?")
 _SYMBOLS = {
@@ -38,7 +37,7 @@ _SYMBOLS = {
 
 def _version(source: str) -> tuple[str, bool]:
     """The part of a text that is meant for the current notation, and whether it is written in it already."""
-    usual, *others = _INSTEAD.split(source)
+    usual, *others = INSTEAD.split(source)
     own = dict(zip(others[::2], others[1::2], strict=True))
     return own.get(notation(), usual).strip(), notation() in own
 
