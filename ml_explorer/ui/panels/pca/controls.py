@@ -316,7 +316,7 @@ CONTROLS = (
     _switch("projections", later("Projections"), "projections", _with_u, more=True),
     _switch("sigma-u", later("The arrow Σu"), "sigma_u", _with_u, more=True),
     _switch("pull", later("The two parts of Σu"), "pull", _with_sigma_u, more=True),
-    _switch("products", later("Products as rectangles"), "products", _shows("axis"), more=True),
+    _switch("rectangles", later("Products as rectangles"), "products", _shows("axis"), more=True),
     Control(
         "entry",
         SHOW,
