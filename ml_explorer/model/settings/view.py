@@ -27,6 +27,7 @@ class View(Settings, frozen=True):
     cost_caption: bool = True  # off: the fit panel does not quote J
     fit_heights: tuple[Finite, ...] = ()  # values of y that the fit panel keeps in view, besides its points
     map_corners: tuple[tuple[Finite, Finite], ...] = ()  # the map is framed on these spots, not on the run
+    normal_stage: Annotated[int, Meta(ge=1, le=4)] = 4  # how far the normal equation is worked out
     headline: bool = True  # the sentence under the panels
     pair: tuple[Index, Index] | None = None  # the θⱼ on the contour's axes; None: chosen to suit
     slice: Index = 1  # the θⱼ of the one-parameter panel
@@ -66,6 +67,7 @@ class View(Settings, frozen=True):
             controls=None,
             line=True,
             cost_caption=True,
+            normal_stage=4,
             fit_heights=(),
             map_corners=(),
             headline=True,

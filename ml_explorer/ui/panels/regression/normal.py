@@ -19,6 +19,8 @@ from ml_explorer.ui.plot.matrix import Light, MatrixFigure
 from ml_explorer.ui.plot.sketch import Sketch
 
 _LINES = (((0, 1, 2), (3, 4, 5)), ((0, 1), (2, 4), (3, 5)))  # two ways to arrange the six
+_STAGES = (1, 1, 2, 3, 2, 4)  # the `view.normal_stage` at which each of the six appears
+_LARGEST_TEXT = 26
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class NormalPanel(PlotPanel):
 
     def caption(self) -> list[Span]:
         model, theme = self.scene.model, look()
+        if self.scene.view.normal_stage < max(_STAGES):
+            return self._column_key()
         if not self._invertible() and model.scaling == "none":
             return [(_("XᵀX has no inverse, so the pseudo-inverse stands in."), theme.warning)]
         if not self._invertible():
@@ -90,10 +94,13 @@ class NormalPanel(PlotPanel):
             _Block(column_symbol(form_of(self.scene.model)), _texts(found.theta, n, 1), theme.best),
         ]
 
+    def _reached(self, place: int) -> bool:
+        """A block that a lesson has yet to reach keeps its room, so that the others stay where they are."""
+        return _STAGES[place] <= self.scene.view.normal_stage
+
     def describe(self) -> str:
-        return "\n".join(
-            f"{block.title}: " + "; ".join(map("  ".join, block.texts)) for block in self.blocks()
-        )
+        shown = [block for place, block in enumerate(self.blocks()) if self._reached(place)]
+        return "\n".join(f"{block.title}: " + "; ".join(map("  ".join, block.texts)) for block in shown)
 
     def draw(self, sketch: Sketch) -> None:
         theme, blocks, width, height = sketch.theme, self.blocks(), sketch.lens.width, sketch.lens.height
@@ -105,14 +112,14 @@ class NormalPanel(PlotPanel):
             return min(width / across, height / down)
 
         lines = max(_LINES, key=growth)
-        size = max(int(min(14 * growth(lines), 19) * theme.scale), 5) / theme.scale
+        size = max(int(min(14 * growth(lines), _LARGEST_TEXT) * theme.scale), 5) / theme.scale
         figures, em = [MatrixFigure(block.texts, size) for block in blocks], theme.px(size)
         heights = [max(figures[i].height for i in line) + 1.7 * em for line in lines]
         spare, top = (height - sum(heights)) / (len(lines) + 1), 0.0
         for line, tall in zip(lines, heights, strict=True):
             gap = (width - sum(figures[i].width for i in line)) / (len(line) + 1)
             left, top = gap, top + spare
-            for i in line:
+            for i in filter(self._reached, line):
                 sketch.text(
                     (left + figures[i].width / 2, max(top, 0)),
                     blocks[i].title,
