@@ -9,6 +9,8 @@ from ml_explorer.common.notation import set_notation
 from ml_explorer.common.text import set_language
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if "WINDIR" in os.environ:  # off the screen, Qt for Windows finds no fonts by itself
+    os.environ["QT_QPA_FONTDIR"] = str(Path(os.environ["WINDIR"], "Fonts"))
 settings.register_profile(
     "seeded",
     derandomize=True,
