@@ -123,10 +123,11 @@ def check_spelling(name: str, number: int, step: Step) -> None:
             raise InputError("There are only {count} choices.", count=len(step.question.choices))
 
 
-def _step(name: str, number: int, table: dict[str, Any], version: int) -> Step:
+def _step(name: str, number: int, table: dict[str, Any], version: int, unfinished: bool) -> Step:
     with blaming(name, number):
         step = msgspec.convert(upgraded_step(table) if version == 1 else table, Step)
-    check_spelling(name, number, step)
+    if not unfinished:
+        check_spelling(name, number, step)
     return step
 
 
@@ -143,9 +144,13 @@ def _top_level(name: str, content: bytes) -> _File:
         raise InputError("“{name}” is not a valid lesson: {why}", name=name, why=why) from None
 
 
-def parse_lesson(name: str, content: bytes, tables: dict[str, Dataset] | None = None) -> Lesson:
+def parse_lesson(
+    name: str, content: bytes, tables: dict[str, Dataset] | None = None, unfinished: bool = False
+) -> Lesson:
     file = _top_level(name, content)
-    steps = tuple(_step(name, number, step, file.version) for number, step in enumerate(file.steps, 1))
+    steps = tuple(
+        _step(name, number, step, file.version, unfinished) for number, step in enumerate(file.steps, 1)
+    )
     return Lesson(
         name=name,
         title=file.title,
@@ -165,10 +170,10 @@ def built_in(name: str) -> Lesson:
     return parse_lesson(name, (ASSETS / "lessons" / f"{name}.toml").read_bytes())
 
 
-def _read_archive(path: Path) -> Lesson:
+def _read_archive(path: Path, unfinished: bool) -> Lesson:
     with scene_file.reading_archive(path) as archive:
         content = scene_file.read_member(archive, "lesson.toml", _MOST_BYTES)
-        lesson = parse_lesson(path.name, content)
+        lesson = parse_lesson(path.name, content, unfinished=unfinished)
         for member in archive.namelist():
             if match := _TABLE.fullmatch(member):
                 folder = match[1]
@@ -176,13 +181,14 @@ def _read_archive(path: Path) -> Lesson:
         return lesson
 
 
-def read_lesson(path: Path) -> Lesson:
+def read_lesson(path: Path, unfinished: bool = False) -> Lesson:
+    """`unfinished`: for the editor, which takes a step with its mistakes so that they can be mended."""
     if path.suffix.lower() == SUFFIX:
-        return _read_archive(path)
+        return _read_archive(path, unfinished)
     try:
         if path.stat().st_size > _MOST_BYTES:
             raise InputError("“{name}” is larger than a lesson's limit of 16 MB.", name=path.name)
-        return parse_lesson(path.name, path.read_bytes())
+        return parse_lesson(path.name, path.read_bytes(), unfinished=unfinished)
     except OSError as error:
         raise InputError("“{name}” could not be read: {why}.", name=path, why=reason(error)) from None
 

@@ -43,7 +43,7 @@ def read_origin(place: Path) -> Origin:
 
 def read_work(place: Path) -> Work:
     scene = scene_file.open_scene(place / _SCENE) if (place / _SCENE).exists() else None
-    lesson = lessons.read_lesson(place / _LESSON) if (place / _LESSON).exists() else None
+    lesson = lessons.read_lesson(place / _LESSON, unfinished=True) if (place / _LESSON).exists() else None
     return Work(read_origin(place), scene, lesson)
 
 

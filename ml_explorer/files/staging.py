@@ -4,7 +4,6 @@ import itertools
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from ml_explorer.common.arrays import NO_ROWS, Ints
@@ -24,8 +23,6 @@ from ml_explorer.model.lessons.problem import Numbers, with_numbers
 from ml_explorer.model.lessons.text import Text, quoted_names, words
 from ml_explorer.model.settings.base import Finite, converted
 from ml_explorer.model.settings.regression import Model
-
-_MOST_SELECTED_ROWS = 1000  # that a step remembers
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,35 +182,3 @@ def stage_step(lesson: Lesson, place: int, own: Scene | None = None, seed: int =
             pass  # their table lacks something that the step needs
     with blaming(lesson.name, place + 1):
         return _stage(lesson, step, None, seed)
-
-
-def _table_name(tables: dict[str, Dataset], data: Dataset) -> str:
-    """The name that the lesson already has for this table, or else a free one."""
-    for name, table in tables.items():
-        if table.columns is data.columns and table.removed is data.removed:
-            return name
-    names = (f"tables/{number}" for number in itertools.count())
-    return next(name for name in names if name not in tables)
-
-
-def _spelled_setup(scene: Scene, controls: bool) -> dict[str, Any]:
-    """Every setting, as a patch spells it."""
-    setup: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(scene.setup))
-    for group in (*setup.values(), *setup["topics"].values()):
-        if isinstance(group, dict):
-            # Left out of the file, an unset value would give way to the lesson's base.
-            group.update({key: False for key, value in group.items() if value is None})
-    setup["view"]["controls"] = (setup["view"]["controls"] or False) if controls else []
-    return setup
-
-
-def with_view(lesson: Lesson, place: int, stage: Stage, controls: bool) -> Lesson:
-    """The step keeps its words and shows this very scene."""
-    data = stage.scene.data
-    name = _table_name(lesson.tables, data)
-    # How the teacher's file was read is no concern of the class.
-    tables = lesson.tables | {name: replace(data, notes=())}
-    select = tuple(stage.selection.tolist()) if 0 < len(stage.selection) <= _MOST_SELECTED_ROWS else None
-    shown = Patch(data=name, step=stage.step, select=select, **_spelled_setup(stage.scene, controls))
-    step = lesson.steps[place].but(**msgspec.structs.asdict(shown))
-    return replace(lesson, steps=(*lesson.steps[:place], step, *lesson.steps[place + 1 :]), tables=tables)

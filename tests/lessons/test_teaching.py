@@ -1,4 +1,4 @@
-"""Following a lesson, presenting, and writing one's own."""
+"""Following a lesson, and presenting."""
 
 import itertools
 from pathlib import Path
@@ -17,10 +17,8 @@ from ml_explorer.files.scene_file import open_scene
 from ml_explorer.files.staging import stage_step
 from ml_explorer.model.lessons.lesson import Lesson, Step
 from ml_explorer.ui.kit.formula import typeset
-from ml_explorer.ui.kit.prose import Prose
 from ml_explorer.ui.kit.theme import THEMES
 from ml_explorer.ui.lessons.checks import checked_lesson
-from ml_explorer.ui.shell.lesson_editor import LessonEditor
 
 FIXTURE = Path(__file__).parents[1] / "files" / "fixtures" / "version-1.mllesson"
 SAMPLE = FIXTURE.with_name("version-2.mllesson")
@@ -154,30 +152,6 @@ def test_text_contrast_is_at_least_4_5(name):
         assert light / dark >= 4.5, pair
 
 
-def write_three_steps(app, path):
-    app.do("write-lesson")
-    editor = app.window.findChild(LessonEditor)
-    for alpha, text in ((0.1, "<b>慢</b> α = {alpha}, {mine}"), (2.5, "Too far"), (None, "Chosen")):
-        app.change(descent={"alpha": alpha}, view={"panels": ("fit", "cost")})
-        editor.add.click()
-        editor.text.setPlainText(text)
-    editor.up.click()
-    editor.save.click()
-    app.choose_file(path)
-
-
-def test_a_teacher_writes_a_lesson_that_opens_elsewhere(show, tmp_path):
-    write_three_steps(show(sample_scene("engel")), tmp_path / "mine.mllesson")
-    app = show()
-    app.window.open(tmp_path / "mine.mllesson")
-    app.settle()
-    assert app.window.reader.findChild(Prose).accessibleName() == "<b>慢</b> α = 0.1, {mine}"
-    assert app.scene.data["income"].tolist() == sample_scene("engel").data["income"].tolist()
-    app.do("next")
-    app.do("next")
-    assert (app.scene.descent.alpha, app.scene.view.panels) == (2.5, ("fit", "cost"))
-
-
 def test_format_1_opens_whole():
     lesson = read_lesson(FIXTURE)
     scenes = [stage_step(lesson, place).arrival.scene for place in range(3)]
@@ -269,23 +243,3 @@ def test_the_clicker_leaves_no_button_with_the_focus_and_goes_back_a_lesson(show
     app.do("previous")
     app.do("previous")
     assert (course.lesson.name, course.place) == (before, len(built_in(before).steps) - 1)
-
-
-def test_the_editor_keeps_translations_and_saves_the_view_that_was_tried(show, tmp_path):
-    (tmp_path / "a.toml").write_text(
-        "title = 't'\nbase.descent.alpha = 1.9\n[[steps]]\ntext = { en = 'One', zh_CN = '一' }\n", "utf-8"
-    )
-    app = show()
-    LessonEditor(app.window).open_file(tmp_path / "a.toml")
-    app.settle()
-    app.window.appearance.change(language="zh_CN")
-    app.settle()
-    editor = app.window.findChild(LessonEditor)
-    assert editor.text.toPlainText() == "一"
-    QTest.keyClicks(editor.heading, "a")
-    editor.add_step()
-    app.window.draft.save_to(tmp_path / "a.mllesson")
-    app.settle()
-    saved = read_lesson(tmp_path / "a.mllesson")
-    assert saved.steps[0].text == {"en": "One", "zh_CN": "一"}
-    assert stage_step(saved, 1).arrival.scene.descent == app.scene.descent

@@ -63,7 +63,7 @@ def _check_point(point: str) -> None:
 
 
 def check_handwritten(lesson: Lesson, place: int, staged: StagedStep) -> None:
-    """Mistakes that only TOML can hold: the editor cannot change what a step claims or names."""
+    """Mistakes that refuse a TOML file. The editor rules them out, or shows them as the step is written."""
     step = lesson.steps[place]
     scene = staged.arrival.scene
     if step.view and (x := step.view.get("x")):

@@ -4,17 +4,19 @@ import dataclasses
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
-from ml_explorer.common.text import _
+from ml_explorer.common.text import InputError, _
 from ml_explorer.files import lessons
 from ml_explorer.files.atomic import Stamp, stamp_of
-from ml_explorer.model.lessons.lesson import Lesson
+from ml_explorer.model.lessons.lesson import Lesson, Step
 from ml_explorer.ui.document.document import Document
 from ml_explorer.ui.document.saving import Saver, Then
-from ml_explorer.ui.kit.dialogs import ask_to_save, choose_destination
-from ml_explorer.ui.lessons.checks import check_step, checked_lesson
+from ml_explorer.ui.kit.dialogs import ask, ask_to_save, choose_destination
+from ml_explorer.ui.lessons.checks import check_step
 from ml_explorer.ui.state.store import Store
+
+_MOST_UNDONE = 200
 
 
 class Draft(QObject):
@@ -31,6 +33,11 @@ class Draft(QObject):
         self.lesson = Lesson("", "", ())
         self.path: Path | None = None
         self._saved: Lesson | None = self.lesson
+        self.place = 0  # the step in hand
+        self.removed: list[tuple[int, Step]] = []  # steps that can be put back, with their places
+        self._before: list[tuple[Lesson, int]] = []  # for undo, each with the place in hand
+        self._undone: list[tuple[Lesson, int]] = []
+        self._run: object = None
 
     @property
     def unsaved(self) -> bool:
@@ -38,7 +45,38 @@ class Draft(QObject):
 
     def change(self, lesson: Lesson) -> None:
         self.lesson = lesson
+        self.place = max(min(self.place, len(lesson.steps) - 1), 0)
         self.changed.emit()
+
+    def edit(self, lesson: Lesson, run: object = None) -> None:
+        """A change that can be undone. Those that follow each other with the same `run` count as one."""
+        if run is None or run != self._run:
+            self._before = [*self._before[-_MOST_UNDONE:], (self.lesson, self.place)]
+        self._run = run
+        self._undone = []
+        self.change(lesson)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._before)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def undo(self) -> None:
+        self._travel(self._before, self._undone)
+
+    def redo(self) -> None:
+        self._travel(self._undone, self._before)
+
+    def _travel(self, source: list[tuple[Lesson, int]], other: list[tuple[Lesson, int]]) -> None:
+        other.append((self.lesson, self.place))
+        lesson, self.place = source.pop()
+        self._run = None
+        present = set(map(id, lesson.steps))
+        self.removed = [(place, step) for place, step in self.removed if id(step) not in present]
+        self.change(lesson)
 
     def guard(self, then: Then) -> None:
         """Goes on once unsaved edits are saved or given up."""
@@ -49,13 +87,23 @@ class Draft(QObject):
             then()
 
     def replace(
-        self, lesson: Lesson, path: Path | None = None, saved: bool = True, then: Then | None = None
+        self,
+        lesson: Lesson,
+        path: Path | None = None,
+        saved: bool = True,
+        then: Then | None = None,
+        place: int = 0,
     ) -> None:
         """Asks about unsaved edits first."""
 
         def adopt() -> None:
             self.path = path
             self._saved = lesson if saved else None
+            self.place = place
+            self.removed = []
+            self._before = []
+            self._undone = []
+            self._run = None
             self.change(lesson)
             self.replaced.emit()
             if then:
@@ -63,10 +111,14 @@ class Draft(QObject):
 
         self.guard(adopt)
 
+    def take_copy(self, lesson: Lesson, place: int, then: Then) -> None:
+        """Without its name, under which the original's progress is kept."""
+        self.replace(dataclasses.replace(lesson, name=""), then=then, place=place)
+
     def open(self, path: Path) -> None:
         def read() -> tuple[Stamp | None, Lesson]:
             stamp = stamp_of(path)  # first, so that a change during reading counts as a change
-            return stamp, checked_lesson(str(path))
+            return stamp, lessons.read_lesson(path, unfinished=True)
 
         def done(found: tuple[Stamp | None, Lesson]) -> None:
             stamp, lesson = found
@@ -83,11 +135,34 @@ class Draft(QObject):
         )
 
     def save_to(self, path: Path, then: Then | None = None) -> None:
+        """Asks first if the lesson has a mistake that would keep students from opening it."""
         lesson = self.lesson
+        named = dataclasses.replace(lesson, name=path.name)
 
+        def check() -> None:
+            for place, step in enumerate(lesson.steps):
+                lessons.check_spelling(path.name, place + 1, step)
+                check_step(named, place)
+
+        def ask_first(error: InputError) -> None:
+            question = _("Step {number} is not finished. Until it is, only the editor can open this lesson.")
+            ask(
+                self._window,
+                question.format(number=error.message.values.get("step", "?")),
+                (_("Cancel"), QMessageBox.ButtonRole.RejectRole, None),
+                (
+                    _("Save as it is"),
+                    QMessageBox.ButtonRole.AcceptRole,
+                    lambda: self._write(lesson, path, then),
+                ),
+            )
+
+        self._store.runner.submit(
+            ("check", path), check, lambda _nothing: self._write(lesson, path, then), ask_first
+        )
+
+    def _write(self, lesson: Lesson, path: Path, then: Then | None) -> None:
         def write(seen: Stamp | None) -> None:
-            for place in range(len(lesson.steps)):
-                check_step(dataclasses.replace(lesson, name=path.name), place)
             lessons.save_lesson(lesson, path, seen)
 
         def saved() -> None:

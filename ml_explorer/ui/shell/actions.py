@@ -231,6 +231,7 @@ ACTIONS: tuple[Action, ...] = (
     Action("save-progress", LESSONS, later("Save my progress as CSV…"), commands.save_progress),
     Action("open-lesson", LESSONS, later("Open a lesson file…"), commands.open_lesson),
     Action("write-lesson", LESSONS, later("Write your own…"), commands.write_lesson),
+    Action("edit-copy", LESSONS, later("Edit a copy…"), commands.edit_copy, enabled=_in_lesson),
     Action(
         "reset-step",
         LESSONS,

@@ -71,11 +71,18 @@ def go_to_next_miss(window: Workbench) -> None:
 
 
 def write_lesson(window: Workbench) -> None:
-    from ml_explorer.ui.shell.lesson_editor import LessonEditor
+    from ml_explorer.ui.shell.editor.dialog import open_editor
 
-    open_editors = [each for each in window.findChildren(LessonEditor) if each.isVisible()]
-    editor = open_editors[0] if open_editors else LessonEditor(window)
-    editor.raise_()
+    open_editor(window)
+
+
+def edit_copy(window: Workbench) -> None:
+    """Of the lesson on show, at its step. One without a name is the draft itself."""
+    course = window.course
+    if course.lesson and course.lesson.name:
+        window.draft.take_copy(course.lesson, course.place, lambda: write_lesson(window))
+    else:
+        write_lesson(window)
 
 
 def paste(window: Workbench) -> None:

@@ -22,7 +22,7 @@ from ml_explorer.ui.kit.cards import Card, CardGrid
 from ml_explorer.ui.kit.dialogs import ask, choose_destination, show_dialog
 from ml_explorer.ui.kit.stepping import Slices
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import button, column, label, menu_button, row
+from ml_explorer.ui.kit.widgets import button, column, label, menu_button, menu_text, row
 from ml_explorer.ui.shell.workbench import Workbench
 
 _CARD_WIDTH = 215
@@ -108,10 +108,12 @@ class LessonGallery(QDialog):
         key = label(_("● alone   ◐ with help   ✗ missed   ○ not tried"), 12, colour=look().muted)
         mine = menu_button(_("My progress") + " ▾", self._fill_progress_menu)
         top = row(self.short_path, None, key, self.misses, mine, gap=10)
+        self.copies = menu_button(_("Edit a copy") + " ▾", self._fill_copies_menu)
         foot = row(
             button(_("Glossary"), partial(self._run, "glossary")),
             button(_("Open a lesson file…"), partial(self._run, "open-lesson")),
             button(_("Write your own…"), partial(self._run, "write-lesson")),
+            self.copies,
             None,
             button(_("Close"), self.reject),
         )
@@ -137,6 +139,17 @@ class LessonGallery(QDialog):
     def _fill_progress_menu(self, menu: QMenu) -> None:
         menu.addAction(_("Save my progress as CSV…"), partial(self._run, "save-progress"))
         menu.addAction(_("Clear my progress…"), self.offer_to_clear)
+
+    def _fill_copies_menu(self, menu: QMenu) -> None:
+        for number, name in enumerate(COURSE, 1):
+            lesson = built_in(name)
+            title = menu_text(f"{number}. {wording.literal(lesson.title)}")
+            menu.addAction(title, partial(self._edit_copy, lesson))
+
+    def _edit_copy(self, lesson: Lesson) -> None:
+        window = self._window
+        self.accept()
+        window.draft.take_copy(lesson, 0, lambda: window.commands["write-lesson"].trigger())
 
     def offer_to_clear(self) -> None:
         self.accept()

@@ -99,7 +99,7 @@ class TopBar(QWidget):
         if self._store.scene.view.controls is not None:
             menu.addAction(_("Show all controls"), self._free_controls)
         menu.addSeparator()
-        menu.addActions([self._actions[name] for name in ("gallery", "open", "lessons")])
+        menu.addActions([self._actions[name] for name in ("gallery", "open", "lessons", "edit-copy")])
         if self.present.isHidden():
             menu.addAction(_("Stop presenting"), self._actions["present"].trigger)
 
