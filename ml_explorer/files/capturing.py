@@ -34,6 +34,17 @@ _WORKED_OUT = {
 }
 
 
+def stage_draft(lesson: Lesson, place: int) -> StagedStep:
+    """Like `stage_step`, but it does without a problem whose numbers cannot be drawn yet."""
+    step = lesson.steps[place]
+    try:
+        if step.problem:
+            step.problem.check()
+    except InputError:
+        lesson = with_step(lesson, place, with_value(step, ("problem",), None))
+    return stage_step(lesson, place)
+
+
 def stage_of(staged: StagedStep, address: Address) -> Stage:
     """What is on show once the patch at this address has been applied."""
     if not address:
@@ -144,9 +155,9 @@ def with_changes(lesson: Lesson, place: int, stage: Stage, address: Address = ()
     """
     patch = value_at(lesson.steps[place], address) or Patch()
     try:
-        before = stage_of(stage_step(lesson, place), address)
+        before = stage_of(stage_draft(lesson, place), address)
         changed = _with_patch(lesson, place, address, _changed_keys(patch, before, stage))
-        if _same_scene(stage_of(stage_step(changed, place), address).scene, stage.scene):
+        if _same_scene(stage_of(stage_draft(changed, place), address).scene, stage.scene):
             return changed
     except InputError:
         pass  # the changes make no sense on the step's old table

@@ -154,6 +154,9 @@ def write_five_steps(teacher):
 
     teacher.add_step("By hand", "A problem to work out")
     teacher.type("problem.text", "What is {a} times {rate}?")
+    teacher.go_to(0)
+    teacher.go_to(3)  # its picture is shown though it has no sum yet
+    assert (app.scene.descent.alpha, "A sum is still empty" in teacher.faults()) == (0.01, True)
     teacher.press("problem.numbers.add")
     teacher.press("problem.numbers.add")
     teacher.type("problem.numbers.1.name", "rate")
@@ -279,6 +282,8 @@ def test_nothing_typed_is_lost(show, tmp_path):
     written = teacher.lesson.steps
     assert written[0].task.text == {"en": "Half written"}
     assert "needs a figure" in teacher.faults()
+    teacher.press(teacher.editor.rehearse)
+    assert "once its faults are mended" in on_screen(app)
     for way_back in ("restore", "undo"):
         teacher.press(teacher.editor.outline.remove)
         app.window.appearance.change(theme="dark")
@@ -289,7 +294,7 @@ def test_nothing_typed_is_lost(show, tmp_path):
     app.settle()
     app.window.recovery._locks.clear()  # as when its process ends
     after = show()
-    after.window.recovery.offer()
+    after.window.recovery.offer(pytest.fail)
     after.settle()
     after.answer("Restore")
     assert as_written(after.window.draft.lesson) == as_written(teacher.lesson)

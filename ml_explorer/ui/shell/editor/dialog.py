@@ -116,10 +116,13 @@ class LessonEditor(QDialog):
     def _reopen(self) -> None:
         """In the new language or theme."""
         if self.isVisible():
+            had_window = self.session.has_window
             self.close()
             fresh = LessonEditor(self._window)
             fresh.move(self.pos())
             fresh.show_tab(self._tab)
+            if had_window:
+                fresh.session.show_picture()
 
     # The form.
 

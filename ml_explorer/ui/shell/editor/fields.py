@@ -18,7 +18,7 @@ from ml_explorer.ui.shell.editor.session import Session
 
 TAKES_FIGURES = "takes figures"  # a property of the boxes in which {alpha} becomes a number
 _LONGEST_FORMULA = 600
-_BOX_PADDING = 12
+_BOX_PADDING = 16
 W = TypeVar("W", bound=QWidget)
 
 

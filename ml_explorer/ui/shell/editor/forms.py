@@ -27,7 +27,7 @@ _MOST_POINTS = 6  # of a recap
 
 def words_form(session: Session) -> Form:
     form = Form(session)
-    form.add_text(("title",), _("Headline"), 1)
+    form.add_text(("title",), _("Title of the step"), 1)
     form.add_text(("text",), _("A sentence or two for the projector. Mathematics goes between $ signs"), 3)
     form.add_text(("more",), _("The fuller explanation, for students and handouts"), 4)
     form.add_text(("notes",), _("Notes for yourself"))
@@ -46,7 +46,7 @@ def picture_form(session: Session) -> Form:
     plays.setChecked(session.step.play)
     plays.toggled.connect(partial(session.type_in, ("play",)))
     form.add(_("The picture as the step opens"), row(change, take, None), plays)
-    form.add(_("Controls"), row(controls_picker(session), None))
+    form.add(_("The controls that students get"), row(controls_picker(session), None))
     form.add(_("The gold ring"), row(pointer_picker(session, ("point",)), None))
     add_conditions(form, ("claims",), _("What must be true of the picture, for the words to be right"))
     return form
@@ -73,7 +73,7 @@ def _add_question(form: Form) -> None:
         remove.setEnabled(len(question.choices) > _FEWEST_CHOICES and not is_right)
         parts = [row(mark, form.text_box((*_CHOICES, place, "text"), _("A choice")), remove)]
         if choice.why or not is_right:
-            why = row(form.text_box((*_CHOICES, place, "why"), _("Why it is wrong")))
+            why = row(form.text_box((*_CHOICES, place, "why"), _("Why it is wrong"), 2))
             why.insertSpacing(0, mark.sizeHint().width() + why.spacing())
             parts.append(why)
         form.add("" if place else _("The choices. Mark the right one"), *parts)
@@ -105,7 +105,7 @@ def _add_lines(form: Form) -> None:
             form.text_box((*line, "text"), _("Its sentence"), 2),
             picture,
         )
-        add_conditions(form, (*line, "claims"), "", is_live=False)
+        add_conditions(form, (*line, "claims"), _("What must then be true"), is_live=False)
     form.add("", form.add_button(("lines",), _("Add a line"), Line(), _MOST_LINES))
 
 
@@ -114,7 +114,7 @@ def _add_recap(form: Form) -> None:
         row(form.text_box(("recap", place), _("A point to remember")), form.remove_button(("recap",), place))
         for place in range(len(form.session.step.recap))
     ]
-    form.add("", *points, form.add_button(("recap",), _("Add a point"), "", _MOST_POINTS))
+    form.add("", *points, form.add_button(("recap",), _("Add another"), "", _MOST_POINTS))
 
 
 class _Activity(NamedTuple):

@@ -33,7 +33,7 @@ class Outline(QWidget):
         self.steps = named(QListWidget(), ("steps",), _("Steps"))
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.steps.currentRowChanged.connect(session.go_to)
-        self.add = button(_("Add the current view as a step"), session.add_step, "primary")
+        self.add = button(_("Add this view as a step"), session.add_step, "primary")
         self.up = button("↑", lambda: self._move(-1), hint=_("Move up"))
         self.down = button("↓", lambda: self._move(1), hint=_("Move down"))
         self.remove = button(_("Remove"), self._remove)

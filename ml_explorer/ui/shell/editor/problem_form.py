@@ -64,7 +64,7 @@ def _rule_boxes(session: Session, place: int, rule: str) -> tuple[int, list[QWid
         write(" or ".join(re.findall(r"[^\s,，、]+", typed)))
 
     if match := _RANGE.fullmatch(rule):
-        titles = (_("Least"), _("Most"), _("In steps of"))
+        titles = (_("Smallest"), _("Largest"), _("In steps of"))
         ends = [
             named(line_box(match[part + 1] or "", write_range, title), (*_NUMBERS, place, part), title)
             for part, title in enumerate(titles)
@@ -89,7 +89,7 @@ def _number_row(form: Form, place: int, name: str, rule: str) -> QBoxLayout:
         entries = enumerate(session.value(_NUMBERS).items())
         session.put(_NUMBERS, dict(entry for each, entry in entries if each != place))
 
-    name_box = named(line_box(name.strip(), rename), (*_NUMBERS, place, "name"), _("Name"))
+    name_box = named(line_box(name.strip(), rename), (*_NUMBERS, place, "name"), _("Name of the number"))
     name_box.setFixedWidth(look().px(60))
     index, boxes = _rule_boxes(session, place, rule)
     kind = named(Chooser(), (*_NUMBERS, place, "kind"), _("How it is chosen"))
@@ -145,7 +145,7 @@ def add_problem(form: Form) -> None:
                 form.plain_box((*_SLIPS, place, "answer"), _("The wrong sum")),
                 form.remove_button(_SLIPS, place),
             ),
-            form.text_box((*_SLIPS, place, "why"), _("Why it is wrong")),
+            form.text_box((*_SLIPS, place, "why"), _("Why it is wrong"), 2),
         )
     ]
     form.add(_("Usual slips"), *slips, form.add_button(_SLIPS, _("Add a slip"), Slip("", ""), _MOST_SLIPS))

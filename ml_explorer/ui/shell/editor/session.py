@@ -5,14 +5,23 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from ml_explorer.common.text import _, language
-from ml_explorer.files.capturing import SOLUTION, stage_of, with_changes, with_view
-from ml_explorer.files.lessons import MOST_STEPS
-from ml_explorer.files.staging import Stage, StagedStep, stage_step
+from ml_explorer.common.text import InputError, _, language
+from ml_explorer.files.capturing import SOLUTION, stage_draft, stage_of, with_changes, with_view
+from ml_explorer.files.lessons import MOST_STEPS, check_spelling
+from ml_explorer.files.staging import Stage, StagedStep
 from ml_explorer.model.lessons.editing import Address, value_at, with_step, with_value
 from ml_explorer.model.lessons.lesson import Lesson, Step
 from ml_explorer.model.lessons.patch import Patch
 from ml_explorer.ui.shell.workbench import Workbench
+
+
+def _runnable(step: Step) -> Step:
+    """The step, or a note in its place if a name, a condition or a sum is miswritten."""
+    try:
+        check_spelling("", 1, step)
+    except InputError:
+        return Step(text=_("The step can be shown once its faults are mended."))
+    return step
 
 
 class Session(QObject):
@@ -115,7 +124,7 @@ class Session(QObject):
             self.window.course.start(self._on_show)
 
         # A step that cannot be staged has that among its faults.
-        self.window.store.runner.submit(self, lambda: stage_step(lesson, place), show, lambda _why: None)
+        self.window.store.runner.submit(self, lambda: stage_draft(lesson, place), show, lambda _why: None)
 
     def release_window(self) -> None:
         self.window.store.runner.cancel(self)
@@ -125,7 +134,8 @@ class Session(QObject):
     def rehearse(self) -> None:
         """Nameless, so that it leaves no mark in anyone's progress."""
         self.window.store.runner.cancel(self)
-        self.window.course.start(replace(self.draft.lesson, name=""), self.place)
+        steps = tuple(map(_runnable, self.draft.lesson.steps))
+        self.window.course.start(replace(self.draft.lesson, name="", steps=steps), self.place)
 
     def take_view(self) -> None:
         """Makes what the window shows the step's picture."""
