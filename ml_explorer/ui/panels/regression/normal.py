@@ -119,7 +119,10 @@ class NormalPanel(PlotPanel):
         for line, tall in zip(lines, heights, strict=True):
             gap = (width - sum(figures[i].width for i in line)) / (len(line) + 1)
             left, top = gap, top + spare
-            for i in filter(self._reached, line):
+            for i in line:
+                if not self._reached(i):
+                    left += figures[i].width + gap
+                    continue
                 sketch.text(
                     (left + figures[i].width / 2, max(top, 0)),
                     blocks[i].title,
