@@ -10,12 +10,13 @@ from ml_explorer.maths.optimisers.optimiser import State
 from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.solution import Effort, Solution, part
 from ml_explorer.model.regression.dependence import near_dependence
-from ml_explorer.model.regression.fit import best_fit, objective, thinned_objective
+from ml_explorer.model.regression.fit import best_fit, bowl, objective, thinned_objective
 from ml_explorer.model.regression.runs import run, theta_at
 from ml_explorer.model.regression.terms import term_count
 
 # How many losses, each of one row at one θ, are worked out for the contours.
 _MOST_CELLS = {Effort.FRAME: 60_000, Effort.QUICK: 4_000_000, Effort.FULL: 4_000_000}
+_ROUNDING = 1e-14  # a θ that is relatively this near to the minimum is the minimum
 
 
 @part
@@ -70,9 +71,10 @@ def quick_objective(solution: Solution) -> TableCost:
 def gradient_at(solution: Solution, step: int | None) -> Floats:
     """Of the whole of J, at this step of the current run."""
     path = run(solution)
-    return solution.recall(
-        "gradient", (path, step), lambda: path.objective.gradient(theta_at(solution, step))
-    )
+    theta, squares = theta_at(solution, step), bowl(solution)
+    if path.objective is squares and np.allclose(theta, squares.best, rtol=_ROUNDING, atol=0):
+        return np.zeros_like(theta)  # working it out would show rounding error as a slope
+    return solution.recall("gradient", (path, step), lambda: path.objective.gradient(theta))
 
 
 @np.errstate(all="ignore")
