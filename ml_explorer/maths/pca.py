@@ -7,6 +7,8 @@ from typing import Self
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask
+from ml_explorer.maths.linear.decompositions import product, svd
+from ml_explorer.maths.linear.leading import leading_singular
 from ml_explorer.maths.linear.rows import BLOCK_CELLS, Rows
 from ml_explorer.maths.linear.summary import Summary, check_range, lengths
 
@@ -18,6 +20,8 @@ _FEW_COLUMNS = 32
 _NARROW_PRODUCT_CELLS = 4 * BLOCK_CELLS
 _WIDE_PRODUCT_CELLS = 64 * BLOCK_CELLS
 _FEWEST_BLOCK_ROWS = 256
+_LARGE_EIGENVALUE = 1e-4  # as a share of the first: work on Σ itself finds it to full precision
+_SAFE_VARIANCE = 1e200  # between this and its inverse, Σ neither overflows nor underflows
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,7 @@ class Components:
     root: Floats  # (any, columns), such that rootᵀ · root = Σ
     eigenvalues: Floats  # (components,), descending; at most one fewer than the rows
     vectors: Floats  # (components, columns), each of length 1
+    total: float  # the sum of all the eigenvalues, even where only the leading ones are held
     flipped: tuple[int, ...] = ()  # the components whose sign is not the usual one
 
     @cached_property
@@ -44,8 +49,17 @@ class Components:
     @cached_property
     def explained(self) -> Floats:
         """(components,): each one's share of the variance."""
-        shares: Floats = self.eigenvalues / self.eigenvalues.sum()
+        shares: Floats = self.eigenvalues / self.total
         return shares
+
+    @property
+    def possible(self) -> int:
+        """How many components the rows have, even where only the leading ones are held."""
+        return _possible(self.summary, self.varying)
+
+    def are_large(self, count: int) -> bool:
+        """Whether the first `count` eigenvalues are large enough to keep their digits when Σ is rounded."""
+        return bool(self.eigenvalues[:count][-1] > _LARGE_EIGENVALUE * self.eigenvalues[0])
 
     def covariance(self, columns: Ints | slice = slice(None)) -> Floats:
         """The rows and columns of Σ that belong to these columns."""
@@ -88,7 +102,7 @@ class Components:
             _add_products(scores, parts, weights[1:])
         else:
             for span, block in rows.blocks(basis):
-                scores[:, span] = weights.T @ block.T
+                scores[:, span] = product(block, weights).T
         return scores.T
 
     def errors(self, parts: list[Floats], kept: int) -> Floats:
@@ -113,8 +127,12 @@ def _add_products(scores: Floats, parts: list[Floats], weights: Floats) -> None:
     cells = _NARROW_PRODUCT_CELLS if len(weights) < _FEW_COLUMNS else _WIDE_PRODUCT_CELLS
     for span in Rows(parts).slices(max(cells // weights.size, _FEWEST_BLOCK_ROWS)):
         for part, first, last in zip(parts, edges, edges[1:], strict=False):
-            product = np.multiply if last - first == 1 else np.matmul  # matmul is slow on one column
-            scores[:, span] += product(weights[first:last].T, part[span].T)
+            times = np.multiply if last - first == 1 else np.matmul  # matmul is slow on one column
+            scores[:, span] += times(weights[first:last].T, part[span].T)
+
+
+def _possible(summary: Summary, varying: Mask) -> int:
+    return min(len(summary.factor) - 1, int(np.count_nonzero(varying)), summary.count - 1)
 
 
 def _with_usual_signs(vectors: Floats) -> Floats:
@@ -126,19 +144,29 @@ def _with_usual_signs(vectors: Floats) -> Floats:
     return signed
 
 
-def principal_components(summary: Summary, standardize: bool) -> Components:
-    """Of the summarised rows, by the SVD of their triangular factor, so that Σ is never formed.
+def principal_components(summary: Summary, standardize: bool, leading: int | None = None) -> Components:
+    """Of the summarised rows, by the SVD of their factor, so that Σ is never formed.
 
     Columns are always centred; `standardize` also divides each by its standard deviation over m.
+    With `leading`, as few as that may be found, from Σ: they are exact only if they `are_large`.
     """
-    root = np.ldexp(summary.factor[1:, 1:], summary.basis.exponents) / summary.count**0.5
-    deviations = lengths(root)
+    root = summary.factor[1:, 1:]
+    if summary.basis.exponents.any():
+        root = np.ldexp(root, summary.basis.exponents)
+    deviations = lengths(root) / summary.count**0.5
     varying = deviations > 0
     scale = np.where(varying & standardize, deviations, 1.0)
-    root = root / scale
-    check_range(root)
-    _left, singular_values, right = np.linalg.svd(root[:, varying], full_matrices=False)
-    count = min(len(singular_values), summary.count - 1)
-    vectors = np.zeros((count, len(scale)))
-    vectors[:, varying] = right[:count]
-    return Components(summary, varying, scale, root, singular_values[:count] ** 2, _with_usual_signs(vectors))
+    check_range(deviations / scale)
+    root = root / (scale * summary.count**0.5)
+    total = float(np.square(deviations / scale).sum())
+    count = _possible(summary, varying)
+    used = root if varying.all() else root[:, varying]
+    if leading is not None and leading < count and 1 / _SAFE_VARIANCE < total < _SAFE_VARIANCE:
+        eigenvalues, right = leading_singular(used, leading)
+    else:
+        _left, singular_values, right = svd(used)
+        eigenvalues = singular_values[:count] ** 2
+        total = float(eigenvalues.sum())
+    vectors = np.zeros((len(eigenvalues), len(scale)))
+    vectors[:, varying] = right[: len(eigenvalues)]
+    return Components(summary, varying, scale, root, eigenvalues, _with_usual_signs(vectors), total)

@@ -9,10 +9,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
+from ml_explorer.maths.linear.decompositions import triangle
 from ml_explorer.maths.linear.design import Design
 from ml_explorer.maths.linear.least_squares import Fit
 from ml_explorer.maths.linear.rows import Rows
-from ml_explorer.maths.linear.summary import summarise, triangle
+from ml_explorer.maths.linear.summary import summarise
 from ml_explorer.maths.objectives.bowl import Bowl
 
 # A term adds nothing in a sample if less than this share of it lies outside the earlier terms' span.

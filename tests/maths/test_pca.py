@@ -84,3 +84,71 @@ def test_constant_columns_gaps_and_a_full_variance_target():
     assert result.eigenvalues.sum() == pytest.approx(3)
     assert result.scores.shape == (999, 2)
     assert any("“flat”" in notice for notice in result.notices)
+
+
+def wide_table(rng, rows, columns, strengths, noise):
+    """Its centred singular values are `strengths`, but for the noise."""
+    left = rng.normal(size=(rows, len(strengths)))
+    left = np.linalg.qr(left - left.mean(axis=0))[0]
+    right = np.linalg.qr(rng.normal(size=(columns, len(strengths))))[0]
+    return left * strengths @ right.T + noise * rng.normal(size=(rows, columns))
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize(
+    ("rows", "columns", "count", "strengths", "noise", "offset", "unit", "order"),
+    [
+        (300, 200, 2, [9, 5, 2], 0.01, 1e6, 1, "C"),
+        (170, 600, 2, [9, 5, 2], 0.01, 0, 1e-120, "F"),
+        (170, 600, 2, [9, 5, 2], 0.01, 0, 1e90, "C"),
+        (260, 250, 3, [0], 1, 3, 1, "C"),  # no value stands out
+        (200, 300, 2, [1500], 1, 0, 1, "C"),  # one dwarfs the rest
+        (200, 180, 2, [1, 1e-4, 1e-5], 0, 0, 1, "C"),  # too small for Σ to hold
+        (200, 180, 2, [2, 1], 0, 0, 1, "C"),  # there are no others
+        (1500, 160, 2, [9, 5, 2], 0.01, 0, 1, "C"),
+        (40, 400, 10, [9, 5, 2], 0.1, 0, 1, "C"),
+    ],
+)
+def test_leading_components_of_wide_tables(
+    rows, columns, count, strengths, noise, offset, unit, order, standardize
+):
+    x = wide_table(np.random.default_rng(rows), rows, columns, strengths, noise) * unit + offset
+    result = mx.pca(np.array(x, order=order), components=count, standardize=standardize)
+    assert len(result.eigenvalues) == count
+    assert_agrees_with_svd(result, x, standardize)
+    total = columns if standardize else (x - x[0]).var(axis=0).sum()
+    assert result.explained_ratio == pytest.approx(result.eigenvalues / total, rel=1e-11)
+
+
+def test_equal_leading_eigenvalues_are_both_found():
+    x = wide_table(np.random.default_rng(4), 200, 300, [10, 10, 9, 1, 0.5], 0)
+    result = mx.pca(x, components=2, standardize=False)
+    assert result.eigenvalues == pytest.approx([0.5, 0.5], rel=1e-12)
+    assert result.components @ result.components.T == pytest.approx(np.eye(2), abs=1e-12)
+
+
+def test_a_wide_table_with_gaps_and_constant_columns():
+    x = wide_table(np.random.default_rng(5), 180, 250, [9, 5, 2], 0.01)
+    x[:, [3, 100]] = 14.62, 0
+    x[7, 20] = np.nan
+    result = mx.pca(x, components=2)
+    assert (result.rows, len(result.columns)) == (179, 248)
+    assert_agrees_with_svd(result, np.delete(np.delete(x, 7, axis=0), [3, 100], axis=1), True)
+
+
+def test_a_wide_table_of_rank_one_has_a_second_component_without_variance():
+    x = np.outer(np.arange(170.0), np.arange(1.0, 201))
+    result = mx.pca(x, components=2)
+    assert result.explained_ratio == pytest.approx([1, 0], abs=1e-12)
+    assert result.components @ result.components.T == pytest.approx(np.eye(2), abs=1e-12)
+
+
+def test_two_components_of_a_wide_table_take_no_large_decomposition(monkeypatch):
+    sides = []
+    for name in ("svd", "eigh", "qr"):
+        real = getattr(np.linalg, name)
+        monkeypatch.setattr(
+            np.linalg, name, lambda a, real=real, **how: sides.append(min(a.shape)) or real(a, **how)
+        )
+    mx.pca(wide_table(np.random.default_rng(6), 300, 400, [100], 1), components=2)
+    assert 0 < max(sides) <= 40

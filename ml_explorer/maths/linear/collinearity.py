@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
-from ml_explorer.maths.linear.summary import lengths, triangle
+from ml_explorer.maths.linear.decompositions import triangle
+from ml_explorer.maths.linear.summary import lengths
 
 # A column takes part in another's dependence if its standardised weight there is at least this share of
 # the heaviest.

@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 
 from ml_explorer.common.arrays import EPSILON, NO_ROWS, Floats, Ints
+from ml_explorer.maths.linear.decompositions import interruptibly, triangle
 from ml_explorer.maths.linear.design import Design, Hypothesis
 from ml_explorer.maths.linear.rank import Span, rounding, span
 from ml_explorer.maths.linear.refinement import refined
 from ml_explorer.maths.linear.rows import Rows
-from ml_explorer.maths.linear.summary import check_range, lengths, triangle
+from ml_explorer.maths.linear.summary import check_range, lengths
 
 Separable = Literal["no", "completely", "partly"]  # "partly": some rows lie on the boundary itself
 _PERFECT_SHARE = 1e-13  # of y's variation, that the errors of a perfect fit may come to
@@ -89,6 +90,10 @@ def _cost(design: Design, error_length: float) -> float:
     return error_length * error_length / (2 * design.count)
 
 
+def _solved(square: Floats, wanted: Floats) -> Floats:
+    return np.asarray(interruptibly(lambda each: np.linalg.solve(each, wanted), square))
+
+
 def _inverse(fit: Fit) -> Floats:
     assert fit.inverse is not None
     return fit.inverse
@@ -107,7 +112,7 @@ def _plain(design: Design) -> Fit | None:
     factor = triangle(design.factor[:, np.append(design.columns, design.target)])
     if len(factor) < terms or not factor.diagonal()[:terms].all():
         return None
-    solved = np.linalg.solve(factor[:terms, :terms], np.column_stack([np.eye(terms), factor[:terms, terms]]))
+    solved = _solved(factor[:terms, :terms], np.column_stack([np.eye(terms), factor[:terms, terms]]))
     if not np.isfinite(solved).all():
         return None
     beta = solved[:, -1]
@@ -124,10 +129,10 @@ def _least_norm(design: Design, independent: Span) -> Fit:
     wanted = np.concatenate([design.y[:first], directions.T @ design.y[first:]])
     # Largest first, QR keeps each term's digits however the sizes differ.
     order = np.argsort(-lengths(conditions), kind="stable")
-    orthogonal, upper = np.linalg.qr(conditions[:, order].T)
+    orthogonal, upper = interruptibly(np.linalg.qr, conditions[:, order].T)
     upper += np.diag(upper.diagonal() == 0)
     scaled = np.empty(len(order))
-    scaled[order] = orthogonal @ np.linalg.solve(upper.T, wanted)
+    scaled[order] = orthogonal @ _solved(upper.T, wanted)
     scaled[~conditions.any(axis=0)] = 0
     theta = design.unscale(scaled)
     # High powers lose digits on the way to β; put its predictions back on the best fit.
@@ -146,7 +151,7 @@ def _ridge(design: Design, ridge: float) -> Floats:
     block, y = design.scaled[first:, first:], design.y[first:]
     rows_span = None
     if block.shape[1] > len(block):  # the answer lies in the span of the rows, which is smaller
-        rows_span, upper = np.linalg.qr(block.T)
+        rows_span, upper = interruptibly(np.linalg.qr, block.T)
         block = upper.T
     terms = block.shape[1]
     penalty = np.column_stack([ridge**0.5 * np.eye(terms), np.zeros(terms)])
@@ -155,7 +160,7 @@ def _ridge(design: Design, ridge: float) -> Floats:
     factor = triangle(
         np.vstack([penalty, data] if ridge**0.5 > np.abs(block).max(initial=0) else [data, penalty])
     )
-    slopes = np.linalg.solve(factor[:terms, :terms], factor[:terms, terms])
+    slopes = _solved(factor[:terms, :terms], factor[:terms, terms])
     slopes = slopes if rows_span is None else rows_span @ slopes
     intercept = (design.y[:first] - design.scaled[:first, first:] @ slopes) / design.scaled[:first, 0]
     return np.concatenate([intercept, slopes])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_explorer.common.arrays import EPSILON, Floats, Ints
+from ml_explorer.maths.linear.decompositions import interruptibly, svd
 from ml_explorer.maths.linear.design import Design
 from ml_explorer.maths.linear.summary import lengths
 
@@ -35,9 +36,9 @@ def span(design: Design) -> Span:
     block = design.factor[first:, design.columns[first:]]
     noise = rounding(design)[first:]
     noise[noise == 0] = 1
-    left, values, right = np.linalg.svd(block / noise, full_matrices=False)
+    left, values, right = svd(block / noise)
     rank = min(int(np.count_nonzero(values > 1)), design.count - first)
     norms = lengths(block)
-    determined = np.linalg.qr((right[:rank] * noise / np.where(norms > 0, norms, np.inf)).T)[0]
+    determined = interruptibly(np.linalg.qr, (right[:rank] * noise / np.where(norms > 0, norms, np.inf)).T)[0]
     dependent = first + np.flatnonzero((determined**2).sum(axis=1) < 1 - 1e-8)
     return Span(left[:, :rank], right[:rank].T / values[:rank] / noise[:, None], dependent)

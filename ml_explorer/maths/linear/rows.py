@@ -23,6 +23,12 @@ class Rows:
     def count(self) -> int:
         return len(self.parts[0]) if self.keep is None else int(np.count_nonzero(self.keep))
 
+    @property
+    def by_rows(self) -> bool:
+        """Whether a copy should lie row by row: transposing wide rows costs more than the arithmetic."""
+        widest = max(self.parts, key=lambda part: part.shape[1])
+        return widest.shape[1] > 16 and abs(widest.strides[1]) < abs(widest.strides[0])
+
     def sample(self, most: int) -> Floats:
         rows = spread(len(self.parts[0]), most)
         if self.keep is not None:
@@ -55,10 +61,7 @@ class Rows:
         """The basis on each block, zero on rows that are not kept. The array is reused."""
         width = basis.layout.width
         height = max(min(max(BLOCK_CELLS // width, 4 * width), len(self.parts[0])), 1)
-        widest = max(self.parts, key=lambda part: part.shape[1])
-        # Transposing on the way would cost more than the arithmetic.
-        by_rows = widest.shape[1] > 16 and abs(widest.strides[1]) < abs(widest.strides[0])
-        buffer = np.empty((height, width), order="C" if by_rows else "F")
+        buffer = np.empty((height, width), order="C" if self.by_rows else "F")
         for rows in self.slices(height):
             block = basis.evaluate([part[rows] for part in self.parts], buffer[: rows.stop - rows.start])
             if self.keep is not None:

@@ -11,19 +11,23 @@ import numpy as np
 from ml_explorer.common.arrays import EPSILON, Floats
 from ml_explorer.common.text import InputError
 from ml_explorer.maths.linear.basis import Basis
+from ml_explorer.maths.linear.decompositions import eigenvalues, gram, interruptibly, product, triangle
 from ml_explorer.maths.linear.rows import BLOCK_CELLS, Rows
 
 # Whitening by a first factor and multiplying out again is sound below this condition number of WᵀW.
 _MOST_FOR_TWO_PASSES = 1e12
+_FEW_CELLS = 2000  # up to here, hypot's care costs less than a check on plain squares
+_SAFE_LENGTH = 1e130  # between this and its inverse, no square that matters overflows or underflows
 
 
 def lengths(matrix: Floats) -> Floats:
     """Column norms that neither overflow nor underflow."""
-    return np.asarray(np.hypot.reduce(matrix, axis=0, initial=0.0))
-
-
-def triangle(matrix: Floats) -> Floats:
-    return np.asarray(np.linalg.qr(matrix, mode="r"))
+    if matrix.size <= _FEW_CELLS or matrix.ndim != 2:
+        return np.asarray(np.hypot.reduce(matrix, axis=0, initial=0.0))
+    norms: Floats = np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
+    unsafe = ~((norms > 1 / _SAFE_LENGTH) & (norms < _SAFE_LENGTH))
+    norms[unsafe] = np.hypot.reduce(matrix[:, unsafe], axis=0, initial=0.0)
+    return norms
 
 
 def check_range(*arrays: Floats) -> None:
@@ -59,12 +63,29 @@ def combined(summaries: Sequence[Summary]) -> Summary:
     factor = np.vstack([summary.factor for summary in summaries])
     if len(summaries) > 1:
         factor = triangle(factor)
-    check_range(factor)
-    # A column that varies by no more than its last bit is constant.
-    rounding = 32 * EPSILON * lengths(factor)
+    return _tidied(basis, count, factor)
+
+
+def _tidied(basis: Basis, count: int, factor: Floats) -> Summary:
+    """Checks the range, and makes constant each column that varies by no more than its last bit."""
+    variation = lengths(factor[1:])
+    sizes = np.hypot(lengths(factor[:1]), variation)
+    check_range(sizes)
+    rounding = 32 * EPSILON * sizes
     rounding[1 : 1 + basis.layout.variables] += EPSILON * np.abs(basis.nodes[:, 0]) * count**0.5
-    factor[1:, lengths(factor[1:]) <= rounding] = 0
+    factor[1:, variation <= rounding] = 0
     return Summary(basis, count, factor)
+
+
+def unreduced(rows: Rows, basis: Basis) -> Summary:
+    """With the centred rows themselves as its factor. That is as large as the table, but takes no QR."""
+    parts = rows.parts if rows.keep is None else [part[rows.keep] for part in rows.parts]
+    factor = np.empty((1 + rows.count, basis.layout.width), order="C" if Rows(parts).by_rows else "F")
+    cells = basis.evaluate(parts, factor[1:])
+    means = np.ones(rows.count) @ cells / rows.count
+    cells -= means
+    factor[0] = means * rows.count**0.5
+    return _tidied(basis, rows.count, factor)
 
 
 def summarise(rows: Rows, basis: Basis, condition: float = 1e4) -> Summary:
@@ -80,19 +101,25 @@ def summarise(rows: Rows, basis: Basis, condition: float = 1e4) -> Summary:
 
 
 def _gram(blocks: Iterable[Floats]) -> Floats:
-    return reduce(np.add, (block.T @ block for block in blocks))
+    return reduce(np.add, map(gram, blocks))
+
+
+def _cholesky(sums: Floats) -> Floats:
+    return np.asarray(interruptibly(lambda each: np.linalg.cholesky(each, upper=True), sums))
 
 
 def _unshifted_gram(rows: Rows, basis: Basis) -> Floats:
-    gram = np.zeros((basis.layout.width,) * 2)
-    for span in rows.slices(max(32 * BLOCK_CELLS // len(gram), 4 * len(gram))):
+    width = basis.layout.width
+    sums = np.zeros((width, width))
+    for span in rows.slices(max(32 * BLOCK_CELLS // width, 4 * width)):
         parts = [np.ones((span.stop - span.start, 1)), *(part[span] for part in rows.parts)]
         edges = np.cumsum([0, *(part.shape[1] for part in parts)])
         for i, j in itertools.combinations_with_replacement(range(len(parts)), 2):
-            gram[edges[i] : edges[i + 1], edges[j] : edges[j + 1]] += parts[i].T @ parts[j]
-    gram = np.triu(gram) + np.triu(gram, 1).T
+            corner = gram(parts[i]) if i == j else parts[i].T @ parts[j]
+            sums[edges[i] : edges[i + 1], edges[j] : edges[j + 1]] += corner
+    sums = np.triu(sums) + np.triu(sums, 1).T
     shift = basis.raw.change_to(basis)
-    return shift.columns(shift.columns(gram).T)
+    return shift.columns(shift.columns(sums).T)
 
 
 def _by_products(rows: Rows, basis: Basis, condition: float) -> Floats | None:
@@ -100,28 +127,28 @@ def _by_products(rows: Rows, basis: Basis, condition: float) -> Floats | None:
     # For a wide table, copying each block to shift it costs as much as the products do.
     loss = rows.loss_unshifted(basis)
     if width > 16 and rows.keep is None and loss <= min(condition / 1e4, 100):
-        gram, condition = _unshifted_gram(rows, basis), condition / loss
+        sums, condition = _unshifted_gram(rows, basis), condition / loss
     else:
-        gram = _gram(block for _span, block in rows.blocks(basis))
-    if not np.isfinite(gram).all():
+        sums = _gram(block for _span, block in rows.blocks(basis))
+    if not np.isfinite(sums).all():
         return None
-    used = np.flatnonzero(gram.diagonal())
+    used = np.flatnonzero(sums.diagonal())
     square = np.ix_(used, used)
-    norms = np.sqrt(gram.diagonal()[used])
-    unit = gram[square] / norms / norms[:, None]
-    spectrum = np.linalg.eigvalsh(unit)
+    norms = np.sqrt(sums.diagonal()[used])
+    unit = sums[square] / norms / norms[:, None]
+    spectrum = eigenvalues(unit)
     if not spectrum[0] * _MOST_FOR_TWO_PASSES > spectrum[-1]:
         return None
     factor = np.zeros((len(used), width))
-    factor[:, used] = np.linalg.cholesky(gram[square], upper=True)
+    factor[:, used] = _cholesky(sums[square])
     # A last column that the others predict well, as y should be, costs only digits of its residual.
-    others = np.linalg.eigvalsh(unit[:-1, :-1]) if used[-1] == width - 1 else spectrum
+    others = eigenvalues(unit[:-1, :-1]) if used[-1] == width - 1 else spectrum
     if others[0] * condition > others[-1] and factor[-1, used[-1]] ** 2 * 100 * condition > norms[-1] ** 2:
         return factor
     whiten = np.zeros((width, len(used)))
-    whiten[used] = np.linalg.inv(factor[:, used])
-    again = _gram(block @ whiten for _span, block in rows.blocks(basis))
-    corrected: Floats = np.linalg.cholesky(again, upper=True) @ factor
+    whiten[used] = interruptibly(np.linalg.inv, factor[:, used])
+    again = _gram(product(block, whiten) for _span, block in rows.blocks(basis))
+    corrected: Floats = _cholesky(again) @ factor
     return corrected
 
 

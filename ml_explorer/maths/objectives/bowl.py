@@ -5,10 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from ml_explorer.common.arrays import EPSILON, Floats, Mask
+from ml_explorer.maths.linear.decompositions import eigenpairs, eigenvalues, gram, interruptibly, product, svd
 from ml_explorer.maths.linear.least_squares import Fit
 from ml_explorer.maths.objectives.objective import Objective
 
 _SLOWEST_SHARE = 0.1  # of the way left that a default step covers on a round bowl: about 100 steps in all
+_MANY_TERMS = 100  # from here on it is worth trying the Hessian's eigenvalues before the slower SVD
+_MILD_CONDITION = 1e4  # of the Hessian; beyond it the flattest curvatures need the SVD for their digits
 
 
 class Bowl(Objective):
@@ -44,7 +47,7 @@ class Bowl(Objective):
         return float(self.penalties * theta @ theta) / 2
 
     def excess(self, thetas: Floats) -> Floats:
-        errors = thetas @ self.matrix.T - self.fitted
+        errors = product(thetas, self.matrix.T) - self.fitted
         total: Floats = np.einsum("...i,...i", errors, errors) / self.count
         if self.penalties[-1]:
             total = total + (thetas - self.best) ** 2 @ self.penalties
@@ -103,7 +106,7 @@ class Bowl(Objective):
 
     @cached_property
     def hessian(self) -> Floats:
-        second: Floats = self.matrix.T @ self.matrix / self.count + np.diag(self.penalties)
+        second: Floats = gram(self.matrix) / self.count + np.diag(self.penalties)
         return second
 
     @cached_property
@@ -114,19 +117,23 @@ class Bowl(Objective):
     @cached_property
     def modes(self) -> tuple[Floats, Floats]:
         """The Hessian's eigenvalues, steepest first, and its eigenvectors as rows; no flat ones."""
+        if _MANY_TERMS <= len(self.best) == self.rank <= len(self.matrix):
+            curvatures, directions = eigenpairs(self.hessian)
+            if curvatures[-1] * _MILD_CONDITION > curvatures[0]:
+                return curvatures, directions
         root = self.root(list(range(len(self.best)))) if self.penalties[-1] else self.matrix / self.count**0.5
-        _left, values, right = np.linalg.svd(root, full_matrices=False)
+        _left, values, right = svd(root)
         return values[: self.rank] ** 2, right[: self.rank]
 
     @cached_property
     def steepest(self) -> float:
         terms = len(self.best)
         if terms <= len(self.matrix):
-            return float(np.linalg.eigvalsh(self.hessian)[-1])
+            return float(eigenvalues(self.hessian)[-1])
         # With many terms, look only where the rows and the intercept reach: the rest is flatter.
-        reach = np.linalg.qr(np.column_stack([self.matrix.T, np.eye(terms, 1)]))[0]
-        block = self.matrix @ reach
-        return float(np.linalg.eigvalsh(block.T @ block / self.count + reach.T * self.penalties @ reach)[-1])
+        reach = interruptibly(np.linalg.qr, np.column_stack([self.matrix.T, np.eye(terms, 1)]))[0]
+        block = product(self.matrix, reach)
+        return float(eigenvalues(gram(block) / self.count + product(reach.T * self.penalties, reach))[-1])
 
     @property
     def alpha_limit(self) -> float:

@@ -6,6 +6,7 @@ its upper bound and `under` only if it is at its lower one. The method follows t
 of those two, times u's room to that bound, has one small value, and lets that value fall to 0.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.code import Code
+from ml_explorer.maths.linear.decompositions import interruptibly, product
 from ml_explorer.maths.objectives.loss import Problem
 
 _MOST_ROUNDS = 200
@@ -36,7 +38,9 @@ class _Newton:
         self._yields = 1 / (kappa + self._ratios[0] + self._ratios[1])  # how far u follows its error
         pulls = (point.rooms[1] - point.rooms[0]) / 2
         self._unexplained = errors + problem.terms @ point.c - kappa * pulls
-        matrix = (problem.terms.T * (problem.weights * self._yields)) @ problem.terms + problem.stiffness
+        matrix = (
+            product(problem.terms.T * (problem.weights * self._yields), problem.terms) + problem.stiffness
+        )
         # Where many fits are equally good the matrix tends to a singular one.
         matrix.flat[:: len(matrix) + 1] += 1e-15 * matrix.diagonal().max()
         self._matrix = matrix
@@ -45,12 +49,13 @@ class _Newton:
 
     def step(self, products: Floats | float) -> tuple[_Point, float]:
         """The move towards rooms × excesses = `products`, and the share of it that stays within bounds."""
+        progress.report()
         problem, point = self._problem, self._point
         wanted = products / point.rooms
         shortfall = self._yields * (self._unexplained - wanted[0] + wanted[1])
-        change = np.linalg.solve(
-            self._matrix, -self._imbalance - (problem.weights * shortfall) @ problem.terms
-        )
+        to_balance = -self._imbalance - (problem.weights * shortfall) @ problem.terms
+        change = interruptibly(lambda matrix: np.linalg.solve(matrix, to_balance), self._matrix)
+        progress.report()
         rooms = -_SIDES * (self._yields * (problem.terms @ change) + shortfall)
         excesses = wanted - point.excesses - self._ratios * rooms
         fastest = -min((rooms / point.rooms).min(), (excesses / point.excesses).min())
@@ -77,10 +82,11 @@ def interior_point(problem: Problem, bound: float, rounded: bool) -> Floats:
     size = typical * (min(bound, typical) if rounded else bound)  # about J at the start
     unbalanced = 1.0  # the share that is left of the start's imbalance
     for _round in range(_MOST_ROUNDS):
-        progress.report()
         now = gap(point)
-        if max(now / size, unbalanced) <= problem.tolerance:
+        left = max(now / size, unbalanced)
+        if left <= problem.tolerance:
             break
+        progress.report(math.log(min(left, 1)) / math.log(problem.tolerance))  # the share of the digits
         newton = _Newton(problem, errors, float(rounded), point)
         # Mehrotra's rule: the better a trial step towards 0 does, the lower the real one aims.
         trial, share = newton.step(0.0)

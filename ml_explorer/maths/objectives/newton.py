@@ -8,6 +8,7 @@ import numpy as np
 
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import EPSILON, Floats
+from ml_explorer.maths.linear.decompositions import interruptibly, product
 from ml_explorer.maths.objectives.loss import Minimum, Problem
 from ml_explorer.maths.objectives.separation import Separation, separation_of
 
@@ -51,12 +52,12 @@ def _add_products(total: Floats, terms: Floats, weights: Floats) -> None:
         for j in range(size):
             total[j:, j] += (weights * terms[:, j]) @ terms[:, j:]
     else:
-        total += (terms.T * weights) @ terms
+        total += product(terms.T * weights, terms)
 
 
 def _inverse_root(second: Floats) -> tuple[Floats, Floats]:
     """A `_Place`'s curvatures and root, from the lower triangle of the second derivatives."""
-    curvatures, axes = np.linalg.eigh(second, UPLO="L")
+    curvatures, axes = interruptibly(np.linalg.eigh, second)  # which reads the lower triangle
     return curvatures, axes / np.sqrt(np.maximum(curvatures, max(EPSILON * curvatures[-1], 1e-100)))
 
 

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats, Ints
+from ml_explorer.maths.linear.decompositions import product
 
 
 def iterate(step: Floats, offset: Floats, start: Floats, steps: Ints) -> Floats:
@@ -13,12 +15,15 @@ def iterate(step: Floats, offset: Floats, start: Floats, steps: Ints) -> Floats:
     power = np.block([[step, offset[:, None]], [np.zeros(len(start)), 1.0]]).T
     states = np.tile(np.append(start, 1.0), (len(steps), 1))
     consecutive = steps[-1] == len(steps) - 1
-    for bit in range(int(steps[-1]).bit_length()):
+    bits = int(steps[-1]).bit_length()
+    for bit in range(bits):
+        progress.report(bit / bits)
+        if bit:
+            power = product(power, power)
         if consecutive:
             ahead = states[1 << bit : 2 << bit]
-            ahead[:] = states[: len(ahead)] @ power
+            ahead[:] = product(states[: len(ahead)], power)
         else:
             chosen = np.flatnonzero(steps >> bit & 1)
-            states[chosen] = states[chosen] @ power
-        power = power @ power
+            states[chosen] = product(states[chosen], power)
     return states[:, :-1]

@@ -5,6 +5,7 @@ import numpy as np
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.common.code import Code
 from ml_explorer.common.text import later
+from ml_explorer.maths.linear.decompositions import product
 from ml_explorer.maths.objectives.bowl import Bowl
 from ml_explorer.maths.optimisers.optimiser import Gradient, Optimiser, Plan, Shortcut, State
 
@@ -26,7 +27,7 @@ def _jump(bowl: Bowl, plan: Plan, steps: Ints) -> State:
         on_the_far_side = np.ix_(steps & 1 == 1, overshoots)
         covered[on_the_far_side] = 2 - covered[on_the_far_side]
     whole_way = (directions @ bowl.gradient(plan.start)) * plan.alpha / rate
-    thetas: Floats = plan.start - covered @ (whole_way[:, None] * directions)
+    thetas: Floats = plan.start - product(covered, whole_way[:, None] * directions)
     thetas[steps == 0] = plan.start
     return (thetas,)
 

@@ -6,6 +6,7 @@ from ml_explorer.common.arrays import Ints
 from ml_explorer.common.code import Code
 from ml_explorer.common.options import Option
 from ml_explorer.common.text import later
+from ml_explorer.maths.linear.decompositions import product
 from ml_explorer.maths.objectives.bowl import Bowl
 from ml_explorer.maths.optimisers.affine import iterate
 from ml_explorer.maths.optimisers.optimiser import Gradient, Optimiser, Plan, Shortcut, State
@@ -28,7 +29,7 @@ def _jump(bowl: Bowl, plan: Plan, steps: Ints) -> State:
     push = plan.alpha * (directions @ bowl.gradient(plan.start))
     step = np.block([[same - rate, -beta * same], [rate, beta * same]])
     ways, strides = np.split(iterate(step, np.concatenate([-push, push]), np.zeros(len(step)), steps), 2, 1)
-    return plan.start + ways @ directions, strides @ directions / plan.alpha
+    return plan.start + product(ways, directions), product(strides, directions) / plan.alpha
 
 
 MOMENTUM = Optimiser(

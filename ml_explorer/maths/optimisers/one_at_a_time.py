@@ -18,6 +18,7 @@ _NARROWINGS = 6  # each leaves an eighth of the range
 def _step(state: State, gradient: Gradient, plan: Plan, t: int) -> State:
     theta = state[0].copy()
     for j in range(theta.shape[-1]):
+        progress.report()  # one sweep over many terms is itself long
         theta[..., j] -= plan.alpha * gradient(theta)[..., j]
     return (theta,)
 
@@ -27,7 +28,7 @@ def _jump(bowl: Bowl, plan: Plan, steps: Ints) -> State:
     # What one sweep takes off θ, as a matrix on [θ − start, 1].
     update = plan.alpha * np.column_stack([bowl.hessian, bowl.gradient(plan.start)])
     for j in range(1, terms):
-        progress.report()
+        progress.report((j / terms) ** 2)  # each row costs more than the last
         update[j] -= plan.alpha * bowl.hessian[j, :j] @ update[:j]
     return (plan.start + iterate(np.eye(terms) - update[:, :-1], -update[:, -1], np.zeros(terms), steps),)
 

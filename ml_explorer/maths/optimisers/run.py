@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ml_explorer.common import limits
+from ml_explorer.common import limits, progress
 from ml_explorer.common.arrays import Floats, Ints, Mask
 from ml_explorer.common.options import rounded_down
 from ml_explorer.maths.objectives.bowl import Bowl
@@ -111,12 +111,17 @@ def alpha_limit(optimiser: Optimiser, plan: Plan) -> float:
     return np.inf
 
 
-def default_alpha(optimiser: Optimiser, plan: Plan, iterations: int) -> float:
-    """A round α. For a random optimiser, not even the steepest batch of the whole run overshoots with it."""
-    alpha = optimiser.default_alpha(plan)
+def default_alpha(optimiser: Optimiser, plan: Plan, iterations: int, earlier: float | None = None) -> float:
+    """A round α. For a random optimiser, not even the steepest batch of the whole run overshoots with it.
+
+    The α of an `earlier`, longer run on much the same rows spares a look at the batches past this one.
+    """
+    alpha = earlier or optimiser.default_alpha(plan)
     if optimiser.batch_size:
         size = optimiser.batch_size(plan.options)
-        for stretch in stretches_of_batches(plan, size, max(iterations, _FEWEST_BATCHES_SEEN)):
+        seen = iterations if earlier else max(iterations, _FEWEST_BATCHES_SEEN)
+        for stretch in stretches_of_batches(plan, size, seen):
+            progress.report()
             steepest = float(plan.objective.steepness(stretch).max())
             alpha = min(alpha, 0.5 / max(steepest, 1e-300))
     return rounded_down(min(max(alpha, 1e-300), 1e300))

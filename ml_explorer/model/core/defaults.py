@@ -15,7 +15,7 @@ from ml_explorer.model.settings.components import Pca
 from ml_explorer.model.settings.regression import Model
 
 _MOST_GROUPS_TO_COLOUR = 10
-# Controls ask for the defaults on every frame, and with gaps the answer takes a pass over the rows.
+# Controls ask for the defaults on every frame, and the answer takes a pass over the columns or the rows.
 _FULL_COLUMNS: WeakKeyDictionary[Dataset, dict[str | None, tuple[str, ...]]] = WeakKeyDictionary()
 
 
@@ -25,12 +25,13 @@ def _measures(data: Dataset) -> list[Column]:
 
 def _full_columns(data: Dataset, target: str | None) -> tuple[str, ...]:
     """The columns of numbers beside the target, less those whose gaps would cost half of the usable rows."""
-    columns = [column for column in _measures(data) if column.name != target]
-    if not any(column.has_gaps for column in columns):
-        return tuple(column.name for column in columns)
     known = _FULL_COLUMNS.setdefault(data, {})
     if target not in known:
-        known[target] = _without_sparse(data, columns, target)
+        columns = [column for column in _measures(data) if column.name != target]
+        if any(column.has_gaps for column in columns):
+            known[target] = _without_sparse(data, columns, target)
+        else:
+            known[target] = tuple(column.name for column in columns)
     return known[target]
 
 

@@ -51,6 +51,12 @@ def scatter_of(solution: Solution, slot: str, names: tuple[str, ...], key: objec
     """`place` maps the named columns, as 2-D arrays side by side, to x and y; `key` changes when it does."""
     scene = solution.scene
 
+    def with_held_rows_moved(at_rest: Positions, held: Ints) -> Positions:
+        held = held[~np.isnan(at_rest.x[held])]
+        x, y = at_rest.x.copy(), at_rest.y.copy()
+        x[held], y[held] = place([scene.take(names, held)])
+        return Positions(x, y, at_rest.count, bounds_of(x, y))
+
     def positions(parts: list[Floats]) -> Positions:
         keep: Mask | None = scene.data.complete(names)
         x, y = place(parts)
@@ -64,8 +70,11 @@ def scatter_of(solution: Solution, slot: str, names: tuple[str, ...], key: objec
         return np.where(np.isnan(found.x[rows]), np.nan, x), y
 
     last_shown: Positions | None = solution.recall_if_known(("scatter shown", slot), (scene.data, names))
+    at_rest: Positions | None = solution.recall_if_known(("scatter", slot), (scene.data, names, key))
     if scene.drag and last_shown and last_shown.count > MOST_DOTS:
         found = last_shown
+    elif scene.drag and at_rest:
+        found = with_held_rows_moved(at_rest, scene.drag.grip.rows)
     elif scene.drag and len(scene.data) <= MOST_DOTS:
         found = positions([scene.take(names, np.arange(scene.data.size))])
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -59,7 +60,7 @@ class Scene:
     pins: tuple[Pin, ...] = ()
     check: StudentRun = field(default_factory=StudentRun)
     pca: Pca = field(default_factory=Pca)
-    matrices: Matrices = field(default_factory=Matrices)
+    matrices: Matrices = field(default_factory=cache(Matrices))  # checking its entries takes a while
     view: View = field(default_factory=View)
     topics: tuple[tuple[str, Settings], ...] = ()  # those of `TOPIC_SETTINGS` that are not at their defaults
     # While the button is down, the plain columns of `data` stay as they were and the move is held here.

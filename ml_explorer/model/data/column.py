@@ -92,10 +92,14 @@ class Column:
         self.sheet.newest[self.place] = self.changes, values
         return values
 
-    @cached_property
+    @property
     def has_gaps(self) -> bool:
         suspect = bool(self.changes) or self.sheet.may_have_gaps[self.place]
-        return suspect and not np.isfinite(self.values).all()
+        return suspect and not self._is_finite
+
+    @cached_property
+    def _is_finite(self) -> bool:
+        return bool(np.isfinite(self.values).all())
 
     def shifted(self, rows: Ints, by: float) -> Self:
         return replace(self, changes=(*self.changes, _Change(rows, by, relative=True)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -32,6 +33,18 @@ def name_key(name: str) -> str:
 def _follows(column: Column) -> bool:
     """Whether its values come from other columns."""
     return formula_of(column) is not None or rule_of(column) is not None
+
+
+def _stretches(columns: list[Column]) -> list[list[Column]]:
+    """The first and the last of each stretch of columns that lie side by side. An edited one stands alone."""
+    stretches = [[column, column] for column in columns[:1]]
+    for previous, column in pairwise(columns):
+        adjacent = previous.sheet is column.sheet and previous.place + 1 == column.place
+        if adjacent and not previous.changes and not column.changes:
+            stretches[-1][1] = column
+        else:
+            stretches.append([column, column])
+    return stretches
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +78,11 @@ class Dataset:
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
-        loose = {name_key(column.name): column for column in reversed(self.columns)}
-        return loose | {column.name: column for column in self.columns}
+        return {column.name: column for column in self.columns}
+
+    @cached_property
+    def _by_key(self) -> dict[str, Column]:
+        return {name_key(column.name): column for column in reversed(self.columns)}
 
     @cached_property
     def derived(self) -> list[tuple[Column, DerivedSheet]]:
@@ -83,7 +99,7 @@ class Dataset:
         return {}
 
     def _own_column(self, name: str) -> Column | None:
-        return self._by_name[name] if name in self._by_name else self._by_name.get(name_key(name))
+        return self._by_name[name] if name in self._by_name else self._by_key.get(name_key(name))
 
     def _find(self, name: str) -> Column | None:
         if (own := self._own_column(name)) is not None:
@@ -103,6 +119,11 @@ class Dataset:
                 "There is no column “{name}”. The columns are {names}.", name=name, names=listed(self.names)
             )
         return column
+
+    def _columns(self, names: Iterable[str]) -> list[Column]:
+        """`column` of each, without a call for those that are spelt exactly: there may be thousands."""
+        known = self._by_name
+        return [known[name] if name in known else self.column(name) for name in names]
 
     def source_name(self, name: str) -> str:
         """`price` for `log(price)`, `smoker` for `smoker=yes`, and for any other column its own name."""
@@ -147,7 +168,7 @@ class Dataset:
 
     def complete(self, names: Iterable[str] = ()) -> Mask | None:
         """The rows that are not deleted and have no gap in these columns; None when that is all."""
-        gappy = [column for column in map(self.column, names) if column.has_gaps]
+        gappy = [column for column in self._columns(names) if column.has_gaps]
         if not gappy and not self.removed:
             return None
         keep = np.ones(self.size, bool)
@@ -168,20 +189,10 @@ class Dataset:
 
     def parts(self, names: Sequence[str]) -> list[Floats]:
         """These columns as few 2-D arrays, side by side, without copying or reordering memory."""
-        parts: list[Floats] = []
-        previous, first = None, 0
-        for column in map(self.column, names):
-            if column.changes:
-                parts.append(column.values[:, None])
-                previous = None
-                continue
-            if previous and previous.sheet is column.sheet and previous.place + 1 == column.place:
-                parts.pop()
-            else:
-                first = column.place
-            parts.append(column.sheet.cells[:, first : column.place + 1])
-            previous = column
-        return parts
+        return [
+            first.values[:, None] if first.changes else first.sheet.cells[:, first.place : last.place + 1]
+            for first, last in _stretches(self._columns(names))
+        ]
 
     def take(self, names: Sequence[str], rows: Ints) -> Floats:
         """A fresh (rows, names) array."""

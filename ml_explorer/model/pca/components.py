@@ -8,14 +8,16 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError, Message, language, later, listed
 from ml_explorer.maths.linear.basis import Layout
 from ml_explorer.maths.linear.rows import Rows
+from ml_explorer.maths.linear.summary import unreduced
 from ml_explorer.maths.pca import Components, principal_components
 from ml_explorer.model.core.defaults import numeric_names
 from ml_explorer.model.core.left_out import rows_left_out
-from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.core.solution import Effort, Solution, part
 from ml_explorer.model.core.summaries import Live, Source
 
 MOST_MAPPED = 100  # columns in the heat map
-_LARGE_EIGENVALUE = 1e-4  # as a share of the first: one pass over the rows finds it to full precision
+_MOST_NARROW_COLUMNS = 150  # up to here all the components can be found within a frame of a drag
+_MOST_UNREDUCED_ROWS_A_COLUMN = 8  # a taller table is first reduced to its triangular factor
 
 
 @part
@@ -25,19 +27,28 @@ def pca_columns(solution: Solution) -> tuple[str, ...]:
     return scene.pca.columns or solution.recall("numeric", scene.data, lambda: numeric_names(scene.data))
 
 
+def _is_wide(names: tuple[str, ...]) -> bool:
+    return len(names) > _MOST_NARROW_COLUMNS
+
+
 def components_of(
     solution: Solution,
     slot: str,
     names: tuple[str, ...],
     standardize: bool,
     flipped: tuple[int, ...] = (),
-    condition: float = 1e6,
+    leading: int | None = None,
 ) -> Components:
-    """PCA of some columns, following a drag. Each caller has its own slot.
+    """PCA of some columns. Each caller has its own slot.
 
-    Rows worse conditioned than `condition` are summarised with a second pass.
+    It follows a drag, except that a wide table keeps the components it had until the button is let go.
+    With `leading` there may be only that many, and they are exact only if they `are_large`.
     """
     scene = solution.scene
+    if scene.drag and solution.effort < Effort.FULL and _is_wide(names):
+        solution.mark_rough()
+        at_rest = Solution(scene.but(drag=None), solution)
+        return components_of(at_rest, slot, names, standardize, flipped, leading)
 
     def source() -> Source:
         if not names:
@@ -45,12 +56,19 @@ def components_of(
         rows = Rows(scene.data.parts(names), scene.data.complete(names))
         if rows.count < 2:
             raise InputError("PCA needs at least two complete rows; there are {count}.", count=rows.count)
-        return Source.of(names, rows, Layout(len(names)), condition)
+        # Large eigenvalues need no second pass over the rows, however small the last is.
+        return Source.of(names, rows, Layout(len(names)), condition=1e6 if leading is None else np.inf)
+
+    def compute() -> Components:
+        if leading is None or not _is_wide(names):
+            return principal_components(rows.summary, standardize)
+        whole = rows.source
+        tall = whole.rows.count > _MOST_UNREDUCED_ROWS_A_COLUMN * len(names)
+        summary = rows.summary if tall or scene.drag else unreduced(whole.rows, whole.basis)
+        return principal_components(summary, standardize, leading)
 
     rows = Live(solution, slot, names, source)
-    found = solution.recall(
-        (slot, "components"), (rows.key, standardize), lambda: principal_components(rows.summary, standardize)
-    )
+    found = solution.recall((slot, "components"), (rows.key, standardize, leading), compute)
     if not found.varying.any():
         raise InputError("Every column is constant, so there is no variance to explain.")
     if not found.eigenvalues.any():
@@ -71,13 +89,21 @@ def components(solution: Solution) -> Components:
 
 
 def leading_components(solution: Solution, count: int) -> Components:
-    """Exact in the first `count` only. Large eigenvalues need no second pass, however small the last is."""
+    """Exact in the first `count` only, and on a wide table without the others."""
     settings = solution.scene.pca
     rough = components_of(
-        solution, "leading", pca_columns(solution), settings.standardize, settings.flipped, np.inf
+        solution, "leading", pca_columns(solution), settings.standardize, settings.flipped, count
     )
-    all_large = rough.eigenvalues[:count][-1] > _LARGE_EIGENVALUE * rough.eigenvalues[0]
-    return rough if all_large else components(solution)
+    return rough if rough.are_large(count) else components(solution)
+
+
+@part
+def plane_components(solution: Solution) -> Components:
+    """At least those that the rows are plotted on. PCA's own tab goes on to need them all."""
+    scene = solution.scene
+    if scene.view.workspace == "pca" or not _is_wide(pca_columns(solution)):
+        return components(solution)
+    return leading_components(solution, max(*scene.pca.plane, 1) + 1)
 
 
 @part

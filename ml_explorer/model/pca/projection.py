@@ -13,7 +13,7 @@ from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.data.column import Column, date_text
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.titles import label_title
-from ml_explorer.model.pca.components import components, pca_columns
+from ml_explorer.model.pca.components import pca_columns, plane_components
 
 MOST_GROUPS = 10
 _BANDS = 5
@@ -25,7 +25,7 @@ _MOST_ARROWS = 8
 def plane(solution: Solution) -> list[int]:
     """The components on the axes: two, or one if the data has no more."""
     across, up = solution.scene.pca.plane
-    count = len(components(solution).eigenvalues)
+    count = plane_components(solution).possible
     if across != up and max(across, up) < count:
         return [across, up]
     return list(range(min(count, 2)))
@@ -34,7 +34,7 @@ def plane(solution: Solution) -> list[int]:
 @part
 def projected(solution: Solution) -> Scatter:
     """Each row's scores on the plane's components; with only one, the rows lie at height 0."""
-    found = components(solution)
+    found = plane_components(solution)
     axes = plane(solution)
 
     def place(parts: list[Floats]) -> tuple[Floats, Floats]:
@@ -133,7 +133,7 @@ def loading_arrows(solution: Solution) -> list[Loading]:
     if not solution.scene.pca.arrows:
         return []
     names = pca_columns(solution)
-    loadings = components(solution).vectors[plane(solution)]
+    loadings = plane_components(solution).vectors[plane(solution)]
     across = loadings[0]
     up = loadings[1] if len(loadings) > 1 else np.zeros_like(across)
     lengths = np.hypot(across, up)
@@ -145,4 +145,4 @@ def loading_arrows(solution: Solution) -> list[Loading]:
 def synthesised(solution: Solution) -> Floats:
     """The row, in the data's units, that lies at the chosen point of the plane."""
     axes = plane(solution)
-    return components(solution).rebuild(np.array(solution.scene.pca.point[: len(axes)]), axes)
+    return plane_components(solution).rebuild(np.array(solution.scene.pca.point[: len(axes)]), axes)

@@ -8,7 +8,7 @@ from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Notice, Topic
 from ml_explorer.model.pca import space
 from ml_explorer.model.pca.classifying import classifier_notices, held_out_accuracy
-from ml_explorer.model.pca.components import components, pca_notices
+from ml_explorer.model.pca.components import components, pca_notices, plane_components
 from ml_explorer.model.pca.facts import FACTS
 from ml_explorer.model.pca.headline import headline
 from ml_explorer.model.pca.pair import pair, pair_notices
@@ -23,8 +23,8 @@ def _headline(solution: Solution) -> Notice | None:
 
 def _notices(solution: Solution) -> list[Notice]:
     messages = []
-    if components in solution.results:
-        messages += pca_notices(solution, components(solution))
+    if found := solution.results.get(components) or solution.results.get(plane_components):
+        messages += pca_notices(solution, found)
     if pair in solution.results:
         messages += pair_notices(solution)
     if held_out_accuracy in solution.results:

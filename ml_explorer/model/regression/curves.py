@@ -75,8 +75,11 @@ def error_by_degree(solution: Solution) -> ErrorCurve:
     degrees = list(range(1, top + 1))
 
     def compute() -> ErrorCurve:
-        designs = [design_of(model.but(degree=degree), training) for degree in degrees]
-        fits = [_fitted(solution, design, lambda: training_sample(solution)) for design in designs]
+        fits: list[Fit] = []
+        for done, degree in enumerate(degrees):
+            progress.report(done / top)
+            design = design_of(model.but(degree=degree), training)
+            fits.append(_fitted(solution, design, lambda: training_sample(solution)))
         return _curve(solution, degrees, fits, tested.summary if tested else None)
 
     return solution.recall("by degree", (training.key, model.but(degree=top), _rows_key(solution)), compute)
@@ -96,9 +99,10 @@ def error_by_examples(solution: Solution) -> ErrorCurve:
         sizes = np.unique(
             np.geomspace(min(len(shown.columns), len(cells)), len(cells), 14).round().astype(int)
         ).tolist()
-        fits, basis = [], tested.basis
+        fits: list[Fit] = []
+        basis = tested.basis
         for size in sizes:
-            progress.report()
+            progress.report(len(fits) / len(sizes))
             rows = Rows([cells[:size]])
             ranges = extremes(rows, basis.raw) if scene.model.scaling == "range" else None
             design = Design(combined([summarise(rows, basis)]), shown.columns, scene.model.scaling, ranges)

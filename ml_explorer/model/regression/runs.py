@@ -30,37 +30,62 @@ from ml_explorer.model.settings.regression import Descent, Pin
 _MOST_STEPS = {Effort.FRAME: 256, Effort.QUICK: 8000}
 _FEWEST_STEPS = 64
 _LIGHT_STEP_CELLS, _MOST_HEAVY_STEPS = 1500, 128  # in a frame, steps that visit more cells are fewer
+_MOST_BATCH_CELLS = 200_000  # that a run of mini-batches may fetch in a frame
+_FEWEST_BATCHES = 8
 _FARTHEST_START = 1e150
 
 
-def run_on(objective: Objective, descent: Descent, start: Floats, rows: Callable[[Ints], Floats]) -> Run:
-    """`rows` gives the objective's rows at some places, for the random optimisers."""
+def run_on(
+    objective: Objective,
+    descent: Descent,
+    start: Floats,
+    rows: Callable[[Ints], Floats],
+    earlier_alpha: float | None = None,
+) -> Run:
+    """`rows` gives the objective's rows at some places, for the random optimisers.
+
+    An `earlier_alpha` is passed on to `default_alpha`.
+    """
     optimiser = OPTIMISERS[descent.variant]
     start = start.clip(-_FARTHEST_START, _FARTHEST_START)
     plan = Plan(objective, start, descent.alpha or 0.0, descent.values_of(optimiser.options), rows)
     if descent.alpha is None:
-        plan = replace(plan, alpha=default_alpha(optimiser, plan, descent.iterations))
+        plan = replace(plan, alpha=default_alpha(optimiser, plan, descent.iterations, earlier_alpha))
     return descend(optimiser, plan, descent.iterations, descent.stop)
+
+
+def _most_steps(solution: Solution, objective: Objective, descent: Descent) -> int:
+    """How many of this run's steps the solve has time for."""
+    optimiser = OPTIMISERS[descent.variant]
+    in_a_frame = solution.effort == Effort.FRAME
+    runs = 1 + len(solution.scene.pins)
+    most = descent.iterations
+    loops = not (isinstance(objective, Bowl) and optimiser.shortcut)
+    if loops and solution.effort in _MOST_STEPS:
+        most = min(most, max(_MOST_STEPS[solution.effort] // runs, _FEWEST_STEPS))
+        if in_a_frame and objective.step_cells > _LIGHT_STEP_CELLS:
+            most = min(most, _MOST_HEAVY_STEPS)
+    if in_a_frame and optimiser.batch_size:
+        cells = optimiser.batch_size(descent.values_of(optimiser.options)) * (len(objective.best) + 1)
+        most = min(most, max(_MOST_BATCH_CELLS // cells, _FEWEST_BATCHES))
+    return most
 
 
 def run_in_time(
     solution: Solution, slot: Hashable, objective: Objective, descent: Descent, make: Callable[[Descent], Run]
 ) -> Run:
-    """The run that `make` gives. It is cut short if it needs the literal loop and there is no time."""
+    """The run that `make` gives. It is cut short if it has to make every step and there is no time."""
     whole: Run | None = solution.recall_if_known(slot, (objective, descent))
     if whole:
         return whole
-    loops = not (isinstance(objective, Bowl) and OPTIMISERS[descent.variant].shortcut)
-    if loops and solution.effort in _MOST_STEPS:
-        most = max(_MOST_STEPS[solution.effort] // (1 + len(solution.scene.pins)), _FEWEST_STEPS)
-        if solution.effort == Effort.FRAME and objective.step_cells > _LIGHT_STEP_CELLS:
-            most = min(most, _MOST_HEAVY_STEPS)
-        if descent.iterations > most:
-            short = descent.but(iterations=most)
-            path = solution.recall((slot, "short"), (objective, short), lambda: make(short))
-            if path.last_step == most:
-                solution.mark_rough()
-            return path
+    most = _most_steps(solution, objective, descent)
+    if descent.iterations > most:
+        short = descent.but(iterations=most)
+        path = solution.recall((slot, "short"), (objective, short), lambda: make(short))
+        # A short run of batches has not seen those that could lower the default α.
+        if path.last_step == most or (path.optimiser.random and descent.alpha is None):
+            solution.mark_rough()
+        return path
     return solution.remember(slot, (objective, descent), make(descent))
 
 
@@ -70,7 +95,13 @@ def padded_start(descent: Descent, terms: int) -> Floats:
     return start
 
 
-def run_with(solution: Solution, descent: Descent, scaling: str, cost: Objective | None = None) -> Run:
+def run_with(
+    solution: Solution,
+    descent: Descent,
+    scaling: str,
+    cost: Objective | None = None,
+    earlier_alpha: float | None = None,
+) -> Run:
     """A whole run on the table, however long it takes. `cost` may stand in for the model's own."""
     scene = solution.scene
     design = squares_fit(solution, scaling).design
@@ -81,19 +112,32 @@ def run_with(solution: Solution, descent: Descent, scaling: str, cost: Objective
         return np.column_stack([design.scaled_terms(cells[:, :-1]), cells[:, -1]])
 
     start = padded_start(descent, len(design.columns))
-    return run_on(cost or objective_with_scaling(solution, scaling), descent, start, scaled_rows)
+    return run_on(
+        cost or objective_with_scaling(solution, scaling), descent, start, scaled_rows, earlier_alpha
+    )
 
 
 def _table_run(solution: Solution, slot: Hashable, descent: Descent, scaling: str) -> Run:
     """On a sample, where all the rows are at hand but there is no time to walk over them."""
     cost = objective_with_scaling(solution, scaling)
+    alpha_slot = "default alpha", slot
+    alpha_key = solution.scene.data, solution.scene.model, scaling, descent.but(start=())
     slot = "run", slot
     too_many_rows = isinstance(cost, RowCost) and not has_time_for(solution, cost.sample)
     if too_many_rows and descent.iterations and not solution.recall_if_known(slot, (cost, descent)):
         solution.mark_rough()
         cost = thinned_objective(solution, scaling)
         slot = "thinned", slot
-    return run_in_time(solution, slot, cost, descent, lambda each: run_with(solution, each, scaling, cost))
+
+    def make(allowed: Descent) -> Run:
+        hurried = solution.effort == Effort.FRAME and allowed != descent
+        earlier_alpha = solution.recall_if_known(alpha_slot, alpha_key) if hurried else None
+        path = run_with(solution, allowed, scaling, cost, earlier_alpha)
+        if path.optimiser.random and not solution.scene.drag:
+            solution.remember(alpha_slot, alpha_key, path.alpha)
+        return path
+
+    return run_in_time(solution, slot, cost, descent, make)
 
 
 @part

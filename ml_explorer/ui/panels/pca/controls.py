@@ -10,7 +10,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.pca.classifying import CLASSIFIER_PANELS, classifier
 from ml_explorer.model.pca.component_features import with_component_features
-from ml_explorer.model.pca.components import component_name, components, kept_count
+from ml_explorer.model.pca.components import component_name, components, kept_count, plane_components
 from ml_explorer.model.pca.pair import axis_angle, pair_names
 from ml_explorer.model.pca.projection import plane
 from ml_explorer.model.pca.views import TITLES, topic_panels
@@ -124,7 +124,7 @@ class PlaneMember(Choice):
         if plane not in solution.results:
             return
         across, up = (*plane(solution), 1)[:2]
-        count = min(len(components(solution).eigenvalues), _MOST_LISTED_COMPONENTS)
+        count = min(plane_components(solution).possible, _MOST_LISTED_COMPONENTS)
         if count != self._count or (across, up) != self._plane or not self.box.count():
             self._count = count
             self._plane = across, up

@@ -8,7 +8,7 @@ from ml_explorer.common.numbers import percent, short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds, Scatter
 from ml_explorer.model.pca.classifying import class_means, scored_classifier
-from ml_explorer.model.pca.components import component_name, components
+from ml_explorer.model.pca.components import component_name, plane_components
 from ml_explorer.model.pca.projection import Groups, groups, loading_arrows, plane, projected
 from ml_explorer.ui.kit.theme import faded, look, mixed
 from ml_explorer.ui.kit.widgets import Span, one_line
@@ -53,7 +53,7 @@ class ProjectionPanel(ScatterPanel):
     name = "pca"
     title = later("Principal components")
     landmark_names = ("point", "synthesis")
-    needs = (components, projected, groups, class_means, loading_arrows)
+    needs = (plane_components, projected, groups, class_means, loading_arrows)
 
     def scatter(self) -> Scatter:
         return projected(self.solution)
@@ -89,7 +89,7 @@ class ProjectionPanel(ScatterPanel):
 
     def caption(self) -> list[Span]:
         theme = look()
-        explained = components(self.solution).explained
+        explained = plane_components(self.solution).explained
         shares = ", ".join(f"{component_name(k)} {percent(explained[k])}" for k in plane(self.solution))
         spans = [(_("Variance explained: {shares}").format(shares=shares), theme.ink)]
         if self.scene.pca.means and (model := scored_classifier(self.solution)):
