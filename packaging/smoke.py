@@ -61,7 +61,8 @@ class Trial:
     def run(self, *words: str | Path) -> bytes:
         command = [*self._program, *words]
         ended = subprocess.run(command, env=self._environment, cwd=self._folder, capture_output=True)
-        if ended.returncode or ended.stderr:
+        complaints = [line for line in ended.stderr.splitlines() if not line.startswith(b"qemu")]
+        if ended.returncode or complaints:
             raise SystemExit(f"FAILED with status {ended.returncode}: {words!a}\n{ended.stderr.decode()}")
         return ended.stdout
 

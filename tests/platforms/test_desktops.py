@@ -24,7 +24,8 @@ from tests.driver import NO_BUTTON, NO_KEY
 from tests.test_end_to_end import ROOT
 
 CLEAN = ROOT / "tests" / "files" / "tables" / "samples" / "clean.csv"
-SET_BY_US = ("POLARS_PREFER_PKG", "PYQTGRAPH_QT_LIB")
+# A new process has to make these choices by itself.
+CHOICES = ("POLARS_PREFER_PKG", "PYQTGRAPH_QT_LIB", "OPENBLAS_CORETYPE")
 # Opens a table in a window, on a worker, as File > Open does.
 OPEN_A_TABLE = f"""
 import pathlib, ml_explorer as mx
@@ -39,7 +40,7 @@ def open_a_table():
 
 def python(code, before=(), **environment):
     """In a new process, where nothing is imported yet."""
-    inherited = {key: value for key, value in os.environ.items() if key not in SET_BY_US}
+    inherited = {key: value for key, value in os.environ.items() if key not in CHOICES}
     command = [*before, sys.executable, "-c", code]
     ended = subprocess.run(command, env=inherited | environment, cwd=ROOT, capture_output=True, timeout=300)
     assert ended.returncode == 0, ended.stderr.decode(errors="replace")
@@ -55,7 +56,7 @@ def test_windows_can_be_opened_and_closed_again_and_again():
     reason="it needs qemu-x86_64 on x86-64 Linux",
 )
 def test_each_processor_gets_the_polars_that_suits_it():
-    code = f"import ml_explorer as mx; mx.load({str(CLEAN)!r}); import sys;"
+    code = f"import ml_explorer as mx; mx.fit({str(CLEAN)!r}); import sys;"
     code += "print(*{name.partition('.')[0] for name in sys.modules if name.startswith('_polars_runtime')})"
     assert python(code, ["qemu-x86_64", "-cpu", "IvyBridge"]) == "_polars_runtime_compat"
     with open("/proc/cpuinfo") as file:
