@@ -129,10 +129,11 @@ def test_only_a_wheel_that_zooms_stops_the_framing(show, turn, follows):
 
 
 def test_an_svg_names_fonts_that_every_system_has(qapp, tmp_path):
-    assert main(["export", str(CLEAN), "--out", str(tmp_path / "a.svg")]) == 0
+    assert main(["export", str(CLEAN), "--out", str(tmp_path / "a.svg"), "--language", "zh_CN"]) == 0
     families = {each.get("font-family") for each in ElementTree.parse(tmp_path / "a.svg").iter()} - {None}
     assert families
     assert all("Arial" in family and family.endswith(", sans-serif") for family in families)
+    assert not any("," in name for family in families for name in family.split(", "))
 
 
 def test_results_reach_a_file_whole_and_a_closed_pipe_quietly(tmp_path):

@@ -85,6 +85,12 @@ def _layout_size(size: Size, usual: Size) -> QSize:
     return QSize(width, height)
 
 
+def _with_other_fonts(attribute: re.Match[str]) -> str:
+    """In Chinese, Qt names several families, with commas between them."""
+    own = ", ".join(f"'{family}'" for family in attribute[1].replace("'", "").split(","))
+    return f'font-family="{own}, {_OTHER_FONTS}"'
+
+
 def _open_buffer() -> QBuffer:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -189,7 +195,7 @@ class Figure:
             self.paint(painter, QRectF(box))
         # Qt copies control characters from users' text into the XML, where they are not allowed.
         text = printable(bytes(buffer.data().data()).decode())
-        return re.sub(r'font-family="([^"\']*)"', rf'''font-family="'\1', {_OTHER_FONTS}"''', text).encode()
+        return re.sub(r'font-family="([^"]*)"', _with_other_fonts, text).encode()
 
     def _pdf(self) -> bytes:
         buffer = _open_buffer()
