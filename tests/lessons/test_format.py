@@ -38,6 +38,19 @@ def test_format_2_opens_whole_and_is_saved_whole(tmp_path):
     assert read_lesson(tmp_path / "again.mllesson").steps == lesson.steps
 
 
+def test_shuffling_keeps_every_row_whole_and_mixes_a_sorted_table():
+    def penguins(patch):
+        source = f"version = 2\ntitle = 't'\n[[steps]]\ndata = 'penguins'\n{patch}"
+        data = stage_step(parse_lesson("t", source.encode()), 0).arrival.scene.data
+        return list(zip(*(map(str, column.values) for column in data.columns), strict=True))
+
+    in_order, shuffled = penguins(""), penguins("shuffle = 0")
+    assert sorted(shuffled) == sorted(in_order)
+    assert shuffled == penguins("shuffle = 0") != penguins("shuffle = 1")
+    species_met = [len({row[0] for row in rows[:30]}) for rows in (in_order, shuffled)]
+    assert species_met == [1, 3]
+
+
 def test_version_1_keeps_its_dollars_and_brackets_also_when_saved_again(tmp_path):
     text = r"$w$ costs \$5 {(m)} {{m}}"
     question = "{ text = '', choices = ['$a$', 'b'], answer = 1 }"
