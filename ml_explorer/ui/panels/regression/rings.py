@@ -24,6 +24,7 @@ _OVERHANG = 5  # pixels past the edge of the plot, to which a ring is followed
 _ROUND = 0.7  # the flatter slope over the steeper, from which rings count as round
 _LABEL_SIZE = 11
 _LABEL_SPACING = 22  # pixels
+_FOOT = 32  # pixels kept free of labels at the bottom, where the map says how far it is stretched
 
 
 @lru_cache(4)
@@ -103,11 +104,12 @@ class Rings(ABC):
         rises = self._rises[::-1]
         distances = np.interp(rises**0.5, rises_on_ray**0.5, ray, right=np.inf)
         last = 0.0
+        lowest = lens.height - sketch.theme.px(_FOOT)
         plates = band_colours(sketch.theme)[::-1]  # a gap in the ring, as on a hiker's map
         for rise, distance, plate in zip(rises.tolist(), distances.tolist(), plates, strict=False):
             x, y = (self._centre_pixel + way * distance).tolist()
             is_far_enough = distance - last > sketch.theme.px(_LABEL_SPACING)
-            if not (is_far_enough and 0 < x < lens.width and 10 < y < lens.height - 10):
+            if not (is_far_enough and 0 < x < lens.width and 10 < y < lowest):
                 continue
             text = short(float(f"{self._floor + rise:.3g}"), 3)
             half = sketch.measure(text, _LABEL_SIZE) / 2 + 4
