@@ -8,8 +8,13 @@ from ml_explorer.files.lessons import built_in
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.ui.panels.regression.check_dialog import CheckDialog
 from tests.oracles import literal_descent
+from tests.recording import record
 
 RUNS = Path(__file__).parents[1] / "model" / "runs"
+
+
+def names_on_map(app):
+    return {key[0] for key in record(app.panel("contour")).legend} & {"example run", "your run"}
 
 
 def paste(app, text):
@@ -42,6 +47,7 @@ def test_a_passed_check_is_still_there_on_coming_back(show, own_table):
     app.settle()
     assert app.scene.check.example
     assert not course.live.attempt.task_done
+    assert names_on_map(app) == {"example run"}
 
     x, y = app.scene.take((*app.scene.model.inputs, app.scene.model.target), app.scene.data.rows()).T
     paste(app, str(literal_descent(np.column_stack([np.ones(len(x)), x]), y, 0.01, 20)))
@@ -50,6 +56,7 @@ def test_a_passed_check_is_still_there_on_coming_back(show, own_table):
         course.go_to(visited)
         app.settle()
     assert app.scene.check == passed
+    assert names_on_map(app) == {"your run"}
     assert course.live.attempt.task_done
     assert "Your run is right" in app.panel("check").describe()
 

@@ -5,6 +5,20 @@ numbers, `judging` turns that into a verdict with the sentences of `wording`, an
 """
 
 from ml_explorer.model.regression.check.judging import Comparison, Diagnosis
-from ml_explorer.model.regression.check.parts import diagnosis, meant_alpha, student_path, with_student_run
+from ml_explorer.model.regression.check.parts import (
+    diagnosis,
+    meant_alpha,
+    run_title,
+    student_path,
+    with_student_run,
+)
 
-__all__ = ["Comparison", "Diagnosis", "diagnosis", "meant_alpha", "student_path", "with_student_run"]
+__all__ = [
+    "Comparison",
+    "Diagnosis",
+    "diagnosis",
+    "meant_alpha",
+    "run_title",
+    "student_path",
+    "with_student_run",
+]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ml_explorer.common import limits
 from ml_explorer.common.arrays import Floats
-from ml_explorer.common.text import InputError
+from ml_explorer.common.text import InputError, _
 from ml_explorer.maths.checking.literal import Allowance, OutOfTime
 from ml_explorer.maths.checking.readings import Cells, readings
 from ml_explorer.model.core.scene import Scene
@@ -66,6 +66,11 @@ def diagnosis(solution: Solution) -> Diagnosis:
     return solution.recall(
         "diagnosis", key, lambda: _diagnose(solve(scene.but(drag=None)) if scene.drag else solution)
     )
+
+
+def run_title(solution: Solution) -> str:
+    """A lesson's example must not pass for the student's own work."""
+    return _("example run") if solution.scene.check.example else _("your run")
 
 
 @part

@@ -10,7 +10,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.viewpoint import rotation
-from ml_explorer.model.regression.check import student_path
+from ml_explorer.model.regression.check import run_title, student_path
 from ml_explorer.model.regression.runs import pinned
 from ml_explorer.model.regression.terms import moved_vector
 from ml_explorer.ui.kit.theme import faded, look
@@ -145,7 +145,7 @@ class BowlPanel(SurfacePanel, ContourPanel):
             keys += pin_keys(solution)
         if STUDENT in self.layers() and (theirs := student_path(solution)) is not None:
             self.draw_trail(sketch, camera, theirs[:, pair], faded(theme.ink, 0.6), 5)
-            keys.append((_("your run"), theme.ink, "line"))
+            keys.append((run_title(solution), theme.ink, "line"))
         places = self.path.thetas[: self.path.index_of(step) + 1, pair]
         keys += self.draw_run(sketch, camera, places, moved_vector(self.model))
         if self.scene.view.best_fit and self.objective.attained:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.model.regression.check import Comparison, diagnosis
+from ml_explorer.model.regression.check import Comparison, diagnosis, run_title
 from ml_explorer.model.regression.edits import change_model
 from ml_explorer.model.settings.check import StudentRun
 from ml_explorer.ui.kit.theme import faded, look
@@ -112,7 +112,7 @@ class CheckPanel(PlotPanel):
                 at = (left * width, y + pitch / 2)
                 sketch.text(at, text, colour, 12, (0, 0.5), bold=bold, most=_COLUMN_WIDTH * width)
 
-        whose = _("example run") if self.scene.check.example else _("your run")
+        whose = run_title(self.solution)
         draw_row(top, (_("Step"), whose, _(_RIGHT_TITLES[reading.quantity])), bold=True)
 
         count = len(reading.steps)

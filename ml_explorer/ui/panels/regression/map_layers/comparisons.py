@@ -1,9 +1,8 @@
 """Other runs on the same map: those that are pinned, and the one that a student's program made."""
 
-from ml_explorer.common.text import _
 from ml_explorer.model.core.scatter import Bounds, bounds_of
 from ml_explorer.model.core.solution import Solution
-from ml_explorer.model.regression.check import student_path
+from ml_explorer.model.regression.check import run_title, student_path
 from ml_explorer.model.regression.runs import pinned
 from ml_explorer.model.regression.timeline import table_run_titles
 from ml_explorer.ui.kit.theme import faded, look
@@ -36,7 +35,7 @@ def _draw_student(sketch: Sketch, picture: MapPicture) -> list[Key]:
         return []
     x, y = theirs[:, picture.pair].T
     sketch.curve(x, y, faded(sketch.theme.ink, 0.6), 5)
-    return [(_("your run"), sketch.theme.ink, "line")]
+    return [(run_title(picture.solution), sketch.theme.ink, "line")]
 
 
 def _student_bounds(picture: MapPicture) -> Bounds | None:
