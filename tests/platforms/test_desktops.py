@@ -122,7 +122,7 @@ def test_the_editing_entries_of_a_mac_serve_boxes_and_the_window(show, monkeypat
 def test_only_a_wheel_that_zooms_stops_the_framing(show, turn, follows):
     app = show()
     panel, at = app.panel("fit"), QPointF(200, 100)
-    phase = Qt.ScrollPhase.ScrollUpdate
+    phase = Qt.ScrollPhase.NoScrollPhase
     event = QWheelEvent(at, at, QPoint(), QPoint(*turn), NO_BUTTON, NO_KEY, phase, False)
     QApplication.sendEvent(panel.view.viewport(), event)
     assert panel._zoomed is not follows
