@@ -51,7 +51,7 @@ def test_rows_lie_in_their_own_regions_even_while_a_drag_changes_the_units(app):
     assert app.scene.drag
     drawing = record(app.panel("clusters"))
     for cluster, region in enumerate(drawing.all("polygon")):
-        rows = drawing.one("segments", colour=look().serial(cluster)).pixels[:, 0]
+        rows = drawing.one("segments", colour=look().cluster(cluster)).pixels[:, 0]
         shape = polygon_of(region.pixels)
         assert all(shape.containsPoint(QPointF(*row), Qt.FillRule.OddEvenFill) for row in rows)
     during = clustered(app.solution).run

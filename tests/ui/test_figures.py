@@ -30,7 +30,8 @@ MOST_FOR_CHINESE = 30  # Qt draws small Chinese characters heavier than the rend
 
 def busy_scene(name):
     """One in which this panel has much to draw, and marks that overlap."""
-    scene = sample_scene("digits" if name == "component-pictures" else "penguins")
+    samples = {"component-pictures": "digits", "confusion": "two-classes"}
+    scene = sample_scene(samples.get(name, "penguins"))
     view = {"residuals": "squares", "landscape": "hills"}
     patch = Patch(model={"holdout": 0.2}, view=view, pins=[{}], example_run="batch")
     scene = patched(scene, patch, lambda scene, _patch: scene)

@@ -54,13 +54,15 @@ class Timeline:
     step_title: Message | None = None  # on the cost curve's axis, if a step is not an iteration
     dwell: int = 1  # playback and GIFs stay this many times as long on each step
     playable: bool = True  # False: the user has switched the run off
+    beside: tuple[Track, ...] = ()  # runs on another cost, which other panels show at the same step
 
     @property
     def clock(self) -> Track:
         """The run whose steps playback goes through."""
         if not self.race:
             return self.lead
-        return max((self.lead, *self.rivals), key=lambda track: int(track.steps[track.resting]))
+        tracks = self.lead, *self.rivals, *self.beside
+        return max(tracks, key=lambda track: int(track.steps[track.resting]))
 
 
 class Result(Protocol):

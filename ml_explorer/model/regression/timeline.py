@@ -1,6 +1,7 @@
 """The runs on show, for playback and the cost curve."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import Message
@@ -93,4 +94,7 @@ def descent_timeline(solution: Solution) -> Timeline | None:
     if not shows_table_run:
         return None
     cost_title = Message("J with the ridge penalty") if scene.model.ridge else Message("cost J")
-    return _timeline(scene, *_table_runs(solution), cost_title)
+    shown = _timeline(scene, *_table_runs(solution), cost_title)
+    if landscape_run in solution.results:
+        return replace(shown, beside=(landscape_run(solution), *landscape_pins(solution)))
+    return shown

@@ -68,7 +68,7 @@ GENERATED = (
     Control(
         "correlation",
         _SECTION,
-        lambda s: RecipeSlider(s, later("Correlation"), "correlation", _CORRELATIONS),
+        lambda s: RecipeSlider(s, later("Correlation of the source"), "correlation", _CORRELATIONS),
         _generated(True),
     ),
     Control(

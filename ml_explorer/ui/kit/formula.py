@@ -17,6 +17,8 @@ _ROLES = {"cur": "current", "best": "best", "res": "residual", "dat": "data", "i
 _STAND_INS = {macro: f"#00000{place + 1}" for place, macro in enumerate(_ROLES)}
 _EM = 20
 _OVERSAMPLING = 3  # at the size of a letter, Qt fills curves as if they had corners
+# A sum or product with a lower limit and no upper one.
+_OPEN_SUM = re.compile(r"\\(sum|prod)_(\{([^{}]|\{[^{}]*\})*\}|\\[a-zA-Z]+\b|\w)(?!\s*\^)")
 _typesetter = threading.Lock()
 
 
@@ -32,6 +34,8 @@ def _typeset(tex: str, inline: bool) -> str:
     if letter := re.search("[\u2e80-\ud7af\uff00-\uffef]", tex):  # the mathematical font has none of these
         raise InputError("A formula cannot show “{text}”. Put such words in the step's text.", text=letter[0])
     source = tex.replace(":=", r"\;\text{:=}\;")
+    if r"\left" in source:  # ziamath draws brackets a hundred lines tall round such a sum
+        source = _OPEN_SUM.sub(r"\g<0>^{}", source)
     for macro, colour in _STAND_INS.items():
         source = source.replace(f"\\{macro}{{", f"{{\\color{{{colour}}} ")
     with _typesetter:

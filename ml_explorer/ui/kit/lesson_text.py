@@ -40,7 +40,7 @@ def runs_of(text: Text, values: Values, terms_of: Step | None = None, colour: st
 def reply_runs(reply: Reply, values: Values, terms_of: Step | None = None) -> list[Run]:
     theme = look()
     colour = {"right": theme.best, "wrong": theme.warning, "help": theme.accent}[reply.tone]
-    lead = Run(f"{reply.lead}{gap()}", colour=colour, bold=True)
+    lead = Run(f"{reply.lead} ", colour=colour, bold=True)
     return [lead, *runs_of(reply.text, reply.values or values, terms_of)]
 
 

@@ -10,6 +10,8 @@ from ml_explorer.common.text import language, later
 
 TOUCH_TARGET = 44  # pixels across, of anything that a finger has to hit
 
+_CLUSTER_ORDER = (4, 5, 8, 3, 6, 7, 9, 0, 1, 2)  # places in a theme's series
+
 
 @dataclass(frozen=True)
 class Theme:
@@ -45,6 +47,10 @@ class Theme:
 
     def serial(self, place: int) -> str:
         return self.series[place % len(self.series)]
+
+    def cluster(self, place: int) -> str:
+        """Not in the order of `serial`, or a cluster would pass for one of the table's own groups."""
+        return self.serial(_CLUSTER_ORDER[place % len(_CLUSTER_ORDER)])
 
 
 _LIGHT = Theme(

@@ -35,6 +35,12 @@ def _shown_timeline(solution: Solution) -> Timeline:
     return shown
 
 
+def _coincide(first: Track, second: Track) -> bool:
+    """As far as both go."""
+    count = min(len(first.costs), len(second.costs))
+    return bool(np.allclose(first.costs[:count], second.costs[:count], rtol=1e-9, atol=0))
+
+
 class CostPanel(PlotPanel):
     name, title = "cost", later("Cost per iteration")
     wish = Wish(shape=1.7, share=0.8)
@@ -67,8 +73,15 @@ class CostPanel(PlotPanel):
     def heights(self, costs: Floats | float) -> Floats:
         if not self.scene.view.log_cost:
             return np.asarray(costs)
-        heights: Floats = np.log10(np.maximum(costs, max(self.timeline.lead.costs[0] * 1e-16, 1e-300)))
+        heights: Floats = np.log10(np.maximum(costs, self._rounding()))
         return heights
+
+    def _rounding(self) -> float:
+        return max(float(self.timeline.lead.costs[0]) * 1e-16, 1e-300)
+
+    def _has_place(self, cost: float | None) -> bool:
+        """A logarithmic axis has no 0."""
+        return cost is not None and not (self.scene.view.log_cost and cost <= self._rounding())
 
     def _end(self, track: Track) -> float:
         """A run that leaves the chart is followed only a little further."""
@@ -85,7 +98,7 @@ class CostPanel(PlotPanel):
         top = max(track.costs[0] for track in tracks)
         ceiling = np.inf if log else max(_HEADROOM * top, 2 * costs[shown.lead.resting])
         top = max(top, min(costs.max(), ceiling))
-        least = costs.min() if shown.floor is None else shown.floor
+        least = shown.floor if self._has_place(shown.floor) else min(track.costs.min() for track in tracks)
         low, high = self.heights(np.array([least if log else 0, top])).tolist()
         return 0, last, low, max(high, low + 0.05) if log else high or 1
 
@@ -124,7 +137,10 @@ class CostPanel(PlotPanel):
             sketch.curve(rival.steps[:reached], heights[:reached], colour, 1.6)
             if step is not None:
                 sketch.dots(float(rival.steps[reached - 1]), float(heights[reached - 1]), colour, 4)
-            keys.append((str(title), colour, "line"))
+            if str(title) == str(shown.titles[0]) and _coincide(rival, shown.lead):
+                keys[0] = _("{run} (also pinned)").format(run=title), theme.current, "line"
+            else:
+                keys.append((str(title), colour, "line"))
         return keys
 
     def draw(self, sketch: Sketch) -> None:
@@ -132,7 +148,7 @@ class CostPanel(PlotPanel):
         left, right, bottom, top = sketch.lens.bounds
         now = path.index_of(self.store.step)
         heights = self.heights(path.costs)
-        if (floor := self._floor()) is not None:
+        if (floor := self._floor()) is not None and self._has_place(floor):
             sketch.segments((left, self.heights(floor)), (right, self.heights(floor)), theme.best, 1.5, True)
         keys = self._draw_rivals(sketch)
         if now + 1 < len(heights):

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
@@ -32,6 +32,7 @@ Titles = tuple[tuple[str, Ticks], tuple[str, Ticks]]
 _MENU_ZOOM = 2
 _KEY_ZOOM = 1.25
 _SPOTLIGHT = 15  # pixels: the radius of the ring round what a lesson points at
+_MOST_OF_A_RING_HIDDEN = 0.6
 _ARROWS: dict[int, Point] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -101,8 +102,16 @@ class PlotPanel(Panel):
 
     def mark(self, sketch: Sketch, spot: Point, colour: str, radius: float) -> None:
         """Shows which landmark the keyboard or a lesson is on. The ring is thin, so as to hide little."""
-        x, y = (sketch.lens.pixel(spot) + sketch.theme.px(radius) * CIRCLE).T
-        sketch.in_pixels.polygon(x, y, faded(colour, 0.15), colour, 2.2)
+        centre = sketch.lens.pixel(spot)
+        ring = centre + sketch.theme.px(radius) * CIRCLE
+        words = [box for box in sketch.placement.ink.texts if box.center() != QPointF(*centre)]
+        on_words = np.array([any(box.contains(x, y) for box in words) for x, y in ring.tolist()])
+        if not on_words.any() or on_words.mean() > _MOST_OF_A_RING_HIDDEN:
+            sketch.in_pixels.polygon(ring[:, 0], ring[:, 1], faded(colour, 0.15), colour, 2.2)
+            return
+        sketch.in_pixels.polygon(ring[:, 0], ring[:, 1], faded(colour, 0.15))
+        ring[on_words] = np.nan  # it passes behind them
+        sketch.in_pixels.curve(ring[:, 0], ring[:, 1], colour, 2.2)
 
     def ghost_at(self, at: Point) -> Floats | None:
         """The scaled θ that the pointer stands for, which the fit panel previews."""

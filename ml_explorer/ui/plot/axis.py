@@ -24,6 +24,7 @@ _LEAST_GAP_ACROSS = 66  # between ticks, in pixels
 _LEAST_GAP_UP = 44
 _WIDEST_GAP = 0.45  # as a share of the axis, so that a short one still has two ticks
 _LABEL_ROOM = 1.3  # a label's width with the space beside it
+_NEARLY_LINEAR = 0.7  # decades; a log axis that spans fewer is numbered in equal steps
 _SECONDS_A_DAY = 86_400  # dates and times are counted in days
 _CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200)
 _TICK_FONT = 11.5
@@ -155,9 +156,20 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             return levels
         # Within a decade, ticks go at round values, not at round logarithms.
         step, exponents = levels[0]
+        if maxVal - minVal < _NEARLY_LINEAR and len(even := self._even_ticks(minVal, maxVal, step)) > 1:
+            return [(even[-1] - even[-2], even)]
         rounded = {float(f"{_power_of_ten(exponent):.{_log_digits(step)}g}") for exponent in exponents}
         places = [math.log10(value) for value in rounded if value > 0]
         return [(step, [place for place in places if minVal <= place <= maxVal])]
+
+    def _even_ticks(self, low: float, high: float, gap: float) -> list[float]:
+        """Logarithms of the multiples of a round step. Where they are closest, they are about `gap` apart."""
+        least, most = _power_of_ten(low), _power_of_ten(high)
+        wanted = most - _power_of_ten(high - gap / 2)
+        if not (least > 0 and wanted > 0):
+            return []
+        step = self._round_steps(wanted)[0]
+        return [math.log10(step * k) for k in range(math.ceil(least / step), math.floor(most / step) + 1)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.ticks == "date":

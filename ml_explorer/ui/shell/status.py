@@ -102,6 +102,7 @@ class StatusStrip(QWidget):
         super().__init__()
         self._store = store
         self._epoch = store.epoch
+        self.in_lesson = False
         theme = look()
         self.headline = Headline()
         self.message = label(colour=theme.warning, bold=True, wrap=True)
@@ -210,11 +211,20 @@ class StatusStrip(QWidget):
         )
         if not self._store.frozen:
             self.headline.setVisible(solution.scene.view.headline)
-            self.headline.make_room(afresh=self._epoch != self._store.epoch)
+            afresh = self._epoch != self._store.epoch
+            self.headline.make_room(afresh)
             self._epoch = self._store.epoch
             self._offer(headline)
             about_table = (*solution.scene.data.notes, *left_out_of_window(solution.scene))
             self._show_notices(said.notices + [Notice(message) for message in about_table])
+            self._keep_room_for_notes(afresh)
+
+    def _keep_room_for_notes(self, afresh: bool) -> None:
+        """Within a lesson's step, a notice that has gone leaves its line empty, so the plots keep still."""
+        policy = self.notes.sizePolicy()
+        had_room = policy.retainSizeWhenHidden() and not afresh
+        policy.setRetainSizeWhenHidden(self.in_lesson and (had_room or bool(self.notices)))
+        self.notes.setSizePolicy(policy)
 
     def _offer(self, headline: Notice) -> None:
         self._offered = headline.remedies

@@ -141,6 +141,7 @@ class MainWindow(Workbench):
         self.band.setVisible(lesson is not None and self.presenter.on)
         self.reader.setVisible(lesson is not None and not self.presenter.on)
         self._place_bar(in_lesson=lesson is not None)
+        self.status.in_lesson = lesson is not None
 
     def _leave_controls(self) -> None:
         focus = self.focusWidget()

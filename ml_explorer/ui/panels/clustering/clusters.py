@@ -40,7 +40,7 @@ def _styles(clusters: list[int], groups: Ints) -> Styles:
     """Group g looks like cluster `clusters[g]`. A last group is for rows with no label."""
     theme = look()
     shapes: list[Shape] = [GROUP_SHAPES[cluster % len(GROUP_SHAPES)] for cluster in clusters]
-    return Styles([*map(theme.serial, clusters), theme.muted], [*shapes, "cross"], groups)
+    return Styles([*map(theme.cluster, clusters), theme.muted], [*shapes, "cross"], groups)
 
 
 class ClustersPanel(ScatterPanel):
@@ -150,14 +150,14 @@ class ClustersPanel(ScatterPanel):
         edge = mixed(theme.paper, theme.muted, 0.6)
         for cluster in range(len(centres)):
             x, y = (region(centres, cluster, view) * stretch + offset).T
-            sketch.polygon(x, y, mixed(theme.paper, theme.serial(cluster), 0.1), edge)
+            sketch.polygon(x, y, mixed(theme.paper, theme.cluster(cluster), 0.1), edge)
 
     def _draw_spokes(self, sketch: Sketch, moment: Moment) -> None:
         """J is the mean of their squared lengths."""
         theme, positions = sketch.theme, self.scatter().positions
         for cluster, (x, y) in enumerate(self._spots(moment.step).tolist()):
             rows = moment.shown.measured.rows[moment.labels == cluster]
-            colour = faded(theme.serial(cluster), 0.35)
+            colour = faded(theme.cluster(cluster), 0.35)
             sketch.segments((positions.x[rows], positions.y[rows]), (x, y), colour, 0)
 
     def _draw_members(self, sketch: Sketch, moment: Moment) -> list[Key]:
@@ -223,11 +223,11 @@ class ClustersPanel(ScatterPanel):
             start = float(x[0]), float(y[0])
             sketch.dots(*start, faded(theme.paper, 0.8), _START_RADIUS)
             sketch.dots(*start, theme.ink, _START_RADIUS, "ring")
-            sketch.dots(*start, theme.serial(cluster), _START_RADIUS / 2)
+            sketch.dots(*start, theme.cluster(cluster), _START_RADIUS / 2)
 
     def _draw_centre(self, sketch: Sketch, at: Point, cluster: int) -> None:
         theme = sketch.theme
-        sketch.dots(*at, theme.serial(cluster), _CENTRE_RADIUS)
+        sketch.dots(*at, theme.cluster(cluster), _CENTRE_RADIUS)
         (x, y), reach = sketch.lens.pixel(at), theme.px(_CENTRE_RADIUS)
         if 0 <= x <= sketch.lens.width and 0 <= y <= sketch.lens.height:
             box = QRectF(x - reach, y - reach, 2 * reach, 2 * reach)

@@ -13,7 +13,7 @@ from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.clustering.moment import Moment, agreement_text, centre_name, moment_of
 from ml_explorer.ui.panels.number_grid import NumberGrid
-from ml_explorer.ui.panels.pca.tiles import Tiles, inked, middle, outline
+from ml_explorer.ui.panels.pca.tiles import Tiles, inked, middle, outline, write
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.sketch import Sketch
@@ -31,12 +31,12 @@ def _clusters_left_out(moment: Moment) -> list[Span]:
 
 
 def _colours(grid: NumberGrid) -> list[str]:
-    return [look().serial(cluster) for cluster in range(grid.across)]
+    return [look().cluster(cluster) for cluster in range(grid.across)]
 
 
 def _name_clusters(sketch: Sketch, grid: NumberGrid) -> None:
     for cluster in range(grid.across):
-        grid.name_column(sketch, cluster, centre_name(cluster), sketch.theme.serial(cluster), bold=True)
+        grid.name_column(sketch, cluster, centre_name(cluster), sketch.theme.cluster(cluster), bold=True)
 
 
 class CentresPanel(PlotPanel):
@@ -95,8 +95,8 @@ class CentresPanel(PlotPanel):
             if moment.truth and moment.comparison and moment.step and moment.comparison.counts[cluster].any():
                 label = one_line(str(moment.truth.titles[moment.comparison.commonest[cluster]]))
                 text += " " + _("mostly {label}").format(label=label)
-            outline(sketch, box, theme.serial(cluster), 2)
-            tiles.name(sketch, cluster, text, theme.serial(cluster), bold=True)
+            outline(sketch, box, theme.cluster(cluster), 2)
+            tiles.name(sketch, cluster, text, theme.cluster(cluster), bold=True)
 
     def _draw_table(self, sketch: Sketch, moment: Moment) -> None:
         """In the data's units, tinted the more strongly the higher it is for its column."""
@@ -109,6 +109,9 @@ class CentresPanel(PlotPanel):
         _name_clusters(sketch, grid)
         for row, name in enumerate(self.scene.data.short_titles(moment.shown.measured.names[: grid.down])):
             grid.name_row(sketch, row, name, sketch.theme.ink)
+        under = QRectF(0, grid.area.bottom(), sketch.lens.width, sketch.theme.px(24))
+        if under.bottom() <= sketch.lens.height:
+            write(sketch, under, _("Along each line, darker is higher."), sketch.theme.muted)
 
     def landmarks(self) -> dict[str, Point]:
         shown, grid = pictures(self.solution), self._grid()

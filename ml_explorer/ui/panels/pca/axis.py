@@ -50,6 +50,7 @@ _DEVIATIONS = 2  # the ellipse's radius
 _MOST_MARKED = 150  # rows that show their projection, error or rectangle
 _MOST_AVOIDED = 30  # rows that a name keeps clear of; among more it would find no place
 _NEAR_ORIGIN = 4  # in radii of the ellipse: a cloud this close keeps the origin in view
+_BARE_END = 16  # pixels kept clear round the unnamed end of an eigenvector
 _SHORTEST_EIGENVECTOR = 4  # pixels
 
 
@@ -251,6 +252,9 @@ class AxisPanel(ScatterPanel):
         settings = self.scene.pca
         tags = Tags(sketch)
         names = self._draw_eigenvectors(sketch, shown) if settings.eigenvectors else []
+        for end, _name in names:  # another name at the bare end would be read as this axis's
+            tags.avoid_line(point_of(shown.mean - end), point_of(shown.mean + end))
+            tags.avoid_dot(point_of(shown.mean - end), _BARE_END)
         if settings.products:
             entry = chosen_entry(self.solution)
             tags.avoid_points(self._points(self.sample_rows(_MOST_MARKED)[:_MOST_AVOIDED]))

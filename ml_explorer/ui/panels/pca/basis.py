@@ -188,6 +188,10 @@ class BasisPanel(FewRowsPanel):
 
         tags = Tags(sketch)
         tags.avoid_box(self._draw_covariance(sketch))
+        if drop:
+            key = _("○ before the drop    ● after it")
+            corner = sketch.lens.width, sketch.lens.height
+            tags.avoid_box(sketch.in_pixels.text(corner, key, theme.data, 12, (1, 1), (-6, -4)))
         handles = self.landmarks()
         for spot in handles.values():
             draw_handle(sketch, spot, theme.best)

@@ -105,7 +105,11 @@ class ClassifierPanel(FewRowsPanel):
         sketch.dots(x, y, theme.warning, radius + 2, "ring")
         self.draw_selection(sketch)
         self._draw_means(sketch)
-        key = _("solid: examples    faint: unseen rows")
+        key = _("solid: examples, not scored    faint: unseen rows")
+        if self._wrong().any():
+            rings = _("red ring: guessed wrong")
+            fits = sketch.measure(f"{key}{GAP}{rings}{GAP}", 11) < sketch.lens.width
+            key += (GAP if fits else "\n") + rings
         foot = (sketch.lens.width / 2, sketch.lens.height)
         sketch.in_pixels.text(foot, key, theme.muted, 11, (0.5, 1), plate=faded(theme.paper, 0.7))
 

@@ -1,5 +1,6 @@
 """Plots against the number of components, in each of which K can be dragged."""
 
+from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
@@ -21,6 +22,7 @@ from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.tags import label
 
 _MOST_MARKED = 20  # values of K that get a dot on the curve
 _MOST_BARS = 400
@@ -139,6 +141,14 @@ class ScreePanel(CountPanel):
         self.draw_heights(sketch, self.heights(), theme.ink)
         self._draw_legend(sketch, float(shares[len(shares) // 2]), self._target()[1])
         self.draw_count(sketch)
+        if self.scene.pca.variance is None:
+            self._name_idle_target(sketch)
+
+    def _name_idle_target(self, sketch: Sketch) -> None:
+        heights = self.heights()
+        corners = [(place + 1.0, float(heights[place])) for place in spread(len(heights), _MOST_MARKED)]
+        text = _("drag to set a target")
+        label(sketch, [self._target()], text, sketch.theme.muted, (-1, -1), 11.5, list(pairwise(corners)))
 
     def _draw_target(self, sketch: Sketch) -> None:
         target = self._target()

@@ -46,8 +46,11 @@ def _standard_offsets(solution: Solution, series: list[Series], count: int) -> F
     return np.where(deviations > 0, np.nan_to_num(offsets / deviations), 0.0)
 
 
-def draw_profile(sketch: Sketch, solution: Solution, series: list[Series]) -> None:
-    """With several series, the first and the last are joined: that is the error. The sketch is in pixels."""
+def draw_profile(sketch: Sketch, solution: Solution, series: list[Series], note: str) -> None:
+    """With several series, the first and the last are joined: that is the error. The sketch is in pixels.
+
+    The `note` goes underneath, if there is room.
+    """
     theme = sketch.theme
     px = theme.px
     width = sketch.lens.width
@@ -77,8 +80,14 @@ def draw_profile(sketch: Sketch, solution: Solution, series: list[Series]) -> No
     y = top + (np.arange(len(names)) + 0.5) * pitch
     sketch.segments((left, y), (right, y), theme.rule, 0)
     sketch.segments((centre, top), (centre, top + len(names) * pitch), theme.muted, 0)
-    scale = _("mean ± {count} σ").format(count=short(reach))
-    write(sketch, QRectF(left, 0, right - left, top), scale, theme.muted, 11)
+    scale = QRectF(left, 0, right - left, top)
+    ends = f"−{short(reach)} σ", f"+{short(reach)} σ"
+    write(sketch, scale, _("mean"), theme.muted, 11)
+    if sketch.measure("  ".join([*ends, _("mean")]), 11) < scale.width():
+        write(sketch, scale, ends[0], theme.muted, 11, 0)
+        write(sketch, scale, ends[1], theme.muted, 11, 1)
+    if room - lines * pitch >= px(_HEADER):
+        write(sketch, QRectF(0, top + lines * pitch, width, px(_HEADER)), note, theme.muted)
     sketch.segments((x[0], y), (x[-1], y), theme.residual, 2.5)
 
     for place, each in enumerate(series):

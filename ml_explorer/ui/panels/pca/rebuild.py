@@ -89,7 +89,8 @@ class RebuildPanel(PlotPanel):
             series.append(Series(_("cleaned"), rebuilt, theme.current, "diamond"))
         else:
             series.append(Series(_("rebuilt"), rebuilt, theme.current, "diamond"))
-        draw_profile(sketch, self.solution, series)
+        note = _("rebuilt from K = {count} components").format(count=kept_count(self.solution))
+        draw_profile(sketch, self.solution, series, note)
 
     def _draw_pictures(self, sketch: Sketch, shown: Pictures) -> None:
         theme = sketch.theme
@@ -212,15 +213,18 @@ class SynthesisPanel(PlotPanel):
     def drawn_from(self) -> object:
         return components(self.solution), plane(self.solution), self.scene.pca.point
 
-    def caption(self) -> list[Span]:
+    def _recipe(self) -> str:
         terms = (
             f" {'−' if amount < 0 else '+'} {short(abs(amount), 3)}·{component_name(axis)}"
             for axis, amount in zip(plane(self.solution), self.scene.pca.point, strict=False)
         )
+        return _("mean") + "".join(terms)
+
+    def caption(self) -> list[Span]:
         advice = _("drag the large dot in the projection")
         if not any(self.scene.pca.point) and not self.is_figure:
             return [(_("mean"), look().current), (GAP + advice, look().muted)]
-        return [(_("mean") + "".join(terms), look().current)]
+        return [(self._recipe(), look().current)]
 
     def describe(self) -> str:
         values = in_a_row(short(value) for value in synthesised(self.solution)[:8])
@@ -235,4 +239,5 @@ class SynthesisPanel(PlotPanel):
             tiles.draw(sketch, inked(row[None], shown))
             outline(sketch, tiles.boxes[0], theme.current, 2)
         else:
-            draw_profile(sketch, self.solution, [Series(_("made up"), row, theme.current, "diamond")])
+            series = Series(_("made up"), row, theme.current, "diamond")
+            draw_profile(sketch, self.solution, [series], f"{series.title} = {self._recipe()}")

@@ -150,7 +150,10 @@ class AnomaliesPanel(RowListPanel):
         usual = margin + reconstruction_error(self.solution) * unit
         foot = (usual, boxes[-1].bottom() + 2)
         sketch.segments((usual, 0), foot, theme.ink, 1, dashed=True)
-        sketch.text(foot, _("average"), theme.muted, 11, (0.5, 0))
+        average = sketch.text(foot, _("average"), theme.muted, 11, (0.5, 0))
+        measure = _("squared error of the rebuilt row")
+        if average.right() + px(12) + sketch.measure(measure, 11) < sketch.lens.width:
+            sketch.text((sketch.lens.width, foot[1]), measure, theme.residual, 11, (1, 0))
 
 
 class GuessesPanel(RowListPanel):
@@ -177,18 +180,22 @@ class GuessesPanel(RowListPanel):
             right=int(counts.trace()), count=int(counts.sum())
         )
 
+    def _draw_counts(self, sketch: Sketch, titles: list[str]) -> None:
+        """A greater count is darker, and mistakes have the other colour."""
+        counts = confusion(self.solution)
+        shares = np.where(np.eye(len(counts), dtype=bool), counts, -counts) / max(counts.max(), 1)
+        truths = [_("truly {name}").format(name=title) for title in titles]
+        worded = HeatTable(sketch.lens, truths, [[_("guessed"), title] for title in titles])
+        table = worded if worded.roomy else HeatTable(sketch.lens, titles)
+        table.draw(sketch, shares, lambda row, column: str(counts[row, column]))
+
     def draw(self, sketch: Sketch) -> None:
         theme = sketch.theme
         classes = classifier(self.solution).classes
         shown = pictures(self.solution)
         titles = [one_line(str(title)) for title in classes.titles]
         if not shown:
-            counts = confusion(self.solution)
-            shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-            shares = np.where(
-                np.eye(len(counts), dtype=bool), shares, -shares
-            )  # mistakes in the other colour
-            HeatTable(sketch.lens, titles).draw(sketch, shares, lambda row, column: str(counts[row, column]))
+            self._draw_counts(sketch, titles)
             return
         tiles = self.draw_pictures(sketch, shown)
         guesses = held_out_guesses(self.solution)

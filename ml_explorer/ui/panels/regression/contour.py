@@ -144,7 +144,8 @@ class ContourPanel(PlotPanel):
         theme, picture, view = sketch.theme, self.picture(), self.scene.view
         rings = picture.rings(sketch)
         rings.draw()
-        rings.label(picture.spot(self.path.plan.start))
+        if BOWL_AXES not in self.layers():  # the steep axis runs where the numbers would stand
+            rings.label(picture.spot(self.path.plan.start))
         self._draw_stretch(sketch)
         # With more parameters θ is off the slice, so the ring through its shadow is not its own.
         if not view.path or (view.step_parts and term_count(self.model) == 2):

@@ -22,6 +22,11 @@ from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.tags import label
+
+_LEAST_DECADES = 0.15  # in view, so that a slight difference looks slight
+_ROOM_FOR_THE_DROP = 0.1  # of the height, for the words under a curve that leaves the plot
+_MOST_DECADES = 3  # in view above the highest training error
 
 
 def _rounding(solution: Solution) -> float:
@@ -72,12 +77,11 @@ class _CurvePanel(PlotPanel):
             else np.append(curve.training[len(curve.sizes) // 3 :], curve.held_out)
         )
         low, high = float(self._heights(costs).min()), float(self._heights(costs).max())
-        return (
-            curve.sizes[0],
-            curve.sizes[-1],
-            low,
-            min(max(high, low + 0.3), float(self._heights(curve.training.max())) + 3),
-        )
+        if self._heights(curve.training.min()) < low:
+            low -= _ROOM_FOR_THE_DROP * (high - low)
+        spare = max(_LEAST_DECADES - (high - low), 0) / 2
+        ceiling = float(self._heights(curve.training.max())) + _MOST_DECADES
+        return curve.sizes[0], curve.sizes[-1], low - spare, min(high + spare, ceiling)
 
     def caption(self) -> list[Span]:
         fit, tested, theme = best_fit(self.solution), best_held_out_cost(self.solution), look()
@@ -101,7 +105,19 @@ class _CurvePanel(PlotPanel):
                 sketch.dots(
                     curve.sizes, self._heights(costs), colour, 4, "dot" if shape == "dot" else "diamond"
                 )
-        sketch.legend(keys[: 1 + (curve.held_out is not None)], right=True)
+        self._name_the_drop(sketch)
+        keys = keys[: 1 + (curve.held_out is not None)]
+        sketch.legend([*keys, (_("this fit"), theme.current, "line")], right=True)
+
+    def _name_the_drop(self, sketch: Sketch) -> None:
+        """A few examples are fitted so well that their J lies below the plot."""
+        curve, lens = self.curve(), sketch.lens
+        below = self._heights(curve.training) < lens.bounds[2]
+        if below.any():
+            least = float(curve.training.min())
+            cost = short(least if least > _rounding(self.solution) else 0, 2)
+            spot = float(curve.sizes[below][-1]), lens.data((0, lens.height - sketch.theme.px(12)))[1]
+            label(sketch, [spot], "↓ " + _("down to {cost}").format(cost=cost), sketch.theme.data, (1, 0))
 
     def landmarks(self) -> dict[str, Point]:
         return {self.setting: (self.now(), sum(self.lens.bounds[2:]) / 2)}

@@ -19,6 +19,7 @@ _MOST_TERMS_WRITTEN = 6
 _FEWEST_TERMS_WRITTEN = 2  # their names are cut short instead
 _SHORTEST_NAME = 4
 _ALL_DIGITS = 17
+_ROUNDING = 1e-12  # a term that adds less than this share to the predictions is left over from rounding
 _TOLERANCE = 0.005  # how far rounding may move the curve, as a share of y's deviation: under a pixel
 
 
@@ -39,6 +40,13 @@ def usable_digits(design: Design, theta: Floats, fewest: int = 4) -> list[int]:
     return [int(count) for count in digits.clip(fewest, _ALL_DIGITS)]
 
 
+@np.errstate(all="ignore")
+def _without_rounding(design: Design, theta: Floats) -> Floats:
+    term_sizes = np.abs(theta) * lengths(design.raw)
+    whole = lengths(design.raw @ theta)
+    return np.where(np.isfinite(whole) & (term_sizes < _ROUNDING * whole), 0.0, theta)
+
+
 def _coefficient(value: float, digits: int, first: bool) -> str:
     if first:
         return short(value, digits)
@@ -54,6 +62,7 @@ def _name(data: Dataset, term: Term) -> str:
 def equation(scene: Scene, design: Design, theta: Floats, digits: int = 4, room: float = math.inf) -> str:
     """`theta` is in the data's units. It has at least `digits`, and the terms that fit `room` characters."""
     terms = terms_of(scene.model)[:_MOST_TERMS_WRITTEN]
+    theta = _without_rounding(design, theta)
     text = ""
     written = 0
     for term, value, count in zip(terms, theta.tolist(), usable_digits(design, theta, digits), strict=False):

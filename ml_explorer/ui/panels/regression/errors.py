@@ -10,7 +10,7 @@ from ml_explorer.model.regression.plots import predicted_points, residual_points
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import Titles
-from ml_explorer.ui.panels.regression.shared import row_styles
+from ml_explorer.ui.panels.regression.shared import row_keys, row_styles
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
 from ml_explorer.ui.plot.sketch import Sketch
 
@@ -49,7 +49,7 @@ class PredictedPanel(_ErrorPanel):
         ends = sketch.lens.bounds[:2]
         self.draw_rows(sketch, row_styles(self.solution))
         sketch.curve(ends, ends, sketch.theme.best, 1.8, dashed=True)
-        sketch.legend([(_("no error"), sketch.theme.best, "dash")])
+        sketch.legend([(_("no error"), sketch.theme.best, "dash"), *row_keys(self.solution)])
 
 
 class ResidualPanel(_ErrorPanel):
@@ -70,3 +70,4 @@ class ResidualPanel(_ErrorPanel):
     def draw(self, sketch: Sketch) -> None:
         self.draw_rows(sketch, row_styles(self.solution))
         sketch.curve(sketch.lens.bounds[:2], (0, 0), sketch.theme.best, 1.8, dashed=True)
+        sketch.legend(row_keys(self.solution))

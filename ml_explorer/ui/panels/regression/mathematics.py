@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 
 from ml_explorer.common.notation import rewritten
 from ml_explorer.common.text import _, later, translated
+from ml_explorer.maths.optimisers.batch import BATCH
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.landscape import only_landscape, shown_run
 from ml_explorer.model.regression.runs import theta_at
@@ -34,6 +35,14 @@ from ml_explorer.ui.state.store import Store
 
 _TITLES = {"hypothesis": later("Hypothesis"), "cost": later("Cost"), "update": later("Update")}
 _PRIMES = later("θ′ goes with the scaled x′")
+_MEANINGS = {  # by how each is written in an optimiser's formula
+    "v_j": later("v remembers past slopes"),
+    "s_j": later("s remembers squared slopes"),
+    "^t": later("t counts the steps"),
+    r"\epsilon": later("ε is tiny, to avoid dividing by 0"),
+}
+_NOTE_SIZE = 11.5
+_NOTE_LINE = 16  # pixels
 _FIRST_TO_GO: tuple[Formula, ...] = ("normal", "hypothesis", "cost")  # where the panel is too small for all
 _MEASURING_SIZE = 40
 _SLACK = 1.02  # small letters are not quite in proportion to large ones
@@ -103,6 +112,18 @@ class MathematicsPanel(PlotPanel):
         lines = self._conversion()
         return Gesture(hint="\n".join(lines), cursor=Qt.CursorShape.ArrowCursor) if lines else None
 
+    def _note(self) -> str:
+        """Names the optimiser, unless it is plain descent, and says what its own symbols stand for."""
+        optimiser = shown_run(self.solution).optimiser
+        if optimiser is BATCH or "update" not in typeset_formulas(self.solution):
+            return ""
+        meanings = [_(meaning) for symbol, meaning in _MEANINGS.items() if symbol in optimiser.formula]
+        return "  ·  ".join([_(optimiser.title), *meanings])
+
+    def _note_height(self, sketch: Sketch) -> int:
+        lines = math.ceil(1.1 * sketch.measure(self._note(), _NOTE_SIZE) / sketch.lens.width)
+        return lines * sketch.theme.px(_NOTE_LINE)
+
     def _arrange(self, sketch: Sketch, formulas: Formulas, numbers: Numbers) -> _Arrangement:
         theme, lens = sketch.theme, sketch.lens
         counts = {}
@@ -112,7 +133,8 @@ class MathematicsPanel(PlotPanel):
                 width = math.ceil(_SLACK * widest / theme.px(_MEASURING_SIZE))
                 self._widths[tex] = max(width, self._widths.get(tex, 0))
                 counts[tex] = len(lines)
-        key = counts, dict(self._widths), lens.width, lens.height, theme.scale
+        room = lens.height - self._note_height(sketch)
+        key = counts, dict(self._widths), lens.width, room, theme.scale
         if self._arranged and self._arranged[0] == key:
             return self._arranged[1]
         ways = list(_ways_to_shorten(formulas))
@@ -122,7 +144,7 @@ class MathematicsPanel(PlotPanel):
                 for name in names
             )
             # Where some are left out, a last line says so.
-            height = lens.height - (theme.px(16) if len(names) < len(formulas) else 0)
+            height = room - (theme.px(_NOTE_LINE) if len(names) < len(formulas) else 0)
             if page := page_for(sections, lens.width, height, last_resort=(names, most) == ways[-1]):
                 break
         assert page is not None
@@ -153,6 +175,9 @@ class MathematicsPanel(PlotPanel):
                 draw_formula(sketch.painter, tex, formula_box, page.size * FORMULA_GROWTH, 0)
                 text = "\n".join(lines[: arranged.most_lines])
                 sketch.text((text_box.left(), text_box.top()), text, colour, page.size, (0, 0))
+        foot = sketch.lens.height - self._note_height(sketch)
+        if note := self._note():
+            sketch.paragraph(QRectF(0, foot, width, sketch.lens.height - foot), note, theme.muted, _NOTE_SIZE)
         if len(arranged.names) < len(formulas):
             more = _("Enlarge the panel to see the other formulas.")
-            sketch.text((width, sketch.lens.height), more, theme.muted, 11, (1, 1))
+            sketch.text((width, foot), more, theme.muted, 11, (1, 1))

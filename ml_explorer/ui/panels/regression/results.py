@@ -42,13 +42,17 @@ class _Tables:
     intervals: Table  # with the same rows, or none
     figures: Table
 
-    def laid_out(self, wide: bool) -> Table:
-        """As one rectangle, with the intervals beside the coefficients or below them."""
+    def laid_out(self, wide: bool, headed: bool = False) -> Table:
+        """As one rectangle, with the intervals beside the coefficients or below them.
+
+        If `headed`, the figures have a heading of their own, so that they are not read as more θ.
+        """
         if wide and self.intervals:
             terms = [left + right[1:] for left, right in zip(self.coefficients, self.intervals, strict=True)]
         else:
             terms = self.coefficients + self.intervals
-        return [row + [""] * (len(terms[0]) - len(row)) for row in terms + self.figures]
+        heading: Table = [[_("the whole fit"), _("value")]] if headed else []
+        return [row + [""] * (len(terms[0]) - len(row)) for row in terms + heading + self.figures]
 
 
 @part
@@ -93,7 +97,8 @@ class _Model(QAbstractTableModel):
 
     def cell(self, row: int, column: int) -> tuple[str, str | None, bool]:
         cells = self.table[row]
-        heading = column == 0 or (isinstance(cells[2], str) and cells[2] != "")
+        heads_figures = cells[:2] == [_("the whole fit"), _("value")]
+        heading = column == 0 or heads_figures or (isinstance(cells[2], str) and cells[2] != "")
         text = _shown(cells[column], self.digits.get((row, column), _DIGITS))
         return text, look().window if heading else None, column > 0
 
@@ -141,7 +146,7 @@ class ResultsPanel(Panel):
         return "\n".join([self.caption_line.text, *("  ".join(map(_shown, row)).rstrip() for row in rows)])
 
     def refresh(self) -> None:
-        table = results_tables(self.solution).laid_out(wide=self.width() >= look().px(_WIDE))
+        table = results_tables(self.solution).laid_out(wide=self.width() >= look().px(_WIDE), headed=True)
         resized = len(table) != len(self.model.table) or len(table[0]) != len(self.model.table[0])
         if resized:
             self.model.beginResetModel()

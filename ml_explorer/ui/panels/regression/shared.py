@@ -16,6 +16,7 @@ from ml_explorer.model.settings.regression import Model
 from ml_explorer.ui.kit.theme import look, mixed
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.plot.cloud import Styles
+from ml_explorer.ui.plot.legend import Key
 
 
 def theta_title(data: Dataset, model: Model, place: int) -> str:
@@ -40,6 +41,17 @@ def row_styles(solution: Solution) -> Styles:
         return Styles([theme.data])
     waiting = mixed(theme.paper, theme.rule, 0.6)
     return Styles([theme.data, theme.serial(1), waiting], ["dot", "diamond", "dot"], groups)
+
+
+def row_keys(solution: Solution) -> list[Key]:
+    """For the rows that `row_styles` sets apart from the training rows."""
+    rows, examples = split(solution), solution.scene.model.examples
+    keys: list[Key] = []
+    if rows.held_out is not None:
+        keys.append((_("held out"), look().serial(1), "diamond"))
+    if examples is not None and examples < rows.available:
+        keys.append((_("not used yet"), row_styles(solution).colours[-1], "dot"))
+    return keys
 
 
 def fan_title(drawn: Fan) -> str:

@@ -6,17 +6,17 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.plot.sketch import Sketch
 
-_MOST_DOTTED_STEPS = 40
-_CLEAR_STRIDE = 7  # pixels
+_MOST_DOTS = 200
+_DOT_CELL = 4  # pixels; steps within one such square share a dot
 START_RADIUS = HEAD_RADIUS = 8
 
 
 def draw_path(sketch: Sketch, points: Floats, colour: str, width: float) -> None:
-    """With a dot on each step that stands clear of the one before."""
+    """With a dot on each step. Short steps run together like beads, so that bare line is always one step."""
     sketch.curve(points[:, 0], points[:, 1], colour, width)
-    first = points[: _MOST_DOTTED_STEPS + 1]
-    strides = np.hypot(*np.diff(sketch.lens.pixels(*first.T), axis=0).T)
-    x, y = first[1:][strides > sketch.theme.px(_CLEAR_STRIDE)].T
+    cells = np.floor(sketch.lens.pixels(*points.T) / sketch.theme.px(_DOT_CELL))
+    has_moved = (cells[1:] != cells[:-1]).any(axis=1)
+    x, y = points[1:][has_moved][:_MOST_DOTS].T
     sketch.dots(x, y, colour, width + 0.8)
 
 

@@ -39,6 +39,7 @@ _POINTS_OF_THE_CURVE = 129
 _UNDER_THE_CURVE = 0.2  # of its height, for the names of the minima
 _NAME_SIZE = 11.5
 _BELOW = (0, -1)
+_ROOM_BY_A_HEAD = 45  # pixels to the next head, for a name to be clearly its own
 _START_REACH = 14  # pixels
 
 
@@ -110,9 +111,9 @@ class ValleysPanel(PlotPanel):
             self._draw_curve(sketch, ends)
         runs = [landscape_run(self.solution), *landscape_pins(self.solution)]
         colours = [theme.current, *map(theme.serial, range(len(runs) - 1))]
+        keys = self._draw_lead(sketch, runs[0])  # first, or its dots would hide the rivals
         for path, colour in zip(runs[1:], colours[1:], strict=True):
             draw_rival(sketch, self._points(path.thetas), path.index_of(self.store.step), colour)
-        keys = self._draw_lead(sketch, runs[0])
         sketch.legend(keys + self.draw_names(sketch, runs, colours, ends))
 
     def draw_names(
@@ -167,11 +168,13 @@ class ValleysPanel(PlotPanel):
             label(sketch, [spot], _("saddle point"), theme.ink, _BELOW, _NAME_SIZE)
 
     def _name_runs(self, sketch: Sketch, runs: list[Run], colours: list[str]) -> list[Key]:
-        """Each by its head. Returns keys for those that are out of view or found no room."""
+        """Each by its head. Returns keys for those that are in a crowd, out of view or found no room."""
         keys: list[Key] = []
-        for path, title, colour in zip(runs, map(str, run_titles(runs)), colours, strict=True):
-            head = self._spot(path.thetas[path.index_of(self.store.step)])
-            if not label(sketch, [head], title, colour, (1, 0), _NAME_SIZE):
+        heads = [self._spot(path.thetas[path.index_of(self.store.step)]) for path in runs]
+        reach = sketch.theme.px(_ROOM_BY_A_HEAD)
+        for head, title, colour in zip(heads, map(str, run_titles(runs)), colours, strict=True):
+            is_crowded = sum(sketch.lens.distance(head, other) < reach for other in heads) > 1
+            if is_crowded or not label(sketch, [head], title, colour, (1, 0), _NAME_SIZE):
                 keys.append((title, colour, "line"))
         return keys
 

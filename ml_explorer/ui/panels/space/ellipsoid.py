@@ -191,6 +191,9 @@ class Ellipsoid(Content):
         draw_rows(lambda places: hides(camera, places), draw_between)
         if settings.eigenvectors:
             self._draw_components(sketch, camera, flatten)
+            if not flatten and not self._scene.view.best_view:
+                note = _("The arrows are at right angles;\nthe view foreshortens them.")
+                sketch.text((sketch.lens.width, 0), note, theme.best, 11.5, (1, 0), (-4, 4))
             if not self._triple.whole:
                 keys.append((_("components of these 3 columns"), theme.best, "line"))
         if settings.ellipse:

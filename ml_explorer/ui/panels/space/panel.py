@@ -74,6 +74,7 @@ class SpacePanel(SolidPanel, ScatterPanel):
     wish = Wish(shape=1.2, share=1.2)
     landmark_names = ("view", "point", "plane", "component-1", "component-2", "component-3")
     needs = (space_points,)
+    can_be_rough = True
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -85,6 +86,11 @@ class SpacePanel(SolidPanel, ScatterPanel):
         self.best_tool.clicked.connect(lambda on: self._set(_("Best view"), best_view=on))
         self.plane_tool.clicked.connect(lambda on: self._set(_("Flatten"), flatten=1.0 if on else 0.0))
         self.line_tool.clicked.connect(lambda on: self._set(_("Flatten"), flatten=2.0 if on else 0.0))
+
+    @property
+    def shows_estimate(self) -> bool:
+        """Only a fit is ever estimated."""
+        return super().shows_estimate and not in_pca(self.scene)
 
     def _set(self, label: str, **view: object) -> None:
         self.store.edit(label, self.store.scene.but(view=view))

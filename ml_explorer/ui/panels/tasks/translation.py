@@ -39,7 +39,9 @@ class PairsPanel(PlotPanel):
     needs = (word_matrix,)
 
     def caption(self) -> list[Span]:
-        return [(_pairs_learned(word_matrix(self.solution).pairs), look().ink)]
+        count = word_matrix(self.solution).pairs
+        key = [("    ■ ", look().selection), (_("the last one learned"), look().muted)]
+        return [(_pairs_learned(count), look().ink), *(key if 0 < count < len(PAIRS) else [])]
 
     def _boxes(self) -> list[QRectF]:
         """In as many columns as lets the text be largest."""
@@ -59,7 +61,7 @@ class PairsPanel(PlotPanel):
         for place, ((english, chinese), box) in enumerate(zip(PAIRS, self._boxes(), strict=True)):
             # A right translation has the same colour in the translation panel.
             colour, answer = (theme.ink, theme.best) if place < count else (faint, faint)
-            if place == count - 1:
+            if place == count - 1 and count < len(PAIRS):
                 sketch.painter.fillRect(box, QColor(mixed(theme.paper, theme.selection, 0.25)))
             size = min(0.68 * box.height(), box.width() / 22) / theme.scale
             split = 0.55 * box.width()

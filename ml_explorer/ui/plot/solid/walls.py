@@ -85,7 +85,8 @@ class Walls:
         for other in range(2):
             across, down, near = self._edges[other].tolist()
             # The small terms decide when the box is seen from straight ahead or from straight above.
-            gain = -across + 1e-6 * near if axis == 2 else down + 1e-6 * near - 1e-9 * across
+            # The upright edge is then the far one, since the near one would cover a floor axis.
+            gain = -across - 1e-6 * near if axis == 2 else down + 1e-6 * near - 1e-9 * across
             ends[:, other] = gain > 0
         ends[:, axis] = 0, 1
         return ends

@@ -1,6 +1,6 @@
 """What the fit panel draws, from the back to the front. A new layer is one module and one entry here."""
 
-from ml_explorer.ui.panels.regression.fit_layers.bands import BANDS
+from ml_explorer.ui.panels.regression.fit_layers.bands import BAND_NAMES, BANDS
 from ml_explorer.ui.panels.regression.fit_layers.errors import DELTA, ERRORS
 from ml_explorer.ui.panels.regression.fit_layers.fan import FAN
 from ml_explorer.ui.panels.regression.fit_layers.influence import INFLUENCE
@@ -28,4 +28,5 @@ FIT_LAYERS = (
     PULLS,
     LINE_MARKS,
     PREDICTION,
+    BAND_NAMES,
 )

@@ -1,11 +1,14 @@
 """The 95 % band for the best line, and the wider one for a new point."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.common.text import _
+from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds, bounds_of
 from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.uncertainty import Intervals, intervals_at, shown_bands
 from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture, for_each_line
@@ -13,7 +16,9 @@ from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
+from ml_explorer.ui.plot.tags import label
 
+_NAMES = later("95 % band for the line"), later("95 % band for a new point")
 _LEAST_PLACES = 49  # even a straight line's band is curved
 _LINE_TINT = 0.24
 _POINT_TINT = 0.08
@@ -40,14 +45,27 @@ def _fill(sketch: Sketch, x: Floats, ends: Floats, fill: str, edge: str) -> None
 
 def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     tint = picture.group_colour or sketch.theme.best
-    colour = sketch.theme.muted if picture.group else tint  # of the keys
     x = np.linspace(picture.x[0], picture.x[-1], max(len(picture.x), _LEAST_PLACES))
     line, new_point = _intervals(picture, x)
-    keys: list[Key] = [(_("95 % band for the line"), faded(colour, 0.7), "square")]
     if new_point is not None:
         _fill(sketch, x, new_point, faded(tint, _POINT_TINT), faded(tint, 0.35))
-        keys.append((_("95 % band for a new point"), faded(colour, 0.25), "square"))
     _fill(sketch, x, line, faded(tint, _LINE_TINT), faded(tint, 0.35))
+    return []
+
+
+def _draw_names(sketch: Sketch, picture: FitPicture) -> list[Key]:
+    """Each at an edge of its band. Returns keys for those that found no room."""
+    first, x = picture.lines[0], picture.label_places()
+    colour = sketch.theme.muted if first.group else sketch.theme.best
+    lines = list(pairwise(zip(x.tolist(), first.along(first.now, x).tolist(), strict=True)))
+    keys: list[Key] = []
+    for name, ends, tint in zip(_NAMES, _intervals(first, x), (0.7, 0.25), strict=True):
+        if ends is None:
+            continue
+        lower_edge = np.column_stack([x, ends[:, 0]])
+        rises = ends[x.argmax(), 0] > ends[x.argmin(), 0]
+        if not label(sketch, lower_edge, _(name), colour, (1 if rises else -1, -1), lines=lines):
+            keys.append((_(name), faded(colour, tint), "square"))
     return keys
 
 
@@ -81,3 +99,5 @@ BANDS: Layer[FitPicture] = Layer(
     _landmarks,
     ("band", "wide-band"),
 )
+# Drawn after the points, so as to keep off them.
+BAND_NAMES = Layer(_draw_names, lambda scene: scene.view.line and scene.view.bands, (shown_bands, run))

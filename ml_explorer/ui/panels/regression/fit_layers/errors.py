@@ -59,14 +59,16 @@ def misses_of(picture: FitPicture) -> Misses:
     return Misses(picture.x_of(cells), y, predicted, training, complete)
 
 
-def _draw_boxes(sketch: Sketch, corner: tuple[Floats, Floats], opposite: tuple[Floats, Floats]) -> None:
+def _draw_boxes(
+    sketch: Sketch, corner: tuple[Floats, Floats], opposite: tuple[Floats, Floats], outlined: bool = True
+) -> None:
     lens, colour = sketch.lens, sketch.theme.residual
     sides = np.minimum(np.abs(lens.pixels(*opposite) - lens.pixels(*corner)), (lens.width, lens.height))
     tinted = np.cumsum(sides.prod(axis=1)) < _MOST_COATS * lens.width * lens.height
     for rows, fill in ((tinted, faded(colour, 0.12)), (~tinted, "")):
         if rows.any():
             ends = [(x[rows], y[rows]) for x, y in (corner, opposite)]
-            sketch.boxes(ends[0], ends[1], fill, faded(colour, 0.6))
+            sketch.boxes(ends[0], ends[1], fill, faded(colour, 0.6) if outlined else "")
 
 
 def _square_widths(sketch: Sketch, misses: Misses) -> Floats:
@@ -80,15 +82,33 @@ def _draw_squares(sketch: Sketch, misses: Misses) -> None:
     _draw_boxes(sketch, (misses.x, misses.y), (misses.x + _square_widths(sketch, misses), misses.predicted))
 
 
-def _draw_cut_squares(sketch: Sketch, misses: Misses, delta: float) -> None:
+def _draw_outlines(sketch: Sketch, x: list[Floats], y: list[Floats], colour: str, dashed: bool) -> None:
+    """For each row, a line through its corners. `x` and `y` have a (rows,) array for each corner."""
+    starts = np.concatenate(x[:-1]), np.concatenate(y[:-1])
+    ends = np.concatenate(x[1:]), np.concatenate(y[1:])
+    sketch.segments(starts, ends, colour, 0, dashed)
+
+
+def _draw_cut_squares(sketch: Sketch, misses: Misses, delta: float) -> list[Key]:
     """Twice Huber's cost is e² − (|e| − δ)²: the square less its far corner, which leaves two arms δ wide."""
-    x, y, line = misses.x, misses.y, misses.predicted
-    widths = _square_widths(sketch, misses)
-    arm = delta / np.maximum(np.abs(y - line), delta)  # as a share of the square's side
-    _draw_boxes(sketch, (x, y), (x + arm * widths, line))
-    cut = arm < 1
-    inner_corner = (x + arm * widths)[cut], (line + arm * (y - line))[cut]
-    _draw_boxes(sketch, inner_corner, ((x + widths)[cut], line[cut]))
+    theme = sketch.theme
+    is_cut = np.abs(misses.y - misses.predicted) > delta
+    _draw_squares(sketch, misses.only(~is_cut))
+    if not is_cut.any():
+        return []
+    cut = misses.only(is_cut)
+    x, y, line = cut.x, cut.y, cut.predicted
+    far_x = x + _square_widths(sketch, cut)
+    arm = delta / np.abs(y - line)  # as a share of the square's side
+    inner_x = x + arm * (far_x - x)
+    inner_y = line + arm * (y - line)
+    _draw_boxes(sketch, (x, y), (inner_x, line), outlined=False)
+    _draw_boxes(sketch, (inner_x, inner_y), (far_x, line), outlined=False)
+    around_x = [x, inner_x, inner_x, far_x, far_x, x, x]
+    around_y = [y, y, inner_y, inner_y, line, line, y]
+    _draw_outlines(sketch, around_x, around_y, faded(theme.residual, 0.6), dashed=False)
+    _draw_outlines(sketch, [inner_x, far_x, far_x], [y, y, inner_y], theme.muted, dashed=True)
+    return [(_("corner cut off"), theme.muted, "dash")]
 
 
 def _draw_bars(sketch: Sketch, misses: Misses, costs: Floats) -> None:
@@ -98,18 +118,17 @@ def _draw_bars(sketch: Sketch, misses: Misses, costs: Floats) -> None:
     _draw_boxes(sketch, (misses.x - halves, misses.y), (misses.x + halves, misses.predicted))
 
 
-def _draw_areas(sketch: Sketch, picture: FitPicture, misses: Misses) -> str:
-    """Returns their name."""
+def _draw_areas(sketch: Sketch, picture: FitPicture, misses: Misses) -> tuple[str, list[Key]]:
+    """Returns their name, and keys for whatever else goes with them."""
     loss = LOSSES[picture.scene.model.loss]
     options = loss_options(picture.solution, loss)
     if loss is SQUARED:
         _draw_squares(sketch, misses)
-        return _("squared errors")
+        return _("squared errors"), []
     if loss is HUBER:
-        _draw_cut_squares(sketch, misses, options["delta"])
-        return _("squares, cut beyond δ")
+        return _("squares, cut beyond δ"), _draw_cut_squares(sketch, misses, options["delta"])
     _draw_bars(sketch, misses, loss.value(misses.predicted, misses.y, options))
-    return _("each row's cost")
+    return _("each row's cost"), []
 
 
 def _draw_lines(sketch: Sketch, misses: Misses, colour: str) -> None:
@@ -130,7 +149,7 @@ def _draw_errors(sketch: Sketch, picture: FitPicture) -> list[Key]:
     if shown:
         summed = misses.only(misses.training)
         if as_areas:
-            name = _draw_areas(sketch, picture, summed)
+            name, keys = _draw_areas(sketch, picture, summed)
         else:
             _draw_lines(sketch, summed, theme.residual)
             name = _("errors")

@@ -18,7 +18,6 @@ from ml_explorer.ui.plot.arrows import draw_arrows
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
-from ml_explorer.ui.plot.tags import label
 
 _ROUNDING = 1e-13  # of the largest mean: pulls that cancel leave this much
 _UNIT_PULL = 22  # pixels, for a cost whose pulls are pure numbers and not in y's units
@@ -64,14 +63,12 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     tips = lens.pixels(misses.x, misses.predicted + length * pulls)
     draw_arrows(sketch, tails, tips, faded(theme.residual, 0.8), 1.2)
 
-    tail = tip = _centre(picture)
+    tail = _centre(picture)
     if picture.scene.model.intercept:
         tip = tail[0], tail[1] + length * float(_mean_pulls(picture)[0])
         sketch.arrow(tail, tip, theme.ink, 3)
-    keys: list[Key] = []
-    for text, side in zip(_sums(picture), ((-1, 1), (1, -1)), strict=False):
-        if not label(sketch, [tip, tail], text, theme.ink, side):  # the line is out of view
-            keys.append((text, theme.ink, "line"))
+    # The sums are too long to stand among the points. Keys of one style are listed in the emptiest corner.
+    keys: list[Key] = [(text, theme.ink, "line") for text in _sums(picture)]
     name = _("pulls") if misses.complete else _("pulls of {count} rows").format(count=len(pulls))
     return [(name, theme.residual, "line"), *keys]
 

@@ -1,12 +1,10 @@
 """The points themselves."""
 
-from ml_explorer.common.text import _
 from ml_explorer.model.regression.grouping import colour_names, grouping
-from ml_explorer.model.regression.row_split import split
 from ml_explorer.ui.panels.regression.fit_layers.groups import group_keys, group_styles
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
 from ml_explorer.ui.panels.regression.layer import Layer
-from ml_explorer.ui.panels.regression.shared import row_styles
+from ml_explorer.ui.panels.regression.shared import row_keys, row_styles
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 
@@ -16,15 +14,8 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
         picture.panel.draw_rows(sketch, group_styles(grouped))
         named_below = colour_names(picture.scene) == (picture.across.name,)
         return group_keys(picture.scene, grouped, with_names=not named_below)
-    styles, rows = row_styles(picture.solution), split(picture.solution)
-    picture.panel.draw_rows(sketch, styles)
-    keys: list[Key] = []
-    if rows.held_out is not None:
-        keys.append((_("held out"), sketch.theme.serial(1), "diamond"))
-    examples = picture.scene.model.examples
-    if examples is not None and examples < rows.available:
-        keys.append((_("not used yet"), styles.colours[-1], "dot"))
-    return keys
+    picture.panel.draw_rows(sketch, row_styles(picture.solution))
+    return row_keys(picture.solution)
 
 
 def _draw_if_dense(sketch: Sketch, picture: FitPicture) -> list[Key]:

@@ -16,6 +16,7 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import label
 
 _REACH = 0.8  # of the way from the minimum to the edge of the plot
+_SEEN_DIFFERENCE = 1.2  # the ratio of the eigenvalues from which one arrow looks shorter
 _FLAT = 1e-13  # of the steeper slope: the rest is rounding
 
 
@@ -23,7 +24,6 @@ def has_axes(scene: Scene) -> bool:
     return scene.model.loss == SQUARED.name
 
 
-@np.errstate(all="ignore")
 @np.errstate(all="ignore")  # an axis may be flat, or parallel to an edge
 def _axes(picture: MapPicture) -> tuple[Floats, Floats]:
     """The eigenvalues, steeper first, and an end of each axis. Both ends lie on one ellipse."""
@@ -59,8 +59,11 @@ def _draw(sketch: Sketch, picture: MapPicture) -> list[Key]:
         picture.rings(sketch).draw_through((ends[0, 0], ends[0, 1]), theme.best)
     for x, y in ends:
         sketch.arrow(centre, (x, y), theme.best, 2)
-    for eigenvalue, end in zip(eigenvalues.tolist(), ends, strict=True):
-        text = _("eigenvalue {value}").format(value=short(eigenvalue, 3))
+    names = [_("eigenvalue {value}")] * 2
+    if eigenvalues[0] > _SEEN_DIFFERENCE * eigenvalues[1] > 0:
+        names = [_("eigenvalue {value}: steep, so short"), _("eigenvalue {value}: gentle, so long")]
+    for name, eigenvalue, end in zip(names, eigenvalues.tolist(), ends, strict=True):
+        text = name.format(value=short(eigenvalue, 3))
         label(sketch, [end], text, theme.best, ((end[0] - centre[0]) * across, -(end[1] - centre[1]) * down))
     return [(_name(picture), theme.best, "line")]
 

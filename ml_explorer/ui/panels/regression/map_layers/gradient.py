@@ -22,6 +22,7 @@ from ml_explorer.ui.plot.tags import label
 _SPACING = 36  # pixels between the arrows of the field
 _LONGEST = 0.8  # of the spacing
 _SHORTEST_STEP = 0.2  # of the plot's height; a shorter step is magnified
+_ROUNDING = 1e-12  # of the step's longer part: slopes that cancel leave this much
 _MAGNIFICATIONS = (1, 2, 5, 10)  # times a power of ten
 
 
@@ -54,6 +55,7 @@ def _step(picture: MapPicture) -> tuple[Floats, float]:
     """The next step's change in the two θⱼ, and how many times as long it is drawn."""
     before, _slopes, after = next_step(picture.solution, picture.path, picture.step)
     change: Floats = (after[0] - before[0])[picture.pair]
+    change[np.abs(change) < _ROUNDING * np.abs(change).max()] = 0
     length = float(np.hypot(*(change * picture.lens.scale)))
     wanted = _SHORTEST_STEP * picture.lens.height / length if length > 1e-200 else 1.0
     if not wanted > 1:
