@@ -77,7 +77,7 @@ def test_pinned_optimisers_race_in_step_and_are_named(show):
     for place, path in enumerate(landscape_pins(app.solution)):
         trail = drawing.one("curve", colour=look().serial(place))
         assert drawing.in_data(trail) == pytest.approx(path.thetas[:26])
-    names = {word.split(",")[0] for word in drawing.words}
+    names = {word.split(",")[0] for word in drawing.words + [key[0] for key in drawing.legend]}
     assert names >= {"Batch", "Momentum", "AdaGrad", "RMSProp", "Adam"}
     assert not drawing.overlapping_texts() + drawing.clipped_texts()
 

@@ -274,7 +274,7 @@ def test_a_far_value_is_drawn_at_its_distance_and_not_at_the_edge(opened):
     drawing = record(app.panel("rebuild"))
     left, right = drawing.one("segments", colour=look().rule).pixels[0, :, 0]
     drawn = (drawing.one("dots", colour=look().data).pixels[0, 0] - (left + right) / 2) / ((right - left) / 2)
-    assert "mean ± 7 σ" in drawing.words
+    assert {"−7 σ", "mean", "+7 σ"} <= set(drawing.words)
     assert 7 * drawn == pytest.approx((far[0] - far.mean()) / far.std())
 
 

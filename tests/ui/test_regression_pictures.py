@@ -73,10 +73,14 @@ def test_each_area_is_in_proportion_to_its_rows_cost(show, loss):
     areas = np.abs(boxes[:, 1] - boxes[:, 0]).prod(axis=1)
     errors = scaled_design(X) @ run(app.solution).thetas[-1] - Y
     if loss == "huber":  # a row beyond δ has a second arm
-        arms = areas[len(X) :]
-        areas = areas[: len(X)]
-        areas[np.abs(errors) > DELTA] += arms
-        assert 0 < len(arms) < len(X)
+        is_cut = np.abs(errors) > DELTA
+        assert 0 < is_cut.sum() < len(X)
+        whole, arms = np.split(areas, [(~is_cut).sum()])
+        areas = np.empty(len(X))
+        areas[~is_cut] = whole
+        areas[is_cut] = arms.reshape(2, -1).sum(axis=0)
+        missing_sides = drawing.one("segments", dashed=True).length / -drawing.lens.scale[1]
+        assert missing_sides == pytest.approx(np.tile(np.abs(errors[is_cut]) - DELTA, 2))
         upper, lower = (drawing.in_data(m)[:, 1] for m in drawing.all("curve", colour=look().residual))
         assert upper - lower == pytest.approx(2 * DELTA)
     costs = ROW_COSTS[loss](errors)
@@ -93,7 +97,7 @@ def test_an_outlier_parts_the_best_lines(show):
 
     def heights():
         drawing = record(app.panel("fit"))
-        assert {"squared error", "absolute error", "Huber error"} <= set(drawing.words)
+        assert {"squared error", "absolute error", "Huber error"} <= {key[0] for key in drawing.legend}
         assert not drawing.overlapping_texts()
         lines = map(drawing.in_data, drawing.all("curve", width=2.2))
         return np.array([np.interp(10, *line.T) for line in lines])
@@ -113,7 +117,8 @@ def test_the_pulls_sum_to_the_gradient(show, loss):
     pixels_a_unit = np.abs(pulls).max() if loss == "absolute" else -drawing.lens.scale[1]
     assert pulls @ scaled_design(X) / len(X) / pixels_a_unit == pytest.approx(-gradient, abs=1e-5)
     assert -drawing.one("arrow").vector[1] == pytest.approx(pulls.mean())
-    assert list(map(number, drawing.words)) == pytest.approx(-gradient, rel=5e-3, abs=1e-6)
+    sums = [number(key[0]) for key in drawing.legend if key[0].startswith("mean")]
+    assert sums == pytest.approx(-gradient, rel=5e-3, abs=1e-6)
 
 
 def test_the_intercept_and_the_slope_are_marked_in_the_datas_units(show):
@@ -185,7 +190,7 @@ def test_the_bowls_axes_are_the_eigenvectors(show):
     for arrow, vector in ((flat, vectors[:, 0]), (steep, vectors[:, 1])):
         assert abs(cosine(arrow.vector * (1, -1), vector)) == pytest.approx(1)
     assert (flat.length / steep.length) ** 2 == pytest.approx(values[1] / values[0])
-    written = [number(word) for word in drawing.words if word.startswith("eigenvalue")]
+    written = [number(word.split(":")[0]) for word in drawing.words if word.startswith("eigenvalue")]
     assert written == pytest.approx(values[::-1], rel=5e-3)
 
 

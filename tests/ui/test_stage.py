@@ -188,9 +188,9 @@ def test_names_stand_by_their_lines_and_cover_no_point(show, sample):
 
 
 def test_things_of_one_hue_are_listed_rather_than_named_by_guess(show):
-    app = show(opening_scene().but(view={"panels": ("fit",), "bands": True}))
-    (listed,) = [name.text for name in record(app.panel("fit")).names if "band" in name.text]
-    assert listed.count("95 %") == 2
+    app = show(demo_scene().but(view={"pulls": True}))
+    (listed,) = [name.text for name in record(app.panel("fit")).names if "mean" in name.text]
+    assert listed.count("∂J") == 2
 
 
 def test_both_lines_show_where_they_meet(show):

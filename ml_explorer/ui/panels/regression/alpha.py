@@ -50,9 +50,7 @@ class _MarkedBar(QSlider):
                 painter.setPen(QColor(theme.warning))
                 painter.setFont(theme.font(11))
                 room = self.rect().adjusted(0, 0, -theme.px(5), -theme.px(3))  # for a lesson's ring
-                painter.drawText(
-                    room, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, self.text
-                )
+                painter.drawText(room, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, self.text)
         super().paintEvent(event)
 
 
