@@ -35,6 +35,7 @@ def test_each_mark_has_its_key(show):
         "residuals": "held out",
         "degrees": "this fit",
         "examples": "down to 0",
+        "check": "stands in for your run",
         "scree": "target",
         "rebuild": "K = 2",
         "anomalies": "squared error",

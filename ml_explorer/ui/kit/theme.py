@@ -10,7 +10,7 @@ from ml_explorer.common.text import language, later
 
 TOUCH_TARGET = 44  # pixels across, of anything that a finger has to hit
 
-_CLUSTER_ORDER = (4, 5, 8, 3, 6, 7, 9, 0, 1, 2)  # places in a theme's series
+_CLUSTER_ORDER = (4, 5, 3, 8, 6, 7, 9, 0, 1, 2)  # places in a theme's series
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,8 @@ class CheckPanel(PlotPanel):
         return [self._verdict(), ("    " + self.scene.data.name, look().muted)]
 
     def describe(self) -> str:
-        return " ".join(map(str, diagnosis(self.solution).sentences))
+        lead = [_("An example stands in for your run.")] if self.scene.check.example else []
+        return " ".join([*lead, *map(str, diagnosis(self.solution).sentences)])
 
     def draw(self, sketch: Sketch) -> None:
         shown = diagnosis(self.solution).comparison
