@@ -179,7 +179,9 @@ def fit(
     scene = _scene(data, y, options)
     is_saved_scene = bool(scene.model.target)  # it has its own number of iterations
     until_converged = not is_saved_scene and options.get("iterations") is None
-    scene = with_options(scene, **options).but(view={"path": True})
+    scene = with_options(scene, **options)
+    if not scene.view.path:
+        scene = scene.but(view={"path": True})
     if until_converged:
         stop = options.get("stop", "exact")
         scene = scene.but(descent={"iterations": _most_iterations(scene), "stop": stop})

@@ -98,8 +98,7 @@ class Components:
         rows = Rows(parts)
         scores = np.empty((weights.shape[1], len(parts[0])))
         if rows.loss_unshifted(basis) < _HARMLESS_LOSS:  # which spares a shifted copy of the cells
-            scores[:] = (weights[0] - basis.nodes[:, 0] @ weights[1:])[:, None]
-            _add_products(scores, parts, weights[1:])
+            _fill(scores, parts, weights[1:], constants=weights[0] - basis.nodes[:, 0] @ weights[1:])
         else:
             for span, block in rows.blocks(basis):
                 scores[:, span] = product(block, weights).T
@@ -121,11 +120,12 @@ class Components:
         return rows
 
 
-def _add_products(scores: Floats, parts: list[Floats], weights: Floats) -> None:
-    """Adds the parts' cells times (columns, components) weights to (components, rows) scores."""
+def _fill(scores: Floats, parts: list[Floats], weights: Floats, constants: Floats) -> None:
+    """Sets (components, rows) scores to the constants plus the cells times (columns, components) weights."""
     edges = np.cumsum([0, *(part.shape[1] for part in parts)])
     cells = _NARROW_PRODUCT_CELLS if len(weights) < _FEW_COLUMNS else _WIDE_PRODUCT_CELLS
     for span in Rows(parts).slices(max(cells // weights.size, _FEWEST_BLOCK_ROWS)):
+        scores[:, span] = constants[:, None]
         for part, first, last in zip(parts, edges, edges[1:], strict=False):
             times = np.multiply if last - first == 1 else np.matmul  # matmul is slow on one column
             scores[:, span] += times(weights[first:last].T, part[span].T)

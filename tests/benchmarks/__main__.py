@@ -21,6 +21,7 @@ GROUPS = {
     "million": "window",
     "stalls": "window",
     "solvers": "solvers",
+    "wide": "wide",
     "kmeans": "clustering",
     "starting": "processes",
 }

@@ -24,6 +24,14 @@ def table(rows, features, order="F"):
     return cells
 
 
+def wide_table(rows, columns, order="C"):
+    """Like pictures or spectra: forty patterns of falling strength, some noise, and an offset."""
+    strengths = 1 / np.arange(1, 41)
+    cells = (rng.normal(size=(rows, 40)) * strengths) @ rng.normal(size=(40, columns))
+    cells += 0.3 * rng.normal(size=cells.shape) + rng.uniform(-3, 8, columns)
+    return np.asarray(cells, order=order)
+
+
 def once(work):
     began = time.perf_counter()
     work()
@@ -34,6 +42,21 @@ def median_ms(work, repeats=7):
     """After one warm-up, and with fewer repeats of slow work."""
     first = once(work)
     return float(np.median([once(work) for _ in range(repeats if first < 1000 else 2)]))
+
+
+def turn_about(*works, turns=5, seconds=1.5):
+    """Each one's median milliseconds. They take turns, so that a drift in the machine's speed cancels.
+
+    Quick work is repeated within its turn, and slow work gets fewer turns.
+    """
+    firsts = [once(work) for work in works]  # which also warms them up
+    turns = int(np.clip(1e3 * seconds // sum(firsts), 2, turns))
+    repeats = [int(np.clip(20 // first, 1, 40)) for first in firsts]
+    times = [[] for _ in works]
+    for _ in range(turns):
+        for work, count, taken in zip(works, repeats, times, strict=True):
+            taken += [once(work) for _ in range(count)]
+    return [float(np.median(taken)) for taken in times]
 
 
 @dataclass

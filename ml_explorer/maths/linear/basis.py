@@ -49,6 +49,8 @@ class Layout:
 
     def over_factors(self, amounts: NDArray[Any]) -> NDArray[Any]:
         """For each column, the sum of a per-variable amount over the column's factors."""
+        if self.width == 1 + self.variables:
+            return np.concatenate([[0], amounts])
         higher = np.outer(amounts[: self.powered], np.arange(2, self.degree + 1))
         return np.concatenate([[0], amounts, higher.ravel(), amounts[self.factors].sum(axis=1)])
 
@@ -134,7 +136,9 @@ class Basis:
             first = 0
             for part in parts:
                 last = first + part.shape[1]
-                np.subtract(part, self.nodes[first:last, 0], out=out[:, 1 + first : 1 + last])
+                # Transposed, numpy runs down the columns when `part` and `out` lie differently in memory.
+                # Along short rows it is four times as slow.
+                np.subtract(part.T, self.nodes[first:last, :1], out=out.T[1 + first : 1 + last])
                 first = last
             return out
         values = np.empty((len(out), layout.variables), order="F")

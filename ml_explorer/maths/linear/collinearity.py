@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
-from ml_explorer.maths.linear.decompositions import triangle
+from ml_explorer.maths.linear.decompositions import interruptibly, triangle
 from ml_explorer.maths.linear.summary import lengths
 
 # A column takes part in another's dependence if its standardised weight there is at least this share of
@@ -29,5 +29,5 @@ class Collinearity:
 
 def collinearity(columns: Floats) -> Collinearity:
     """`columns` is (k, n) with independent columns: the data itself, or any factor with its products."""
-    root: Floats = np.asarray(np.linalg.inv(triangle(columns / lengths(columns))), np.float64)
+    root: Floats = np.asarray(interruptibly(np.linalg.inv, triangle(columns / lengths(columns))), np.float64)
     return Collinearity(np.square(root).sum(axis=1), root)

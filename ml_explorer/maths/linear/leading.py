@@ -12,16 +12,15 @@ import numpy as np
 
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import EPSILON, Floats, generator
-from ml_explorer.maths.linear.decompositions import eigenpairs, gram
-from ml_explorer.maths.linear.rows import BLOCK_CELLS
+from ml_explorer.maths.linear.decompositions import eigenpairs, gram, product
 
 _SIDE_FOR_EACH_VALUE = 80  # iterating pays for up to one value in this many
-_SIDE_FOR_EACH_PRODUCT = 50  # AᵀA costs about as much as one Aᵀ(AV) for every so many columns of A
+_SIDE_FOR_EACH_PRODUCT = 35  # AᵀA costs about as much as one Aᵀ(AV) for every so many columns of A
 _TOLERANCE = 1e-13  # on each residual, as a share of its eigenvalue
 _MOST_ROUNDS = 1000
 # Directions in the search space, for each value that is wanted: the most, and those kept at a restart.
 _MOST_DIRECTIONS, _KEPT_DIRECTIONS = 20, 8
-_FEWEST_BLOCK_ROWS = 16
+_BLOCK_CELLS = 1 << 18
 
 
 class _Squared:
@@ -36,22 +35,25 @@ class _Squared:
         """Vectors are rows, here and in the result."""
         if self._products_left:
             self._products_left -= 1
-            return reduce(np.add, (vectors @ block.T @ block for block in _blocks(self._tall)))
+            return reduce(
+                np.add, (_each_times(_each_times(vectors, rows.T), rows) for rows in self._blocks())
+            )
         if self._gram is None:
             self._gram = gram(self._tall)
-        return _times_rows(vectors, self._gram)
+        return _each_times(vectors, self._gram)
+
+    def _blocks(self) -> Iterator[Floats]:
+        """If A lies row by row, as many rows at a time as stay in the cache for the second product."""
+        tall = self._tall
+        height = max(_BLOCK_CELLS // tall.shape[1], 1) if tall.flags.c_contiguous else len(tall)
+        for first in range(0, len(tall), height):
+            progress.report()
+            yield tall[first : first + height]
 
 
-def _blocks(matrix: Floats) -> Iterator[Floats]:
-    """Its rows, as many at a time as stay in the processor's cache."""
-    height = max(BLOCK_CELLS // matrix.shape[1], _FEWEST_BLOCK_ROWS)
-    for first in range(0, len(matrix), height):
-        progress.report()
-        yield matrix[first : first + height]
-
-
-def _times_rows(vectors: Floats, matrix: Floats) -> Floats:
-    return np.hstack([vectors @ block.T for block in _blocks(matrix)])
+def _each_times(vectors: Floats, matrix: Floats) -> Floats:
+    """vectors · matrix, a vector at a time. For so few, that is twice as quick: BLAS copies nothing."""
+    return (vectors[:, None] @ matrix)[:, 0]
 
 
 def _new_directions(vectors: Floats, known: Floats) -> Floats:
@@ -100,7 +102,7 @@ def leading_singular(matrix: Floats, count: int) -> tuple[Floats, Floats]:
     vectors = _by_lanczos(tall, count) if few else None
     if vectors is None:
         vectors = eigenpairs(gram(tall))[1][:count]
-    images = _times_rows(vectors, tall)
+    images = _each_times(vectors, tall.T) if few else product(vectors, tall.T)
     squares = np.einsum("ij,ij->i", images, images)
     order = np.argsort(-squares, kind="stable")  # rounding may have swapped two that are equal
     right = images / np.sqrt(squares)[:, None] if wide else vectors

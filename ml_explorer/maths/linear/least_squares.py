@@ -109,7 +109,9 @@ def _scaled(design: Design, theta: Floats) -> Floats:
 def _plain(design: Design) -> Fit | None:
     """By QR, as if the terms were independent; None where they plainly are not."""
     terms = len(design.columns)
-    factor = triangle(design.factor[:, np.append(design.columns, design.target)])
+    factor = design.factor[:, np.append(design.columns, design.target)]
+    if np.tril(factor, -1).any():  # without powers and products it usually is a triangle already
+        factor = triangle(factor)
     if len(factor) < terms or not factor.diagonal()[:terms].all():
         return None
     solved = _solved(factor[:terms, :terms], np.column_stack([np.eye(terms), factor[:terms, terms]]))

@@ -57,13 +57,18 @@ class Rows:
             block = np.hstack([part[rows] for part in self.parts])
             yield block if self.keep is None else block[self.keep[rows]]
 
-    def blocks(self, basis: Basis) -> Iterator[tuple[slice, Floats]]:
-        """The basis on each block, zero on rows that are not kept. The array is reused."""
+    def blocks(self, basis: Basis, padding: int = 0) -> Iterator[tuple[slice, Floats]]:
+        """The basis on each block, zero on rows that are not kept. The array is reused.
+
+        `padding` columns of zeros follow those of the basis.
+        """
         width = basis.layout.width
         height = max(min(max(BLOCK_CELLS // width, 4 * width), len(self.parts[0])), 1)
-        buffer = np.empty((height, width), order="C" if self.by_rows else "F")
+        buffer = np.empty((height, width + padding), order="C" if self.by_rows else "F")
+        buffer[:, width:] = 0
         for rows in self.slices(height):
-            block = basis.evaluate([part[rows] for part in self.parts], buffer[: rows.stop - rows.start])
+            block = buffer[: rows.stop - rows.start]
+            basis.evaluate([part[rows] for part in self.parts], block[:, :width])
             if self.keep is not None:
                 block[np.flatnonzero(~self.keep[rows])] = 0
             yield rows, block

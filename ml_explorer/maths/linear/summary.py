@@ -16,6 +16,7 @@ from ml_explorer.maths.linear.rows import BLOCK_CELLS, Rows
 
 # Whitening by a first factor and multiplying out again is sound below this condition number of WᵀW.
 _MOST_FOR_TWO_PASSES = 1e12
+_BLAS_STRIDE = 4  # it multiplies 16 columns in little more than half the time of 15
 _FEW_CELLS = 2000  # up to here, hypot's care costs less than a check on plain squares
 _SAFE_LENGTH = 1e130  # between this and its inverse, no square that matters overflows or underflows
 
@@ -125,11 +126,12 @@ def _unshifted_gram(rows: Rows, basis: Basis) -> Floats:
 def _by_products(rows: Rows, basis: Basis, condition: float) -> Floats | None:
     width = basis.layout.width
     # For a wide table, copying each block to shift it costs as much as the products do.
-    loss = rows.loss_unshifted(basis)
-    if width > 16 and rows.keep is None and loss <= min(condition / 1e4, 100):
+    loss = rows.loss_unshifted(basis) if width > 16 and rows.keep is None else np.inf
+    if loss <= min(condition / 1e4, 100):
         sums, condition = _unshifted_gram(rows, basis), condition / loss
     else:
-        sums = _gram(block for _span, block in rows.blocks(basis))
+        padded = rows.blocks(basis, padding=-width % _BLAS_STRIDE)
+        sums = _gram(block for _span, block in padded)[:width, :width]
     if not np.isfinite(sums).all():
         return None
     used = np.flatnonzero(sums.diagonal())

@@ -115,10 +115,14 @@ class Bowl(Objective):
         return curvatures
 
     @cached_property
+    def _eigenpairs(self) -> tuple[Floats, Floats]:
+        return eigenpairs(self.hessian)
+
+    @cached_property
     def modes(self) -> tuple[Floats, Floats]:
         """The Hessian's eigenvalues, steepest first, and its eigenvectors as rows; no flat ones."""
         if _MANY_TERMS <= len(self.best) == self.rank <= len(self.matrix):
-            curvatures, directions = eigenpairs(self.hessian)
+            curvatures, directions = self._eigenpairs
             if curvatures[-1] * _MILD_CONDITION > curvatures[0]:
                 return curvatures, directions
         root = self.root(list(range(len(self.best)))) if self.penalties[-1] else self.matrix / self.count**0.5
@@ -128,6 +132,8 @@ class Bowl(Objective):
     @cached_property
     def steepest(self) -> float:
         terms = len(self.best)
+        if _MANY_TERMS <= terms <= len(self.matrix):
+            return float(self._eigenpairs[0][0])  # which `modes` needs too
         if terms <= len(self.matrix):
             return float(eigenvalues(self.hessian)[-1])
         # With many terms, look only where the rows and the intercept reach: the rest is flatter.

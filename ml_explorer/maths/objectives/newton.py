@@ -62,9 +62,13 @@ def _inverse_root(second: Floats) -> tuple[Floats, Floats]:
 
 
 def _look(problem: Problem, c: Floats, like: _Place | None = None) -> _Place:
-    """One pass over the rows. It takes half as long if it may assume a curvature `like` another place's."""
+    """One pass over the rows.
+
+    It takes a third as long if it may assume a curvature `like` another place's. It then finds only the
+    step, and J is NaN.
+    """
     count, size = problem.terms.shape
-    cost = 0.0
+    cost = np.nan if like else 0.0
     gradient = problem.stiffness @ c
     penalty = float(gradient @ c) / 2
     second = problem.stiffness.copy()
@@ -76,12 +80,12 @@ def _look(problem: Problem, c: Floats, like: _Place | None = None) -> _Place:
         margins = signs * (terms @ c)
         odds = np.exp(-margins.clip(-_WIDEST_MARGIN, _WIDEST_MARGIN))  # against the row's own class
         right = 1 / (1 + odds)  # its probability
-        cost += float(weights @ np.log1p(odds))
-        if margins.min() < -_WIDEST_MARGIN:
-            cost -= float(weights @ np.minimum(margins + _WIDEST_MARGIN, 0))
         pulls = weights * (odds * right)
         gradient -= (pulls * signs) @ terms
         if like is None:
+            cost += float(weights @ np.log1p(odds))
+            if margins.min() < -_WIDEST_MARGIN:
+                cost -= float(weights @ np.minimum(margins + _WIDEST_MARGIN, 0))
             _add_products(second, terms, pulls * right)
     curvatures, root = (like.curvatures, like.root) if like else _inverse_root(second)
     slopes = gradient @ root

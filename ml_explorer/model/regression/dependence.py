@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_explorer.maths.linear.collinearity import collinearity
-from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.core.solution import Effort, Solution, part
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.terms import terms_of
 
 # The others explain 99 % of the feature's variance, which makes its standard error ten times as large.
 _LEAST_INFLATION = 100
+_MOST_FOLLOWED_TERMS = 150  # with more, a drag keeps the answer from before it
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,15 @@ class NearDependence:
 @part
 def near_dependence(solution: Solution) -> NearDependence | None:
     """Only different columns count: a column's powers, transforms and indicators always resemble it."""
+    scene = solution.scene
+    key = scene.data, scene.model
+    if solution.effort == Effort.FRAME and len(terms_of(scene.model)) > _MOST_FOLLOWED_TERMS:
+        solution.provisional = True
+        return solution.recall("near dependence", key, lambda: _near_dependence(solution))
+    return solution.remember("near dependence", key, _near_dependence(solution))
+
+
+def _near_dependence(solution: Solution) -> NearDependence | None:
     scene, fit = solution.scene, best_fit(solution)
     terms = terms_of(scene.model)
     places = np.flatnonzero([len(term.factors) == 1 for term in terms])

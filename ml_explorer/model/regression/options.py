@@ -79,7 +79,8 @@ def with_options(scene: Scene, **options: Any) -> Scene:
     """`positive`, or any setting of Model or Descent. A scene without columns gets the default ones."""
     given = plain(options)
     positive = given.pop("positive", None)
-    if unknown := given.keys() - {*Model.key_names(), *Descent.key_names()}:
+    model_keys, descent_keys = Model.key_names(), Descent.key_names()
+    if unknown := given.keys() - {*model_keys, *descent_keys}:
         raise InputError("There is no option {names}.", names=listed(sorted(unknown)))
     for key, limit in (("degree", limits.DEGREE), ("iterations", limits.ITERATIONS)):
         if isinstance(given.get(key), int) and given[key] > limit:
@@ -98,10 +99,10 @@ def with_options(scene: Scene, **options: Any) -> Scene:
     if "iterations" in given:
         given.setdefault("stop", "never")
     given["target"] = target
-    return scene.but(
-        model=model.patched({key: given[key] for key in Model.key_names() if key in given}),
-        descent=scene.descent.patched({key: given[key] for key in Descent.key_names() if key in given}),
-    )
+    of_model = {key: given[key] for key in model_keys if key in given}
+    of_descent = {key: given[key] for key in descent_keys if key in given}
+    descent = scene.descent.patched(of_descent) if of_descent else scene.descent
+    return scene.but(model=model.patched(of_model), descent=descent)
 
 
 def checked_model(scene: Scene) -> Scene:

@@ -32,6 +32,7 @@ _FEWEST_STEPS = 64
 _LIGHT_STEP_CELLS, _MOST_HEAVY_STEPS = 1500, 128  # in a frame, steps that visit more cells are fewer
 _MOST_BATCH_CELLS = 200_000  # that a run of mini-batches may fetch in a frame
 _FEWEST_BATCHES = 8
+_MOST_LIGHT_TERMS = 150  # with more, even a closed form's steps are heavy
 _FARTHEST_START = 1e150
 
 
@@ -65,6 +66,8 @@ def _most_steps(solution: Solution, objective: Objective, descent: Descent) -> i
         most = min(most, max(_MOST_STEPS[solution.effort] // runs, _FEWEST_STEPS))
         if in_a_frame and objective.step_cells > _LIGHT_STEP_CELLS:
             most = min(most, _MOST_HEAVY_STEPS)
+    if in_a_frame and len(objective.best) > _MOST_LIGHT_TERMS:
+        most = min(most, _MOST_HEAVY_STEPS)
     if in_a_frame and optimiser.batch_size:
         cells = optimiser.batch_size(descent.values_of(optimiser.options)) * (len(objective.best) + 1)
         most = min(most, max(_MOST_BATCH_CELLS // cells, _FEWEST_BATCHES))
