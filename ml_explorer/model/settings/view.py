@@ -27,6 +27,8 @@ class View(Settings, frozen=True):
     cost_caption: bool = True  # off: the fit panel does not quote J
     fit_heights: tuple[Finite, ...] = ()  # values of y that the fit panel keeps in view, besides its points
     map_corners: tuple[tuple[Finite, Finite], ...] = ()  # the map is framed on these spots, not on the run
+    slice_corners: tuple[tuple[Finite, Finite], ...] = ()  # likewise the slice, on these (θⱼ, J)
+    limit_mark: bool = True  # off: the slider of α does not say where descent diverges
     normal_stage: Annotated[int, Meta(ge=1, le=4)] = 4  # how far the normal equation is worked out
     headline: bool = True  # the sentence under the panels
     pair: tuple[Index, Index] | None = None  # the θⱼ on the contour's axes; None: chosen to suit
@@ -70,6 +72,8 @@ class View(Settings, frozen=True):
             normal_stage=4,
             fit_heights=(),
             map_corners=(),
+            slice_corners=(),
+            limit_mark=True,
             headline=True,
             formulas=(),
             exact=False,

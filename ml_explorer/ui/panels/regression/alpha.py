@@ -32,11 +32,12 @@ def largest_alpha(path: Run) -> float:
 class _MarkedBar(QSlider):
     share: float | None = None  # how far along the limit lies
     text = ""
+    shows_limit = True
 
     @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = look()
-        if self.share is not None:
+        if self.share is not None and self.shows_limit:
             handle, middle = theme.target(16), self.height() / 2
             x = handle / 2 + self.share * (self.width() - handle)
             with QPainter(self) as painter:
@@ -94,6 +95,9 @@ class AlphaField(Slider):
 
     def show_scene(self, scene: Scene) -> None:
         self.auto.setVisible(scene.descent.alpha is not None)
+        if self._marked.shows_limit != scene.view.limit_mark:
+            self._marked.shows_limit = scene.view.limit_mark
+            self._marked.update()
 
     def show_solution(self, solution: Solution) -> None:
         shown = solution.results.get(timeline)

@@ -34,6 +34,7 @@ from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 
 _START_REACH = 14  # pixels
@@ -148,9 +149,12 @@ class ContourPanel(PlotPanel):
             rings.label(picture.spot(self.path.plan.start))
         self._draw_stretch(sketch)
         # With more parameters θ is off the slice, so the ring through its shadow is not its own.
+        keys: list[Key] = []
         if not view.path or (view.step_parts and term_count(self.model) == 2):
-            rings.draw_through(picture.spot(picture.theta), theme.current)
-        keys = [key for layer in self.layers() for key in layer.draw(sketch, picture)]
+            is_drawn = rings.draw_through(picture.spot(picture.theta), theme.current)
+            if is_drawn and term_count(self.model) == 2:
+                keys.append((_("same J as the dot"), theme.current, "line"))
+        keys += [key for layer in self.layers() for key in layer.draw(sketch, picture)]
         if self.pointer.pixel and self.store.ghost is not None and not sketch.figure:
             rings.draw_through(sketch.lens.data(self.pointer.pixel), theme.ink)
         sketch.legend(keys)

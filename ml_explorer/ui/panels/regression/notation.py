@@ -17,6 +17,8 @@ from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
+_PITCH, _CLOSEST_PITCH = 30, 20  # pixels from one line to the next
+
 
 @part
 def _examples(solution: Solution) -> Ints:
@@ -42,7 +44,9 @@ class NotationPanel(PlotPanel):
         ]
 
     def _pitch(self) -> float:
-        return look().px(30)
+        """The lines close up if that lets every example be seen."""
+        fitting = self.lens.height // (len(_examples(self.solution)) + 1)
+        return min(fitting, look().px(_PITCH)) if fitting >= look().px(_CLOSEST_PITCH) else look().px(_PITCH)
 
     def _shown(self) -> range:
         """Places among the examples; the list moves along to keep the row in focus in view."""

@@ -22,6 +22,7 @@ _RAY = np.linspace(0, 1, 60)  # from the minimum outwards, along which the rings
 _SIDES = np.repeat([1, -1], 49)
 _OVERHANG = 5  # pixels past the edge of the plot, to which a ring is followed
 _ROUND = 0.7  # the flatter slope over the steeper, from which rings count as round
+_UNDER_THE_DOT = 8  # pixels from the minimum, within which the dot hides its own ring
 _LABEL_SIZE = 11
 _LABEL_SPACING = 22  # pixels
 _FOOT = 32  # pixels kept free of labels at the bottom, where the map says how far it is stretched
@@ -88,10 +89,13 @@ class Rings(ABC):
             for polygon, (fill, outline) in zip(self._polygons(self._rises), colours, strict=True):
                 sketch.shape(polygon, fill, outline)
 
-    def draw_through(self, point: Point, colour: str, width: float = 0) -> None:
+    def draw_through(self, point: Point, colour: str, width: float = 0) -> bool:
+        """Returns whether there is a ring to see: at the minimum there is none."""
         rise = self.rise_at(np.array([point]))
-        if 0 < rise[0] < np.inf:
-            self._sketch.shape(self._polygons(rise)[0], "", colour, width)
+        if not 0 < rise[0] < np.inf:
+            return False
+        self._sketch.shape(self._polygons(rise)[0], "", colour, width)
+        return bool(np.hypot(*(self._lens.pixel(point) - self._centre_pixel)) > _UNDER_THE_DOT)
 
     def label(self, away_from: Point) -> None:
         """Writes J on some rings, on the side that the path does not take."""

@@ -10,7 +10,7 @@ from ml_explorer.common.notation import notation
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.objectives.row_cost import RowCost
-from ml_explorer.model.core.scatter import Bounds
+from ml_explorer.model.core.scatter import Bounds, bounds_of
 from ml_explorer.model.regression.cost_map import gradient_at, next_step, quick_objective
 from ml_explorer.model.regression.edits import set_start
 from ml_explorer.model.regression.fit import best_fit, objective
@@ -84,6 +84,8 @@ class SlicePanel(PlotPanel):
         return (theta_title(self.scene.data, self.scene.model, self.place), "number"), (_("cost J"), "number")
 
     def bounds(self) -> Bounds | None:
+        if corners := self.scene.view.slice_corners:
+            return bounds_of(*np.transpose(corners))
         path, cost, j = run(self.solution), objective(self.solution), self.place
         guide, best = cost.guide, cost.best[j]
         natural = (2 * max(guide.variation, guide.minimum) / (guide.axis_curvatures[j] or 1)) ** 0.5
@@ -96,10 +98,11 @@ class SlicePanel(PlotPanel):
     def caption(self) -> list[Span]:
         theme, model, here = look(), self.scene.model, self.tangent()
         symbol = moved_symbol(model, self.place)
-        spans = [
-            (f"{symbol} = {short(here.theta)}    ", theme.current),
-            (f"∂J/∂{symbol} = {short(here.slope)}", theme.residual),
-        ]
+        spans = [(f"{symbol} = {short(here.theta)}    ", theme.current)]
+        if self.scene.view.path:  # the derivative goes with the tangent, which only descent draws
+            spans.append((f"∂J/∂{symbol} = {short(here.slope)}", theme.residual))
+        else:
+            spans.append((f"J = {short(here.cost)}", theme.residual))
         if term_count(model) > 1:
             held = _("the other {theta} held still").format(theta=moved_vector(model))
             if notation() == "wb":

@@ -90,7 +90,7 @@ class ValleysPanel(PlotPanel):
             self.scene
         ):  # the control shows the table's
             cost += ", " + _("its own α = {alpha}").format(alpha=short(path.alpha))
-        return [(_("A made-up cost, not this table's.") + "    ", theme.muted), (cost, theme.current)]
+        return [(_("A made-up cost, not from the data.") + "    ", theme.muted), (cost, theme.current)]
 
     def _name_of_minimum(self, theta: Floats) -> str:
         return _("global minimum") if self.landscape.is_global(theta) else _("local minimum")
