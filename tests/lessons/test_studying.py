@@ -325,3 +325,21 @@ def test_the_worksheet_has_no_answers_and_neither_handout_has_gestures(qapp, tmp
     for answer in ("The answer is", "not a power", "A good line:", "write it down"):
         assert (answer in worksheet, answer in key) == (False, True)
     assert GESTURES.search(worksheet + key) is None
+
+
+def test_earlier_lines_keep_the_figures_of_their_own_scenes(show):
+    app = show()
+    steps = [
+        "version = 2",
+        'title = "Rates"',
+        "[[steps]]",
+        'data = "line"',
+        *(f'[[steps.lines]]\ntext = "Rate {{alpha}}."\ndescent.alpha = {rate}' for rate in (0.1, 0.2, 0.3)),
+    ]
+    app.window.course.start(parse_lesson("rates", "\n".join(steps).encode()), 0)
+    for _line in range(3):
+        app.settle()
+        app.window.course.forward()
+    app.settle()
+    app.change(descent={"alpha": 0.4})
+    assert re.findall(r"0\.\d", read(app.window.reader)) == ["0.1", "0.2", "0.4"]

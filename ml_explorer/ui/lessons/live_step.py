@@ -11,6 +11,7 @@ from ml_explorer.model.lessons.attempt import Attempt, Reply
 from ml_explorer.model.lessons.lesson import Step
 from ml_explorer.model.lessons.problem import typed_number
 from ml_explorer.model.lessons.progress import Event, Kind
+from ml_explorer.model.lessons.text import quoted_names, words
 from ml_explorer.ui.state.appearance import Appearance
 from ml_explorer.ui.state.playback import Playback
 from ml_explorer.ui.state.store import Store
@@ -36,6 +37,7 @@ class LiveStep(QObject):
         self._arriving: Stage | None = None  # in the store, but not solved yet
         self._announced: object = None  # the attempt's state, as `progressed` last told it
         self._helped = False  # with its problem
+        self._line_values: dict[int, facts.Values] = {}
         store.solved.connect(self._solved)
         store.view_changed.connect(self._follow)
 
@@ -180,6 +182,14 @@ class LiveStep(QObject):
     @property
     def has_lines_left(self) -> bool:
         return self.attempt.lines < len(self.step.lines)
+
+    def values_at_line(self, number: int) -> facts.Values:
+        """What a line, from 1, quotes of its own scene. A later line may have put another on show."""
+        if number not in self._line_values:
+            is_quoting = bool(quoted_names(words(self.step.lines[number - 1].text)))
+            stage = self.staged.lines[number - 1]
+            self._line_values[number] = self.staged.values(self.step, stage) if is_quoting else {}
+        return self._line_values[number]
 
     def show_lines(self, count: int) -> None:
         """A line that changes nothing in the scene leaves it as the user has it."""

@@ -89,10 +89,16 @@ class ReaderPage(Page):
     def _line(self, number: int, line: Line) -> QWidget:
         attempt = self.live.attempt
         made = QWidget(self)
-        colour = look().accent
-        sentence = self.prose(
-            self._body, lambda: self.runs(line.text, colour if attempt.lines == number else "")
-        )
+
+        def runs() -> list[Run]:
+            """Only the newest line is about the picture. The others keep the figures of their own."""
+            if attempt.lines == number:
+                return self.runs(line.text, look().accent)
+            if attempt.lines < number and not self.course.is_projected:
+                return self.runs(line.text)  # still hidden, so its scene need not be solved
+            return runs_of(line.text, self.live.values_at_line(number), self.terms_of)
+
+        sentence = self.prose(self._body, runs)
         made.setLayout(column(sentence, self._formula(line.formula), gap=5))
         self.follow(lambda: made.setVisible(attempt.lines >= number or self.course.is_projected))
         return made
