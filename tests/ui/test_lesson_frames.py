@@ -1,6 +1,10 @@
 """The frames that a lesson can fix, so that its words stay in the picture."""
 
+from ml_explorer.files.lessons import built_in
 from ml_explorer.files.samples import sample_scene
+from ml_explorer.files.staging import stage_step
+from ml_explorer.ui.panels.regression.alpha import AlphaField
+from tests.recording import record
 
 
 def test_the_fit_panel_keeps_the_named_heights_in_view(show):
@@ -24,3 +28,45 @@ def test_a_map_with_corners_has_one_frame_for_every_start(show):
 def test_leaving_a_lesson_frees_the_frames():
     view = sample_scene("line").view.but(fit_heights=(0,), map_corners=((0, 0), (1, 1))).freed()
     assert (view.fit_heights, view.map_corners) == ((), ())
+
+
+def test_a_slice_with_corners_has_one_frame_for_every_start(show):
+    scene = sample_scene("line").but(view={"panels": ("slice",), "slice_corners": ((0, 0), (9, 60))})
+    near, far = (show(scene.but(descent={"start": start})).panel("slice") for start in ((5, 2), (90, 70)))
+    left, right, bottom, top = near.lens.bounds
+    assert left <= 0 < 9 <= right < 11
+    assert bottom <= 0 < 60 <= top < 70
+    assert far.lens.bounds == near.lens.bounds
+    assert scene.view.freed().slice_corners == ()
+
+
+def test_the_slice_quotes_a_derivative_only_with_its_tangent(show):
+    app = show(sample_scene("line").but(view={"panels": ("slice",)}))
+    assert "∂J" in app.panel("slice").caption_line.text
+    app.change(view={"path": False})
+    assert "∂J" not in app.panel("slice").caption_line.text
+    assert "J = " in app.panel("slice").caption_line.text
+
+
+def test_a_lesson_can_keep_the_limit_off_the_slider(show):
+    app = show(sample_scene("line").but(view={"controls": ("alpha",)}))
+    (field,) = (each for each in app.window.findChildren(AlphaField) if each.isVisible())
+    marked = field.grab().toImage()
+    app.change(view={"limit_mark": False})
+    assert field.grab().toImage() != marked
+    assert app.scene.view.freed().limit_mark
+
+
+def test_the_ring_through_the_dot_is_named_while_there_is_one(show):
+    staged = stage_step(built_in("cost"), 8)
+    for stage, is_named in ((staged.arrival, True), (staged.solved, False)):
+        keys = record(show(stage.scene).panel("contour")).legend
+        assert ("same J as the dot" in [key[0] for key in keys]) == is_named
+
+
+def test_the_notation_closes_up_to_show_every_example(show):
+    app = show()
+    app.present((1024, 768))
+    app.window.course.start(built_in("hypothesis"), 2)
+    app.settle()
+    assert "x⁽⁸⁾ = 9" in record(app.panel("notation")).words

@@ -159,7 +159,7 @@ def test_a_step_is_perpendicular_to_its_contour_and_the_sum_of_its_parts(show, l
     at_step(app, 1)
     drawing = record(app.panel("contour"))
     across, up, step = drawing.all("arrow")
-    ring = drawing.one("shape", outline=look().current).pixels
+    ring = drawing.one("shape", outline=look().data).pixels
     assert abs(cosine(direction_at(ring, step.pixels[0]), step.vector)) < 0.06
     assert across.vector + up.vector == pytest.approx(step.vector)
     assert (across.vector[1], up.vector[0]) == (0, 0)

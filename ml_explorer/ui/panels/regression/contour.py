@@ -151,9 +151,11 @@ class ContourPanel(PlotPanel):
         # With more parameters θ is off the slice, so the ring through its shadow is not its own.
         keys: list[Key] = []
         if not view.path or (view.step_parts and term_count(self.model) == 2):
-            is_drawn = rings.draw_through(picture.spot(picture.theta), theme.current)
+            # In the colour of a path it would pass for part of one.
+            colour, width = (theme.data, 2.5) if view.path else (theme.current, 0)
+            is_drawn = rings.draw_through(picture.spot(picture.theta), colour, width)
             if is_drawn and term_count(self.model) == 2:
-                keys.append((_("same J as the dot"), theme.current, "line"))
+                keys.append((_("same J as the dot"), colour, "line"))
         keys += [key for layer in self.layers() for key in layer.draw(sketch, picture)]
         if self.pointer.pixel and self.store.ghost is not None and not sketch.figure:
             rings.draw_through(sketch.lens.data(self.pointer.pixel), theme.ink)
