@@ -54,6 +54,25 @@ def lesson_in_chinese():
     return app
 
 
+def a_derivation_on_the_projector():
+    app = Driver(MainWindow(opening_scene(), language="en"))
+    app.present((1280, 720))
+    lesson = built_in("cost")
+    place = next(place for place, step in enumerate(lesson.steps) if step.lines)
+    app.window.course.start(lesson, place)
+    for _line in lesson.steps[place].lines:
+        app.settle()
+        app.window.course.forward()
+    return app
+
+
+def a_student_at_work():
+    app = Driver(MainWindow(opening_scene(), language="en"), (1280, 760))
+    lesson = built_in("cost")
+    app.window.course.start(lesson, next(place for place, step in enumerate(lesson.steps) if step.task))
+    return app
+
+
 def main():
     application(headless=True)
     FOLDER.mkdir(exist_ok=True)
@@ -64,6 +83,8 @@ def main():
         ("window", first_screen),
         ("pca", components_in_the_dark),
         ("lesson", lesson_in_chinese),
+        ("projector", a_derivation_on_the_projector),
+        ("student", a_student_at_work),
     ):
         app = opened()
         app.shoot(FOLDER / f"{name}.png")
