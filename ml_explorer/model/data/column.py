@@ -45,6 +45,16 @@ class Sheet:
             return list((~np.isfinite(np.ones(len(self.cells)) @ self.cells)).tolist())
 
 
+class FollowingSheet(Sheet):
+    """Columns that are worked out from the `sources`: see derived.py."""
+
+    sources: tuple[str, ...]
+
+    def sources_for(self, place: int, cells: Floats, wanted: Floats) -> Floats:
+        """Some rows' (rows, sources) `cells`, changed so that column `place` has the `wanted` values."""
+        raise NotImplementedError
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """Values are float64 and NaN where missing.

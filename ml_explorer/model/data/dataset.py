@@ -20,8 +20,7 @@ from ml_explorer.model.data.cellwise import (
     to_source,
     transform_of,
 )
-from ml_explorer.model.data.column import Column, Sheet
-from ml_explorer.model.data.derived import DerivedSheet, formula_of, up_to_date
+from ml_explorer.model.data.column import Column, FollowingSheet, Sheet
 from ml_explorer.model.settings.recipe import Recipe
 
 
@@ -32,7 +31,7 @@ def name_key(name: str) -> str:
 
 def _follows(column: Column) -> bool:
     """Whether its values come from other columns."""
-    return formula_of(column) is not None or rule_of(column) is not None
+    return isinstance(column.sheet, FollowingSheet) or rule_of(column) is not None
 
 
 def _stretches(columns: list[Column]) -> list[list[Column]]:
@@ -85,9 +84,9 @@ class Dataset:
         return {name_key(column.name): column for column in reversed(self.columns)}
 
     @cached_property
-    def derived(self) -> list[tuple[Column, DerivedSheet]]:
-        """The columns that are worked out from others, each with its sheet."""
-        return [(column, column.sheet) for column in self.columns if isinstance(column.sheet, DerivedSheet)]
+    def derived(self) -> list[Column]:
+        """The columns that a formula works out from others."""
+        return [column for column in self.columns if isinstance(column.sheet, FollowingSheet)]
 
     @cached_property
     def text_names(self) -> frozenset[str]:
@@ -218,41 +217,36 @@ class Dataset:
         for column, step in steps.items():
             if _follows(column) and step:
                 present = data.column(column.name)
-                data = data._with_cells(present, rows, present.values[rows] + step)
+                data = data.with_cells(present, rows, present.values[rows] + step)
         return data
 
-    def _with_cells(self, column: Column, rows: Ints, wanted: Floats) -> Self:
+    def with_cells(self, column: Column, rows: Ints, wanted: Floats) -> Self:
         """Sets cells of a plain column, or those behind a derived one where they can be worked out."""
         if transform_of(column):
             cells = to_source(column, wanted)
             defined = np.isfinite(cells)
-            return self._with_cells(source_of(column), rows[defined], cells[defined])
+            return self.with_cells(source_of(column), rows[defined], cells[defined])
         if rule_of(column):  # a label cannot be moved
             return self
-        if not isinstance(column.sheet, DerivedSheet):
+        if not isinstance(column.sheet, FollowingSheet):
             return self.with_columns(column.assigned(rows, wanted))
-        names = column.sheet.formula.sources
+        names = column.sheet.sources
         with np.errstate(all="ignore"):
-            cells = column.sheet.outcome().sources_for(column.place, self.take(names, rows), wanted)
+            cells = column.sheet.sources_for(column.place, self.take(names, rows), wanted)
         known = np.isfinite(cells).all(axis=1)
         data = self
         for name, values in zip(names, cells[known].T, strict=True):
-            data = data._with_cells(data.column(name), rows[known], values)
+            data = data.with_cells(data.column(name), rows[known], values)
         return data
 
     def with_row(self, values: Mapping[str, float]) -> Self:
-        """Adds row number `size`; columns that are not named get a gap, or follow their sources."""
+        """Adds row number `size`; columns that are not named get a gap. Derived ones follow their sources."""
         values = dict(values)
         for column in map(self.column, self.cellwise_in_use(values)):
             if transform_of(column):
                 values[source_of(column).name] = float(to_source(column, np.array(values[column.name])))
-        columns = (c if formula_of(c) else c.extended(values.get(c.name, np.nan)) for c in self.columns)
-        data = replace(self, columns=tuple(columns))
-        row = np.array([self.size])
-        for column, _sheet in self.derived:
-            if column.name in values:
-                data = up_to_date(data)._with_cells(column, row, np.array([values[column.name]]))
-        return data
+        columns = (c if c in self.derived else c.extended(values.get(c.name, np.nan)) for c in self.columns)
+        return replace(self, columns=tuple(columns))
 
     def without_rows(self, rows: Ints) -> Self:
         """`rows` ascend."""

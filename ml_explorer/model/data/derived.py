@@ -12,18 +12,16 @@ A new kind of derived column is a subclass of `Formula`, added to `AnyFormula` i
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
+
+import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
-from ml_explorer.model.data.column import CellwiseCache, Column, Sheet
+from ml_explorer.model.data.column import CellwiseCache, Column, FollowingSheet
+from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.settings.base import Settings
 from ml_explorer.model.settings.components import Pca
 from ml_explorer.model.settings.regression import Model
-
-if TYPE_CHECKING:
-    from ml_explorer.model.data.dataset import Dataset
-
-Table = TypeVar("Table", bound="Dataset")
 
 # Undo keeps every version of a sheet, but only these few keep their numbers: the one on show, the one
 # being solved, and the one being saved.
@@ -54,11 +52,11 @@ class Formula(Settings, frozen=True, tag_field="kind"):
     def most_outputs(self) -> int:
         return 1
 
-    def conditions(self, data: "Dataset", model: Model, pca: Pca) -> Conditions:
+    def conditions(self, data: Dataset, model: Model, pca: Pca) -> Conditions:
         """Called for every new scene, so it reads no cells."""
         return Conditions()
 
-    def work_out(self, data: "Dataset", conditions: Conditions, outputs: int) -> Outcome:
+    def work_out(self, data: Dataset, conditions: Conditions, outputs: int) -> Outcome:
         """`data` has only the sources and the columns that `conditions` names."""
         raise NotImplementedError
 
@@ -71,18 +69,19 @@ class Move:
     by: Mapping[str, float]
 
 
-class DerivedSheet(Sheet):
+class DerivedSheet(FollowingSheet):
     """The first `outputs` outputs of a formula, on one version of its sources."""
 
     def __init__(
         self,
         formula: Formula,
-        inputs: "Dataset",
+        inputs: Dataset,
         conditions: Conditions,
         outputs: int,
         earlier: "DerivedSheet | None" = None,
     ) -> None:
         self.formula = formula
+        self.sources = formula.sources
         self._inputs = inputs
         self.conditions = conditions
         self._outputs = outputs
@@ -92,7 +91,7 @@ class DerivedSheet(Sheet):
             earlier._recent if earlier else deque(maxlen=_VERSIONS_KEPT)
         )
 
-    def is_for(self, inputs: "Dataset", conditions: Conditions, outputs: int) -> bool:
+    def is_for(self, inputs: Dataset, conditions: Conditions, outputs: int) -> bool:
         return (
             inputs.columns == self._inputs.columns
             and inputs.removed is self._inputs.removed
@@ -109,6 +108,9 @@ class DerivedSheet(Sheet):
         self._recent.append((self._token, outcome))
         return outcome
 
+    def sources_for(self, place: int, cells: Floats, wanted: Floats) -> Floats:
+        return self.outcome().sources_for(place, cells, wanted)
+
     @property
     def cells(self) -> Floats:
         return self.outcome().cells
@@ -123,20 +125,21 @@ def formula_of(column: Column) -> Formula | None:
     return column.sheet.formula if isinstance(column.sheet, DerivedSheet) else None
 
 
-def derived_column(data: "Dataset", name: str, formula: Formula, place: int = 0) -> Column:
+def derived_column(data: Dataset, name: str, formula: Formula, place: int = 0) -> Column:
     """To be added to `data`. It learns of the settings when that table becomes a scene's."""
     sources = dict.fromkeys(map(data.source_name, formula.sources))
     return Column(name, DerivedSheet(formula, data.only(sources), Conditions(), place + 1), place)
 
 
-def up_to_date(data: Table, settings: tuple[Model, Pca] | None = None, move: Move | None = None) -> Table:
+def up_to_date(data: Dataset, settings: tuple[Model, Pca] | None = None, move: Move | None = None) -> Dataset:
     """The table with its derived columns following their sources; `data` itself if they already do.
 
     Without `settings`, each keeps the conditions that it had.
     """
     outputs: dict[Formula, int] = {}
-    for column, sheet in data.derived:
-        outputs[sheet.formula] = max(outputs.get(sheet.formula, 0), column.place + 1)
+    for column in data.derived:
+        if formula := formula_of(column):
+            outputs[formula] = max(outputs.get(formula, 0), column.place + 1)
     sheets: dict[Formula, DerivedSheet] = {}
     fresh: dict[str, Column] = {}
 
@@ -166,6 +169,16 @@ def up_to_date(data: Table, settings: tuple[Model, Pca] | None = None, move: Mov
             return sheet
         return DerivedSheet(formula, inputs, conditions, outputs[formula], sheet)
 
-    columns = [column for column, _sheet in data.derived]
+    columns = data.derived
     changed = [followed(column.name) for column in columns if followed(column.name) is not column]
     return data.with_columns(*changed) if changed else data
+
+
+def with_new_row(data: Dataset, values: Mapping[str, float]) -> Dataset:
+    """Like `Dataset.with_row`, but a value for a derived column sets the cells behind it."""
+    row = np.array([data.size])
+    longer = data.with_row(values)
+    for column in data.derived:
+        if column.name in values:
+            longer = up_to_date(longer).with_cells(column, row, np.array([values[column.name]]))
+    return longer

@@ -114,8 +114,8 @@ def _components(data: Dataset, deciding: tuple[str, ...], training: _Training) -
 
 def _score_column(data: Dataset, formula: ComponentScores, place: int) -> Column:
     """Under a name that overwrites nothing; the same scores made earlier are used again."""
-    for column, sheet in data.derived:
-        if sheet.formula == formula and column.place == place:
+    for column in data.derived:
+        if formula_of(column) == formula and column.place == place:
             return column
     name = component_name(place)
     attempt = 1

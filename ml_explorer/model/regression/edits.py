@@ -10,7 +10,7 @@ from ml_explorer.common.options import rounded_down
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.data.cellwise import is_indicator, to_source, transform_of
 from ml_explorer.model.data.dataset import Dataset
-from ml_explorer.model.data.derived import formula_of
+from ml_explorer.model.data.derived import formula_of, with_new_row
 from ml_explorer.model.regression.classes import class_target_if_any, classifies
 from ml_explorer.model.regression.terms import Term
 from ml_explorer.model.settings.regression import Pin
@@ -114,7 +114,7 @@ def add_point(scene: Scene, values: dict[str, float], labels: Mapping[str, str] 
     }
     if classifies(model):  # the mean of two classes is neither
         others = [name for name in others if name != data.source_name(model.target)]
-    return scene.but(data=data.with_row(_means(data, others) | places | values))
+    return scene.but(data=with_new_row(data, _means(data, others) | places | values))
 
 
 def pin_run(scene: Scene, alpha: float) -> Scene:

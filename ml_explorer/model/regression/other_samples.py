@@ -40,8 +40,7 @@ def _generated_names(kind: str) -> tuple[str, ...]:
 def regenerated(scene: Scene, recipe: Recipe) -> Scene:
     """With the points of this recipe in place of its own. Derived columns follow."""
     data = generate(recipe)
-    derived = (column for column, _sheet in scene.data.derived)
-    return scene.but(data=replace(data, columns=(*data.columns, *derived)), drag=None)
+    return scene.but(data=replace(data, columns=(*data.columns, *scene.data.derived)), drag=None)
 
 
 def draw_samples(scene: Scene, count: int) -> Scene:

@@ -35,8 +35,8 @@ _SELECTED_SHADE = 0.3
 def table_rows(solution: Solution) -> Ints:
     """The row at each place of the table. They differ once rows have been deleted."""
     data = solution.scene.data
-    for _column, sheet in data.derived:
-        sheet.outcome()  # here on the worker, not while the table is painted
+    # Derived columns do their sums here on the worker, not while the table is painted.
+    data.parts([column.name for column in data.derived])
     return solution.recall("table", data, data.rows)
 
 
