@@ -309,3 +309,20 @@ def test_an_axis_title_stays_in_the_middle_when_its_length_changes(opened):
     axis.describe("a title that is much longer than the last", "number")
     title = axis.label.mapRectToParent(axis.label.boundingRect())
     assert title.center().x() == pytest.approx(axis.size().width() / 2, abs=2)
+
+
+def test_a_lesson_can_point_at_where_the_selected_row_lands(opened):
+    app = opened("cloud", "axis", standardize=False, angle=0.0)
+    assert "projection" not in app.panel("axis").landmarks()
+    app.store.select(np.array([3]))
+    app.settle()
+    centred = cells(app) - cells(app).mean(axis=0)
+    assert app.panel("axis").landmarks()["projection"] == pytest.approx((centred[3, 0], 0))
+
+
+def test_the_best_k_and_the_eigenvalues_can_be_held_back(opened):
+    app = opened("wine", "rebuild-error", "axis-variance", noise=0.8)
+    for shown in (True, False):
+        app.change(pca={"caption": shown, "eigenvectors": shown})
+        assert ("least at K" in app.panel("rebuild-error").caption_line.text) == shown
+        assert ("λ₁" in app.panel("axis-variance").caption_line.text) == shown

@@ -295,3 +295,10 @@ def test_too_few_columns_are_named_as_the_reason(show):
     assert "Choose two" in app.panel("space").accessibleDescription()
     app.change(view={"workspace": "pca"}, pca={"columns": ("a", "b")})
     assert "three numeric columns" in app.panel("space").accessibleDescription()
+
+
+def test_what_is_lost_is_named_only_where_it_can_be_seen(show):
+    app = show(scene_of(table(), "pca").but(view={"flatten": 1.0}))
+    assert any(key[0] == "what is lost" for key in record(app.panel("space")).legend)
+    app.change(view={"best_view": True})
+    assert not any(key[0] == "what is lost" for key in record(app.panel("space")).legend)

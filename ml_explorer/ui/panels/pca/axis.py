@@ -71,7 +71,7 @@ class AxisPanel(ScatterPanel):
     name = "axis"
     title = later("Find the axis")
     wish = Wish(shape=1.15, share=1.2)
-    landmark_names = ("point", "u", "sigma-u")
+    landmark_names = ("point", "u", "sigma-u", "projection")
     needs = (pair, pair_points, axis_variance, axis_error, chosen_entry, pair_is_everything)
 
     def __init__(self, store: Store) -> None:
@@ -309,7 +309,16 @@ class AxisPanel(ScatterPanel):
     def landmarks(self) -> dict[str, Point]:
         handles = self._handles()
         first = {"u": handles["u"]} if handles else {}
-        return first | super().landmarks() | handles
+        return first | super().landmarks() | handles | self._selected_projection()
+
+    def _selected_projection(self) -> dict[str, Point]:
+        """Where the only selected row lands on the axis."""
+        rows = self._singled_out(in_figure=True)
+        if not (self.scene.pca.axis and len(rows)):
+            return {}
+        mean = pair(self.solution).mean
+        u = direction(axis_angle(self.solution))
+        return {"projection": point_of(mean + (self._points(rows)[0] - mean) @ u * u)}
 
     def gesture_at(self, at: Point) -> Gesture | None:
         handles = self._handles()

@@ -38,7 +38,10 @@ class AxisVariancePanel(PlotPanel):
         angle, variance = self._spot()
         text = _("uᵀΣu = {value} at {angle}").format(value=short(variance, 3), angle=degrees(angle))
         first, second = (short(value, 3) for value in pair(self.solution).eigenvalues)
-        spans = [(text, look().current), (f"{GAP}λ₁ = {first}{GAP}λ₂ = {second}", look().best)]
+        spans = [(text, look().current)]
+        if not self.scene.pca.eigenvectors:
+            return spans
+        spans.append((f"{GAP}λ₁ = {first}{GAP}λ₂ = {second}", look().best))
         if not pair_is_everything(self.solution):
             spans.append((GAP + _("of the pair"), look().muted))
         return spans

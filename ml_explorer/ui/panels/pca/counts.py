@@ -232,6 +232,8 @@ class RebuildErrorPanel(CountPanel):
         text = _("Error {noisy} with noise, {error} once cleaned").format(
             noisy=short(noise.noisy_error, 3), error=error
         )
+        if not self.scene.pca.caption:
+            return [(text, theme.residual)]
         best = _("least at K = {count}").format(count=int(noise.cleaned_errors.argmin()) + 1)
         return [(text, theme.residual), (GAP + best, theme.best)]
 
@@ -246,6 +248,7 @@ class RebuildErrorPanel(CountPanel):
             sketch.text(
                 ((left + right) / 2, level), _("noisy, not cleaned"), theme.muted, 11.5, (0.5, 1), (0, -2)
             )
+        if noise and self.scene.pca.caption:
             best = int(noise.cleaned_errors.argmin())
             sketch.dots(best + 1, noise.cleaned_errors[best], theme.best, 5.5, "star")
         self.draw_count(sketch)

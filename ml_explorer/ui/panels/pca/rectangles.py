@@ -66,7 +66,8 @@ def draw_mean_rectangle(sketch: Sketch, tags: Tags, entry: Entry, mean: Floats) 
     for start, end in zip(corners, np.roll(corners, 1, axis=0), strict=True):
         tags.avoid_line(point_of(start), point_of(end))
     text = _("mean area {value}").format(value=short(entry.value, 3))
-    tags.add(point_of(corners[1]), text, colour, (1, -way[1]))
+    outer_side = (corners[1] + corners[2]) / 2  # across an axis, it would name a rectangle of the other sign
+    tags.add(point_of(outer_side), text, colour, (1, 0))
 
 
 def draw_one_product(sketch: Sketch, tags: Tags, entry: Entry, mean: Floats, point: Floats) -> None:

@@ -32,7 +32,9 @@ _SHORTEST_ARROW = 7  # pixels
 _ANGLES = np.linspace(0, 2 * np.pi, 65)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-_PLANE_REACH = 2.3  # deviations
+_PLANE_REACH = 2.3  # deviations, at the least
+_PLANE_MARGIN = 1.08  # of the farthest row's distance
+_SHORTEST_TRAIL = 2  # pixels
 
 
 class Ellipsoid(Content):
@@ -135,19 +137,28 @@ class Ellipsoid(Content):
     def _draw_target(self, sketch: Sketch, camera: Camera, flatten: float) -> None:
         """The plane that the rows fall onto, which then narrows to the line."""
         theme = sketch.theme
-        corners = self._triple.centre + _PLANE_REACH * _SQUARE @ self._deviations(flatten)[:2]
+        shown = self._triple
+        places = shown.placed(self._scene.take(self.points.names, self.points.sample))
+        farthest = np.abs((places - shown.centre) @ shown.axes.T).max(axis=0, initial=0)
+        reach = np.maximum(_PLANE_REACH * np.sqrt(shown.variances), _PLANE_MARGIN * farthest)
+        half_sides = (reach * kept_shares(flatten))[:, None] * shown.axes
+        corners = shown.centre + _SQUARE @ half_sides[:2]
         x, y, _near = camera.seen(corners).T
         strength = min(4 * flatten, 1)
         sketch.polygon(x, y, faded(theme.best, 0.13 * strength), faded(theme.best, 0.7 * strength))
 
     def _draw_trails(self, sketch: Sketch, camera: Camera, flatten: float) -> int:
-        """From where some rows were to where they are: what flattening loses. Gives their number."""
+        """From where some rows were to where they are: what flattening loses.
+
+        Gives their number, or 0 if they are seen end-on and so do not show.
+        """
         rows = self.points.sample
         rows = rows[spread(len(rows), _MOST_TRAILS_IN_A_CLOUD if self.points.large else _MOST_TRAILS)]
         cells = self._scene.take(self.points.names, rows)
         before, now = self._triple.placed(cells), self._triple.placed(cells, flatten)
         draw_segments(sketch, camera, before, now, faded(sketch.theme.residual, 0.35))
-        return len(rows)
+        on_screen = (camera.seen(before) - camera.seen(now))[:, :2]
+        return len(rows) if (np.hypot(*on_screen.T) > _SHORTEST_TRAIL).any() else 0
 
     def _draw_components(self, sketch: Sketch, camera: Camera, flatten: float) -> None:
         theme, tail = sketch.theme, camera.pixel(self._triple.centre)
@@ -175,8 +186,8 @@ class Ellipsoid(Content):
         keys = self._group_keys()
         if settings.ellipse:
             self._draw_rings(sketch, camera, flatten, near=False)
-        if flatten:
-            trails = self._draw_trails(sketch, camera, flatten)
+        trails = self._draw_trails(sketch, camera, flatten) if flatten else 0
+        if trails:
             every = trails == self.points.count
             name = _("what is lost") if every else _("what {count} of the rows lose").format(count=trails)
             keys.append((name, theme.residual, "line"))
