@@ -1,4 +1,7 @@
-"""Seeded random actions on a real window. A long run: `python -m tests.ui.monkey 100000`."""
+"""Seeded random actions on a real window. A long run: `python -m tests.ui.monkey 100000 [SEED]`.
+
+Panels, controls, commands and lessons are taken from the program's own lists, so new ones are walked too.
+"""
 
 import ctypes
 import gc
@@ -7,77 +10,70 @@ import random
 import sys
 import tempfile
 import threading
+import time
+from collections import Counter
 from pathlib import Path
 
 import msgspec
 import numpy as np
-import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QSlider, QSpinBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QSlider,
+    QSpinBox,
+    QWidget,
+)
 
+from ml_explorer.common.notation import NOTATIONS
 from ml_explorer.files.course import COURSE
 from ml_explorer.files.lessons import built_in
 from ml_explorer.files.samples import SAMPLE_NAMES, sample_scene
 from ml_explorer.model.core.defaults import empty_scene, new_scene
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import solve
+from ml_explorer.model.data.cellwise import source_of
 from ml_explorer.model.pca.components import components
 from ml_explorer.model.regression.edits import toggle_panel
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.panels import PANELS
-from ml_explorer.ui.panels.plot_panel import PlotPanel
+from ml_explorer.ui.plot.motion import MILLISECONDS, Motion
 from ml_explorer.ui.shell import exporting
+from ml_explorer.ui.shell.actions import ACTIONS
+from ml_explorer.ui.shell.views import fill_with_views
 from ml_explorer.ui.shell.window import MainWindow
-from tests.driver import NO_BUTTON, NO_KEY, Driver
+from tests.driver import NO_KEY, Driver
 from tests.oracles import dataset
+from tests.ui.monkey_hands import Hands
 
-COMMANDS = (
-    *(
-        "undo",
-        "undo",
-        "redo",
-        "select-all",
-        "add",
-        "delete",
-        "regression",
-        "regression",
-        "pca",
-        "matrices",
-        "enlarge",
-    ),
-    *(
-        "next-panel",
-        "reset-zoom",
-        "play",
-        "step-on",
-        "step-back",
-        "first",
-        "last",
-        "next",
-        "next",
-        "previous",
-    ),
-    *("escape", "reset-step", "leave-lesson", "blank"),
+SIZE = (900, 560)  # painting is most of the cost
+# These open a dialog or build the window again, which takes as long as dozens of other actions.
+SLOW_COMMANDS = (
+    *("gallery", "lessons", "glossary", "keys", "about", "details", "figure", "check", "write-lesson"),
+    *("new", "paste", "copy-view", "present", "next-theme", "larger", "smaller", "touch"),
+    *("open", "import", "reimport", "save-as", "open-lesson", "save-progress", "handout", "handout-answers"),
+    *("export-data", "export-history", "export-numpy", "export-octave"),
 )
-DIALOGS = (
-    "gallery",
-    "lessons",
-    "keys",
-    "about",
-    "figure",
-    "check",
-    "write-lesson",
-    "new",
-    "copy-view",
-    "paste",
+NEVER = ("quit", "save", "pen", "highlighter")  # `close`, `open_file` and `pen` do these
+COMMANDS = (
+    *(action.name for action in ACTIONS if action.name not in SLOW_COMMANDS + NEVER),
+    *("undo", "undo", "regression", "next", "next", "escape"),
 )
 KEYS = [
     getattr(Qt.Key, f"Key_{name}")
-    for name in ("N", "P", "H", "Up", "Left", "Return", "Plus", "Minus", "0", "Tab")
+    for name in ("N", "P", "H", "Up", "Down", "Left", "Right", "Return", "Plus", "Minus", "0", "Tab")
 ]
-EXTREMES = ("0", "-1", "1e300", "1e-300", "1e15", "abc", "", "3, 4", "0.5", "nan", "<b>")
+EXTREMES = ("0", "-1", "1e300", "1e-300", "1e15", "abc", "", "3, 4", "0.5", "2", "1/3", "nan", "<b>")
+CONTROLS = (QAbstractButton, QComboBox, QSlider, QSpinBox, QLineEdit, QAbstractItemView)
 
 
 class _Heap(ctypes.Structure):
@@ -92,100 +88,137 @@ def allocated():
     return counts[4] + counts[7]
 
 
-class Monkey:
+class Monkey(Hands):
     def __init__(self, seed, folder):
-        self.random, self.rng, self.folder = random.Random(seed), np.random.default_rng(seed), Path(folder)
-        self.app = Driver(MainWindow(sample_scene("house-prices"), language="en"))
+        super().__init__(
+            random.Random(seed), Driver(MainWindow(sample_scene("house-prices"), language="en"), SIZE)
+        )
+        self.rng = np.random.default_rng(seed)
+        self.folder = Path(folder)
+        self.seconds, self.counts = Counter(), Counter()  # of each kind of action
+        self.seen = set()  # the panels that have been on show
+        self._checked = None
         weights = {
-            self.drag: 20,
-            self.command: 20,
-            self.control: 22,
-            self.key: 6,
-            self.panel: 8,
-            self.table: 4,
+            **{self.drag: 18, self.hover: 8, self.wheel: 3, self.zoom: 2, self.key: 8, self.fingers: 5},
+            **{self.pen: 2, self.context_menu: 2, self.command: 16, self.control: 20, self.cell: 2},
+            **{self.panel: 3, self.view: 2, self.table: 2, self.lesson: 1.5, self.activity: 4},
+            **{self.transition: 2, self.resize: 0.5, self.open_file: 0.5, self.cancel: 0.5},
+            **{self.look: 0.2, self.dialog: 0.4, self.export: 0.1, self.close: 0.1},
         }
-        weights |= {self.lesson: 3, self.cell: 2, self.zoom: 3, self.resize: 1, self.open_file: 1}
-        weights |= {self.look: 0.6, self.dialog: 0.6, self.export: 0.4, self.close: 0.3}
         self.actions, self.weights = list(weights), list(weights.values())
 
-    def _plot(self):
-        plots = [p for p in self.app.window.grid.shown if isinstance(p, PlotPanel) and p.ready]
-        return self.random.choice(plots) if plots else None
-
-    def _somewhere(self, panel):
-        return panel.lens.data(self.rng.uniform(-0.1, 1.1, 2) * (panel.lens.width, panel.lens.height))
-
-    def drag(self):
-        """With anything else happening in the middle of it."""
-        if panel := self._plot():
-            app, name = self.app, panel.name
-            at = self.random.choice([*panel.landmarks().values(), self._somewhere(panel)])
-            app.send(QEvent.Type.MouseMove, name, at, NO_BUTTON, NO_BUTTON)
-            kind = (
-                QEvent.Type.MouseButtonDblClick
-                if self.random.random() < 0.1
-                else QEvent.Type.MouseButtonPress
-            )
-            app.send(kind, name, at)
-            for _ in range(self.random.randrange(4)):
-                app.send(QEvent.Type.MouseMove, name, at := self._somewhere(panel), NO_BUTTON)
-                if self.random.random() < 0.5:
-                    app.settle()
-                if self.random.random() < 0.08:
-                    self.random.choice(
-                        [self.command, self.table, self.lesson, self.look, self.close, self.key]
-                    )()
-                    QApplication.processEvents()
-                if app is not self.app or app.window.grid.panels.get(name) is not panel:
-                    self.app.store.revert()
-                    return
-            app.send(QEvent.Type.MouseButtonRelease, name, at, buttons=NO_BUTTON)
+    def interrupt(self):
+        if self.random.random() < 0.08:
+            actions = [self.command, self.key, self.table, self.lesson, self.look, self.close]
+            self.random.choices(actions, [10, 5, 2, 2, 0.5, 0.5])[0]()
+            QApplication.processEvents()
 
     def command(self):
         self.app.window.commands[self.random.choice(COMMANDS)].trigger()
 
     def control(self):
-        kinds = (QAbstractButton, QComboBox, QSlider, QSpinBox, QLineEdit)
         window = self.app.window
         places = (
             window.sidebar,
+            window.sidebar,
             window.grid,
             window.status,
-            window.band,
-            window.reader,
-            window.top_bar.activity,
-            window.top_bar.transport,
-            window.top_bar.controls,
+            window.top_bar,
+            window.welcome_band,
         )
-        found = [w for place in places for kind in kinds for w in place.findChildren(kind) if w.isVisible()]
-        widget = self.random.choice(found or [None])
-        if isinstance(widget, QAbstractButton) and not (hasattr(widget, "menu") and widget.menu()):
-            widget.click()
+        self._work_a_control(self.random.choice([place for place in places if place.isVisible()]))
+
+    def activity(self):
+        """Answers, hints, solutions, derivations and the way on, for the student and the presenter."""
+        window = self.app.window
+        if not window.course.lesson:
+            self.control()
+            return
+        places = window.band, window.reader, window.top_bar, window.console
+        self._work_a_control(self.random.choice([place for place in places if place and place.isVisible()]))
+
+    def _work_a_control(self, place):
+        found = [each for each in place.findChildren(QWidget) if isinstance(each, CONTROLS)]
+        widget = self.random.choice(
+            [each for each in found if each.isVisible() and each.isEnabled()] or [None]
+        )
+        if isinstance(widget, QAbstractButton):
+            menu = hasattr(widget, "menu") and widget.menu()
+            self._choose_from(menu) if menu else widget.click()
         elif isinstance(widget, QComboBox) and widget.count():
             widget.setCurrentIndex(self.random.randrange(widget.count()))
+            widget.activated.emit(widget.currentIndex())
         elif isinstance(widget, QSlider):
             # The last stops of the size slider are slow, not different.
             top = widget.maximum() - 2 * (widget.parent().objectName() == "control:size")
             widget.setValue(self.random.randint(0, max(top, 0)))
         elif isinstance(widget, QSpinBox):
-            widget.setValue(self.random.choice([0, 1, 3, 40, 2500]))
-        elif isinstance(widget, QLineEdit) and not isinstance(widget.parent(), QSpinBox):
-            widget.selectAll()
-            QTest.keyClicks(widget, self.random.choice(EXTREMES) + "\r")
+            widget.setValue(self.random.choice([0, 1, 2, 3, 40, 2500]))
+        elif isinstance(widget, QLineEdit) and not isinstance(widget.parent(), QAbstractSpinBox):
+            self._type_in(widget)
+        elif isinstance(widget, QAbstractItemView):
+            self._work_a_list(widget)
+
+    def _type_in(self, box):
+        box.selectAll()
+        QTest.keyClicks(box, self.random.choice(EXTREMES) + "\r")
+
+    def _work_a_list(self, view):
+        """Clicks a cell or an entry, and types in it if it allows that."""
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, NO_KEY, self.point_in(view.viewport()))
+        QTest.keyClick(view, Qt.Key.Key_F2)
+        for editor in view.findChildren(QLineEdit):
+            if editor.isVisible():
+                self._type_in(editor)
+
+    def _choose_from(self, menu):
+        menu.aboutToShow.emit()
+        entries = [each for each in menu.actions() if each.isEnabled() and not each.isSeparator()]
+        if entries:
+            entry = self.random.choice(entries)
+            self._choose_from(entry.menu()) if entry.menu() else entry.trigger()
+
+    def context_menu(self):
+        self.right_click()
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu):
+            self._choose_from(menu)
 
     def key(self):
-        if panel := self._plot():
+        if panel := self.random.choice(self.app.window.grid.shown or [None]):
             panel.setFocus()
-            QTest.keyClick(
-                panel,
-                self.random.choice(KEYS),
-                self.random.choice([NO_KEY, Qt.KeyboardModifier.ShiftModifier]),
-            )
+            held = self.random.choice([NO_KEY, Qt.KeyboardModifier.ShiftModifier])
+            QTest.keyClick(panel, self.random.choice(KEYS), held)
 
     def panel(self):
         scene = self.app.scene
-        names = scene.view.panels if len(scene.view.panels) > 4 else sorted(PANELS)
+        names = scene.view.panels if len(scene.view.panels) > 2 else sorted(PANELS)
         self.app.store.edit("panel", toggle_panel(scene, self.random.choice(names)))
+
+    def view(self):
+        menu = QMenu(self.app.window)
+        fill_with_views(menu, store=self.app.store)
+        self._choose_from(menu)
+        menu.deleteLater()
+
+    def transition(self):
+        """An animated change, painted part of the way, with another action before it has ended."""
+        appearance = self.app.window.appearance
+        appearance.change_for_now(animate=True)
+        for _ in range(2):
+            self.random.choice([self.command, self.control, self.activity, self.view, self.drag])()
+            self.settle()
+            for motion in self.app.window.findChildren(Motion):
+                if motion.under_way:
+                    motion.setCurrentTime(self.random.randrange(MILLISECONDS))
+            QApplication.processEvents()
+        appearance.change_for_now(animate=False)
+
+    def cancel(self):
+        """As when a solve is slow: what is ready is shown, and then the user may give up."""
+        self.random.choice([self.table, self.view, self.control])()
+        store = self.app.store
+        if "solve" in store.runner.running and self.random.random() < 0.5:
+            store.give_up()
 
     def _odd_scene(self):
         rows, rng = self.random.choice([1, 2, 3, 12, 12, 3000]), self.rng
@@ -213,9 +246,8 @@ class Monkey:
     def cell(self):
         scene = self.app.scene
         if len(scene.data) and not self.app.store.frozen:
-            column = scene.data.column(
-                scene.model.target if self.random.random() < 0.5 else scene.data.names[0]
-            )
+            name = scene.model.target if self.random.random() < 0.5 else ""
+            column = source_of(scene.data.column(name or scene.data.names[0]))  # log(y) has no cells
             value = (
                 self.random.choice([np.nan, 0, 1e300, -1e120, 1e-300, 7]) if column.kind != "text" else np.nan
             )
@@ -228,12 +260,12 @@ class Monkey:
         self.app.window.course.start(lesson, place, self.random.random() < 0.5)
 
     def zoom(self):
-        if panel := self._plot():
+        if panel := self.plot():
             panel.zoom(10 ** self.random.uniform(-9, 9), (self.random.uniform(0, 300), 50))
             panel.pan(self.random.uniform(-500, 500), 20)
 
     def resize(self):
-        self.app.window.resize(self.random.randint(600, 1500), self.random.randint(400, 900))
+        self.app.window.resize(self.random.randint(600, 1300), self.random.randint(400, 760))
 
     def look(self):
         window = self.app.window
@@ -241,7 +273,7 @@ class Monkey:
             [
                 lambda: window.appearance.change(language=self.random.choice(["en", "zh_CN", "zh_TW"])),
                 lambda: window.appearance.change(theme=self.random.choice(["light", "dark", "projector"])),
-                lambda: window.appearance.change(animate=self.random.random() < 0.5),
+                lambda: window.appearance.change(notation=self.random.choice(list(NOTATIONS))),
                 lambda: window.appearance.resize_text(self.random.choice([-1, 1])),
                 window.presenter.toggle,
             ]
@@ -253,7 +285,17 @@ class Monkey:
         window.open(path) if self.random.random() < 0.5 else window.document.save_to(path)
 
     def dialog(self):
-        self.app.window.commands[self.random.choice(DIALOGS)].trigger()
+        self.app.window.commands[self.random.choice(SLOW_COMMANDS)].trigger()
+        self.settle()
+        for _ in range(3):
+            dialogs = [each for each in self._dialogs() if not isinstance(each, QFileDialog)]
+            if dialogs:
+                self._work_a_control(dialogs[-1])
+
+    def _dialogs(self):
+        return [
+            each for each in QApplication.topLevelWidgets() if isinstance(each, QDialog) and each.isVisible()
+        ]
 
     def export(self):
         suffix = self.random.choice(["png", "svg", "pdf", "gif"])
@@ -267,31 +309,43 @@ class Monkey:
         scene = self.app.scene
         window.close_now()
         window.deleteLater()
-        self.app = Driver(MainWindow(scene))
+        self.app = Driver(MainWindow(scene), SIZE)
 
     def act(self):
-        self.random.choices(self.actions, self.weights)[0]()
-        if self.random.random() < 0.25:  # a second action before the first is solved
+        action = self.random.choices(self.actions, self.weights)[0]
+        began = time.process_time()
+        action()
+        if self.random.random() < 0.15:  # a second action before the first is solved
             self.random.choice([self.command, self.control, self.key, self.drag])()
-        self.app.settle()
-        for dialog in self.app.window.findChildren(QDialog):
-            if dialog.isVisible():
-                dialog.reject()
-        self.app.settle()
+        self.settle()
+        while in_the_way := QApplication.activePopupWidget() or next(iter(self._dialogs()), None):
+            in_the_way.close()
+            in_the_way.hide()
+            self.settle()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.check()
+        self.counts[action.__name__] += 1
+        self.seconds[action.__name__] += time.process_time() - began
 
     def check(self):
         app = self.app
-        shown, fresh = app.solution, solve(app.scene)
+        shown = app.solution
         assert shown.scene == app.scene
+        assert [p.name for p in app.window.grid.shown if p.solution is not shown] == []
+        self.seen.update(panel.name for panel in app.window.grid.shown if panel.ready)
+        if shown is not self._checked:
+            self._checked = shown
+            self._compare(shown, solve(app.scene))
+
+    def _compare(self, shown, fresh):
+        app = self.app
         assert Scene(app.scene.data).with_setup(
             msgspec.json.decode(msgspec.json.encode(app.scene.setup))
         ) == app.scene.but(drag=None)
-        assert [p.name for p in app.window.grid.shown if p.solution is not shown] == []
         for part, figure in ((best_fit, "theta"), (run, "costs"), (components, "eigenvalues")):
-            if part in shown.results and not app.scene.drag:
-                assert getattr(part(shown), figure) == pytest.approx(
-                    getattr(part(fresh), figure), rel=1e-12, abs=0
+            if part in shown.results and not (app.scene.drag or shown.provisional):
+                np.testing.assert_allclose(
+                    getattr(part(shown), figure), getattr(part(fresh), figure), rtol=1e-12
                 )
             elif part in shown.refusals:
                 assert fresh.problem([part])
@@ -322,7 +376,9 @@ def main(count, seed=0):
 
     from ml_explorer.ui.shell.app import application
 
+    faulthandler.enable()
     faults = {}
+    done = 0
 
     def fault(text):
         faults[text] = faults.get(text, 0) + 1
@@ -339,14 +395,17 @@ def main(count, seed=0):
         application(headless=True)
         monkey = Monkey(seed, folder)
         for done in range(1, count + 1):
-            faulthandler.dump_traceback_later(60, exit=True)
+            faulthandler.dump_traceback_later(120, exit=True)
             try:
                 monkey.act()
             except Exception:
                 sys.excepthook(*sys.exc_info())
-            if done % max(count // 20, 1) == 0:
+            if done % max(count // 20, 250) == 0:
                 print(done, monkey.census(), flush=True)
         monkey.app.window.close_now()
+    for name, seconds in monkey.seconds.most_common():
+        print(f"{name}: {monkey.counts[name]} times, {1000 * seconds / monkey.counts[name]:.0f} ms each")
+    print("panels never shown:", sorted(set(PANELS) - monkey.seen))
     print(f"{sum(faults.values())} faults of {len(faults)} kinds")
     return int(bool(faults))
 
