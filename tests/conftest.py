@@ -62,4 +62,7 @@ def show(qapp, qtbot):
         window.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     set_look(THEMES["light"])
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("ml-explorer")]
+    workers = [thread for thread in threading.enumerate() if thread.name.startswith("ml-explorer")]
+    for worker in workers:
+        worker.join(10)  # closing does not wait for a job that it has cancelled
+    assert not [worker for worker in workers if worker.is_alive()]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 
 from ml_explorer.cli.early import WrongUsage, chosen_language
 from ml_explorer.cli.streams import discard_output, is_closed_pipe, prepare_streams
+from ml_explorer.common.interrupt import INTERRUPTED, ending_on_interrupt
 from ml_explorer.common.notation import set_notation
 from ml_explorer.common.text import InputError, _, set_language
 
@@ -59,9 +60,10 @@ def _explained(error: Exception) -> tuple[str, str]:
 def main(arguments: Sequence[str] | None = None, complain: Complain = _print_complaint) -> int:
     prepare_streams()
     try:
-        return _run(list(sys.argv[1:] if arguments is None else arguments))
+        with ending_on_interrupt():
+            return _run(list(sys.argv[1:] if arguments is None else arguments))
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     except InputError as error:
         complain(str(error), "")
         return 2

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from ml_explorer.common import progress
 from ml_explorer.common.reasons import reason
 from ml_explorer.common.text import InputError
 
@@ -110,6 +111,7 @@ def replacing(path: Path, seen: Stamp | None = None) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+            progress.report()  # a write that was cancelled leaves the old file
             if seen:
                 _check_unchanged(path, seen)  # last, since writing may have taken long
             if sys.platform == "win32":

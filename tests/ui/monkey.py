@@ -101,8 +101,8 @@ class Monkey(Hands):
         weights = {
             **{self.drag: 18, self.hover: 8, self.wheel: 3, self.zoom: 2, self.key: 8, self.fingers: 5},
             **{self.pen: 2, self.context_menu: 2, self.command: 16, self.control: 20, self.cell: 2},
-            **{self.panel: 3, self.view: 2, self.table: 2, self.lesson: 1.5, self.activity: 4},
-            **{self.transition: 2, self.resize: 0.5, self.open_file: 0.5, self.cancel: 0.5},
+            **{self.panel: 5, self.view: 2, self.table: 2, self.lesson: 1.5, self.activity: 4},
+            **{self.transition: 2, self.resize: 0.5, self.open_file: 0.5, self.cancel: 2},
             **{self.look: 0.2, self.dialog: 0.4, self.export: 0.1, self.close: 0.1},
         }
         self.actions, self.weights = list(weights), list(weights.values())
@@ -168,7 +168,7 @@ class Monkey(Hands):
         QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, NO_KEY, self.point_in(view.viewport()))
         QTest.keyClick(view, Qt.Key.Key_F2)
         for editor in view.findChildren(QLineEdit):
-            if editor.isVisible():
+            if editor.isVisible() and editor.hasFocus():
                 self._type_in(editor)
 
     def _choose_from(self, menu):
@@ -191,7 +191,8 @@ class Monkey(Hands):
 
     def panel(self):
         scene = self.app.scene
-        names = scene.view.panels if len(scene.view.panels) > 2 else sorted(PANELS)
+        unseen = sorted(set(PANELS) - self.seen) if self.random.random() < 0.5 else ()
+        names = scene.view.panels if len(scene.view.panels) > 3 else unseen or sorted(PANELS)
         self.app.store.edit("panel", toggle_panel(scene, self.random.choice(names)))
 
     def view(self):
@@ -215,10 +216,15 @@ class Monkey(Hands):
 
     def cancel(self):
         """As when a solve is slow: what is ready is shown, and then the user may give up."""
-        self.random.choice([self.table, self.view, self.control])()
+        self.random.choice([self.table, self.view, self.control, self.panel])()
         store = self.app.store
-        if "solve" in store.runner.running and self.random.random() < 0.5:
-            store.give_up()
+        needs = list(store.needs(store.scene))
+        partly = solve(store.scene, self.random.sample(needs, self.random.randrange(len(needs))))
+        store.publish(partly.so_far(needs))
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self.app.window.repaint()
+        if "solve" in store.runner.running:
+            self.random.choice([store.give_up, self.drag, self.key, self.control])()
 
     def _odd_scene(self):
         rows, rng = self.random.choice([1, 2, 3, 12, 12, 3000]), self.rng
@@ -326,6 +332,7 @@ class Monkey(Hands):
         self.check()
         self.counts[action.__name__] += 1
         self.seconds[action.__name__] += time.process_time() - began
+        return action.__name__
 
     def check(self):
         app = self.app
@@ -397,7 +404,10 @@ def main(count, seed=0):
         for done in range(1, count + 1):
             faulthandler.dump_traceback_later(120, exit=True)
             try:
-                monkey.act()
+                began = time.process_time()
+                name = monkey.act()
+                if (seconds := time.process_time() - began) > 1:
+                    print(f"action {done}: {name} took {seconds:.1f} s in {monkey.app.scene.view.panels}")
             except Exception:
                 sys.excepthook(*sys.exc_info())
             if done % max(count // 20, 250) == 0:

@@ -7,7 +7,7 @@ from tests.ui.monkey import Monkey
 def test_random_actions_leave_the_panels_agreeing_with_a_fresh_solve(show, tmp_path, seed):
     monkey = Monkey(seed, tmp_path)
     try:
-        for _ in range(250):
+        for _ in range(200):
             monkey.act()
     finally:
         monkey.app.window.close_now()

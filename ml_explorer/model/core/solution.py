@@ -12,11 +12,13 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from ml_explorer.common import progress
 from ml_explorer.common.text import InputError, Message
 from ml_explorer.model.core.scene import Scene
 
 T = TypeVar("T")
 Part = Callable[["Solution"], Any]
+_GLANCE = 0.05  # seconds between looks at Cancel, while another thread works out a part
 
 
 class Effort(IntEnum):
@@ -50,6 +52,7 @@ class Solution:
         results, refusals: each part that was worked out, and why each that could not be was not.
         provisional: some work was left out, which a solve with more effort would do.
         rough: and what is shown is only an estimate, as from a sample of the rows.
+        pending: parts that are still being worked out, in a copy made by `so_far`.
     """
 
     def __init__(
@@ -61,6 +64,8 @@ class Solution:
         self.rough = False
         self.results: dict[Part, Any] = {}
         self.refusals: dict[Part, Message] = {}
+        self.pending: frozenset[Part] = frozenset()
+        self._turns: dict[Part, threading.RLock] = {}
         self._memory: _Memory = previous._memory if previous else _Memory()
 
     def recall(self, slot: Hashable, key: object, compute: Callable[[], T]) -> T:
@@ -92,6 +97,39 @@ class Solution:
             return error
         return None
 
+    def work_out(self, needs: Iterable[Part]) -> None:
+        """In order. Several threads may do so at once."""
+        for need in needs:
+            self.problem([need])
+
+    def missing(self, needs: Iterable[Part]) -> frozenset[Part]:
+        return frozenset(need for need in needs if need not in self.results and need not in self.refusals)
+
+    def so_far(self, needs: Iterable[Part]) -> "Solution":
+        """A copy that can be drawn while this one is being solved. It refuses the needs still missing."""
+        copy = Solution(self.scene, self, self.effort)
+        copy.results = self.results.copy()
+        copy.refusals = self.refusals.copy()
+        copy.provisional, copy.rough = self.provisional, self.rough
+        copy.pending = copy.missing(needs)
+        copy.refusals.update(dict.fromkeys(copy.pending, Message("Solving…")))
+        return copy
+
+    def _settle(self, name: Part, compute: Part) -> None:
+        """Works out a part, or waits for the thread that is doing so."""
+        progress.report()
+        turn = self._turns.setdefault(name, threading.RLock())
+        while not turn.acquire(timeout=_GLANCE):
+            progress.report()
+        try:
+            if name not in self.results and name not in self.refusals:
+                with np.errstate(all="ignore"):  # overflow is a result here: divergence, or a refusal
+                    self.results[name] = compute(self)
+        except InputError as error:
+            self.refusals[name] = error.message
+        finally:
+            turn.release()
+
 
 def part(compute: Callable[[Solution], T]) -> Callable[[Solution], T]:
     """Makes `compute` run once for each Solution. An InputError from it is kept, and raised each time."""
@@ -99,11 +137,7 @@ def part(compute: Callable[[Solution], T]) -> Callable[[Solution], T]:
     @wraps(compute)
     def get(solution: Solution) -> T:
         if get not in solution.results and get not in solution.refusals:
-            try:
-                with np.errstate(all="ignore"):  # overflow is a result here: divergence, or a refusal
-                    solution.results[get] = compute(solution)
-            except InputError as error:
-                solution.refusals[get] = error.message
+            solution._settle(get, compute)
         if refusal := solution.refusals.get(get):
             raise InputError(refusal.template, **refusal.values)
         return cast(T, solution.results[get])
@@ -116,6 +150,5 @@ def solve(
 ) -> Solution:
     """Works out `needs` in order. Any other part is worked out when it is first asked for."""
     solution = Solution(scene, previous, effort)
-    for need in needs:
-        solution.problem([need])
+    solution.work_out(needs)
     return solution

@@ -1,6 +1,7 @@
 """Frozen settings, and the checked ways to change them."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Annotated, Any, Self
 
 import msgspec
@@ -30,6 +31,12 @@ def converted(value: object, kind: Any) -> Any:
         raise InputError("A setting is not valid: {why}", why=str(error).replace("$.", "")) from None
 
 
+@cache
+def _none_by_default(kind: type[msgspec.Struct]) -> frozenset[str]:
+    """Kept, since msgspec evaluates every annotation each time that it lists the fields."""
+    return frozenset(field.name for field in msgspec.structs.fields(kind) if field.default is None)
+
+
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A group of values. No change gets in with an unknown key, a wrong type or a value out of range."""
 
@@ -57,7 +64,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return self.but(**values)
 
     def _is_optional(self, key: str) -> bool:
-        return any(field.name == key and field.default is None for field in msgspec.structs.fields(self))
+        return key in _none_by_default(type(self))
 
     def spelled(self) -> dict[str, Any]:
         """Every value as files spell it. `patched` is the way back."""

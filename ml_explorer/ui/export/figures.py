@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeGuard
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
@@ -18,7 +19,8 @@ from ml_explorer.common import progress
 from ml_explorer.common.text import InputError, check_among
 from ml_explorer.files.atomic import replacing
 from ml_explorer.files.staging import Stage
-from ml_explorer.model.core.solution import Effort, Solution
+from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Solution, solve
 from ml_explorer.model.topics import timeline
 from ml_explorer.ui.kit.guard import strictly
 from ml_explorer.ui.kit.theme import THEMES, Theme, look, set_look
@@ -97,8 +99,31 @@ def _open_buffer() -> QBuffer:
     return buffer
 
 
+def figure_scene(scene: Scene, panel: str) -> Scene:
+    """With only this panel, if one is named."""
+    if not panel:
+        return scene
+    check_among([panel], PANELS)
+    return scene.but(view={"panels": (panel,)})
+
+
+def can_be_drawn(solution: Solution | None, scene: Scene) -> TypeGuard[Solution]:
+    """It is of this scene, exact, and has all that the panels need."""
+    if solution is None or solution.scene != scene or solution.provisional or solution.pending:
+        return False
+    return not solution.missing([*needs_of(scene), timeline])
+
+
+def solved_for_figure(scene: Scene, earlier: Solution | None) -> Solution:
+    """This may take long, so a window calls it on a worker."""
+    return earlier if can_be_drawn(earlier, scene) else solve(scene, [*needs_of(scene), timeline], earlier)
+
+
 class Figure:
-    """Its own store and panels. The layout has the shape of `size`, and is drawn to fill it."""
+    """Its own store and panels. The layout has the shape of `size`, and is drawn to fill it.
+
+    Unless `solved` can be drawn as it is, the scene is solved first, on the caller's thread.
+    """
 
     def __init__(
         self,
@@ -108,27 +133,25 @@ class Figure:
         solved: Solution | None = None,
         theme: Theme | None = None,
     ) -> None:
-        if panel:
-            check_among([panel], PANELS)
-        scene = stage.scene.but(view={"panels": (panel,)}) if panel else stage.scene
+        scene = figure_scene(stage.scene, panel)
         usual = usual_size(len(scene.view.panels))
         self.size = size or usual
         check_size(self.size)
         self.theme = theme or replace(look(), scale=1.0, touch=False)
         self.strokes: tuple[Stroke, ...] = ()  # of the pen
+        solution = solved_for_figure(scene, solved)
         self.store = Store(scene, needs_of)
         self.store.step = stage.step
         self.store.selection = stage.selection
-        self.store.solution = solved
         try:
             with _drawing(), looking_like(self.theme):
                 self.grid = PanelGrid(self.store)
-                self._lay_out(_layout_size(self.size, usual))
+                self._lay_out(_layout_size(self.size, usual), solution)
         except BaseException:
             self.close()
             raise
 
-    def _lay_out(self, size: QSize) -> None:
+    def _lay_out(self, size: QSize, solution: Solution) -> None:
         grid = self.grid
         grid.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         grid.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
@@ -136,8 +159,8 @@ class Figure:
         grid.setMinimumSize(1, 1)
         grid.resize(size)
         grid.show()
-        self.store.resolve(Effort.FULL)
-        self.store.runner.wait()
+        self.store.publish(solution)
+        self.store.runner.wait()  # for what the panels themselves begin
         for table in grid.findChildren(QTableView):
             table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -221,7 +244,8 @@ class Figure:
             steps = list(range(last + 1))
         if len(steps) * self.size[0] * self.size[1] > _MOST_PIXELS:
             raise InputError("A GIF of this size would be too large. Choose one of at most 1920 × 1080.")
-        for step in steps:
+        for place, step in enumerate(steps):
+            progress.report(place / len(steps))
             with _drawing(), looking_like(self.theme):
                 self.store.go_to(step)
             yield from [self.image()] * shown.dwell  # a GIF keeps equal frames as one longer one

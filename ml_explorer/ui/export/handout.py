@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ml_explorer.common import progress
 from ml_explorer.common.text import Message, _
 from ml_explorer.files.answer_key import answer_key, task_finding
 from ml_explorer.files.staging import Stage, StagedStep, stage_step
@@ -42,6 +43,7 @@ class Handout:
             with looking_like(self._theme):
                 pages.write(self.opening())
             for place in range(len(self._lesson.steps)):
+                progress.report(place / len(self._lesson.steps))
                 with looking_like(self._theme):
                     for together in self.blocks(place):
                         pages.write(together)

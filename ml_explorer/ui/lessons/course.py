@@ -246,7 +246,7 @@ class Course(QObject):
             remember(steps_seen=load_preferences().steps_seen | {lesson.name: place + 1})
 
         if lesson.name in COURSE:
-            self._store.runner.submit("place", write, lambda _done: None)
+            self._store.runner.submit(("write", "place"), write)
 
     def _look_ahead(self) -> None:
         """Gets the next step ready. Any sooner, it would slow this step's painting."""

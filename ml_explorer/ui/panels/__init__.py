@@ -54,6 +54,11 @@ def controls_of(workspace: str) -> list[Control]:
     return [control for name in names for control in WORKSPACES[name].controls]
 
 
+def needs_by_panel(scene: Scene) -> dict[str, tuple[Part, ...]]:
+    """What each visible panel cannot be drawn without."""
+    return {name: PANELS[name].needs for name in scene.view.panels if name in PANELS}
+
+
 def needs_of(scene: Scene) -> list[Part]:
     """What the visible panels need, and nothing else."""
     shown = [PANELS[name] for name in scene.view.panels if name in PANELS]

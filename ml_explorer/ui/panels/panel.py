@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 from ml_explorer.common.text import _
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Part, Solution
+from ml_explorer.model.topics import meaning
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.icons import icon_button
 from ml_explorer.ui.kit.table_view import TableView
@@ -39,6 +40,9 @@ class Panel(QWidget):
         self.store = store
         self.solution = Solution(store.scene)
         self.ready = False  # `needs` could all be worked out
+        self.behind = (
+            False  # it keeps its last picture while the others go ahead
+        )
         self.setObjectName(self.name)
         self.setAccessibleName(_(self.title))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -113,6 +117,8 @@ class Panel(QWidget):
 
     def _show_heading(self, estimate: bool) -> None:
         note = [("   ≈ " + _("estimate"), look().muted)] if estimate else []
+        if self.behind:
+            note = [("   " + _("Solving…"), look().warning)]
         self.header.show_title([(self.shown_title(), look().ink), *note])
 
     @guarded()
@@ -139,6 +145,13 @@ class Panel(QWidget):
 
     @np.errstate(all="ignore")
     def show_solution(self, solution: Solution) -> None:
+        waits = not solution.pending.isdisjoint(self.needs)
+        behind = waits and self.ready and meaning(self.scene) == meaning(solution.scene)
+        if behind != self.behind:
+            self.behind = behind
+            self._show_heading(estimate=False)
+        if behind:
+            solution = self.solution
         self.solution = solution
         problem = solution.problem(self.needs)
         self.ready = problem is None

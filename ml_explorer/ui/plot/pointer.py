@@ -1,7 +1,7 @@
 """Holds things in a plot: for the mouse and the trackpad, and on behalf of fingers and the keyboard."""
 
 import math
-from typing import Protocol, cast
+from typing import ClassVar, Protocol, cast
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QInputDevice, QMouseEvent, QNativeGestureEvent, QWheelEvent
@@ -26,6 +26,7 @@ _EXTENDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModi
 class Plot(Protocol):
     """What the pointer needs of the panel under it."""
 
+    name: ClassVar[str]
     ready: bool
 
     def gesture_at(self, at: Point) -> Gesture | None: ...
@@ -198,7 +199,7 @@ class Pointer(QObject):
         if self.held:
             self.hint = ""
             self._epoch = self._store.epoch
-            self._store.hold()
+            self._store.hold(self._panel.name)
             if self.held.cursor == Qt.CursorShape.OpenHandCursor:
                 self._view.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
             if self.held.press:

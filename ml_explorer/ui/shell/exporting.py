@@ -1,6 +1,6 @@
 """The Export menu."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Hashable
 from functools import partial
 from pathlib import Path
 
@@ -48,42 +48,87 @@ def export_script(window: Workbench, suffix: str, language: str) -> None:
     export_results(window, partial(write_script, step=window.store.step), suffix, language, "_fit")
 
 
-def _figure(window: Workbench, panel: str, size: Size | None) -> Figure:
-    figure = Figure(window.store.stage, panel, size, window.store.solution)
-    with figures.looking_like(figure.theme):
-        for copy in figure.grid.shown:
-            if original := window.grid.panels.get(copy.name):
-                copy.look_like(original)
-    figure.strokes = window.pen.strokes
-    return figure
+def _saving(path: Path) -> str:
+    return _("Saving {name}…").format(name=path.name)
+
+
+def _draw_in_slices(window: Workbench, path: Path, work: Generator[None, None, None]) -> None:
+    runner = window.store.runner
+    job = runner.follow(("write", path), _saving(path))
+    slices = Slices(window, work, window.store.message_sent.emit, job.progress)
+    slices.stopped.connect(lambda: runner.stop_following(job))
+
+
+def _once_solved(
+    window: Workbench,
+    panel: str,
+    size: Size | None,
+    lane: Hashable,
+    title: str,
+    then: Callable[[Callable[[], Figure]], None],
+) -> None:
+    """Gives `then` a way to make the figure of what is on show now. Any solving is left to a worker."""
+    store = window.store
+    stage, shown, strokes = store.stage, store.solution, window.pen.strokes
+    scene = figures.figure_scene(stage.scene, panel)
+    history = store.history
+
+    def make_figure(solution: Solution) -> Figure:
+        figure = Figure(stage, panel, size, solution)
+        figure.strokes = strokes
+        if store.history is history and not store.switching:  # or the zoom belongs to other data
+            with figures.looking_like(figure.theme):
+                for copy in figure.grid.shown:
+                    if original := window.grid.panels.get(copy.name):
+                        copy.look_like(original)
+        return figure
+
+    def solved(solution: Solution) -> None:
+        then(partial(make_figure, solution))
+
+    if figures.can_be_drawn(shown, scene):
+        solved(shown)
+    else:
+        store.runner.submit(lane, lambda: figures.solved_for_figure(scene, shown), solved, title=title)
 
 
 def copy_figure(window: Workbench, panel: str = "", size: Size | None = None) -> None:
-    usual = figures.usual_size(1 if panel else len(window.store.scene.view.panels))
-    with _figure(window, panel, size or (2 * usual[0], 2 * usual[1])) as figure:
-        QGuiApplication.clipboard().setImage(figure.image())
+    def copy(make_figure: Callable[[], Figure]) -> None:
+        try:
+            with make_figure() as figure:
+                QGuiApplication.clipboard().setImage(figure.image())
+        except InputError as error:
+            window.store.message_sent.emit(str(error))
+        else:
+            window.store.confirmed.emit(_("Picture copied"))
+
+    width, height = figures.usual_size(1 if panel else len(window.store.scene.view.panels))
+    window.store.runner.cancel("copy")
+    _once_solved(window, panel, size or (2 * width, 2 * height), "copy", _("Copying the picture…"), copy)
 
 
 def save_figure(window: Workbench, path: Path, panel: str = "", size: Size | None = None) -> None:
-    def work() -> Generator[None, None, None]:
-        suffix, frames = path.suffix.lower(), list[QImage]()
-        with _figure(window, panel, size) as figure:
-            if suffix in (".svg", ".pdf"):
-                content = figure.vector(suffix)
-                _write(window, path, lambda: figures.write_bytes(path, content))
-                return
-            for frame in figure.frames() if suffix == ".gif" else [figure.image()]:
-                frames.append(frame)
-                yield
-        _write(
-            window,
-            path,
-            lambda: figures.write_bytes(
-                path, figures.gif_bytes(frames) if suffix == ".gif" else figures.png_bytes(frames[0])
-            ),
-        )
+    suffix = path.suffix.lower()
 
-    Slices(window, work(), window.store.message_sent.emit)
+    def draw(make_figure: Callable[[], Figure]) -> Generator[None, None, None]:
+        encode: Callable[[], bytes]  # on a worker
+        with make_figure() as figure:
+            if suffix == ".gif":
+                frames: list[QImage] = []
+                for frame in figure.frames():
+                    frames.append(frame)
+                    yield
+                encode = partial(figures.gif_bytes, frames)
+            elif suffix in (".svg", ".pdf"):
+                encode = partial(bytes, figure.vector(suffix))
+            else:
+                encode = partial(figures.png_bytes, figure.image())
+        _write(window, path, lambda: figures.write_bytes(path, encode()))
+
+    def begin(make_figure: Callable[[], Figure]) -> None:
+        _draw_in_slices(window, path, draw(make_figure))
+
+    _once_solved(window, panel, size, ("write", path), _saving(path), begin)
 
 
 def export_handout(window: Workbench, answers: bool = False) -> None:
@@ -104,7 +149,7 @@ def export_handout(window: Workbench, answers: bool = False) -> None:
         _("Export"),
         suggestion,
         "PDF",
-        lambda path: Slices(window, work(path), window.store.message_sent.emit),
+        lambda path: _draw_in_slices(window, path, work(path)),
     )
 
 
@@ -154,10 +199,7 @@ class FigureDialog(QDialog):
 
     def _copy(self) -> None:
         self.accept()
-        try:
-            copy_figure(self._window, self.panel.currentData(), (self.wide.value(), self.tall.value()))
-        except InputError as error:
-            self._window.store.message_sent.emit(str(error))
+        copy_figure(self._window, self.panel.currentData(), (self.wide.value(), self.tall.value()))
 
     def save(self) -> None:
         window, panel, size = self._window, self.panel.currentData(), (self.wide.value(), self.tall.value())

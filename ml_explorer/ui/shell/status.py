@@ -22,7 +22,6 @@ from ml_explorer.ui.state.store import Store
 
 _NO_REMARKS = Remarks(None, [])
 _NO_HEADLINE = Notice(verbatim(""))
-_SLOW = 0.2  # seconds before work gets a progress bar
 _LONGEST_MESSAGE = 600  # characters
 _LONGEST_CONFIRMATION = 50
 _HEADLINE_SIZES = (13, 12, 11)  # the first that fits
@@ -136,6 +135,7 @@ class StatusStrip(QWidget):
         self._watch = QTimer(self, interval=100)
         self._watch.timeout.connect(self._show_progress)
         store.runner.changed.connect(self._job_changed)
+        self._job_changed()  # the window may have been built again in the middle of slow work
         store.runner.refused.connect(self._refused)
         store.confirmed.connect(self._confirm)
         store.message_sent.connect(self.say)
@@ -163,11 +163,7 @@ class StatusStrip(QWidget):
             self.dismiss()
 
     def _slow_jobs(self) -> list[Job]:
-        return [
-            job
-            for job in self._store.runner.running.values()
-            if job.title and job.age > _SLOW and not job.progress.cancelled
-        ]
+        return [job for job in self._store.runner.jobs if job.title and job.age > job.slow_after]
 
     def cancel_slow_work(self) -> bool:
         jobs = self._slow_jobs()
@@ -179,7 +175,7 @@ class StatusStrip(QWidget):
         return bool(jobs)
 
     def _job_changed(self) -> None:
-        if not self._watch.isActive() and self._store.runner.running:
+        if not self._watch.isActive() and self._store.runner.jobs:
             self._watch.start()
 
     def _show_progress(self) -> None:
@@ -190,7 +186,7 @@ class StatusStrip(QWidget):
             self._task.setText(one_line(jobs[0].title))
             self.progress.setMaximum(0 if fraction is None else 100)
             self.progress.setValue(round(100 * (fraction or 0)))
-        elif not self._store.runner.running:
+        elif not self._store.runner.jobs:
             self._watch.stop()
 
     def refresh(self) -> None:

@@ -1,5 +1,6 @@
 """The main window: it owns the parts and lays them out."""
 
+import weakref
 from pathlib import Path
 
 from PySide6.QtCore import QMargins, QSize, Qt, Signal
@@ -7,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPalette
 from PySide6.QtWidgets import QApplication, QBoxLayout, QLayout, QWidget
 
 from ml_explorer.common.notation import notation
+from ml_explorer.common.text import _
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.lessons import wording
 from ml_explorer.ui.kit.guard import guarded
@@ -29,6 +31,12 @@ from ml_explorer.ui.shell.top_bar import TopBar
 from ml_explorer.ui.shell.touch import touch_styles
 from ml_explorer.ui.shell.welcome import Welcome, WelcomeBand
 from ml_explorer.ui.shell.workbench import Workbench
+from ml_explorer.ui.state.runner import Runner
+
+
+def _close(runner: Runner | None) -> None:
+    if runner is not None:
+        runner.close()
 
 
 class MainWindow(Workbench):
@@ -40,10 +48,16 @@ class MainWindow(Workbench):
         self.console: Console | None = None
         self.welcome = Welcome(self)
         self._may_close = False
+        self._has_closed = False
+        self._closes_once_saved = False
         self.setAcceptDrops(True)
         self.setMinimumSize(QSize(800, 480).boundedTo(room_on(self.screen())))
         runner = self.store.runner
-        self.destroyed.connect(lambda: runner.close())  # for a caller that deletes it without closing
+        known = weakref.ref(runner)  # or Qt would keep the runner, and through it the window
+        self.destroyed.connect(lambda: _close(known()))  # for a caller that deletes it without closing
+        runner.changed.connect(self._close_if_saved, Qt.ConnectionType.QueuedConnection)
+        runner.refused.connect(self._stay_open)
+        self.store.message_sent.connect(self._stay_open)
         self._notation = notation()
         self.store.resolve()
         self.rebuild()
@@ -53,7 +67,7 @@ class MainWindow(Workbench):
         self.store.leaving.connect(self.finish_typing)
         self.course.turned.connect(lambda: self.grid.toggle_enlarged(self.grid.enlarged))
         self.draft.recovered.connect(lambda: self.commands["write-lesson"].trigger())
-        for changed in (self.document.changed, self.store.edited, self.course.turned):
+        for changed in (self.document.changed, self.store.edited, self.store.arrived, self.course.turned):
             changed.connect(self._show_state)
 
     def rebuild(self) -> None:
@@ -135,7 +149,8 @@ class MainWindow(Workbench):
             return
         lesson = self.course.lesson
         name = wording.literal(lesson.title) if lesson else self.document.name
-        self.setWindowTitle(one_line(name).replace("[*]", "[*][*]") + "[*] — ML Explorer")
+        if not self.store.switching or not self.windowTitle():  # it names the data on show
+            self.setWindowTitle(one_line(name).replace("[*]", "[*][*]") + "[*] — ML Explorer")
         self.setWindowModified(self.document.unsaved)
         self.top_bar.show_mode(self.presenter.on, lesson is not None)
         self.band.setVisible(lesson is not None and self.presenter.on)
@@ -167,8 +182,33 @@ class MainWindow(Workbench):
         self._may_close = True
         self.close()
 
+    def dismantle(self) -> None:
+        """Once it is closed. Its parts refer to it through Qt's connections, which Python cannot collect."""
+        for part in self.children():
+            if not isinstance(part, QLayout):
+                part.deleteLater()
+
+    def _is_saving(self) -> bool:
+        return any(job.writes and job.title for job in self.store.runner.jobs)
+
+    def _close_if_saved(self) -> None:
+        if self._closes_once_saved and not self._is_saving():
+            self._closes_once_saved = False
+            self.close()
+
+    def _stay_open(self) -> None:
+        """So that the user can read why a file was not saved."""
+        self._closes_once_saved = False
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self._has_closed:
+            return
         self.finish_typing()
+        if self._is_saving() and not self._may_close:
+            event.ignore()
+            self.status.say(_("The window will close once the file is saved, or when you press Cancel."))
+            self._closes_once_saved = True
+            return
         if (self.document.unsaved or self.draft.unsaved) and not self._may_close:
             event.ignore()
             self.document.guard(lambda: self.draft.guard(self.close_now))
@@ -181,6 +221,8 @@ class MainWindow(Workbench):
                 drawing.finish()
             else:
                 drawing.stop()
+        self._closes_once_saved = False
+        self._has_closed = True
         self.store.runner.close()
         self.recovery.close()
         self.closed.emit()

@@ -13,7 +13,7 @@ from ml_explorer.model.topics import TOPICS, remarks
 from ml_explorer.ui.document.document import Document
 from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.lessons.draft import Draft
-from ml_explorer.ui.panels import needs_of
+from ml_explorer.ui.panels import needs_by_panel, needs_of
 from ml_explorer.ui.panels.grid import PanelGrid
 from ml_explorer.ui.shell.pen import Pen
 from ml_explorer.ui.shell.presenting import Presenter
@@ -34,7 +34,7 @@ class Workbench(QMainWindow):
         """`source` is the file that the scene came from, if any."""
         super().__init__()
         self.appearance = Appearance(self, language)
-        self.store = Store(scene, self._needs, self)
+        self.store = Store(scene, self._needs, self, needs_by_panel)
         self.playback = Playback(self.store)
         self.document = Document(self.store, self, source)
         self.course = Course(self.store, self.playback, self.document, self.appearance)

@@ -4,18 +4,21 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from ml_explorer.common.arrays import NO_ROWS, Floats, Ints
 from ml_explorer.common.text import _
 from ml_explorer.files.staging import Stage
 from ml_explorer.model.core.history import History
 from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.core.solution import Effort, Part, Solution, solve
+from ml_explorer.model.core.solution import Effort, Part, Solution
 from ml_explorer.model.topics import meaning, released, timeline
-from ml_explorer.ui.state.runner import Runner
+from ml_explorer.ui.state.attempt import Attempt, PanelNeeds
+from ml_explorer.ui.state.runner import SLOW, Runner
 
 _PATIENCE = 0.25  # seconds; an outdated solve older than this is given up, a younger one is shown
+_MOST_GIVEN_UP = 2  # outdated solves that may run on beside the newest, each with its memory
+_SLOW_UNSEEN = 2.0  # seconds before a solve that changes only last digits gets a progress bar
 
 
 class Store(QObject):
@@ -23,20 +26,28 @@ class Store(QObject):
 
     edited = Signal()  # `scene` changed; its solution follows
     solved = Signal()  # `solution` changed
+    arrived = Signal()  # the first solution of another document is on show
     view_changed = Signal()  # the step, hover or selection changed
     leaving = Signal()  # for another document; what is half typed still belongs to this one
     confirmed = Signal(str)  # that something worked
     message_sent = Signal(str)  # a passing message for the user
 
     def __init__(
-        self, scene: Scene, needs: Callable[[Scene], Iterable[Part]], parent: QObject | None = None
+        self,
+        scene: Scene,
+        needs: Callable[[Scene], Iterable[Part]],
+        parent: QObject | None = None,
+        panel_needs: Callable[[Scene], PanelNeeds] = lambda _scene: {},
     ) -> None:
         super().__init__(parent)
         self.runner = Runner(self)
         self.needs = needs
+        self._panel_needs = panel_needs
         self.history = History(scene)
         self.scene = scene  # ahead of the history during a gesture
         self.solution: Solution | None = None  # behind the scene while a worker solves
+        self._last_whole: Scene | None = None  # the last step whose panels were all solved
+        self._held_in = ""  # the panel of the latest gesture
         self.frozen = False  # something in a plot is held, so axes and layout must keep still
         self.epoch = 0  # grows with the first solution of another document: views then start afresh
         self.switching = False  # to another document, which is not on show yet
@@ -48,6 +59,8 @@ class Store(QObject):
         self.ghost: Floats | None = None  # what the pointer stands for, which other panels preview
         self.spotlight = ""  # what a lesson points at: a control, a panel or "panel:landmark"
         self.invitation = ""  # words beside that landmark, marked with `later`
+        self._watch = QTimer(self, interval=round(1000 * _PATIENCE))
+        self._watch.timeout.connect(self._look_at_slow_solve)
 
     def edit(self, label: str, scene: Scene, merge: bool = False) -> None:
         """Makes `scene` a step of the history. `merge` folds a repeat of the last edit into its step."""
@@ -71,8 +84,9 @@ class Store(QObject):
         self._refine()
         self.view_changed.emit()
 
-    def hold(self) -> None:
+    def hold(self, panel: str = "") -> None:
         """A gesture begins."""
+        self._held_in = panel
         self.frozen = True
         self.ghost = None
         self._step_before = self.step
@@ -104,7 +118,8 @@ class Store(QObject):
         self.hover = self.ghost = None
         self.selection = NO_ROWS
         self.switching = True
-        self.runner.cancel("solve")
+        self._last_whole = None
+        self._cancel_solve()
         self.resolve()
         self.edited.emit()
 
@@ -113,38 +128,92 @@ class Store(QObject):
         scene = self.scene
         if effort is None:
             effort = Effort.QUICK if scene is self.history.scene else Effort.FRAME
-        busy = self.runner.running.get("solve")
-        if busy and (self._refining or (busy.age > _PATIENCE and not scene.drag)):
-            self.runner.cancel("solve")
-        needs = (*self.needs(scene), timeline)
         previous = self.solution
+        pending = previous.pending if previous and not self.switching else frozenset()
+        if busy := self.runner.running.get("solve"):
+            outdated = self._refining or (busy.age > _PATIENCE and (bool(pending) or not scene.drag))
+            given_up = sum(job.lane == "solve" for job in self.runner.given_up)
+            if outdated and given_up < _MOST_GIVEN_UP:
+                self._cancel_solve()
         self._refining = effort is Effort.FULL
-        # Mere last digits are put right without a word.
+        # A panel that is still being solved sits out a drag.
+        left_out = pending if effort is Effort.FRAME else frozenset()
+        attempt = Attempt(Solution(scene, previous, effort), (*self.needs(scene), timeline), left_out)
         unseen = self._refining and previous is not None and not previous.rough
-        title = "" if unseen else _("Solving…")
-        self.runner.submit("solve", lambda: solve(scene, needs, previous, effort), self.publish, title=title)
+        slow_after = _SLOW_UNSEEN if unseen else SLOW
+        self.runner.submit("solve", attempt, self.publish, title=_("Solving…"), slow_after=slow_after)
+        if not self._watch.isActive():
+            self._watch.start()
+
+    def _cancel_solve(self) -> None:
+        busy = self.runner.running.get("solve")
+        self.runner.cancel("solve")
+        if busy and isinstance(busy.work, Attempt):
+            busy.work.call_off(self.runner)
+
+    def _look_at_slow_solve(self) -> None:
+        """Shows the panels that are ready, so that a slow one does not delay them."""
+        busy = self.runner.running.get("solve")
+        if busy is None or not isinstance(busy.work, Attempt):
+            self._watch.stop()
+            return
+        attempt, scene = busy.work, busy.work.solution.scene
+        if busy.age <= _PATIENCE:
+            return
+        if not self.by_hand and scene != self.scene:  # it was overtaken while it was young
+            self.resolve()
+        elif attempt.solution.effort is not Effort.FULL:  # or every panel has an estimate on show
+            attempt.spread(self.runner, self._panel_needs(scene))
+            partly = attempt.news()
+            if partly and self._worth_showing(partly):
+                self.publish(partly)
+
+    def _ready_panels(self, solution: Solution) -> tuple[str, ...]:
+        panels = self._panel_needs(solution.scene)
+        return tuple(name for name, needs in panels.items() if solution.pending.isdisjoint(needs))
+
+    def _worth_showing(self, partly: Solution) -> bool:
+        if self.switching or self.solution is None:  # the panels of the last document have to go
+            return True
+        ready = self._ready_panels(partly)
+        if self.by_hand:
+            return self.frozen and self._held_in in ready
+        return bool(ready) or partly.scene.view.panels != self.solution.scene.view.panels
 
     def _refine(self) -> None:
-        """Follows a provisional solution with the exact one, once the user has let go."""
+        """Follows a provisional or partial solution with the exact one, once the user has let go."""
         shown = self.solution
-        settled = shown is not None and shown.scene == self.scene == self.history.scene and not self.frozen
-        if shown and settled and shown.provisional and not self._refining:
+        if shown is None or self.frozen or not shown.scene == self.scene == self.history.scene:
+            return
+        if shown.pending:
+            if "solve" not in self.runner.running:
+                self.resolve()
+            return
+        self._last_whole = shown.scene
+        if shown.provisional and not self._refining:
             self.resolve(Effort.FULL)
 
     def give_up(self) -> None:
-        """Cancels a slow solve and goes back to the scene on show; Redo brings the edit back."""
-        self.runner.cancel("solve")
+        """Cancels a slow solve and goes back to the last scene that was solved; Redo brings the edit back."""
+        self._cancel_solve()
+        shown = self.solution
         if self._refining:  # the estimate stays, and says that it is one
             return
-        if self.solution and self.history.rewind_to(self.solution.scene):
+        if self._last_whole is not None and self.history.rewind_to(self._last_whole):
             self.revert()
-        else:  # another document: show it without the panels that take so long
-            self.edit(_("Panels"), self.scene.but(view={"panels": ("table",)}))
+            return
+        # There is none, so show this one without the panels that take so long.
+        ready = self._ready_panels(shown) if shown and shown.scene == self.scene else ()
+        if ready == self.scene.view.panels:  # it is something drawn on them that is slow
+            ready = ()
+        self.edit(_("Panels"), self.scene.but(view={"panels": ready or ("table",)}))
+        self._refine()
 
     def publish(self, solution: Solution) -> None:
         before, data = self.solution, solution.scene.data
         self.solution = solution
-        if self.switching:
+        is_another_document = self.switching
+        if is_another_document:
             self.epoch += 1
             self.switching = False
         if before is None or before.scene.data is not data:
@@ -156,6 +225,8 @@ class Store(QObject):
             self.ghost = None
         self._refine()
         self.solved.emit()
+        if is_another_document:
+            self.arrived.emit()
 
     @property
     def stage(self) -> Stage:
@@ -163,7 +234,8 @@ class Store(QObject):
 
     @property
     def up_to_date(self) -> bool:
-        return self.solution is not None and self.solution.scene == self.scene
+        shown = self.solution
+        return shown is not None and shown.scene == self.scene and not shown.pending
 
     @property
     def by_hand(self) -> bool:

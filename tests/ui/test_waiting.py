@@ -1,0 +1,258 @@
+"""Nothing holds up the window. A `Gate` stands for a library's long call, which cannot be interrupted."""
+
+import gc
+import subprocess
+import sys
+import threading
+import weakref
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtGui import QGuiApplication
+
+import ml_explorer as mx
+from ml_explorer.files.samples import sample_scene
+from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.ui.kit.stepping import Slices
+from ml_explorer.ui.panels import PANELS
+from ml_explorer.ui.shell import exporting
+
+PATIENCE = 60  # seconds; only a test that fails waits this long
+
+
+class Gate:
+    def __init__(self):
+        self.opened = threading.Event()
+        self.opened.set()
+        self.inside = 0
+        self.passed = 0
+
+    def __call__(self, _solution=None):
+        if not self.opened.is_set():
+            assert threading.current_thread() is not threading.main_thread()
+            self.inside += 1
+            self.opened.wait(PATIENCE)
+            self.passed += 1
+
+
+@pytest.fixture
+def until(qtbot):
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * PATIENCE)
+
+
+@pytest.fixture
+def gate(show, monkeypatch):
+    """The cost curve goes through it."""
+    gate = Gate()
+
+    @part
+    def slow(_solution):
+        gate()
+
+    monkeypatch.setattr(PANELS["cost"], "needs", (slow, *PANELS["cost"].needs))
+    yield gate
+    gate.opened.set()
+
+
+def slow_first(name):
+    return sample_scene(name).but(view={"panels": ("cost", "fit")})
+
+
+@pytest.fixture
+def stuck(show, gate, until):
+    """A window whose first panel is being solved after an edit."""
+    app = show(slow_first("city-profit"))
+    gate.opened.clear()
+    app.store.edit("α", app.scene.but(descent={"alpha": 0.002}))
+    until(lambda: gate.inside)
+    return app
+
+
+def test_a_slow_panel_keeps_its_picture_and_says_so_while_the_others_go_ahead(stuck, gate, until):
+    fit, cost = stuck.panel("fit"), stuck.panel("cost")
+    until(lambda: fit.scene == stuck.scene and fit.ready)
+    assert cost.scene != stuck.scene
+    assert "Solving…" in cost.heading.text
+    assert stuck.window.status.progress.isVisible()
+    assert (gate.inside, gate.passed) == (1, 0)
+    gate.opened.set()
+    stuck.settle()
+    assert cost.scene == stuck.scene
+    assert "Solving…" not in cost.heading.text
+
+
+def test_points_can_be_dragged_while_another_panel_is_solved(stuck, gate, until):
+    fit = stuck.panel("fit")
+    until(lambda: fit.scene == stuck.scene and fit.ready)
+    x, y = fit.landmarks()["point"]
+    stuck.send(QEvent.Type.MouseButtonPress, "fit", (x, y))
+    stuck.send(QEvent.Type.MouseMove, "fit", (x, y + 5), Qt.MouseButton.NoButton)
+    until(lambda: fit.scene.drag)
+    assert (gate.inside, gate.passed) == (1, 0)
+    gate.opened.set()
+    stuck.release("fit", (x, y + 5))
+    assert stuck.store.up_to_date
+    assert stuck.panel("cost").scene == stuck.scene
+
+
+def test_cancel_goes_back_without_waiting_for_the_worker(stuck, gate, until):
+    until(lambda: stuck.solution.pending and stuck.window.status.cancel.isVisible())
+    blocked, gate.opened = gate.opened, threading.Event()  # later solves are quick
+    gate.opened.set()
+    stuck.window.status.cancel.click()
+    until(lambda: stuck.store.up_to_date)
+    assert stuck.scene.descent.alpha != 0.002
+    assert gate.passed == 0
+    blocked.set()
+    until(lambda: not stuck.store.runner.given_up)
+    assert stuck.solution.scene == stuck.scene
+    stuck.do("redo")
+    assert stuck.solution.scene.descent.alpha == 0.002
+
+
+def test_the_title_and_the_panels_always_show_the_same_data(show, gate, until):
+    app = show(slow_first("city-profit"))
+    before = app.window.windowTitle()
+    gate.opened.clear()
+    app.window.document.adopt(slow_first("house-prices"))
+    assert app.window.windowTitle() == before
+    until(lambda: app.window.windowTitle() != before)
+    assert all(panel.scene.data is app.scene.data for panel in app.window.grid.shown)
+    until(lambda: app.panel("fit").ready)
+    assert app.panel("cost").accessibleDescription() == "Solving…"
+    app.do("escape")
+    assert [panel.name for panel in app.window.grid.shown] == ["fit"]
+    assert app.store.up_to_date
+    assert gate.passed == 0
+
+
+def test_copying_and_exporting_leave_the_solve_to_a_worker(stuck, gate, until, tmp_path):
+    clipboard = QGuiApplication.clipboard()
+    clipboard.clear()
+    stuck.window.commands["copy-view"].trigger()
+    exporting.save_figure(stuck.window, tmp_path / "all.png")
+    exporting.save_figure(stuck.window, tmp_path / "fit.svg", "fit")
+    until((tmp_path / "fit.svg").exists)
+    assert clipboard.image().isNull()
+    assert gate.passed == 0
+    gate.opened.set()
+    until(lambda: (tmp_path / "all.png").exists() and not clipboard.image().isNull())
+
+
+def test_a_gif_has_a_progress_bar_and_can_be_cancelled(show, until, tmp_path):
+    app = show(slow_first("city-profit"))
+    exporting.save_figure(app.window, tmp_path / "run.gif")
+    (job,) = app.store.runner.jobs
+    until(lambda: job.progress.fraction or app.window.status.message.text())
+    assert not app.window.status.message.text()
+    job.slow_after = 0
+    assert app.window.status.cancel_slow_work()
+    until(lambda: not app.window.findChildren(Slices))
+    app.settle()
+    assert not list(tmp_path.iterdir())
+
+
+def test_closing_does_not_wait_and_the_collector_comes_back_later(stuck, gate, until):
+    assert stuck.window.document.unsaved
+    stuck.window.close_now()
+    assert not stuck.window.isVisible()
+    assert gate.passed == 0
+    assert not gc.isenabled()
+    gate.opened.set()
+    until(gc.isenabled)
+
+
+@pytest.mark.parametrize("cancel", [False, True])
+def test_closing_during_a_slow_save_loses_nothing_unless_it_is_cancelled(show, gate, until, tmp_path, cancel):
+    app = show(sample_scene("city-profit"))
+    path = tmp_path / "a.bin"
+    gate.opened.clear()
+    app.store.write(path, lambda: (gate(), exporting.figures.write_bytes(path, b"whole")))
+    app.window.close()
+    until(app.window.status.cancel.isVisible)
+    if cancel:
+        app.window.status.cancel.click()
+    else:
+        gate.opened.set()
+    until(lambda: not app.window.isVisible())
+    gate.opened.set()
+    until(gc.isenabled)
+    assert path.exists() != cancel
+
+
+def test_two_threads_work_out_a_part_once():
+    calls, inside, go = [], threading.Event(), threading.Event()
+
+    @part
+    def shared(_solution):
+        calls.append(1)
+        inside.set()
+        go.wait(PATIENCE)
+
+    solution = Solution(sample_scene("city-profit"))
+    threads = [threading.Thread(target=shared, args=(solution,)) for _ in range(3)]
+    for thread in threads:
+        thread.start()
+    inside.wait(PATIENCE)
+    assert solution.so_far([shared]).pending == {shared}
+    go.set()
+    for thread in threads:
+        thread.join()
+    assert calls == [1]
+
+
+def test_closed_windows_are_freed(qapp):
+    kept = []
+    for _ in range(2):
+        window = mx.explore(np.random.default_rng(0).normal(size=(50, 3)), block=False)
+        window.commands["pca"].trigger()
+        window.store.runner.wait()
+        qapp.processEvents()
+        kept += [weakref.ref(window), weakref.ref(window.store), weakref.ref(window.store.scene.data)]
+        window.close_now()
+        assert not window.isVisible()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert window.close()  # a script may do so after the user has
+    del window
+    gc.collect()
+    assert [each() for each in kept] == [None] * 6
+
+
+# Each leaves a thread in a call that would never return, so the process ends only if it does not wait.
+INTERRUPTED_COMMAND = """
+import hashlib, os, signal, threading
+from ml_explorer import cli
+def endless(_words):
+    threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+    hashlib.pbkdf2_hmac("sha512", b"", b"", 2**31 - 1, 6400)
+cli._run = endless
+raise SystemExit(cli.main([]))
+"""
+CLOSED_WINDOW = """
+import os, signal, threading
+from PySide6.QtCore import QTimer
+import ml_explorer as mx
+from ml_explorer.ui.shell import app
+app.application()
+QTimer.singleShot(0, lambda: threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start())
+try:
+    mx.explore()
+except KeyboardInterrupt:
+    print("interrupted")
+window = mx.explore(block=False)
+window.store.runner.submit("endless", threading.Event().wait)
+QTimer.singleShot(0, window.close)
+raise SystemExit(app.run())
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="os.kill cannot send Ctrl+C there")
+@pytest.mark.parametrize(
+    ("code", "status", "said"),
+    [(INTERRUPTED_COMMAND, 130, ""), (CLOSED_WINDOW, 0, "interrupted\n")],
+    ids=["command", "window"],
+)
+def test_the_process_ends_without_waiting_for_a_long_call(code, status, said):
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=PATIENCE)
+    assert (ended.returncode, ended.stdout) == (status, said), ended.stderr
