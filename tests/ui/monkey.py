@@ -45,7 +45,7 @@ from ml_explorer.model.pca.components import components
 from ml_explorer.model.regression.edits import toggle_panel
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.runs import run
-from ml_explorer.ui.panels import PANELS
+from ml_explorer.ui.panels import PANELS, needs_by_panel
 from ml_explorer.ui.plot.motion import MILLISECONDS, Motion
 from ml_explorer.ui.shell import exporting
 from ml_explorer.ui.shell.actions import ACTIONS
@@ -218,11 +218,15 @@ class Monkey(Hands):
         """As when a solve is slow: what is ready is shown, and then the user may give up."""
         self.random.choice([self.table, self.view, self.control, self.panel])()
         store = self.app.store
-        needs = list(store.needs(store.scene))
-        partly = solve(store.scene, self.random.sample(needs, self.random.randrange(len(needs))))
-        store.publish(partly.so_far(needs))
+        by_panel = list(needs_by_panel(store.scene).values())
+        quick = self.random.sample(by_panel, self.random.randint(0, len(by_panel)))
+        partly = solve(store.scene, [need for needs in quick for need in needs])
+        partly = partly.so_far(store.needs(store.scene))
+        store.publish(partly)
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.app.window.repaint()
+        # The window's own thread has not taken on any of the slow work.
+        assert [need.__name__ for need in partly.pending - partly.missing(partly.pending)] == []
         if "solve" in store.runner.running:
             self.random.choice([store.give_up, self.drag, self.key, self.control])()
 

@@ -234,6 +234,7 @@ def test_an_export_shows_the_end(moving):
     for share in (0.3, 1):
         at(app, share)
         exporting.copy_figure(app.window, size=(600, 400))
+        app.store.runner.wait()
         pictures.append(QApplication.clipboard().image())
     assert pictures[0] == pictures[1]
 

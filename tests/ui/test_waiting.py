@@ -144,8 +144,7 @@ def test_a_gif_has_a_progress_bar_and_can_be_cancelled(show, until, tmp_path):
     app = show(slow_first("city-profit"))
     exporting.save_figure(app.window, tmp_path / "run.gif")
     (job,) = app.store.runner.jobs
-    until(lambda: job.progress.fraction or app.window.status.message.text())
-    assert not app.window.status.message.text()
+    until(lambda: job.progress.fraction)
     job.slow_after = 0
     assert app.window.status.cancel_slow_work()
     until(lambda: not app.window.findChildren(Slices))

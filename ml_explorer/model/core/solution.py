@@ -65,6 +65,7 @@ class Solution:
         self.results: dict[Part, Any] = {}
         self.refusals: dict[Part, Message] = {}
         self.pending: frozenset[Part] = frozenset()
+        self._met: set[Part] = set()  # a need may be a plain function of parts, which has no result
         self._turns: dict[Part, threading.RLock] = {}
         self._memory: _Memory = previous._memory if previous else _Memory()
 
@@ -101,18 +102,20 @@ class Solution:
         """In order. Several threads may do so at once."""
         for need in needs:
             self.problem([need])
+            self._met.add(need)
 
     def missing(self, needs: Iterable[Part]) -> frozenset[Part]:
-        return frozenset(need for need in needs if need not in self.results and need not in self.refusals)
+        known = self._met, self.results, self.refusals
+        return frozenset(need for need in needs if not any(need in each for each in known))
 
     def so_far(self, needs: Iterable[Part]) -> "Solution":
-        """A copy that can be drawn while this one is being solved. It refuses the needs still missing."""
+        """A copy that can be drawn while this one is being solved. Ask it for nothing that is `pending`."""
         copy = Solution(self.scene, self, self.effort)
+        copy._met = self._met.copy()  # first, so that what they asked for is among the results
         copy.results = self.results.copy()
         copy.refusals = self.refusals.copy()
         copy.provisional, copy.rough = self.provisional, self.rough
         copy.pending = copy.missing(needs)
-        copy.refusals.update(dict.fromkeys(copy.pending, Message("Solving…")))
         return copy
 
     def _settle(self, name: Part, compute: Part) -> None:

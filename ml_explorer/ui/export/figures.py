@@ -71,7 +71,7 @@ def _drawing() -> Iterator[None]:
     try:
         with strictly():
             yield
-    except (InputError, MemoryError):
+    except (InputError, MemoryError, progress.Cancelled):
         raise
     except Exception as error:
         why = traceback.format_exception_only(error)[-1].strip()
@@ -139,7 +139,8 @@ class Figure:
         check_size(self.size)
         self.theme = theme or replace(look(), scale=1.0, touch=False)
         self.strokes: tuple[Stroke, ...] = ()  # of the pen
-        solution = solved_for_figure(scene, solved)
+        with _drawing():
+            solution = solved_for_figure(scene, solved)
         self.store = Store(scene, needs_of)
         self.store.step = stage.step
         self.store.selection = stage.selection

@@ -55,11 +55,11 @@ def controls_of(workspace: str) -> list[Control]:
 
 
 def needs_by_panel(scene: Scene) -> dict[str, tuple[Part, ...]]:
-    """What each visible panel cannot be drawn without."""
-    return {name: PANELS[name].needs for name in scene.view.panels if name in PANELS}
+    """What has to be worked out before each visible panel is drawn."""
+    shown = [PANELS[name] for name in scene.view.panels if name in PANELS]
+    return {panel.name: (*panel.needs, *panel.extras) for panel in shown}
 
 
 def needs_of(scene: Scene) -> list[Part]:
     """What the visible panels need, and nothing else."""
-    shown = [PANELS[name] for name in scene.view.panels if name in PANELS]
-    return list(dict.fromkeys(need for panel in shown for need in (*panel.needs, *panel.extras)))
+    return list(dict.fromkeys(need for needs in needs_by_panel(scene).values() for need in needs))

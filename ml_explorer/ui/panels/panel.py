@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
-from ml_explorer.common.text import _
+from ml_explorer.common.text import InputError, _
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Part, Solution
 from ml_explorer.model.topics import meaning
@@ -40,9 +40,7 @@ class Panel(QWidget):
         self.store = store
         self.solution = Solution(store.scene)
         self.ready = False  # `needs` could all be worked out
-        self.behind = (
-            False  # it keeps its last picture while the others go ahead
-        )
+        self.behind = False  # it keeps its last picture while the others go ahead
         self.setObjectName(self.name)
         self.setAccessibleName(_(self.title))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -145,7 +143,7 @@ class Panel(QWidget):
 
     @np.errstate(all="ignore")
     def show_solution(self, solution: Solution) -> None:
-        waits = not solution.pending.isdisjoint(self.needs)
+        waits = not solution.pending.isdisjoint((*self.needs, *self.extras))
         behind = waits and self.ready and meaning(self.scene) == meaning(solution.scene)
         if behind != self.behind:
             self.behind = behind
@@ -153,7 +151,7 @@ class Panel(QWidget):
         if behind:
             solution = self.solution
         self.solution = solution
-        problem = solution.problem(self.needs)
+        problem = InputError("Solving…") if waits and not behind else solution.problem(self.needs)
         self.ready = problem is None
         if problem:
             self.caption_line.show_spans([])

@@ -6,7 +6,7 @@ from functools import partial
 from ml_explorer.model.core.solution import Part, Solution
 from ml_explorer.ui.state.runner import Runner
 
-PanelNeeds = Mapping[str, Sequence[Part]]  # by the panel's name: what it cannot be drawn without
+PanelNeeds = Mapping[str, Sequence[Part]]  # by the panel's name
 
 
 class Attempt:

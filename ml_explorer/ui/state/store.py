@@ -204,7 +204,7 @@ class Store(QObject):
             return
         # There is none, so show this one without the panels that take so long.
         ready = self._ready_panels(shown) if shown and shown.scene == self.scene else ()
-        if ready == self.scene.view.panels:  # it is something drawn on them that is slow
+        if ready == self.scene.view.panels:  # it is something said about them that is slow
             ready = ()
         self.edit(_("Panels"), self.scene.but(view={"panels": ready or ("table",)}))
         self._refine()

@@ -43,7 +43,7 @@ class FitPanel(ScatterPanel):
     landmark_names = ("point", "line", "line-end", *landmark_names_of(FIT_LAYERS))
     can_be_rough = True
     needs = (data_points,)
-    extras = (grouping, run, *work_of(FIT_LAYERS))
+    extras = (grouping, best_fit, run, *work_of(FIT_LAYERS))
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)

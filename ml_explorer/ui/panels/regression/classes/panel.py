@@ -67,7 +67,7 @@ class ClassifyingFitPanel(FitPanel):
     landmark_names = tuple(
         dict.fromkeys([*FitPanel.landmark_names, *landmark_names_of((*PLANE_LAYERS, *curve_layers(False)))])
     )
-    extras = (grouping, run, _work)
+    extras = (grouping, best_fit, run, _work)
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
