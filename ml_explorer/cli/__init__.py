@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from ml_explorer.cli.early import WrongUsage, chosen_language
 from ml_explorer.cli.streams import discard_output, is_closed_pipe, prepare_streams
 from ml_explorer.common.interrupt import INTERRUPTED, ending_on_interrupt
+from ml_explorer.common.libraries import loading
 from ml_explorer.common.notation import set_notation
 from ml_explorer.common.text import InputError, _, set_language
 
@@ -21,14 +22,16 @@ def _print_complaint(message: str, details: str) -> None:
 
 def _run(words: list[str]) -> int:
     set_language(chosen_language(words))
-    from ml_explorer.files.tables import unpacker
+    with loading():
+        from ml_explorer.files.tables import unpacker
 
     if len(words) == 2 and words[0] == unpacker.FLAG:  # a frozen program is its own child process
         unpacker.main(words[1])
         return 0
-    from ml_explorer.cli import commands
-    from ml_explorer.cli.arguments import parse
-    from ml_explorer.files.preferences import load_preferences
+    with loading():
+        from ml_explorer.cli import commands
+        from ml_explorer.cli.arguments import parse
+        from ml_explorer.files.preferences import load_preferences
 
     command, options = parse(words)
     set_notation(options.notation or load_preferences().notation)

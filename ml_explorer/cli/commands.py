@@ -1,5 +1,6 @@
 """What each command does, and the exit status that it gives. Qt is imported only by those that draw."""
 
+import gc
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 from ml_explorer import api
 from ml_explorer.cli.arguments import model_options, reading_options, topic_commands, topic_options
 from ml_explorer.cli.printing import print_json, print_lines, print_table
+from ml_explorer.common.libraries import loading
 from ml_explorer.common.text import InputError, _
 from ml_explorer.files import tables
 from ml_explorer.model.core.defaults import new_scene
@@ -210,9 +212,11 @@ def window(options: Namespace) -> int:
     is_bare = not (file or lesson or options.check or model_options(options))
     scene = opening_scene() if is_bare else demo_scene() if file else _adjusted(demo_scene(), options)
     check_platform()
-    from ml_explorer.ui.shell import app
+    with loading():
+        from ml_explorer.ui.shell import app
 
-    shown = app.new_window(scene, language=options.language or "", notation=options.notation)
+        shown = app.new_window(scene, language=options.language or "", notation=options.notation)
+        gc.freeze()  # going through all that the libraries hold would cost several frames now and then
     if is_bare:
         shown.welcome.begin()
     if file:

@@ -1,10 +1,23 @@
 """What has to be settled before polars and Qt are loaded."""
 
 import ctypes
+import gc
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Imports make many objects and little garbage, so looking for it meanwhile only costs time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(0)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def processor_features() -> list[str]:

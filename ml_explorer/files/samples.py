@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ml_explorer.common.text import InputError, Message, _, later, listed
 from ml_explorer.files.tables import read_table
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.data.column import Column
+from ml_explorer.model.data.column import Column, Sheet
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.data.generators import KINDS, generate, usual_recipe
 from ml_explorer.model.regression.class_edits import as_classifier
@@ -73,6 +74,7 @@ REAL_SAMPLES = {
         later("Anscombe's quartet"), later("Made up by F. J. Anscombe (1973)."), "x", "y", colour="dataset"
     ),
 }
+OPENING_SAMPLE = "hubble"
 SAMPLE_NAMES = (*REAL_SAMPLES, *KINDS)
 # For lessons: each of Anscombe's sets by itself.
 ANSCOMBE_SETS = {"anscombe-1": "I", "anscombe-2": "II", "anscombe-3": "III", "anscombe-4": "IV"}
@@ -83,9 +85,18 @@ def _as_text(column: Column) -> Column:
     return Column.of(column.name, codes.astype(float), "text", [f"{value:g}" for value in values])
 
 
+def _read_opening_table(path: Path) -> Dataset:
+    """It is a header and plain numbers. Loading the general reader would add half to the time to start."""
+    header, *lines = path.read_text("utf-8").splitlines()
+    sheet = Sheet(np.loadtxt(lines, delimiter=","))
+    columns = (Column(name, sheet, place) for place, name in enumerate(header.split(",")))
+    return Dataset(tuple(columns), path.name)
+
+
 @cache
 def _table(name: str) -> Dataset:
-    sample, data = REAL_SAMPLES[name], read_table(ASSETS / "datasets" / f"{name}.csv")
+    sample, path = REAL_SAMPLES[name], ASSETS / "datasets" / f"{name}.csv"
+    data = _read_opening_table(path) if name == OPENING_SAMPLE else read_table(path)
     data = data.with_columns(*(_as_text(data.column(column)) for column in sample.categories))
     return replace(data, notes=(), credit=Message(sample.credit), image_shape=sample.image_shape, sample=name)
 
@@ -121,4 +132,6 @@ def sample_scene(name: str) -> Scene:
 
 def opening_scene() -> Scene:
     """What the window starts on. This table needs no scaling, so θ has one value in every panel."""
-    return sample_scene("hubble").but(model={"scaling": "none"}, view={"panels": ("fit", "contour", "cost")})
+    return sample_scene(OPENING_SAMPLE).but(
+        model={"scaling": "none"}, view={"panels": ("fit", "contour", "cost")}
+    )

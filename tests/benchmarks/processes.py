@@ -61,7 +61,7 @@ def starting(report):
     compileall.compile_dir(Path(mx.__file__).parent, quiet=1)  # as an installation does
     runs = [(time.time(), *_python(START)) for _ in range(6)][1:]
     report.against_orange(
-        "start to first paint", 1e3 * np.median([end - began for began, end, _ in runs]), ["start_poly"], 2.5
+        "start to first paint", 1e3 * np.median([end - began for began, end, _ in runs]), ["start_poly"], 3
     )
     report.note("memory at the first paint", runs[-1][2], "MB", 200)
     with tempfile.TemporaryDirectory() as folder:

@@ -1,6 +1,5 @@
 """Starts Qt, opens windows, and turns an unexpected error into a message."""
 
-import gc
 import os
 import signal
 import sys
@@ -113,7 +112,6 @@ def new_window(
 def run() -> int:
     """Until the last window closes. Ctrl+C ends it like a crash, so the work is offered back."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    gc.freeze()  # going through all that the libraries hold would cost several frames now and then
     with crash_log.watching() as crashed_before:
         if crashed_before:
             _tell(_("ML Explorer ended unexpectedly last time."))

@@ -14,7 +14,7 @@ from ml_explorer.model.regression.class_edits import add_classified_point, switc
 from ml_explorer.model.regression.class_plots import class_marks, plane_names
 from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.confusion import confusions_at, resting_confusions
-from ml_explorer.model.regression.fit import classes
+from ml_explorer.model.regression.fit import best_fit, classes
 from ml_explorer.model.regression.grouping import colour_names, grouping
 from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.kit.theme import look
