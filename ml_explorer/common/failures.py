@@ -11,7 +11,6 @@ import sys
 import traceback
 from collections import deque
 from contextlib import suppress
-from importlib import metadata
 
 from ml_explorer.common.libraries import processor_features
 from ml_explorer.common.text import language
@@ -57,6 +56,8 @@ def note_text(text: str) -> None:
 
 
 def _version(library: str) -> str:
+    from importlib import metadata  # slow to load, and seldom needed
+
     try:
         return metadata.version(library)
     except metadata.PackageNotFoundError:

@@ -45,7 +45,7 @@ from ml_explorer.model.pca.components import components
 from ml_explorer.model.regression.edits import toggle_panel
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.runs import run
-from ml_explorer.ui.panels import PANELS, needs_by_panel
+from ml_explorer.ui.panels import PANELS, WORKSPACES, needs_by_panel
 from ml_explorer.ui.plot.motion import MILLISECONDS, Motion
 from ml_explorer.ui.shell import exporting
 from ml_explorer.ui.shell.actions import ACTIONS
@@ -190,10 +190,17 @@ class Monkey(Hands):
             QTest.keyClick(panel, self.random.choice(KEYS), held)
 
     def panel(self):
+        """One that has had nothing to show so far gets a table that may suit it."""
         scene = self.app.scene
         unseen = sorted(set(PANELS) - self.seen) if self.random.random() < 0.5 else ()
-        names = scene.view.panels if len(scene.view.panels) > 3 else unseen or sorted(PANELS)
-        self.app.store.edit("panel", toggle_panel(scene, self.random.choice(names)))
+        if unseen:
+            name = self.random.choice(unseen)
+            workspace = next((key for key, each in WORKSPACES.items() if PANELS[name] in each.panels), "pca")
+            scene = sample_scene(self.random.choice(["penguins", "digits", "two-classes"]))
+            self.app.window.document.adopt(scene.but(view={"workspace": workspace, "panels": (name,)}))
+        else:
+            names = scene.view.panels if len(scene.view.panels) > 3 else sorted(PANELS)
+            self.app.store.edit("panel", toggle_panel(scene, self.random.choice(names)))
 
     def view(self):
         menu = QMenu(self.app.window)

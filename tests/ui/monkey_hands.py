@@ -126,6 +126,7 @@ class Hands:
         points = [
             window.grid.mapTo(window, self.point_in(window.grid)) for _ in range(self.random.randint(1, 4))
         ]
+        points = [point for point in points if window.rect().contains(point)] or [window.rect().center()]
         QTest.mousePress(handle, LEFT, NO_KEY, points[0])
         for point in points[1:]:
             QTest.mouseMove(handle, point)

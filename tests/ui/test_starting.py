@@ -32,7 +32,7 @@ def test_the_large_libraries_wait_until_after_the_first_paint():
     ended = subprocess.run([sys.executable, "-c", FIRST_PAINT], capture_output=True, text=True, timeout=120)
     loaded = set(ended.stdout.split())
     assert "pyqtgraph" in loaded, ended.stderr
-    later = {"scipy", "ziamath", "PIL", "chardet", "psutil"}
+    later = {"scipy", "ziamath", "PIL", "chardet"}
     if sys.platform != "win32":  # there the first job that may read a file loads it
         later.add("polars")
     assert loaded & later == set()

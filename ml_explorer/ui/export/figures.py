@@ -246,10 +246,11 @@ class Figure:
         if len(steps) * self.size[0] * self.size[1] > _MOST_PIXELS:
             raise InputError("A GIF of this size would be too large. Choose one of at most 1920 × 1080.")
         for place, step in enumerate(steps):
-            progress.report(place / len(steps))
             with _drawing(), looking_like(self.theme):
                 self.store.go_to(step)
-            yield from [self.image()] * shown.dwell  # a GIF keeps equal frames as one longer one
+            frame = self.image()
+            progress.report((place + 1) / len(steps))
+            yield from [frame] * shown.dwell  # a GIF keeps equal frames as one longer one
 
 
 def print_theme() -> Theme:

@@ -43,11 +43,11 @@ class Handout:
             with looking_like(self._theme):
                 pages.write(self.opening())
             for place in range(len(self._lesson.steps)):
-                progress.report(place / len(self._lesson.steps))
                 with looking_like(self._theme):
                     for together in self.blocks(place):
                         pages.write(together)
                 pages.skip()
+                progress.report((place + 1) / len(self._lesson.steps))
                 yield
 
     def opening(self) -> list[Block]:

@@ -68,7 +68,9 @@ def _image(
         grid = np.zeros((shape[0] + 2) * (shape[1] + 2))
         for first in range(0, len(cells), 4 * _CHUNK):  # in slices, since this holds the interpreter's lock
             rows = slice(first, first + 4 * _CHUNK)
-            np.add.at(grid, cells[rows], 1.0 if weights is None or groups is None else weights[groups[rows]])
+            # A deleted row is not drawn, and its group may have no colour.
+            each = 1.0 if weights is None or groups is None else weights.take(groups[rows], mode="clip")
+            np.add.at(grid, cells[rows], each)
         return _spread(grid.reshape(shape[0] + 2, -1)[1:-1, 1:-1].astype(np.float32), reach)
 
     counts = total()

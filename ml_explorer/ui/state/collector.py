@@ -26,14 +26,16 @@ def release(job: object) -> None:
 def release_from_worker(job: object) -> None:
     """For a job that outlived its window. There may be no event loop left, so Python itself calls back."""
     _ended_unwatched.append(job)
-    ctypes.pythonapi.Py_AddPendingCall(_release_ended, None)
+    ctypes.pythonapi.Py_AddPendingCall(_RELEASE_ENDED, None)
 
 
-@ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)
 def _release_ended(_nothing: object) -> int:
     while _ended_unwatched:
         release(_ended_unwatched.pop())
     return 0
+
+
+_RELEASE_ENDED = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(_release_ended)
 
 
 def any_job_runs() -> bool:
