@@ -52,10 +52,10 @@ def test_drag_a_point_save_and_quit(display, tmp_path):
 
     def pixels_of(colour):
         """Rows and columns, in the fit panel's part of the screen."""
-        screen = np.asarray(ImageGrab.grab(xdisplay=display).convert("RGB"), int)[110:330, 300:720]
+        screen = np.asarray(ImageGrab.grab(xdisplay=display).convert("RGB"), int)[86:330, 300:720]
         return (
             np.argwhere(np.abs(screen - list(bytes.fromhex(colour[1:]))).max(axis=2) < 30)
-            + np.array([110, 300])
+            + np.array([86, 300])
         ).tolist()
 
     with subprocess.Popen(
