@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 
+from ml_explorer.files.samples import sample_scene
 from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.model.core.defaults import demo_scene
@@ -31,7 +32,8 @@ def worked_out(text):
 
 
 def scene_for(variant, problem):
-    scene = demo_scene().but(view={"panels": ("mathematics",)}, descent={"variant": variant, "iterations": 9})
+    scene = sample_scene("exam") if problem == "logistic" else demo_scene()
+    scene = scene.but(view={"panels": ("mathematics",)}, descent={"variant": variant, "iterations": 9})
     return scene.but(**PROBLEMS[problem])
 
 
