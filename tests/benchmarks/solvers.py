@@ -111,7 +111,7 @@ def solvers(report):
         _wide(
             report, table(about(rows), about(columns), "C"), f"{rows:,} × {columns:,}, the second mere noise"
         )
-        _wide_command(report, rows, columns)
+    _wide_command(report, *rng.choice([(2000, 784), (500, 5000)]).tolist())
     for units in (True, False):
         _logistic(report, units)
     for rows, features, orders, least_for_fit, least_for_pca in (

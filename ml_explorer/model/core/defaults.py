@@ -95,12 +95,14 @@ def default_features(data: Dataset, target: str) -> tuple[str, ...]:
 def most_correlated(data: Dataset, names: tuple[str, ...], target: str) -> str:
     cells = data.take((*names, target), spread(data.size, max(1000, 1_000_000 // len(names))))
     present = np.isfinite(cells[:, :-1]) & np.isfinite(cells[:, -1:])
+    if present.all():  # then y needs no copy for each column
+        present = present[:, :1]
     counts = present.sum(axis=0)
     with np.errstate(all="ignore"):
         x, y = (np.where(present, side, 0) for side in (cells[:, :-1], cells[:, -1:]))
         x, y = (np.where(present, side - side.sum(axis=0) / counts, 0) for side in (x, y))
         x, y = (side / np.abs(side).max(axis=0, initial=0) for side in (x, y))
-        strength = (x * y).sum(axis=0) ** 2 / (x * x).sum(axis=0) / (y * y).sum(axis=0)
+        strength = np.vecdot(x.T, y.T) ** 2 / np.vecdot(x.T, x.T) / np.vecdot(y.T, y.T)
     return names[int(np.nan_to_num(strength * (counts > 2), nan=-1).argmax())]
 
 

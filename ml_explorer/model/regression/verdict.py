@@ -7,6 +7,7 @@ import numpy as np
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import Message
+from ml_explorer.maths.linear.decompositions import eigenvalues
 from ml_explorer.maths.objectives.bowl import Bowl
 from ml_explorer.maths.optimisers.run import Run, has_closed_form
 from ml_explorer.model.core.solution import Effort, Solution, part
@@ -109,7 +110,7 @@ def _bouncing(path: Run) -> Verdict | None:
 
 def _stretch(hessian: np.ndarray) -> float:
     """The steepest curvature over the flattest that is not 0."""
-    curvatures = np.linalg.eigvalsh(hessian)
+    curvatures = eigenvalues(hessian)
     return float(curvatures[-1] / curvatures[curvatures > 1e-13 * curvatures[-1]].min(initial=np.inf))
 
 
