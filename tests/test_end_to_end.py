@@ -58,13 +58,19 @@ def test_drag_a_point_save_and_quit(display, tmp_path):
             + np.array([86, 300])
         ).tolist()
 
+    def points_are_at_rest():
+        """They travel to their places when the file opens."""
+        before = pixels_of(THEMES["light"].data)
+        time.sleep(0.5)
+        return 100 < len(before) < 600 and before == pixels_of(THEMES["light"].data)
+
     with subprocess.Popen(
         [*program, scene, "--language", "en"], env=environment, stderr=subprocess.PIPE, text=True
     ) as app:
         try:
             window = eventually(lambda: do("search", "--name", "a.mlscene")).split()[0]
             do("windowmove", window, 0, 0, "windowfocus", window)
-            eventually(lambda: 100 < len(pixels_of(THEMES["light"].data)) < 600)
+            eventually(points_are_at_rest)
             (y, x), line = pixels_of(THEMES["light"].data)[0], pixels_of(THEMES["light"].current)
             do(
                 "mousemove",
