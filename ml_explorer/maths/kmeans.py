@@ -5,12 +5,12 @@ Centres are (K, columns). Labels count from 0.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import NO_ROWS, Floats, Ints, generator, spread
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.maths.track import Track
 
 MOST_ITERATIONS = 1000

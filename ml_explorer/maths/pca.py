@@ -1,12 +1,12 @@
 """Principal components, from the same summary that regression uses."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.maths.linear.decompositions import product, svd
 from ml_explorer.maths.linear.leading import leading_singular
 from ml_explorer.maths.linear.rows import BLOCK_CELLS, Rows

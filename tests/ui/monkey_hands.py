@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -126,7 +126,8 @@ class Hands:
         points = [
             window.grid.mapTo(window, self.point_in(window.grid)) for _ in range(self.random.randint(1, 4))
         ]
-        points = [point for point in points if window.rect().contains(point)] or [window.rect().center()]
+        inside = QRect(QPoint(), handle.size())  # a presented window is cut to its screen
+        points = [point for point in points if inside.contains(point)] or [inside.center()]
         QTest.mousePress(handle, LEFT, NO_KEY, points[0])
         for point in points[1:]:
             QTest.mouseMove(handle, point)

@@ -12,6 +12,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QGuiApplication
 
 import ml_explorer as mx
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.ui.kit.stepping import Slices
@@ -121,6 +122,7 @@ def test_the_title_and_the_panels_always_show_the_same_data(show, gate, until):
     assert all(panel.scene.data is app.scene.data for panel in app.window.grid.shown)
     until(lambda: app.panel("fit").ready)
     assert app.panel("cost").accessibleDescription() == "Solving…"
+    assert app.window.sidebar.fields["alpha"].typed.text() == ""  # it was chosen for the other table
     app.do("escape")
     assert [panel.name for panel in app.window.grid.shown] == ["fit"]
     assert app.store.up_to_date
@@ -199,6 +201,24 @@ def test_two_threads_work_out_a_part_once():
     for thread in threads:
         thread.join()
     assert calls == [1]
+
+
+def test_a_slow_property_does_not_hold_up_that_of_another_object(gate, until):
+    class Slow:
+        def __init__(self, work):
+            self.work = work
+
+        @cached_property
+        def value(self):
+            return [self.work()]
+
+    gate.opened.clear()
+    threading.Thread(target=lambda: Slow(gate).value).start()
+    until(lambda: gate.inside)
+    other = Slow(lambda: 3)
+    assert other.value == [3]
+    assert other.value is other.value
+    assert gate.passed == 0
 
 
 def test_closed_windows_are_freed(qapp):

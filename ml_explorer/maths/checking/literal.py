@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats, Ints
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.common.options import Values
 from ml_explorer.maths.checking.programs import Program
 from ml_explorer.maths.objectives.loss import Loss

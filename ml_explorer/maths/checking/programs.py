@@ -6,12 +6,12 @@ programs can jump to any step; those of any other cost are in literal.py.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.maths.optimisers.affine import iterate
 
 _MOST_LOOPED_STEPS = 2000

@@ -8,13 +8,13 @@ same as moving the nodes the other way, so one change of basis serves for both.
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ml_explorer.common.arrays import Floats, Ints
+from ml_explorer.common.lazy import cached_property
 
 
 @dataclass(frozen=True)

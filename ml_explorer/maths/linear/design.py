@@ -8,13 +8,13 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ml_explorer.common.arrays import EPSILON, Floats, Ints
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.maths.linear.basis import Basis, Change
 from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.linear.summary import Summary, check_range, lengths

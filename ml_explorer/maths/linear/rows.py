@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats, Mask, spread
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.maths.linear.basis import Basis
 
 BLOCK_CELLS = 1 << 16

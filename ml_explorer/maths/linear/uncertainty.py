@@ -1,12 +1,12 @@
 """How sure a fit is: intervals, p-values and bands, all from the covariance of its coefficients."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.maths.linear.least_squares import Fit
 from ml_explorer.maths.linear.summary import lengths

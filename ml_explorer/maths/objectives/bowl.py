@@ -1,10 +1,9 @@
 """The squared error as a function of the scaled θ. Being quadratic, it needs only the rows' summary."""
 
-from functools import cached_property
-
 import numpy as np
 
 from ml_explorer.common.arrays import EPSILON, Floats, Mask
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.maths.linear.decompositions import eigenpairs, eigenvalues, gram, interruptibly, product, svd
 from ml_explorer.maths.linear.least_squares import Fit
 from ml_explorer.maths.objectives.objective import Objective

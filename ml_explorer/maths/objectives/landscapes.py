@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, generator
 from ml_explorer.common.code import Code
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.common.notation import notation
 from ml_explorer.common.text import later
 from ml_explorer.maths.objectives.objective import Objective

@@ -1,12 +1,12 @@
 """A cost that is not quadratic, and so has to visit the rows."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.common.options import Values
 from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.maths.linear.least_squares import Fit

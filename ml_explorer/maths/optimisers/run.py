@@ -1,13 +1,14 @@
 """One run of descent: where it went, where it stopped and how it ended."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from ml_explorer.common import limits, progress
 from ml_explorer.common.arrays import Floats, Ints, Mask
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.common.options import rounded_down
 from ml_explorer.maths.objectives.bowl import Bowl
 from ml_explorer.maths.objectives.objective import Objective

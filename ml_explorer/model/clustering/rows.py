@@ -1,11 +1,11 @@
 """The rows that are clustered, in the units in which distances are measured."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask, generator
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.common.text import InputError
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.maths.linear.basis import Basis, Layout
 from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.linear.summary import Summary, combined, extremes, summarise

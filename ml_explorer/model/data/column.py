@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
+from ml_explorer.common.lazy import cached_property
 
 Kind = Literal["number", "date", "time", "text"]
 # The transforms and indicators of a sheet's columns that were last read, each with its version.

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask, positions_in
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.common.text import InputError, Message, listed
 from ml_explorer.model.data import titles
 from ml_explorer.model.data.cellwise import (

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import field as fresh
 
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.common.text import LANGUAGES
 from ml_explorer.model.lessons.text import Text
 from ml_explorer.model.settings.base import Settings

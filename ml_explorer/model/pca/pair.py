@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.common.text import InputError, Message
 from ml_explorer.maths.pca import Components
 from ml_explorer.model.core.defaults import numeric_names, selectable_names

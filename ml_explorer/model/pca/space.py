@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.common.text import InputError
 from ml_explorer.maths.pca import Components
 from ml_explorer.maths.viewpoint import looking_along, rotation

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, positions_in
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.common.text import InputError
 from ml_explorer.maths.linear.design import Design, Hypothesis
 from ml_explorer.maths.linear.least_squares import Fit

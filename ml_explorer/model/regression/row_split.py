@@ -1,11 +1,11 @@
 """Which rows a model learns from, and which are held out to test it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ml_explorer.common.arrays import NO_ROWS, Ints, Mask, generator
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.regression.category_checks import check_levels_are_learnt

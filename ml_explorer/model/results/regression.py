@@ -1,12 +1,12 @@
 """A regression's figures under their public names, for Python, the command line and the results panel."""
 
 import math
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.maths.linear.least_squares import r_squared
 from ml_explorer.maths.linear.uncertainty import Uncertainty

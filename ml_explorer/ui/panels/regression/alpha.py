@@ -99,9 +99,18 @@ class AlphaField(Slider):
             self._marked.shows_limit = scene.view.limit_mark
             self._marked.update()
 
+    def _forget_last_run(self, scene: Scene) -> None:
+        """The next is still being solved, and may be on other data."""
+        self._shown = self._marked.share = None
+        self._marked.update()
+        if not self.typed.isModified():
+            self.typed.setText("" if scene.descent.alpha is None else f"{scene.descent.alpha:.6g}")
+
     def show_solution(self, solution: Solution) -> None:
         shown = solution.results.get(timeline)
         path = shown.lead if shown else None
+        if not isinstance(path, Run) and solution.pending and not self.store.frozen:
+            self._forget_last_run(solution.scene)
         if not isinstance(path, Run) or (path.alpha, path.limit, largest_alpha(path)) == self._shown:
             return
         self._shown, bar = (path.alpha, path.limit, largest_alpha(path)), self._marked
