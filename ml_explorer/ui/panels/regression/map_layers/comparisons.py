@@ -1,5 +1,6 @@
 """Other runs on the same map: those that are pinned, and the one that a student's program made."""
 
+from ml_explorer.common.text import _
 from ml_explorer.model.core.scatter import Bounds, bounds_of
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.check import run_title, student_path
@@ -26,6 +27,9 @@ def pin_keys(solution: Solution) -> list[Key]:
         return []
     lead, *rivals = map(str, table_run_titles(solution))
     keys: list[Key] = [(title, theme.serial(place), "line") for place, title in enumerate(rivals)]
+    if lead in rivals:  # the pin lies under the current run
+        keys = [key for key in keys if key[0] != lead]
+        lead = _("{run} (also pinned)").format(run=lead)
     return [(lead, theme.current, "line"), *keys]
 
 
