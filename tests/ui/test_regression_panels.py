@@ -14,9 +14,11 @@ from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.normal_equation import normal_equation
 from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import pinned, run
+from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.panels.regression.check_dialog import CheckDialog
 from tests.driver import NO_BUTTON, NO_KEY
 from tests.oracles import design_rows, exact_theta, literal_descent, scaled_design, scene_of
+from tests.recording import record
 
 rng = np.random.default_rng(0)
 X = rng.normal([20, 3], [5, 1], (30, 2))
@@ -86,6 +88,9 @@ def test_comparisons(show):
     app.settle()
     assert pinned(app.solution)[0].steps_needed > 100 * run(app.solution).steps_needed
     assert [app.panel(name).titles()[0][0][:2] for name in ("contour", "pinned-contour")] == ["θ′", "θ₀"]
+    for name in ("contour", "pinned-contour"):  # the pinned run has one colour on both maps
+        assert record(app.panel(name)).all("curve", colour=look().serial(0))
+    assert not record(app.panel("pinned-contour")).all("curve", colour=look().current)
 
 
 def test_a_prediction_is_typed_and_shown_as_a_date(show):

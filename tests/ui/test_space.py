@@ -52,6 +52,19 @@ def errors_of(drawing):
     return np.concatenate([mark.pixels for mark in drawing.all("segments", colour=look().residual)])
 
 
+@pytest.mark.parametrize("wanted", [(4.0, 120.0), (25.0, 60.0)])
+def test_a_prediction_is_marked_on_the_plane_even_beyond_the_rows(show, wanted):
+    cells = table()
+    panel = show(scene_of(cells, predict=wanted)).panel("space")
+    theta = np.linalg.lstsq(np.column_stack([np.ones(len(cells)), cells[:, :2]]), cells[:, 2])[0]
+    place = np.array([*wanted, theta @ (1, *wanted)])
+    drawing, camera = record(panel), panel.camera
+    assert drawing.one("dots", shape="diamond").pixels[0] == pytest.approx(camera.pixel(place))
+    assert f"h(x) = {place[2]:.4g}" in drawing.words
+    assert (camera.box.low < place).all()
+    assert (place < camera.box.high).all()
+
+
 @pytest.mark.parametrize("step", [6, None])
 def test_each_error_runs_from_its_row_to_the_drawn_plane(show, step):
     cells = table()

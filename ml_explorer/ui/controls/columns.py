@@ -151,7 +151,7 @@ class ColumnSet(Field):
     def show_scene(self, scene: Scene) -> None:
         chosen, data = self.read(scene), scene.data
         behind = set(map(data.source_name, data.cellwise_in_use(chosen)))
-        count = len(set(self.everything(scene)).difference(behind).union(chosen))
+        count = len(set(self.offered(scene)).difference(behind).union(chosen))
         self.opener.setText(_("{chosen:,} of {all:,}").format(chosen=len(chosen), all=count) + " ▾")
         if self._menu.isVisible():
             self._fill()

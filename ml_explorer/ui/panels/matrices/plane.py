@@ -21,6 +21,7 @@ from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
+from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import Tags
 
@@ -74,18 +75,16 @@ def _draw_grid(sketch: Sketch, matrix: Floats, colour: str, axis_colour: str) ->
             sketch.segments((start[0], start[1]), (end[0], end[1]), shade, width)
 
 
-def _draw_remains(sketch: Sketch, matrix: Floats, tags: Tags) -> None:
+def _draw_remains(sketch: Sketch, matrix: Floats) -> Key:
     """The line, or the point, that a singular matrix leaves of the plane."""
     colour = sketch.theme.warning
     way = max(matrix.T, key=lambda column: np.hypot(*column))
-    text = _("The whole plane lands on 0")
-    if way.any():
-        far = way / np.hypot(*way) * 2 * np.abs(sketch.lens.bounds).max()
-        sketch.segments(_point(-far), _point(far), faded(colour, 0.6), 2.5)
-        text = _("The whole plane lands on this line")
-    top_middle = (sketch.lens.width / 2, 0)
-    plate = faded(sketch.theme.paper, 0.85)
-    tags.avoid_box(sketch.in_pixels.text(top_middle, text, colour, 12.5, (0.5, 0), plate=plate))
+    if not way.any():
+        sketch.dots(0, 0, colour, 4)
+        return _("The whole plane lands on 0"), colour, "dot"
+    far = way / np.hypot(*way) * 2 * np.abs(sketch.lens.bounds).max()
+    sketch.segments(_point(-far), _point(far), faded(colour, 0.6), 2.5)
+    return _("The whole plane lands on this line"), colour, "line"
 
 
 def _draw_figure(
@@ -109,7 +108,7 @@ def _draw_arrow(sketch: Sketch, arrow: _Arrow) -> None:
 class PlanePanel(PlotPanel):
     name = "plane"
     title = later("How A moves the plane")
-    wish = Wish(shape=1, share=0.75)
+    wish = Wish(shape=1, share=1)
     landmark_names = (*_COLUMNS, "v")
     needs = (plane_map, determinant)
     extras = (working,)
@@ -207,11 +206,12 @@ class PlanePanel(PlotPanel):
         matrix = self._matrix
         area = abs(det(plane_map(self.solution)))
         tags = Tags(sketch)
+        keys: list[Key] = []
         _draw_grid(sketch, np.eye(2), faded(theme.rule, 0.45), theme.rule)
         if area:
             _draw_grid(sketch, matrix, faded(theme.data, 0.35), faded(theme.data, 0.7))
         else:
-            _draw_remains(sketch, matrix, tags)
+            keys.append(_draw_remains(sketch, matrix))
 
         arrows = self._arrows()
         names = [(arrow.tip, arrow.name, arrow.colour) for arrow in arrows]
@@ -222,7 +222,8 @@ class PlanePanel(PlotPanel):
             names.append((_point(result.sum(axis=1)), name, colour))
         _draw_figure(sketch, matrix, theme.data)
         if area:
-            text = _("area {area}").format(area=self._written(area))
+            moved = _("after A") if self._arrived else _("on the way to A")
+            text = moved + " · " + _("area {area}").format(area=self._written(area))
             names.append((_point(matrix.sum(axis=1)), text, theme.data))
 
         for arrow in reversed(arrows):
@@ -230,8 +231,8 @@ class PlanePanel(PlotPanel):
             tags.avoid_line((0, 0), arrow.tip)
         for spot, text, colour in names:
             tags.add(spot, text, colour, side=spot)  # beyond it, as seen from the origin
-        moved = _("after A") if self._arrived else _("on the way to A")
-        sketch.legend([(_("before"), theme.muted, "dash"), (moved, theme.data, "line")], bottom=True)
+        tags.add((0.9, 0), _("before"), theme.muted, side=(0, -1))  # most matrices cover the other sides
+        sketch.legend(keys, bottom=True)
 
     def landmarks(self) -> dict[str, Point]:
         spots = dict(zip(_COLUMNS, map(_point, self._matrix.T), strict=True))

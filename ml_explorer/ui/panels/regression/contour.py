@@ -84,7 +84,11 @@ class ContourPanel(PlotPanel):
             self.pair,
             self.store.step,
             self.lens,
+            self.path_colour(),
         )
+
+    def path_colour(self) -> str:
+        return look().current
 
     def layers(self) -> list[Layer[MapPicture]]:
         return shown_layers(self.all_layers, self.solution)
@@ -252,6 +256,10 @@ class PinnedContourPanel(ContourPanel):
     @property
     def relief(self) -> Relief | None:
         return _last_pin_relief(self.solution)
+
+    def path_colour(self) -> str:
+        """The one that this run has in the other panels."""
+        return look().serial(len(self.scene.pins) - 1)
 
     def caption(self) -> list[Span]:
         scaling = _("unscaled") if self.model.scaling == "none" else _("scaled")

@@ -20,6 +20,7 @@ from ml_explorer.ui.plot.sketch import Sketch
 
 _LINES = (((0, 1, 2), (3, 4, 5)), ((0, 1), (2, 4), (3, 5)))  # two ways to arrange the six
 _STAGES = (1, 1, 2, 3, 2, 4)  # the `view.normal_stage` at which each of the six appears
+_SIGNS = {(3, 4): "·", (4, 5): "="}  # between two of the six, where they stand side by side
 _LARGEST_TEXT = 26
 
 
@@ -137,6 +138,9 @@ class NormalPanel(PlotPanel):
                     blocks[i].colour,
                     self._lights(len(blocks[i].texts)) if i < 2 else (),
                 )
+                if self._reached(len(blocks) - 1) and i - 1 in line and (sign := _SIGNS.get((i - 1, i))):
+                    middle = left - gap / 2, top + 1.7 * em + figures[i].height / 2
+                    sketch.text(middle, sign, theme.ink, size, bold=True)
                 left += figures[i].width + gap
             top += tall
 

@@ -20,15 +20,15 @@ def draw_path(sketch: Sketch, points: Floats, colour: str, width: float) -> None
     sketch.dots(x, y, colour, width + 0.8)
 
 
-def draw_lead(sketch: Sketch, points: Floats, now: int, diverges: bool) -> None:
-    """The current run from its start, and faintly what is still to come."""
+def draw_lead(sketch: Sketch, points: Floats, now: int, diverges: bool, colour: str) -> None:
+    """A map's own run from its start, and faintly what is still to come."""
     theme = sketch.theme
     if now + 1 < len(points):
         ahead = points[now : now + 2 if diverges else None]  # or it hatches the map
-        sketch.curve(ahead[:, 0], ahead[:, 1], faded(theme.current, 0.45), 0)
-    draw_path(sketch, points[: now + 1], theme.current, 2.2)
+        sketch.curve(ahead[:, 0], ahead[:, 1], faded(colour, 0.45), 0)
+    draw_path(sketch, points[: now + 1], colour, 2.2)
     sketch.dots(points[0, 0], points[0, 1], theme.ink, START_RADIUS, "ring")
-    sketch.dots(points[now, 0], points[now, 1], theme.current, HEAD_RADIUS)
+    sketch.dots(points[now, 0], points[now, 1], colour, HEAD_RADIUS)
 
 
 def draw_rival(sketch: Sketch, points: Floats, now: int, colour: str) -> None:

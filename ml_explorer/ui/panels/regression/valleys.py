@@ -150,7 +150,7 @@ class ValleysPanel(PlotPanel):
         if not self.scene.view.path:
             sketch.dots(points[0, 0], points[0, 1], theme.current, HEAD_RADIUS)
             return [(rewritten("θ", landscape_form(self.scene)), theme.current, "dot")]
-        draw_lead(sketch, points, now, path.status == "diverged")
+        draw_lead(sketch, points, now, path.status == "diverged", sketch.theme.current)
         return [(_("start"), theme.ink, "ring"), (_("this step"), theme.current, "dot")]
 
     def _draw_features(self, sketch: Sketch, coloured: bool) -> None:

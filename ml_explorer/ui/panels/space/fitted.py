@@ -33,6 +33,7 @@ from ml_explorer.ui.plot.solid.camera import Box, Camera, fitted_camera
 from ml_explorer.ui.plot.solid.marks import draw_segments
 from ml_explorer.ui.plot.solid.sheet import Sheet
 from ml_explorer.ui.plot.solid.walls import Title
+from ml_explorer.ui.plot.tags import label
 
 _SIDES = (1.0, 1.0, 0.75)
 _MARGIN = 0.05
@@ -57,6 +58,18 @@ class Fitted(Content):
     def _now(self) -> Hypothesis:
         return hypothesis_at(self._solution, self._step)
 
+    @cached_property
+    def _prediction(self) -> Floats | None:
+        """(3,): the place of `view.predict`. As in the panel `fit`, it follows the best fit if that shows."""
+        view, inputs = self._scene.view, self._scene.model.inputs
+        if not self._has_fit or len(view.predict) != len(inputs):
+            return None
+        given = dict(zip(inputs, view.predict, strict=True))
+        hypothesis = best_fit(self._solution).hypothesis if view.best_fit else self._now
+        floor = [given.get(name, np.nan) for name in self.points.names[:2]]
+        place = np.array([*floor, hypothesis.at(view.predict)])
+        return place if np.isfinite(place).all() else None
+
     def pose(self) -> Pose:
         return Pose(self._scene.view.turn, self._scene.view.tilt)
 
@@ -68,6 +81,8 @@ class Fitted(Content):
             reach = _FARTHEST_START * (high[2] - low[2])
             if low[2] - reach <= height <= high[2] + reach:
                 low[2], high[2] = min(low[2], height), max(high[2], height)
+        if self._prediction is not None:
+            low, high = np.minimum(low, self._prediction), np.maximum(high, self._prediction)
         return Box.around(low, high, _SIDES, _MARGIN)
 
     def camera(self, box: Box, pose: Pose, lens: Lens) -> Camera:
@@ -168,7 +183,18 @@ class Fitted(Content):
         draw_rows(lambda places: sheet.hides(camera, places), draw_sheet)
         if self.points.large:  # the crowd would cover them all
             self._draw_errors(sketch, camera, actual[~behind], predicted[~behind])
+        if self._prediction is not None:
+            self._draw_prediction(sketch, camera, self._prediction)
         return self._keys(sheet, len(actual))
+
+    def _draw_prediction(self, sketch: Sketch, camera: Camera, place: Floats) -> None:
+        """A diamond, on a dashed line that stands on its place on the floor."""
+        colour = sketch.theme.best if self._scene.view.best_fit else sketch.theme.current
+        spot, foot = camera.pixel(place), camera.pixel(np.append(place[:2], camera.box.low[2]))
+        sketch.segments(foot, spot, colour, 1.4, dashed=True)
+        sketch.dots(*foot, colour, 3)
+        sketch.dots(*spot, colour, 6, "diamond")
+        label(sketch, [spot], f"{rewritten('h(x)')} = {short(place[2])}", colour, (-1, 1), 12.5)
 
     def _keys(self, sheet: Sheet, errors: int) -> list[Key]:
         theme, view, rows = look(), self._scene.view, split(self._solution)

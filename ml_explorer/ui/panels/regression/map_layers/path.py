@@ -22,7 +22,7 @@ def _draw_descent(sketch: Sketch, picture: MapPicture) -> list[Key]:
     if not picture.solution.scene.view.path:
         sketch.dots(*picture.spot(picture.theta), theme.current, HEAD_RADIUS)
         return [(moved_vector(picture.model), theme.current, "dot")]
-    draw_lead(sketch, path.thetas[:, picture.pair], picture.now, path.status == "diverged")
+    draw_lead(sketch, path.thetas[:, picture.pair], picture.now, path.status == "diverged", picture.colour)
     return [(_("start"), theme.ink, "ring")]
 
 

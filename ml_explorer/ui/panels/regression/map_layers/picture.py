@@ -29,6 +29,7 @@ class MapPicture:
     pair: list[int]  # the places of the θⱼ across and up
     step: int | None
     lens: Lens
+    colour: str  # of the path
 
     @property
     def now(self) -> int:
