@@ -122,7 +122,8 @@ class Rearranging(QObject):
         if not self._ways:
             return
         self.motion.stop()
-        self._grid.window().windowHandle().removeEventFilter(self)
+        if handle := self._grid.window().windowHandle():  # not once it is closed, or built again
+            handle.removeEventFilter(self)
         for widget, (_start, end) in self._ways.items():
             widget.setGeometry(end)
         for afterimage in self._afterimages:

@@ -180,9 +180,9 @@ class ScreePanel(CountPanel):
         ]
         marker = lens.pixel(self.spot())[0]
         right = marker if marker > lens.width - theme.px(_LEGEND_WIDTH) else lens.width
-        Sketch(sketch.painter, Lens.of_pixels(right, floor), sketch.figure).legend(
-            keys, right=True, bottom=True
-        )
+        # After a zoom the bars and the marker may lie far outside the plot.
+        room = Lens.of_pixels(min(max(right, 1), lens.width), min(max(floor, 1), lens.height))
+        Sketch(sketch.painter, room, sketch.figure).legend(keys, right=True, bottom=True)
 
     def landmarks(self) -> dict[str, Point]:
         return super().landmarks() | {"target": self._target()}
