@@ -2,6 +2,9 @@
 
 import atexit
 import gc
+import os
+import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -128,6 +131,17 @@ def plain():
     return float(np.median(times))
 
 
+def plain_at_density(factor):
+    """The plain frame in a process of its own, since Qt fixes the density as it starts."""
+    code = "from tests.benchmarks.window import plain; print(plain())"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", code],
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"QT_SCALE_FACTOR": str(factor)},
+    )
+    return float(printed)
+
+
 def slide(app, control, count=60):
     bar = app.field(control).bar
     bar.setSliderDown(True)
@@ -156,7 +170,8 @@ def longest_stall(app, start):
 def frames(report):
     report.section("Dragging a point")
     report.note("**the plain frame**: four panels, 100 rows", plain(), most=8.3)
-    for rows, least in ((100, 10), (10_000, 40)):
+    report.within("at twice the pixel density", plain_at_density(2), PLAIN, plain_at_density(1), 1.5)
+    for rows, least in ((100, 15), (10_000, 80)):
         scene = scene_with(rows)
         report.against_orange(f"{rows:,} rows", drag_frame(scene), ("poly", "gd"), least, rows)
         scene = with_options(scene, scaling="none", iterations=1500)
