@@ -204,6 +204,22 @@ def test_panels_that_stay_slide_and_those_that_go_fade(moving):
     assert not app.window.findChildren(Afterimage)
 
 
+def test_names_wait_for_the_end_of_a_slide(moving):
+    app = moving("fit", "contour", "cost", "pca")
+    app.store.edit("panels", app.scene.but(view={"panels": ("fit", "contour", "cost")}))
+    at(app, 0.05)
+    resized = [name for name in ("fit", "contour") if app.panel(name).changing_size]
+    assert resized
+
+    def named():
+        pictures = [app.panel(name).travel.picture for name in resized]
+        return [any(mark.kind == "image" for mark in picture.marks) for picture in pictures]
+
+    assert not any(named())
+    at(app, 1)
+    assert all(named())
+
+
 def test_a_drag_takes_over_at_once_and_never_lags(moving):
     app = moving("fit", "contour")
     app.store.edit("delete", without_high_rows(app.scene))

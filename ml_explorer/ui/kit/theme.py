@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPalette
 
 from ml_explorer.common.assets import ASSETS
 from ml_explorer.common.text import language, later
@@ -44,6 +44,10 @@ class Theme:
 
     def font(self, size: float = 13, bold: bool = False) -> QFont:
         return _font(max(self.px(size), 1), bold, language())
+
+    def text_width(self, text: str, size: float = 13, bold: bool = False) -> float:
+        """Of one line in `font`, in pixels."""
+        return _text_width(text, max(self.px(size), 1), bold, language())
 
     def serial(self, place: int) -> str:
         return self.series[place % len(self.series)]
@@ -149,6 +153,11 @@ def _font(pixels: int, bold: bool, code: str) -> QFont:
     font.setPixelSize(pixels)
     font.setBold(bold)
     return font
+
+
+@lru_cache(1024)  # most of the words of one frame are in the next
+def _text_width(text: str, pixels: int, bold: bool, code: str) -> float:
+    return QFontMetricsF(_font(pixels, bold, code)).horizontalAdvance(text)
 
 
 def faded(colour: str, opacity: float) -> str:

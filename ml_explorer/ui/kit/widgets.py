@@ -149,8 +149,7 @@ class Caption(QWidget):
         spans = [(one_line(text), colour) for text, colour in spans]
         if spans != self.spans:
             self.spans = spans
-            metrics = QFontMetricsF(look().font(self._size, self._bold))
-            self._widths = [metrics.horizontalAdvance(text) for text, _colour in spans]
+            self._widths = [look().text_width(text, self._size, self._bold) for text, _colour in spans]
             self.update()
 
     def shown_font(self, room: float | None = None) -> QFont:

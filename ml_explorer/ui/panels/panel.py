@@ -40,6 +40,7 @@ class Panel(QWidget):
         self.store = store
         self.solution = Solution(store.scene)
         self.ready = False  # `needs` could all be worked out
+        self.changing_size = False  # it is sliding to a place of another size
         self.behind = False  # it keeps its last picture while the others go ahead
         self.setObjectName(self.name)
         self.setAccessibleName(_(self.title))

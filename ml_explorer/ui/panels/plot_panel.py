@@ -308,6 +308,7 @@ class PlotPanel(Panel):
         if not self.ready:
             return
         self._legend.begin(free=self._names_may_move())
+        self._legend.put_off = self.changing_size and not self._exporting
         with np.errstate(all="ignore"):
             journey = self.travel.begin_frame()
             sketch = Sketch(painter, self.lens, self._exporting, self._legend, journey)

@@ -60,7 +60,6 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             textPen=theme.muted,
             maxTickLength=theme.px(3),
         )
-        self._metrics = QFontMetricsF(theme.font(_TICK_FONT))
         self.enableAutoSIPrefix(False)
         self.setStyle(
             tickFont=theme.font(_TICK_FONT),
@@ -82,9 +81,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def _fit_title(self) -> None:
         length = self.size().width() if self.orientation == "bottom" else self.size().height()
-        shown = QFontMetricsF(self.label.font()).elidedText(
-            one_line(self.title[:200]), Qt.TextElideMode.ElideRight, length + look().px(16)
-        )
+        room = length + look().px(16)
+        shown = one_line(self.title[:200])
+        if look().text_width(shown, _TITLE_FONT) > room:
+            shown = QFontMetricsF(self.label.font()).elidedText(shown, Qt.TextElideMode.ElideRight, room)
         if html.escape(shown) != self.labelText:
             self.setLabel(html.escape(shown), color=look().ink)
 
@@ -108,7 +108,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         )
 
     def _widest(self, low: float, high: float, step: float) -> float:
-        return max(map(self._metrics.horizontalAdvance, self._texts(low, high, step)), default=0)
+        return max((look().text_width(text, _TICK_FONT) for text in self._texts(low, high, step)), default=0)
 
     def make_room(self, low: float, high: float, length: float) -> None:
         """Widens the left axis for its numbers, in coarse steps so that the plot rarely moves."""

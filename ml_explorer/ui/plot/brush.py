@@ -1,10 +1,11 @@
 """Paints marks, by the quickest means on screen and in full for an exported figure."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.ui.kit.theme import look
@@ -30,6 +31,11 @@ class Brush:
         self._theme = look()
         self.thickness = self._theme.scale * self._theme.weight  # pixels for each unit of width or radius
 
+    @cached_property
+    def density(self) -> float:
+        """The screen's pixels to each of ours."""
+        return self._painter.device().devicePixelRatioF()
+
     def paint(self, mark: Mark) -> None:
         getattr(self, mark.kind)(mark.pixels, *mark.style)
 
@@ -44,8 +50,7 @@ class Brush:
         if len(segments) < _FEWEST_IN_AN_ARRAY:
             self._painter.drawLines([QLineF(*segment) for segment in segments.tolist()])
         else:
-            array = primitives(QLineF, segments)
-            self._painter.drawLines(*array.drawargs())
+            self._painter.drawLines(*primitives(QLineF, segments))
 
     def _strokes(self, colour: str, width: float) -> Iterator[None]:
         """Yields for each time that a line is to be drawn.
@@ -82,8 +87,9 @@ class Brush:
             self._painter.drawPolyline(polygon_of(straightened(points)))
             return
         segments = self._segments_along(points)
-        ink = np.cumsum(np.hypot(*(segments[:, 2:] - segments[:, :2]).T))
-        affordable = max(int(np.searchsorted(ink, _WIDE_INK_IN_A_FIGURE if self._figure else _WIDE_INK)), 2)
+        ways = segments[:, 2:] - segments[:, :2]
+        ink = np.hypot(ways[:, 0], ways[:, 1]).cumsum()
+        affordable = max(int(ink.searchsorted(_WIDE_INK_IN_A_FIGURE if self._figure else _WIDE_INK)), 2)
         if affordable >= len(segments):
             self._lines(segments)
             return
@@ -123,8 +129,7 @@ class Brush:
             for rect in rects.tolist():
                 self._painter.drawRect(QRectF(*rect))
         else:
-            array = primitives(QRectF, rects)
-            self._painter.drawRects(*array.drawargs())
+            self._painter.drawRects(*primitives(QRectF, rects))
         self._smooth()
 
     def _in_view(self, points: Floats, radius: float) -> Floats:
@@ -138,24 +143,25 @@ class Brush:
         painter = self._painter
         radius *= self.thickness
         points = self._in_view(points, radius)
-        if self._figure or painter.paintEngine().type() != QPaintEngine.Type.Raster:
+        if self._figure:
             for x, y in points.tolist():
                 draw_shape(painter, QPointF(x, y), shape, radius, colour, self._theme.paper)
             return
-        ratio = painter.device().devicePixelRatioF()
+        ratio = self.density
         stamp = sprite(shape, round(radius * ratio, 1), colour, self._theme.paper)
         if len(points) < _FEWEST_IN_AN_ARRAY:
             side = stamp.width() / ratio
+            whole = QRectF(stamp.rect())
             for x, y in points.tolist():
                 left, top = (round(middle * ratio) / ratio - side / 2 for middle in (x, y))
-                painter.drawPixmap(QRectF(left, top, side, side), stamp, QRectF(stamp.rect()))
+                painter.drawPixmap(QRectF(left, top, side, side), stamp, whole)
             return
         fragments = np.empty((len(points), 10))
         fragments[:, :2] = np.round(points * ratio) / ratio
         fragments[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1
-        array = primitives(QPainter.PixmapFragment, fragments)
+        pointer, count = primitives(QPainter.PixmapFragment, fragments)
         self._smooth(False)
-        painter.drawPixmapFragments(*array.drawargs(), stamp)  # type: ignore[call-arg]
+        painter.drawPixmapFragments(pointer, count, stamp)
         self._smooth()
 
     def image(self, corners: Floats, image: QImage) -> None:

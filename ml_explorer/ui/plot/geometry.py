@@ -1,10 +1,10 @@
 """Pixel geometry that keeps painting quick and safe whatever the numbers."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.model.core.scatter import Bounds
@@ -26,9 +26,10 @@ class Lens:
     width: float
     height: float
 
-    @classmethod
-    def of_pixels(cls, width: float, height: float) -> "Lens":
-        return cls((0, width, height, 0), width, height)
+    @staticmethod
+    @lru_cache(16)
+    def of_pixels(width: float, height: float) -> "Lens":
+        return Lens((0, width, height, 0), width, height)
 
     @cached_property
     def scale(self) -> Point:
@@ -40,7 +41,7 @@ class Lens:
     def pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """(points, 2)"""
         points = np.empty((2, np.broadcast(x, y).size))
-        across, down = points
+        across, down = points[0], points[1]
         np.subtract(np.asarray(x), self.bounds[0], out=across)
         np.subtract(np.asarray(y), self.bounds[3], out=down)
         across *= self.scale[0]
@@ -77,9 +78,10 @@ class Lens:
 def clipped(segments: Floats, lens: Lens) -> Floats:
     """The parts of (count, 4) segments that lie near the view; those with a NaN are dropped."""
     margin = _CLIP_MARGIN
-    size = np.array([lens.width, lens.height])
-    if not len(segments) or (segments.min() >= -margin and segments.max() <= size.max() + margin):
+    longest = max(lens.width, lens.height)
+    if not len(segments) or (segments.min() >= -margin and segments.max() <= longest + margin):
         return segments
+    size = np.array([lens.width, lens.height])
     start = segments[:, :2]
     way = segments[:, 2:] - start
     with np.errstate(all="ignore"):
@@ -92,34 +94,38 @@ def clipped(segments: Floats, lens: Lens) -> Floats:
     return visible
 
 
+def _as_complex(points: Floats) -> NDArray[np.complex128]:
+    """(count,) of x + iy for (count, 2) points, so that one operation does for both coordinates."""
+    return np.ascontiguousarray(points, np.float64).view(np.complex128).ravel()
+
+
 def thinned(points: Floats, cell: float = 2.0) -> Floats:
     """A polyline as segments, without those that pixels cannot tell from one already drawn."""
     if len(points) > _FEWEST_TO_THIN:
-        cells = np.floor(points / cell)
+        cells = _as_complex(np.floor(points / cell))
         moves = np.ones(len(points), bool)
-        moves[1:-1] = (cells[1:-1] != cells[:-2]).any(axis=1)
+        moves[1:-1] = cells[1:-1] != cells[:-2]
         points, cells = points[moves], cells[moves]
         if len(points) > _FEWEST_TO_THIN:  # a zig-zag comes back to the same two cells again and again
             fresh = np.ones(len(points) - 1, bool)
-            fresh[1:] = (cells[2:] != cells[:-2]).any(axis=1)
+            fresh[1:] = cells[2:] != cells[:-2]
             return np.hstack([points[:-1], points[1:]])[fresh]
     return np.hstack([points[:-1], points[1:]])
 
 
+@np.errstate(all="ignore")
 def straightened(points: Floats, tolerance: float = 0.3) -> Floats:
     """A smooth curve without the vertices that lie on the line between their neighbours."""
-    while len(points) > _FEWEST_TO_STRAIGHTEN:
-        before, middle, after = points[:-2:2], points[1:-1:2], points[2::2]
+    vertices = _as_complex(points)
+    while len(vertices) > _FEWEST_TO_STRAIGHTEN:
+        before, middle, after = vertices[:-2:2], vertices[1:-1:2], vertices[2::2]
         chord = after - before
-        side = middle - before
-        with np.errstate(all="ignore"):
-            squared = (chord * chord).sum(axis=1)
-            along = (chord * side).sum(axis=1)
-            off = (chord[:, 0] * side[:, 1] - chord[:, 1] * side[:, 0]) ** 2
-            idle = (off <= tolerance**2 * squared) & (along >= 0) & (along <= squared) & (squared > 0)
-        if idle.sum() < max(4, len(idle) // 4):
+        place = (middle - before) / chord  # in chords: along it, and off it
+        is_between = (place.real >= 0) & (place.real <= 1)
+        idle = is_between & (np.abs(place.imag * chord) <= tolerance)
+        if np.count_nonzero(idle) < max(4, len(idle) // 4):
             break
-        keep = np.ones(len(points), bool)
+        keep = np.ones(len(vertices), bool)
         keep[1:-1:2] = ~idle
-        points = points[keep]
-    return points
+        vertices = vertices[keep]
+    return vertices.view(np.float64).reshape(-1, 2)

@@ -115,6 +115,7 @@ class Placement:
     ink: Ink = field(default_factory=Ink)  # of this painting
     names: list[tuple[str, QRectF]] = field(default_factory=list)  # likewise: each, and the list, as written
     free: bool = True  # they may look for better places; otherwise they only follow their things
+    put_off: bool = False  # they are left out until the plot has stopped changing its size
     spots: dict[Key, Spot | None] = field(default_factory=dict)  # None: it is in the list
     corner: Corner | None = None  # of the list
     lens: Lens | None = None  # through which the places were chosen

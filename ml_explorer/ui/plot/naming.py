@@ -61,12 +61,15 @@ def _nearest(line: Floats, spot: Floats) -> Floats:
     """The point that is nearest to `spot` on a line through (count, 2) vertices."""
     if len(line) == 1:
         return line.ravel()
+    if len(line) == 2:  # the usual straight line, which is several times quicker without arrays
+        start, end, aim = (complex(*point) for point in (*line.tolist(), spot.tolist()))
+        share = ((aim - start) / (end - start or 1)).real
+        nearest = start + min(max(share, 0), 1) * (end - start)
+        return np.array([nearest.real, nearest.imag])
     starts = line[:-1]
     ways = line[1:] - starts
     along = ((spot - starts) * ways).sum(axis=1) / ((ways * ways).sum(axis=1) + 1e-9)
     points = starts + np.minimum(np.maximum(along, 0), 1)[:, None] * ways
-    if len(points) == 1:
-        return np.ravel(points)
     found: Floats = points[np.nan_to_num(np.hypot(*(points - spot).T), nan=np.inf).argmin()]
     return found
 

@@ -31,11 +31,20 @@ def polygon_of(pixels: Floats) -> QPolygonF:
     return polygon
 
 
-def primitives(kind: type, values: Floats) -> Any:
-    array = PrimitiveArray(kind, values.shape[1])
-    array.resize(len(values))
-    array.ndarray()[:] = values
-    return array
+@lru_cache(16)
+def _buffer(kind: type, fields: int, capacity: int) -> tuple[Floats, Any]:
+    """A (capacity, fields) array, and Qt's pointer to it, which is slow to make."""
+    array = PrimitiveArray(kind, fields)
+    array.resize(capacity)
+    return array.ndarray(), array.drawargs()[0]
+
+
+def primitives(kind: type, values: Floats) -> tuple[Any, int]:
+    """The pointer and count that QPainter takes for (count, fields) values. Good until the next call."""
+    count, fields = values.shape
+    cells, pointer = _buffer(kind, fields, 2 ** count.bit_length())
+    cells[:count] = values
+    return pointer, count
 
 
 @lru_cache(64)

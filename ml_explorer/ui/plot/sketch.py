@@ -164,7 +164,7 @@ class Sketch:
 
     def measure(self, text: str, size: float = 12, bold: bool = False) -> float:
         """A line's width in pixels."""
-        return QFontMetricsF(self.theme.font(size, bold)).horizontalAdvance(text)
+        return self.theme.text_width(text, size, bold)
 
     def text(
         self,
@@ -184,14 +184,14 @@ class Sketch:
         if not (-1 <= x <= self.lens.width + 1 and -1 <= y <= self.lens.height + 1):
             return QRectF()
         font = self.theme.font(size, bold)
-        metrics = QFontMetricsF(font)
         pad = self.theme.px(PLATE_MARGIN) if plate else 0
         room = most or self.lens.width - 2 * pad
         lines = text.split("\n")
-        widest = max(map(metrics.horizontalAdvance, lines))
+        widest = max(self.measure(line, size, bold) for line in lines)
         if widest > room:
+            metrics = QFontMetricsF(font)
             lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines]
-            widest = max(map(metrics.horizontalAdvance, lines))
+            widest = max(self.measure(line, size, bold) for line in lines)
         width = widest + 2 * pad
         height = font.pixelSize() * LINE_PITCH * len(lines) + pad
         x += offset[0] * self.theme.scale - anchor[0] * width
@@ -221,7 +221,7 @@ class Sketch:
 
     def legend(self, keys: Sequence[Key], right: bool = False, bottom: bool = False) -> None:
         """Names what was drawn in each key's colour and symbol. The corner is for any that must be listed."""
-        if self._journey and self._journey.is_reshaping:
+        if self.placement.put_off or (self._journey and self._journey.is_reshaping):
             return  # names would look for new places in every frame, which is slow and restless
         if not keys:
             return
@@ -237,7 +237,7 @@ class Sketch:
         if self.figure:
             writing.paint(self.painter, QPointF(left, top))
             return
-        stamp = writing.stamp(self.painter.device().devicePixelRatioF())
+        stamp = writing.stamp(self._brush.density)
         size = stamp.deviceIndependentSize()
         corners = np.array([[left, top], [left + size.width(), top + size.height()]])
         self._put("image", corners, (stamp,), stamp.cacheKey())

@@ -50,6 +50,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.box = self.plotItem.vb
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(0, theme.px(5) * axes, theme.px(RIGHT_MARGIN) * axes, 0)
+        for unseen in ("top", "right"):  # or they would typeset their empty titles for each new range
+            self.plotItem.getAxis(unseen).unlinkFromView()
         if not axes:
             self.plotItem.hideAxis("bottom")
             self.plotItem.hideAxis("left")
@@ -63,13 +65,18 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         # This spares painting what lies under it.
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._canvas = _Canvas(self.box, draw)
+        self._resized()
         self.box.sigResized.connect(self._resized)
 
     def _resized(self) -> None:
-        self._canvas.resize(self.box.rect())
+        inside = self.box.rect()
+        self._canvas.resize(inside)
+        self._inner_size = max(inside.width(), 1), max(inside.height(), 1)
 
     def _plot_area(self) -> QRect:
-        return QRect(self.viewportTransform().mapRect(self._canvas.sceneBoundingRect()).toRect())
+        """The scene is as large as the viewport, so their coordinates are the same."""
+        area: QRect = self._canvas.sceneBoundingRect().toRect()
+        return area
 
     @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -80,7 +87,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             return
         with QPainter(self.viewport()) as painter:
             painter.fillRect(area, self.backgroundBrush())
-            painter.setTransform(self._canvas.deviceTransform(self.viewportTransform()))
+            painter.translate(self._canvas.scenePos())
             self._canvas.paint(painter, None)
 
     def hideEvent(self, event: object) -> None:
@@ -89,10 +96,9 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
     @property
     def lens(self) -> Lens:
         (left, right), (bottom, top) = self.box.state["viewRange"]
-        size = self.box.size()
         if self.box.yInverted():
             bottom, top = top, bottom
-        return _lens((left, right, bottom, top), max(size.width(), 1), max(size.height(), 1))
+        return _lens((left, right, bottom, top), *self._inner_size)
 
     def pixel_at(self, position: QPointF) -> Point:
         """From a mouse event's position."""

@@ -100,6 +100,7 @@ class Rearranging(QObject):
             end = panel.geometry() if stays else start
             if stays and start != end:
                 self._ways[panel] = start, end
+                panel.changing_size = start.size() != end.size()
                 panel.raise_()
             if panel in pictures and (_fades(panel) or not stays):
                 afterimage = Afterimage(grid, pictures[panel], self.motion)
@@ -126,6 +127,9 @@ class Rearranging(QObject):
             handle.removeEventFilter(self)
         for widget, (_start, end) in self._ways.items():
             widget.setGeometry(end)
+            if isinstance(widget, Panel):
+                widget.changing_size = False
+                widget.body.update()
         for afterimage in self._afterimages:
             discard(afterimage)
         self._ways = {}

@@ -138,7 +138,7 @@ def draw_dots(
     fragments[:, :2] = np.round(seen[:, :2] * ratio) / ratio
     fragments[:, 2] = looks * side
     fragments[:, 3:] = 0, side, side, 1 / ratio, 1 / ratio, 0, 1
-    array = primitives(QPainter.PixmapFragment, fragments)
+    pointer, count = primitives(QPainter.PixmapFragment, fragments)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawPixmapFragments(*array.drawargs(), stamps)  # type: ignore[call-arg]
+    painter.drawPixmapFragments(pointer, count, stamps)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
