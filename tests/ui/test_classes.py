@@ -136,9 +136,9 @@ def test_two_classes_are_painted_on_the_empty_canvas_and_a_new_point_is_classifi
     panel.ask_tool.click()
     app.click("fit", (9, 2))
     assert len(app.scene.data) == 6
-    assert "y = 1" in record(panel).words
+    assert "predicts y = 1" in record(panel).words
     app.drag("fit", (9, 2), (1, 5))
-    assert "y = 0" in record(panel).words
+    assert "predicts y = 0" in record(panel).words
 
 
 def test_text_as_y_is_classified_and_any_label_can_be_class_1(show):

@@ -6,7 +6,7 @@ from ml_explorer.common.numbers import short
 from ml_explorer.common.text import Message, language, later, listed
 from ml_explorer.model.clustering.rows import settings_of, still_rows
 from ml_explorer.model.clustering.running import better_run, clustered, with_start
-from ml_explorer.model.core.left_out import rows_left_out
+from ml_explorer.model.core.left_out import on_lesson_data, rows_left_out
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Notice
 
@@ -19,7 +19,9 @@ def run_notices(solution: Solution) -> list[Message]:
         later("Rows left out of k-means for a missing value: {count:,}, in {names}."),
     )
     key = data, measured.names, language()
-    notices = [*solution.recall("k-means gaps", key, lambda: rows_left_out(data, measured.names, for_gaps))]
+    notices: list[Message] = []
+    if not on_lesson_data(solution.scene):
+        notices += solution.recall("k-means gaps", key, lambda: rows_left_out(data, measured.names, for_gaps))
     if measured.varying.any() and not measured.varying.all():
         constant = [name for name, varies in zip(measured.names, measured.varying, strict=True) if not varies]
         notices.append(

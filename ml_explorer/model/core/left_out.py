@@ -76,6 +76,15 @@ def _loss(data: Dataset, names: Iterable[str], rows: Mask | None) -> _Loss:
     return _Loss(lost, sorted(counts, key=counts.__getitem__, reverse=True))
 
 
+def on_lesson_data(scene: Scene) -> bool:
+    """Whether a lesson is showing a table of its own, whose gaps and quirks are not the user's to mend.
+
+    That is a sample, generated data, or the few numbers written in a step, which have no name.
+    """
+    data = scene.data
+    return scene.view.controls is not None and bool(data.sample or data.recipe or not data.name)
+
+
 def rows_left_out(data: Dataset, names: Collection[str], for_gaps: str) -> list[Message]:
     """How many rows these columns cost. `for_gaps` is the sentence for missing values."""
     sources = set(map(data.source_name, names))

@@ -11,7 +11,7 @@ from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.linear.summary import unreduced
 from ml_explorer.maths.pca import Components, principal_components
 from ml_explorer.model.core.defaults import numeric_names
-from ml_explorer.model.core.left_out import rows_left_out
+from ml_explorer.model.core.left_out import on_lesson_data, rows_left_out
 from ml_explorer.model.core.solution import Effort, Solution, part
 from ml_explorer.model.core.summaries import Live, Source
 
@@ -155,7 +155,7 @@ def covariances(solution: Solution) -> Covariances:
 def pca_notices(solution: Solution, found: Components) -> list[Message]:
     """Which rows and columns were left out."""
     notices = []
-    if len(solution.scene.data) > found.summary.count:
+    if len(solution.scene.data) > found.summary.count and not on_lesson_data(solution.scene):
         key = solution.scene.data, pca_columns(solution), language()
         for_gaps = later("Rows left out of PCA for a missing value: {count:,}, in {names}.")
         notices += solution.recall("pca gaps", key, lambda: rows_left_out(key[0], key[1], for_gaps))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import Message, language, later, listed
-from ml_explorer.model.core.left_out import rows_left_out
+from ml_explorer.model.core.left_out import on_lesson_data, rows_left_out
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.data.cellwise import to_source, transform_of
 from ml_explorer.model.regression.fit import best_fit
@@ -13,7 +13,7 @@ from ml_explorer.model.regression.row_split import split
 
 def _dropped_rows(solution: Solution) -> list[Message]:
     data, model = solution.scene.data, solution.scene.model
-    if not split(solution).dropped:
+    if not split(solution).dropped or on_lesson_data(solution.scene):
         return []
     key = data, (*model.chosen, model.target), language()
     for_gaps = later("Rows left out for a missing value: {count:,}, in {names}.")

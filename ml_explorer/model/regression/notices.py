@@ -4,6 +4,7 @@ import math
 
 from ml_explorer.common.text import Message, listed
 from ml_explorer.maths.linear.least_squares import Fit
+from ml_explorer.model.core.left_out import on_lesson_data
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.topic import Edit, Notice
 from ml_explorer.model.regression.class_notices import separable_notices
@@ -99,9 +100,12 @@ def uncertainty_notices(solution: Solution) -> list[Notice]:
 def fit_notices(solution: Solution) -> list[Notice]:
     model, fit = solution.scene.model, best_fit(solution)
     in_lesson = solution.scene.view.controls is not None  # there, noticing it is often the task
+    # A step that hides the headline explains things itself, and names the cures in its own time.
+    lesson_explains = on_lesson_data(solution.scene) and not solution.scene.view.headline
     notices = []
     if fit.singular:
-        notices.append(_singular(model, fit))
+        if not lesson_explains:
+            notices.append(_singular(model, fit))
     elif not model.ridge and not in_lesson and (found := near_dependence(solution)):
         notices.append(_nearly_singular(model, found))
     notices += separable_notices(solution)

@@ -31,16 +31,14 @@ def _by_term(result: FitResult, titled: bool, columns: dict[str, Floats | None])
 
 
 def coefficient_table(result: FitResult, titled: bool = False) -> Table:
-    form = form_of(result.solution.scene.model)
-    return _by_term(
-        result,
-        titled,
-        {
-            rewritten("θ", form): result.theta,
-            rewritten(translated(later("θ′ (scaled)")), form): result.theta_scaled,
-            _("standard error"): result.standard_errors,
-        },
-    )
+    """The window leaves out a θ′ that only repeats θ. The command line's columns are always the same."""
+    model = result.solution.scene.model
+    form = form_of(model)
+    columns: dict[str, Floats | None] = {rewritten("θ", form): result.theta}
+    if model.scaling != "none" or not titled:
+        columns[rewritten(translated(later("θ′ (scaled)")), form)] = result.theta_scaled
+    columns[_("standard error")] = result.standard_errors
+    return _by_term(result, titled, columns)
 
 
 def interval_table(result: FitResult, titled: bool = False) -> Table:

@@ -29,6 +29,8 @@ class _ErrorPanel(ScatterPanel):
         figures = f"R² = {short(r_squared(fit.design, fit.error_length))}    RMSE = {short(fit.rmse)}"
         if classifies(self.scene.model):
             figures = f"J = {short(fit.cost)}"
+        if self.scene.model.holdout:
+            figures = _("training") + "  " + figures
         return [(_("best fit") + "    ", look().best), (figures, look().ink)]
 
     def predicted_title(self) -> str:

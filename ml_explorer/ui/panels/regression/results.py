@@ -52,7 +52,8 @@ class _Tables:
         else:
             terms = self.coefficients + self.intervals
         heading: Table = [[_("the whole fit"), _("value")]] if headed else []
-        return [row + [""] * (len(terms[0]) - len(row)) for row in terms + heading + self.figures]
+        width = max(map(len, terms))
+        return [row + [""] * (width - len(row)) for row in terms + heading + self.figures]
 
 
 @part

@@ -108,9 +108,10 @@ def draw_new_point(sketch: Sketch, picture: FitPicture, spot: Point) -> None:
     theme, h = sketch.theme, picture.now.at(picture.scene.view.predict)
     side = int(h >= 0.5)
     sketch.dots(*spot, theme.paper, 10)
-    sketch.dots(*spot, class_colour(side), 5.5, SHAPES[side])
+    sketch.dots(*spot, class_colour(side), 5.5, "diamond")  # not a row's shape: it was never observed
     sketch.dots(*spot, theme.ink, 10, "ring")
-    text = f"{class_titles(picture.solution)[side]}\n{probability_text(h)}"
+    verdict = _("predicts {name}").format(name=class_titles(picture.solution)[side])
+    text = f"{verdict}\n{probability_text(h)}"
     below = sketch.lens.pixel(spot)[1] < theme.px(60)
     anchor, offset = ((0.5, 0), (0, 14)) if below else ((0.5, 1), (0, -14))
     sketch.text(spot, text, theme.ink, 12, anchor, offset, bold=True, plate=faded(theme.paper, 0.85))

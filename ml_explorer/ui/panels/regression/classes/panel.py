@@ -112,6 +112,8 @@ class ClassifyingFitPanel(FitPanel):
             self.header.offer_tool(brush, painting)
 
     def shown_title(self) -> str:
+        if not self.scene.view.line:
+            return _("Data")
         if self.plane:
             return _("Decision boundary")
         return _("Fitted curve") if self.has_classes else super().shown_title()
@@ -128,7 +130,7 @@ class ClassifyingFitPanel(FitPanel):
         if self.plane:
             return self.column_axis(self.plane[0]), self.column_axis(self.plane[1])
         across, up = super().titles()
-        if self.has_classes:
+        if self.has_classes and self.scene.view.line:  # without the curve, height is only the label
             up = _("probability of {name}").format(name=class_titles(self.solution)[1]), "number"
         return across, up
 

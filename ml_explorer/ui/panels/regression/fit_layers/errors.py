@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats, Mask
+from ml_explorer.common.arrays import Floats, Mask, spread
 from ml_explorer.common.notation import rewritten
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
@@ -47,13 +47,14 @@ class Misses:
 
 def misses_of(picture: FitPicture) -> Misses:
     panel, model = picture.panel, picture.scene.model
-    rows = panel.sample_rows(_MOST_IN_A_DENSE_CLOUD if panel.scatter().large else _MOST_ERRORS)
-    training = np.ones(len(rows), bool)
-    if (groups := split(picture.solution).groups) is not None:
+    scatter, groups = panel.scatter(), split(picture.solution).groups
+    rows = panel.sample_rows(_MOST_IN_A_DENSE_CLOUD if scatter.large else scatter.positions.count)
+    if groups is not None:
         rows = rows[groups[rows] < 2]  # the rest wait to be used
-        training = groups[rows] == 0
+    complete = not scatter.large and len(rows) <= _MOST_ERRORS
+    rows = rows[spread(len(rows), _MOST_ERRORS)]
+    training = np.ones(len(rows), bool) if groups is None else groups[rows] == 0
     cells = picture.scene.take((*model.inputs, model.target), rows)
-    complete = panel.scatter().positions.count <= _MOST_ERRORS
     y = picture.up.shown(cells[:, -1])
     predicted = picture.up.shown(picture.now(cells[:, :-1]))
     return Misses(picture.x_of(cells), y, predicted, training, complete)

@@ -1,0 +1,50 @@
+"""A lesson's own table draws no notices that run ahead of it, and panels claim only what they show."""
+
+from dataclasses import replace
+
+import pytest
+
+from ml_explorer.files.lessons import find_lesson
+from ml_explorer.files.staging import stage_step
+from ml_explorer.model.core.solution import solve
+from ml_explorer.model.regression.notices import fit_notices
+from ml_explorer.ui.panels.regression.results import results_tables
+from tests.recording import record
+
+
+def scene_at(lesson, number):
+    return stage_step(find_lesson(lesson), number - 1).arrival.scene
+
+
+def notices_of(scene):
+    return " ".join(str(notice.message) for notice in fit_notices(solve(scene)))
+
+
+@pytest.mark.parametrize(
+    ("lesson", "number", "words"),
+    [("singular", 2, "singular"), ("singular", 4, "singular"), ("learning", 1, "left out")],
+)
+def test_notices_are_for_the_users_table_or_outside_the_lesson(lesson, number, words):
+    scene = scene_at(lesson, number)
+    assert notices_of(scene) == ""
+    assert words in notices_of(scene.but(view=scene.view.freed()))
+    assert words in notices_of(scene.but(data=replace(scene.data, name="mine.csv", sample="", recipe=None)))
+
+
+@pytest.mark.parametrize("scaling", ["none", "standard"])
+def test_results_have_a_scaled_column_only_with_scaling(scaling):
+    scene = scene_at("uncertainty", 1).but(model={"scaling": scaling})
+    table = results_tables(solve(scene)).laid_out(wide=False, headed=True)
+    assert ("θ′ (scaled)" in table[0]) == (scaling != "none")
+    assert {len(row) for row in table} == {4}
+
+
+def test_rows_that_wait_take_no_strokes_from_those_in_use(show):
+    app = show(scene_at("learning", 3))
+    assert "errors" in [key[0] for key in record(app.panel("fit")).legend]
+
+
+def test_points_without_a_curve_are_not_called_fitted(show):
+    fit = show(scene_at("classification", 1)).panel("fit")
+    assert fit.heading.text == "Data"
+    assert "probability" not in fit.titles()[1][0]
