@@ -9,8 +9,9 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from contents import ROOT
@@ -35,6 +36,12 @@ def virtual_screen(size: str = "1366x768") -> Iterator[str]:
             yield f":{int(server.stdout.readline())}"
         finally:
             server.terminate()
+
+
+def _relay(pipe: int) -> None:
+    with suppress(OSError):  # it has been closed
+        while printed := os.read(pipe, 4096):
+            os.write(sys.stdout.fileno(), printed)
 
 
 class Prefix:
@@ -64,20 +71,23 @@ class Prefix:
 
     def run(self, *words: str | Path) -> int:
         """Passes on what it prints, and gives its exit status."""
-        with self.start(*words) as process:
-            assert process.stdin
-            assert process.stdout
-            process.stdin.close()
-            while printed := os.read(process.stdout.fileno(), 4096):
-                sys.stdout.buffer.write(printed)
-                sys.stdout.flush()
-        return process.returncode
+        process = self.start(*words)
+        assert process.stdin
+        assert process.stdout
+        process.stdin.close()
+        # Not until the pipe ends: a helper that Wine starts on the way may hold it open for good.
+        relay = threading.Thread(target=_relay, args=(process.stdout.fileno(),), daemon=True)
+        relay.start()
+        status = process.wait()
+        relay.join(timeout=2)
+        return status
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Wine's services start apart from any program, or they would hold its pipes open."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["wineserver", "--persistent"], env=self.environment, check=True)
+        if subprocess.run(["wineserver", "--persistent"], env=self.environment).returncode:
+            raise SystemExit(f"Wine is busy. Wait, or end it: WINEPREFIX={self.folder} wineserver --kill")
         try:
             for command in (["wineboot"], ["winecfg", "-v", "win10"]):
                 quiet = subprocess.DEVNULL

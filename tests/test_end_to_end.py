@@ -16,6 +16,13 @@ from ml_explorer.files.scene_file import open_scene
 from ml_explorer.ui.kit.theme import THEMES
 
 ROOT = Path(__file__).resolve().parents[1]
+# On Windows its prompt refuses to start without a console, so it is given a dummy.
+IPYTHON = """
+import IPython, prompt_toolkit.application, prompt_toolkit.input, prompt_toolkit.output
+dummies = prompt_toolkit.input.DummyInput(), prompt_toolkit.output.DummyOutput()
+with prompt_toolkit.application.create_app_session(*dummies):
+    IPython.start_ipython()
+"""
 
 
 @pytest.fixture
@@ -124,8 +131,8 @@ def test_explore_does_not_block_ipython_but_blocks_a_script():
     shell = subprocess.run(
         [
             sys.executable,
-            "-m",
-            "IPython",
+            "-c",
+            IPYTHON,
             "--quick",
             "--no-simple-prompt",
             "--HistoryManager.enabled=False",

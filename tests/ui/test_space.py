@@ -267,7 +267,10 @@ def test_a_large_table_turns_as_a_sample_and_rests_with_every_row(show, monkeypa
     app.release("space", (80, 300))
     assert 12_345 not in panel.content.points.sample
     spot = panel.camera.pixel(panel.content.placed(cells[12_345], panel.pose))
-    assert panel.view.grab().toImage().pixelColor(round(spot[0]), round(spot[1])).hsvSaturation() > 12
+    image = panel.view.grab().toImage()
+    # Where the dot falls among the pixels depends on the system's fonts.
+    around = [(round(spot[0]) + right, round(spot[1]) + down) for right in (-1, 0, 1) for down in (-1, 0, 1)]
+    assert max(image.pixelColor(*pixel).hsvSaturation() for pixel in around) > 12
     app.hover("space", spot)
     assert app.store.hover == 12_345
     app.press("space", spot)
