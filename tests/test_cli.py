@@ -73,7 +73,9 @@ def test_readable_output_in_each_language(cli):
     assert "eigenvalue" in cli("pca", CLEAN)[1]
     assert "特徵值" in cli("pca", CLEAN, "--language", "zh_TW")[1]
     listed = cli("lessons", "--json", "--language", "zh_CN")[1]["lessons"]
-    assert (len(listed), listed[5]["name"], "学习率" in listed[5]["title"]) == (16, "learning-rate", True)
+    titles = {lesson["name"]: lesson["title"] for lesson in listed}
+    assert len(titles) == 21
+    assert "学习率" in titles["learning-rate"]
 
 
 def test_pca_options(cli):

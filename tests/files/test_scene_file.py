@@ -78,6 +78,18 @@ def test_format_1_opens_whole():
     assert (scene.model.degree, scene.descent.alpha, scene.view.panels) == (2, 0.1 + 0.2, ("bowl", "table"))
 
 
+def test_format_2_opens_whole():
+    scene = open_scene(FIXTURES / "version-2.mlscene")
+    model = scene.model
+    assert (len(scene.data), scene.data.size) == (342, 344)
+    assert (model.target, model.features) == ("log(body_mass_g)", ("PC1", "species"))
+    assert (model.loss, model.value("delta")) == ("huber", 0.05)
+    assert [(pin.descent.variant, pin.descent.alpha) for pin in scene.pins] == [("adam", 0.1)]
+    assert scene.group("clustering").value("clusters") == 4
+    correlations = np.ma.corrcoef([np.ma.masked_invalid(scene.data[name]) for name in scene.pca.columns])
+    assert np.nanvar(scene.data["PC1"]) == pytest.approx(np.linalg.eigvalsh(correlations)[-1])
+
+
 def rewritten(tmp_path, change):
     with (
         zipfile.ZipFile(FIXTURES / "version-1.mlscene") as old,
