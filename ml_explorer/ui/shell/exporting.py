@@ -142,7 +142,7 @@ def export_handout(window: Workbench, answers: bool = False) -> None:
         content = handout.content
         _write(window, path, lambda: figures.write_bytes(path, content))
 
-    stem = (Path(lesson.name).stem or "lesson") + "-answers" * answers
+    stem = (Path(lesson.name).stem or "lesson") + ("-answers" if answers else "")
     suggestion = window.document.suggestion(".pdf").with_name(f"{stem}.pdf")
     choose_destination(
         window,

@@ -123,7 +123,8 @@ class LessonGallery(QDialog):
 
     def _add_card(self, grid: CardGrid, name: str) -> Card:
         lesson = built_in(name)
-        title = f"{COURSE.index(name) + 1}. {wording.literal(lesson.title)}" + " ★" * (name in SHORT_PATH)
+        star = " ★" if name in SHORT_PATH else ""
+        title = f"{COURSE.index(name) + 1}. {wording.literal(lesson.title)}{star}"
         about = (
             wording.literal(lesson.summary) + "\n" + _with_length(_standing(lesson, self._progress), [name])
         )
