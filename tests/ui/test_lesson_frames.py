@@ -70,3 +70,10 @@ def test_the_notation_closes_up_to_show_every_example(show):
     app.window.course.start(built_in("hypothesis"), 2)
     app.settle()
     assert "x⁽⁸⁾ = 9" in record(app.panel("notation")).words
+
+
+def test_the_cost_panel_says_when_the_current_run_has_ended(show):
+    app = show(stage_step(built_in("learning-rate"), 8).arrival.scene)
+    for step, opening in ((5, "Step 5:"), (300, "Ended at step 173:"), (None, "Ended at step 173:")):
+        app.store.go_to(step)
+        assert app.panel("cost").caption()[0][0].startswith(opening)

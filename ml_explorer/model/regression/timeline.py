@@ -19,7 +19,7 @@ def outcome_of(path: Run) -> Message:
     if not path.objective.attained:
         return Message("no minimum")
     if path.steps_needed is None:
-        return Message("does not settle")
+        return Message("not there after {count:,} steps", count=path.last_step)
     return Message("{count:,} steps", count=path.steps_needed)
 
 

@@ -105,11 +105,18 @@ class CostPanel(PlotPanel):
     def _floor(self) -> float | None:
         return self.timeline.floor if self.scene.view.best_fit else None
 
+    def _player_step(self) -> int:
+        """It is past the end of the current run where a rival goes on for longer."""
+        clock = self.timeline.clock
+        return int(clock.steps[clock.index_of(None)]) if self.store.step is None else self.store.step
+
     def caption(self) -> list[Span]:
         theme, path = look(), self.timeline.lead
         now = path.index_of(self.store.step)
-        text = _("Step {step:,}: J = {cost}").format(step=path.steps[now], cost=short(path.costs[now]))
-        spans = [(text, theme.current)]
+        text = _("Step {step:,}: J = {cost}")
+        if self._player_step() > path.last_step:
+            text = _("Ended at step {step:,}: J = {cost}")
+        spans = [(text.format(step=path.steps[now], cost=short(path.costs[now])), theme.current)]
         if self._floor() is not None:
             spans.append(("    " + _("minimum {cost}").format(cost=short(self._floor())), theme.best))
         return spans
@@ -153,7 +160,7 @@ class CostPanel(PlotPanel):
         keys = self._draw_rivals(sketch)
         if now + 1 < len(heights):
             sketch.curve(path.steps[now:], heights[now:], faded(theme.current, 0.4), 1.5)
-        clock = path.steps[now] if self.store.step is None else self.store.step  # rivals may outlast the lead
+        clock = self._player_step()
         sketch.segments((clock, bottom), (clock, top), theme.rule, 0)
         sketch.curve(path.steps[: now + 1], heights[: now + 1], theme.current, 2.5)
         if path.last_step <= _MOST_DOTTED_STEPS:

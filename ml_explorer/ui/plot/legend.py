@@ -4,6 +4,7 @@ On screen each name, and the list, is painted once and then only stamped.
 """
 
 import math
+import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -31,6 +32,7 @@ _INDENT = 29  # pixels before a listed text, for its symbol
 _PAD = 3
 _MARGIN = 4  # between the list and the edges of the plot
 _WIDEST = 0.6  # share of the plot's width
+_AFTER_COLON = re.compile("(?<=:) |(?<=：)")
 _TEXT_WORTH = 40  # cells of ink, in choosing a corner
 _LEAST_CONTRAST = 0.25  # in lightness, between a name and the paper
 
@@ -51,18 +53,21 @@ class Writing:
     def _indent(self) -> float:
         return self.theme.scale * (_INDENT if self.is_list else _PAD)
 
+    def _lines(self, key: Key) -> list[str]:
+        """A text that is too wide breaks after its colon. What is still too wide is cut short."""
+        metrics, text = self._metrics(), one_line(key[0])
+        is_too_wide = metrics.horizontalAdvance(text) > self.widest
+        lines = _AFTER_COLON.split(text, maxsplit=1) if is_too_wide else [text]
+        return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, self.widest) for line in lines]
+
     def _texts(self) -> list[str]:
-        metrics = self._metrics()
-        return [
-            metrics.elidedText(one_line(key[0]), Qt.TextElideMode.ElideRight, self.widest)
-            for key in self.keys
-        ]
+        return [line for key in self.keys for line in self._lines(key)]
 
     def size(self) -> QSizeF:
         width = (
             self._indent() + max(map(self._metrics().horizontalAdvance, self._texts())) + self.theme.px(_PAD)
         )
-        return QSizeF(math.ceil(width), math.ceil(_PITCH * len(self.keys) * self.theme.scale))
+        return QSizeF(math.ceil(width), math.ceil(_PITCH * len(self._texts()) * self.theme.scale))
 
     def _ink(self, colour: str) -> QColor:
         solid = QColor("#" + colour[-6:])
@@ -82,15 +87,18 @@ class Writing:
         painter.setBrush(QColor(faded(theme.paper, 0.75)))
         painter.drawRoundedRect(QRectF(corner, self.size()), _PAD * unit, _PAD * unit)
         painter.setFont(theme.font(_LIST_SIZE if self.is_list else _NAME_SIZE))
-        for place, (text, (_whole, colour, symbol)) in enumerate(zip(self._texts(), self.keys, strict=True)):
-            start = corner + QPointF(0, _PITCH * (place + 0.5) * unit)
+        start = corner + QPointF(0, _PITCH * 0.5 * unit)
+        for key in self.keys:
+            _whole, colour, symbol = key
             if self.is_list and (symbol == "line" or symbol == "dash"):
                 painter.setPen(pen(colour, 2 * unit * theme.weight, symbol == "dash"))
                 painter.drawLine(QLineF(3 * unit, 0, 24 * unit, 0).translated(start))
             elif self.is_list and symbol != "line" and symbol != "dash":
                 draw_shape(painter, start + QPointF(14 * unit, 0), symbol, 4.5 * unit, colour, theme.paper)
             painter.setPen(self._ink(colour))
-            painter.drawText(start + QPointF(self._indent(), self._metrics().capHeight() / 2), text)
+            for line in self._lines(key):
+                painter.drawText(start + QPointF(self._indent(), self._metrics().capHeight() / 2), line)
+                start += QPointF(0, _PITCH * unit)
 
 
 @lru_cache(256)
@@ -202,7 +210,17 @@ class Legend:
 
         if placement.free or placement.corner is None:
             placement.corner = min(_CORNERS, key=hidden)
-        return box_in(placement.corner)
+        return self._clear_of_names(box_in(placement.corner), is_at_bottom=placement.corner[1])
+
+    def _clear_of_names(self, box: QRectF, is_at_bottom: bool) -> QRectF:
+        """Slides the list up or down from its corner, if it would cover a name and there is room."""
+        stride = self._theme.px(_MARGIN) * (-1 if is_at_bottom else 1)
+        moved = QRectF(box)
+        while moved.top() >= 0 and moved.bottom() <= self._lens.height:
+            if not any(moved.intersects(taken) for _text, taken in self._placement.names):
+                return moved
+            moved.translate(0, stride)
+        return box
 
     def _take(self, writing: Writing, box: QRectF, anchor: Floats | None) -> Placed:
         self._placement.ink.texts.append(box)

@@ -65,7 +65,8 @@ def draw_mean_rectangle(sketch: Sketch, tags: Tags, entry: Entry, mean: Floats) 
     sketch.polygon(corners[:, 0], corners[:, 1], faded(colour, 0.16), colour, 2.2)
     for start, end in zip(corners, np.roll(corners, 1, axis=0), strict=True):
         tags.avoid_line(point_of(start), point_of(end))
-    text = _("mean area {value}").format(value=short(entry.value, 3))
+    name = _("mean area {value}") if entry.is_variance else _("mean signed area {value}")
+    text = name.format(value=short(entry.value, 3))
     outer_side = (corners[1] + corners[2]) / 2  # across an axis, it would name a rectangle of the other sign
     tags.add(point_of(outer_side), text, colour, (1, 0))
 
@@ -78,7 +79,8 @@ def draw_one_product(sketch: Sketch, tags: Tags, entry: Entry, mean: Floats, poi
     right, top = mean + entry.far_corners(deviation)[0]
     colour = sign_colour(product)
     sketch.polygon([left, right, right, left], [bottom, bottom, top, top], faded(colour, 0.2), colour, 2)
-    factors = [short(deviation[0, axis], 3) for axis in sorted(entry.axes)]
+    # One digit more than the product, so that multiplying what is shown gives what is shown.
+    factors = [short(deviation[0, axis], 4) for axis in sorted(entry.axes)]
     first, second = (f"({text})" if text.startswith("−") else text for text in factors)
     tags.avoid_dot(point_of(point), 8)
     tags.add(point_of(point), f"{first} × {second} = {short(product, 3)}", colour, (deviation[0, 0], 0))

@@ -86,6 +86,8 @@ class ValleysPanel(PlotPanel):
     def caption(self) -> list[Span]:
         theme, path = look(), landscape_run(self.solution)
         cost = f"J = {short(path.costs[path.index_of(self.store.step)])}"
+        if self.scene.descent.variant != "batch":
+            cost = f"{_(path.optimiser.title)}, {cost}"
         if self.scene.descent.alpha is None and not only_landscape(
             self.scene
         ):  # the control shows the table's

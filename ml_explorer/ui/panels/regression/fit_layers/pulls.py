@@ -21,6 +21,9 @@ from ml_explorer.ui.plot.sketch import Sketch
 
 _ROUNDING = 1e-13  # of the largest mean: pulls that cancel leave this much
 _UNIT_PULL = 22  # pixels, for a cost whose pulls are pure numbers and not in y's units
+_CLEAR_OF_DOT = 7  # pixels: a pull ends at its point, whose dot would hide the head
+_TURN_RADIUS = 30  # pixels
+_TURN_ANGLES = np.radians(np.linspace(-110, 70, 13))
 
 
 def _mean_pulls(picture: FitPicture) -> Floats:
@@ -31,18 +34,19 @@ def _mean_pulls(picture: FitPicture) -> Floats:
     return np.where(np.abs(means) < _ROUNDING * np.abs(means).max(), 0.0, means)
 
 
-def _sums(picture: FitPicture) -> list[str]:
+def _sums(picture: FitPicture, ink: str) -> list[Key]:
     model, means = picture.scene.model, _mean_pulls(picture)
     names = {
         Term(()): _("mean pull"),
         Term((model.inputs[picture.x_place],)): _("mean of pull × {x}").format(x="x" + prime(model)),
     }
-    lines = []
+    lines: list[Key] = []
     for place, term in enumerate(terms_of(model)):
         if term in names:
             penalised = model.ridge and term.factors  # then the pulls are not the whole slope
             slope = "" if penalised else f" = −∂J/∂{moved_symbol(model, place)}"
-            lines.append(f"{names[term]}{slope} = {short(means[place], 3)}")
+            text = f"{names[term]}{slope} = {short(means[place], 3)}"
+            lines.append((text, ink, "dash" if term.factors else "line"))
     return lines
 
 
@@ -53,6 +57,25 @@ def _centre(picture: FitPicture) -> Point:
     return float(x[0]), float(picture.now(means)[0])
 
 
+def _draw_turn(sketch: Sketch, picture: FitPicture) -> None:
+    """A curved arrow for the way that the pulls turn the line, about x = 0 or, once scaled, its middle."""
+    model, theme = picture.scene.model, sketch.theme
+    terms, slope_term = terms_of(model), Term((model.inputs[picture.x_place],))
+    turn = _mean_pulls(picture)[terms.index(slope_term)] if slope_term in terms else 0
+    if not turn:
+        return
+    inputs = picture.now.design.input_means[None].copy()
+    if model.scaling == "none" or not model.intercept:
+        inputs[:, picture.x_place] = 0
+    pivot = sketch.lens.pixels(picture.across.shown(inputs[:, picture.x_place]), picture.now(inputs))
+    angles = _TURN_ANGLES if turn > 0 else _TURN_ANGLES[::-1]
+    arc = pivot + theme.px(_TURN_RADIUS) * np.column_stack([np.cos(angles), -np.sin(angles)])
+    sketch.in_pixels.curve(arc[:, 0], arc[:, 1], theme.ink, 2, dashed=True)
+    neck, tip = arc[-3], arc[-1]
+    wing = 0.4 * (tip - neck)[::-1] * (-1, 1)
+    sketch.shape(np.array([tip, neck + wing, neck - wing]), theme.ink)
+
+
 def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     theme, lens, loss = sketch.theme, sketch.lens, LOSSES[picture.scene.model.loss]
     misses = misses_of(picture)
@@ -61,14 +84,14 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     length = theme.px(_UNIT_PULL) / abs(lens.scale[1]) if objective(picture.solution).creased else 1.0
     tails = lens.pixels(misses.x, misses.predicted)
     tips = lens.pixels(misses.x, misses.predicted + length * pulls)
-    draw_arrows(sketch, tails, tips, faded(theme.residual, 0.8), 1.2)
+    draw_arrows(sketch, tails, tips, faded(theme.residual, 0.8), 1.2, theme.px(_CLEAR_OF_DOT))
 
     tail = _centre(picture)
     if picture.scene.model.intercept:
         tip = tail[0], tail[1] + length * float(_mean_pulls(picture)[0])
         sketch.arrow(tail, tip, theme.ink, 3)
-    # The sums are too long to stand among the points. Keys of one style are listed in the emptiest corner.
-    keys: list[Key] = [(text, theme.ink, "line") for text in _sums(picture)]
+    _draw_turn(sketch, picture)
+    keys = _sums(picture, theme.ink)
     name = _("pulls") if misses.complete else _("pulls of {count} rows").format(count=len(pulls))
     return [(name, theme.residual, "line"), *keys]
 
