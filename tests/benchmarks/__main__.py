@@ -1,16 +1,13 @@
 """Prints the tables of docs/performance.md. Run it on an otherwise idle machine."""
 
 import argparse
-import json
 import os
 import platform
-import subprocess
 import tempfile
 from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
 
-from tests.benchmarks.measuring import Report
+from tests.benchmarks.measuring import ORANGE_BENCH, Report
 
 GROUPS = {
     "frames": "window",
@@ -25,7 +22,6 @@ GROUPS = {
     "kmeans": "clustering",
     "starting": "processes",
 }
-ORANGE_BENCH = Path(__file__).resolve().parents[3] / "shared" / "orange_bench.py"
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", help=f"some of: {', '.join(GROUPS)}")
@@ -42,16 +38,7 @@ print(
     f"Python {platform.python_version()}, {packages}"
 )
 if options.orange and ORANGE_BENCH.exists():
-    command = [
-        options.orange,
-        ORANGE_BENCH,
-        "--cases",
-        "poly,gd,csv_import,start_poly",
-        "--sizes",
-        "100,10000",
-    ]
-    report.orange = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    print("Orange", report.orange["versions"]["Orange3"])
+    report.orange = options.orange
 else:
     print("Orange is not compared: that needs ORANGE=path/to/its/python and ../shared/orange_bench.py.")
 with tempfile.TemporaryDirectory() as home:

@@ -1,10 +1,14 @@
 """Timing and reporting. Every figure is a ratio to something else measured in the same run."""
 
+import json
+import subprocess
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
+ORANGE_BENCH = Path(__file__).resolve().parents[3] / "shared" / "orange_bench.py"
 rng = np.random.default_rng()  # fresh data and shapes on every run
 
 
@@ -59,9 +63,16 @@ def turn_about(*works, turns=5, seconds=1.5):
     return [float(np.median(taken)) for taken in times]
 
 
+def orange_ms(python, cases, rows):
+    """The sum of Orange's medians for these cases. Only those of its widgets depend on `rows`."""
+    command = [python, ORANGE_BENCH, "--cases", ",".join(cases), "--sizes", str(rows), "--repeats", "5"]
+    results = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    return sum(results[case].get(str(rows), results[case])["median_ms"] for case in cases)
+
+
 @dataclass
 class Report:
-    orange: dict = field(default_factory=dict)
+    orange: str | None = None  # the python of an environment that has it
     missed: int = 0
 
     def section(self, title):
@@ -108,12 +119,11 @@ class Report:
             not least or ratio >= least,
         )
 
-    def against_orange(self, work, ours, cases, least, rows=None):
-        try:
-            theirs = sum(
-                (self.orange[case][str(rows)] if rows else self.orange[case])["median_ms"] for case in cases
-            )
-        except KeyError:
-            self.note(work, ours)
-        else:
-            self.faster(work, ours, f"Orange {' + '.join(cases)}", theirs, least)
+    def against_orange(self, work, timed, cases, least, rows=100):
+        """`timed()` gives our milliseconds. It runs before and after Orange, so that a drift cancels."""
+        before = timed()
+        if not self.orange:
+            self.note(work, before)
+            return
+        theirs = orange_ms(self.orange, cases, rows)
+        self.faster(work, (before + timed()) / 2, f"Orange {' + '.join(cases)}", theirs, least)

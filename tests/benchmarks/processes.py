@@ -56,20 +56,25 @@ def _write(path, rows):
     return path
 
 
+def _start_ms():
+    runs = [(time.time(), _python(START)[0]) for _ in range(5)][1:]
+    return 1e3 * np.median([painted - began for began, painted in runs])
+
+
 def starting(report):
     report.section("Starting, opening and memory")
     compileall.compile_dir(Path(mx.__file__).parent, quiet=1)  # as an installation does
-    runs = [(time.time(), *_python(START)) for _ in range(6)][1:]
-    report.against_orange(
-        "start to first paint", 1e3 * np.median([end - began for began, end, _ in runs]), ["start_poly"], 3
-    )
-    report.note("memory at the first paint", runs[-1][2], "MB", 200)
+    report.against_orange("start to first paint", _start_ms, ["start_poly"], 3)
+    report.note("memory at the first paint", _python(START)[1], "MB", 200)
     with tempfile.TemporaryDirectory() as folder:
         small, one, ten = (
             _write(Path(folder) / f"{rows}.csv", rows) for rows in (100, 1_000_000, 10_000_000)
         )
         report.against_orange(
-            "`fit` on a 1,000,000 × 10 CSV, from Python", median_ms(lambda: mx.fit(one), 5), ["csv_import"], 2
+            "`fit` on a 1,000,000 × 10 CSV, from Python",
+            lambda: median_ms(lambda: mx.fit(one), 5),
+            ["csv_import"],
+            3,
         )
         for name, path in (("100", small), ("1,000,000", one)):
             for words in (["fit"], ["pca"], ["export", "--out", Path(folder) / "a.png"]):

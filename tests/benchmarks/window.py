@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -173,13 +173,11 @@ def frames(report):
     report.within("at twice the pixel density", plain_at_density(2), PLAIN, plain_at_density(1), 1.5)
     for rows, least in ((100, 15), (10_000, 80)):
         scene = scene_with(rows)
-        report.against_orange(f"{rows:,} rows", drag_frame(scene), ("poly", "gd"), least, rows)
-        scene = with_options(scene, scaling="none", iterations=1500)
-        scene = with_options(scene, alpha=0.985 * run(solve(scene)).limit)
-        report.against_orange(
-            f"{rows:,} rows, α near its limit", drag_frame(scene), ("poly", "gd"), least, rows
-        )
+        report.against_orange(f"{rows:,} rows", partial(drag_frame, scene), ("poly", "gd"), least, rows)
+    scene = with_options(scene_with(100), scaling="none", iterations=1500)
+    near_the_limit = with_options(scene, alpha=0.985 * run(solve(scene)).limit)
     for name, scene in (
+        ("α near its limit", near_the_limit),
         ("degree 9", scene_with(100, degree=9)),
         ("10 features", scene_with(100, 10, True)),
         ("mini-batch", scene_with(100, variant="mini-batch")),
