@@ -77,7 +77,6 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             self.title, self.ticks = title, ticks
             self._fit_title()
             self.resizeEvent()  # the only place where pyqtgraph centres the title
-            self.picture = None
 
     def _fit_title(self) -> None:
         length = self.size().width() if self.orientation == "bottom" else self.size().height()
@@ -124,7 +123,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if painter.paintEngine().type() == QPaintEngine.Type.SVG:  # it would keep the plot's clip for lines
             painter.setClipRect(self.boundingRect().adjusted(-50, -50, 50, 50))
             painter.drawText(0, 0, " ")
-        super().paint(painter, *arguments)
+        # pyqtgraph would record a picture and play it back, though it is seldom painted twice.
+        painter.setFont(self.style["tickFont"])
+        if parts := self.generateDrawSpecs(painter):
+            self.drawPicture(painter, *parts)
 
     def _round_steps(self, least: float) -> list[float]:
         """Gaps between ticks from `least` up. Within a day, dates and times go by the clock."""

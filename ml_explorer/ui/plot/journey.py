@@ -13,7 +13,7 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.model.core.scatter import Bounds
-from ml_explorer.ui.plot.geometry import Lens
+from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.mark import Mark
 
 _FEWEST_CORNERS_OF_A_RING = 12  # an outline with as many has no corner that is its first
@@ -108,15 +108,17 @@ class Journey:
         return bool(np.abs(self._stretch - 1).max() > _SLIGHT_STRETCH)
 
     def _bounds(self) -> Bounds:
-        old = np.reshape(self._origin.lens.bounds, (2, 2))
-        new = np.reshape(self._goal.bounds, (2, 2))
-        weights = np.array([[1 - self._share] * 2, [self._share] * 2], float)  # (picture, axis)
-        if self._same_units:
+        old, new = self._origin.lens.bounds, self._goal.bounds
+        return *self._ends(old[:2], new[:2]), *self._ends(old[2:], new[2:])
+
+    def _ends(self, old: Point, new: Point) -> Point:
+        """Of one axis, at this moment."""
+        share = self._share
+        if self._same_units and 0 < share < 1:
             # So that a point which keeps its value moves evenly on screen, and stays true to the ticks.
-            weights /= np.abs([np.diff(old)[:, 0], np.diff(new)[:, 0]])
-            weights /= weights.sum(axis=0)
-        left, right, bottom, top = (weights[0, :, None] * old + weights[1, :, None] * new).ravel().tolist()
-        return left, right, bottom, top
+            growth = abs((new[1] - new[0]) / (old[1] - old[0]))
+            share /= share + (1 - share) * growth
+        return (1 - share) * old[0] + share * new[0], (1 - share) * old[1] + share * new[1]
 
     def _carried(self, mark: Mark, lens: Lens) -> Floats:
         """The pixels of a mark without a partner, which was drawn through `lens` and keeps to the axes."""
