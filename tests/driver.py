@@ -30,6 +30,13 @@ class Driver:
         window.activateWindow()
         self.settle()
 
+    def figure(self, panel, size):
+        """The figure that copying or exporting this panel would draw."""
+        makers = []
+        exporting._once_solved(self.window, panel, size, "figure", "", makers.append)
+        self.settle()
+        return makers[0]()
+
     def settle(self):
         """Until all work is done and painted."""
         for _ in range(3):
