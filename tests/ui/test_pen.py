@@ -7,7 +7,6 @@ from PySide6.QtTest import QTest
 from ml_explorer.files.lessons import parse_lesson
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.ui.panels.strokes import COLOURS
-from ml_explorer.ui.shell import exporting
 from tests.driver import LEFT, NO_KEY
 
 LESSON = b"""
@@ -118,7 +117,7 @@ def test_a_figure_of_another_shape_has_the_ring_round_the_same_values(app, tmp_p
     app.do("pen")
     ring(app, app.place("fit", SPOT))
     ring(app, app.place("cost", app.panel("cost").lens.data((150, 150))))
-    with exporting._figure(app.window, "fit", (720, 500)) as figure:
+    with app.figure("fit", (720, 500)) as figure:
         fit = figure.grid.panels["fit"]
         corner = fit.view.mapTo(figure.grid, fit.view.mapFromScene(fit.view.box.scenePos()))
         expected = np.add(corner.toTuple(), fit.lens.pixel(SPOT))

@@ -14,7 +14,6 @@ from ml_explorer.model.lessons.patch import Patch, patched
 from ml_explorer.ui.export.figures import Figure
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.panels.space import panel as space_panel
-from ml_explorer.ui.shell import exporting
 from tests.driver import NO_BUTTON
 from tests.oracles import dataset
 from tests.recording import record
@@ -240,7 +239,7 @@ def test_an_export_has_the_view_that_is_on_screen(show, workspace):
     app.drag("space", (20, 300), (140, 330))
     panel = app.panel("space")
     panel.zoom(0.9, (300, 200))
-    with exporting._figure(app.window, "space", (576, 400)) as figure:
+    with app.figure("space", (576, 400)) as figure:
         ours, theirs = (
             np.vstack([mark.pixels for mark in row_marks(record(each, figure=True))])
             for each in (figure.grid.shown[0], panel)
