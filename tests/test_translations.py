@@ -42,7 +42,7 @@ FOREIGN = {
     "zh_TW": "数据 數據 变量 變量 回归 回歸 标量 標量 逆矩 方差 "
     "文件 保存 导出 導出 撤销 撤銷 窗口 默认 默認 “ ”",
 }
-NAMES = {"ML", "Explorer", "numpy", "Octave", "GIF", "PC", "RMSE", "det", "log"}
+NAMES = {"CSV", "ML", "Explorer", "numpy", "Octave", "GIF", "PC", "RMSE", "det", "log"}
 NAMES |= {"AdaGrad", "Adam", "RMSProp", "Huber", "means"}
 SYMBOLS = {"AB", "BA", "BC", "Av", "kA", "AI", "IA", "AA"}
 

@@ -82,7 +82,7 @@ def test_the_moved_square_has_the_area_that_is_written_on_it(app):
     drawing = record(app.panel("plane"))
     x, y = drawing.in_data(drawing.all("polygon", fill=look().data)[0]).T
     assert (x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2 == pytest.approx(-7 / 3)
-    assert "area 7/3" in drawing.words
+    assert "after A · area 7/3" in drawing.words
     assert drawing.overlapping_texts() == []
 
 
