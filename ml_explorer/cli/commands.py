@@ -201,7 +201,8 @@ def window(options: Namespace) -> int:
     from ml_explorer.model.core.defaults import demo_scene
     from ml_explorer.ui.launch import check_platform
 
-    file, lesson = options.file and Path(options.file).expanduser(), options.lesson
+    file = options.file and Path(options.file).expanduser()
+    lesson = options.lesson
     if file and is_lesson_file(file):
         file, lesson = None, str(file)
     if file and not file.exists():

@@ -202,7 +202,8 @@ def _tex_in_wb(tex: str, form: Form) -> str:
         return match["kept"] or ("f_θ" if match["of_theta"] else "f") + (match["argument"] or "")
 
     def dot_product(match: re.Match[str]) -> str:
-        colour, prime = match["colour"] or "", match["prime"]
+        colour = match["colour"] or ""
+        prime = match["prime"]
         product = rf"{colour}{{w{prime}}}\cdot {match['x']}"
         if not form.intercept:
             return product
@@ -210,7 +211,8 @@ def _tex_in_wb(tex: str, form: Form) -> str:
         return f"({total})" if _is_operand(match) else total
 
     def one_theta(match: re.Match[str]) -> str:
-        prime, index = match[1] or match[2] or "", match[3].strip("{}")
+        prime = match[1] or match[2] or ""
+        index = match[3].strip("{}")
         if index == "0":
             return f"{{b{prime}}}"
         if index == "1" and form.one_slope:

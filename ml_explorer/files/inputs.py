@@ -44,7 +44,8 @@ def typed_value(text: str, kind: Kind) -> float:
         raise InputError("“{text}” is not a date. Write it as 2024-03-31.", text=text)
     if kind == "time":
         raise InputError("“{text}” is not a time. Write it as 9:05 or 9:05:30.", text=text)
-    whole, decimal = text.replace(",", ""), text.replace(",", ".")
+    whole = text.replace(",", "")
+    decimal = text.replace(",", ".")
     if None not in map(tables.parse_number, (whole, decimal)):
         raise InputError(
             "“{text}” could be {whole} or {decimal}. Type one of these.",
@@ -151,7 +152,8 @@ def _indicators(scene: Scene, category: str, column: Column) -> dict[str, Floats
 
 def input_rows(inputs: Any, scene: Scene) -> Floats:
     """(rows, the model's inputs), from rows with a value for each of `asked_names`. Dates are in days."""
-    table, names = _table_of(inputs, scene), asked_names(scene)
+    table = _table_of(inputs, scene)
+    names = asked_names(scene)
     values: dict[str, Floats] = {}
     for name in scene.model.chosen:
         if name not in table:

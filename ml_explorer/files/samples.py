@@ -95,7 +95,8 @@ def _read_opening_table(path: Path) -> Dataset:
 
 @cache
 def _table(name: str) -> Dataset:
-    sample, path = REAL_SAMPLES[name], ASSETS / "datasets" / f"{name}.csv"
+    sample = REAL_SAMPLES[name]
+    path = ASSETS / "datasets" / f"{name}.csv"
     data = _read_opening_table(path) if name == OPENING_SAMPLE else read_table(path)
     data = data.with_columns(*(_as_text(data.column(column)) for column in sample.categories))
     return replace(data, notes=(), credit=Message(sample.credit), image_shape=sample.image_shape, sample=name)
@@ -115,7 +116,8 @@ def sample_scene(name: str) -> Scene:
     if name in ANSCOMBE_SETS:
         return _anscombe_set(ANSCOMBE_SETS[name])
     if name in KINDS:
-        scene, degree = new_scene(generate(usual_recipe(name))), KINDS[name].boundary_degree
+        scene = new_scene(generate(usual_recipe(name)))
+        degree = KINDS[name].boundary_degree
         return as_classifier(scene, degree) if degree else scene
     if name not in REAL_SAMPLES:
         raise InputError(

@@ -126,7 +126,8 @@ def _predicted_classes(solution: Solution, scores: Floats) -> Cells:
 
 def _predictions(solution: Solution, rows: Ints) -> list[Cells]:
     """A column for each of `_prediction_names`."""
-    data, model = solution.scene.data, solution.scene.model
+    data = solution.scene.data
+    model = solution.scene.model
     loss = LOSSES[model.loss]
     scores = best_fit(solution).hypothesis.scores(data.take(model.inputs, rows))
     y = data[model.target][rows]

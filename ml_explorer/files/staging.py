@@ -156,7 +156,9 @@ def _is_true(values: facts.Values, conditions: Conditions, *texts: Text) -> bool
 
 def faults(step: Step, staged: StagedStep) -> list[str]:
     """The keys of whatever the step says that is not true of its scenes."""
-    task, question, problem = step.task, step.question, step.problem
+    task = step.task
+    question = step.question
+    problem = step.problem
     at_first = staged.values(step, staged.arrival)
     prompts = [text for key, text in step.texts() if key.endswith((".hint", ".why", ".paper"))]
     prompts += [each.text for each in (task, question, problem) if each]

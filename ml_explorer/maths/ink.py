@@ -43,7 +43,8 @@ class Glyph:
     @classmethod
     def of(cls, *strokes: Floats) -> "Glyph":
         points = np.vstack(strokes)
-        (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+        left, top = points.min(axis=0).tolist()
+        right, bottom = points.max(axis=0).tolist()
         return cls(strokes, left, right, top, bottom)
 
     @property
@@ -109,7 +110,8 @@ def upright(pictures: Floats) -> Floats:
         means: Floats = (shares * values).sum(axis=(1, 2), keepdims=True)
         return means
 
-    middle_x, middle_y = mean(line), mean(line[:, None])
+    middle_x = mean(line)
+    middle_y = mean(line[:, None])
     x, y = line - middle_x, line[:, None] - middle_y
     pixel_variance = 1 / 12  # of the ink within one pixel
     variance_y = mean(y * y) + pixel_variance

@@ -112,7 +112,8 @@ def _nearest(cells: Floats, lengths: Floats, centres: Floats) -> tuple[Ints, Flo
 
 def _sums(cells: Floats, labels: Ints, count: int) -> Floats:
     """(count, columns): the total of each cluster's rows."""
-    sums, clusters = np.zeros((count, len(cells))), np.arange(count)[:, None]
+    sums = np.zeros((count, len(cells)))
+    clusters = np.arange(count)[:, None]
     for span in _blocks(len(labels), max(count, len(cells))):
         sums += (labels[span] == clusters).astype(np.float64) @ cells[:, span].T
     return sums
@@ -146,7 +147,9 @@ class _Members:
 
     def _hand_over(self, change: Change, centres: Floats) -> float:
         """Returns the fall in the sum of squared distances."""
-        cells, old, count = self._cells.take(change.rows, axis=1), self.labels[change.rows], len(centres)
+        cells = self._cells.take(change.rows, axis=1)
+        old = self.labels[change.rows]
+        count = len(centres)
         self.labels[change.rows] = change.labels
         self.counts += np.bincount(change.labels, minlength=count) - np.bincount(old, minlength=count)
         self.sums += _sums(cells, change.labels, count) - _sums(cells, old, count)
@@ -169,7 +172,8 @@ class _Members:
     def _refill(self, centres: Floats) -> tuple[Change, float]:
         """Each empty cluster takes the row farthest from its centre, and `centres` is changed to suit."""
         distances = _own_distances(self._cells, centres, self.labels)
-        rows, fall = [], 0.0
+        rows = []
+        fall = 0.0
         for cluster in np.flatnonzero(self.counts == 0):
             distances[self.counts[self.labels] == 1] = 0  # taking these would only empty another cluster
             row = int(distances.argmax())
@@ -198,7 +202,9 @@ def lloyd(cells: Floats, start: Floats, most_iterations: int = MOST_ITERATIONS) 
     """Until an assignment changes nothing."""
     members = _Members(cells, start)
     first_labels = members.labels.copy()
-    centres, changes, falls = [start], [_NO_CHANGE, _NO_CHANGE], [0.0]
+    centres = [start]
+    changes = [_NO_CHANGE, _NO_CHANGE]
+    falls = [0.0]
     settled = False
     while not settled and len(centres) < most_iterations:
         progress.report()
@@ -264,7 +270,9 @@ def region(centres: Floats, cluster: int, corners: Floats) -> Floats:
         beyond = [across * x + up * y - halfway for x, y in polygon]
         kept = []
         for corner, (x, y) in enumerate(polygon):
-            (last_x, last_y), before, now = polygon[corner - 1], beyond[corner - 1], beyond[corner]
+            last_x, last_y = polygon[corner - 1]
+            before = beyond[corner - 1]
+            now = beyond[corner]
             if (before > 0) != (now > 0):
                 share = before / (before - now)
                 kept.append([last_x + share * (x - last_x), last_y + share * (y - last_y)])

@@ -52,7 +52,8 @@ def refitted(shown: Fit, factors: Floats) -> Floats:
         return betas
     system = np.concatenate([terms @ directions.T, (y - terms @ origin)[:, :, None]], axis=2)
     upper = triangle(system)[:, :size]
-    square, wanted = upper[:, :, :size], upper[:, :, size:]
+    square = upper[:, :, :size]
+    wanted = upper[:, :, size:]
     new_parts = np.abs(np.diagonal(square, axis1=1, axis2=2))
     least = 0.0 if shown.ridge else _LEAST_NEW_SHARE * np.abs(square).max(axis=1, initial=0)
     determined = (new_parts > least).all(axis=1)
@@ -66,7 +67,8 @@ def _coordinates(shown: Fit) -> tuple[Floats, Floats]:
 
     A trough's flat directions are left out, so that each sample gives its least-norm θ too.
     """
-    design, size = shown.design, len(shown.theta)
+    design = shown.design
+    size = len(shown.theta)
     if shown.ridge or not shown.singular:
         return np.zeros(size), np.eye(size)
     origin = design.beta_of(np.zeros(size))

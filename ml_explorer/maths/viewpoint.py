@@ -14,8 +14,10 @@ from ml_explorer.common.arrays import Floats
 
 def rotation(turn: float, tilt: float) -> Floats:
     """(3, 3). Its rows are the unit vectors that point right, up, and at the eye."""
-    cos_turn, sin_turn = math.cos(math.radians(turn)), math.sin(math.radians(turn))
-    cos_tilt, sin_tilt = math.cos(math.radians(tilt)), math.sin(math.radians(tilt))
+    cos_turn = math.cos(math.radians(turn))
+    sin_turn = math.sin(math.radians(turn))
+    cos_tilt = math.cos(math.radians(tilt))
+    sin_tilt = math.sin(math.radians(tilt))
     return np.array(
         [
             [cos_turn, sin_turn, 0],

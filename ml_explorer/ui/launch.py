@@ -18,7 +18,8 @@ def check_platform(window: bool = True) -> None:
         )
     if sys.platform != "linux":
         return
-    chosen, wayland = os.environ.get("QT_QPA_PLATFORM", ""), os.environ.get("WAYLAND_DISPLAY")
+    chosen = os.environ.get("QT_QPA_PLATFORM", "")
+    wayland = os.environ.get("WAYLAND_DISPLAY")
     on_wayland = bool(wayland and (Path(os.environ.get("XDG_RUNTIME_DIR", "")) / wayland).exists())
     on_x = window and (chosen == "xcb" or (not on_wayland and (not chosen or chosen.startswith("wayland"))))
     if missing := system.missing_packages(

@@ -17,7 +17,8 @@ from ml_explorer.model.data.dataset import Dataset
 
 # The memory that unpacking may take. A sheet is laid out whole, so one far cell would take gigabytes.
 _MOST_BYTES = 3 * limits.FILE_BYTES
-_WORKBOOK_BYTES, _BYTES_PER_WORKBOOK_BYTE = 300 << 20, 20
+_WORKBOOK_BYTES = 300 << 20
+_BYTES_PER_WORKBOOK_BYTE = 20
 
 
 def sheet_text(path: Path, findings: Findings, glance: bool) -> tuple[str, set[int]]:
@@ -33,7 +34,8 @@ def sheet_text(path: Path, findings: Findings, glance: bool) -> tuple[str, set[i
     wanted = findings.given.sheet
     job = ("sheet", str(path), wanted, PREVIEW_LINES if glance else None)
     names, name, text, stored = unpacked(job, most_bytes, damaged, large)
-    findings.sheets, findings.decided["sheet"] = tuple(names), name
+    findings.sheets = tuple(names)
+    findings.decided["sheet"] = name
     if name is None and wanted is not None:
         raise InputError(
             "There is no sheet “{name}”. The sheets are {names}.", name=wanted, names=listed(names)
@@ -81,7 +83,8 @@ def read_mat(path: Path, findings: Findings) -> Dataset:
                 names=listed(others),
             )
         )
-    header, columns = [], []
+    header = []
+    columns = []
     for name in used:
         width = matrices[name].shape[1]
         header += [f"{name}{place + 1}" for place in range(width)] if width > 1 else [name]

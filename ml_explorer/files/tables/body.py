@@ -54,7 +54,10 @@ class _Body:
     """Counts for each row. `numbers` and `words` count only the columns that are `numeric`."""
 
     def __init__(self, scan: Scan, layout: Layout, findings: Findings) -> None:
-        self.scan, self.names, self.findings, forms = scan, layout.names, findings, scan.forms
+        self.scan = scan
+        self.names = layout.names
+        self.findings = findings
+        forms = scan.forms
         self.blank = np.asarray(forms.min(1, initial=EMPTY) == EMPTY)
         self.numeric = np.asarray(forms.min(0, initial=EMPTY) < DATE)
         self.has_words = forms.max(initial=0) > DATE and bool((words := is_word(forms)).any())
@@ -70,7 +73,8 @@ class _Body:
 
     def headers(self, rows: Mask) -> tuple[Mask, int]:
         """The rows that repeat the header, and the row where a table with another header starts."""
-        repeats, after_data = np.zeros_like(rows), np.cumsum(rows & self.valued) > 0
+        repeats = np.zeros_like(rows)
+        after_data = np.cumsum(rows & self.valued) > 0
         found = np.flatnonzero(rows & (self.numbers == 0) & (self.words > 0))[:_MOST_HEADERS].tolist()
         for row, cells in zip(found, self.scan.row_texts(found), strict=True):
             if [cell.strip() for cell in cells] == self.names:
@@ -84,7 +88,8 @@ class _Body:
 
     def remarks(self, rows: Mask) -> Mask:
         """Comments, headings, the units above the data and the notes below it."""
-        forms, valued = self.scan.forms, np.flatnonzero(rows & self.valued)
+        forms = self.scan.forms
+        valued = np.flatnonzero(rows & self.valued)
         if not len(valued):
             return np.zeros_like(rows)
         typical = np.median(self.filled[valued[:10_000]])

@@ -11,7 +11,8 @@ from ml_explorer.files.tables import spellings
 
 Forms = NDArray[np.uint8]
 Units = NDArray[np.uint8]  # places in spellings.UNITS
-NO_UNIT, PERCENT = 0, 1
+NO_UNIT = 0
+PERCENT = 1
 _UNIT_PLACES = {mark: place for place, marks in enumerate(spellings.UNITS) for mark in marks.split()}
 _SHORT_NUMBER = r"^ *[+-]?[0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]+)? *$"
 
@@ -60,7 +61,8 @@ def read_cells(
     """
     if missing:
         cells = cells.zip_with(~cells.str.strip_chars().is_in(missing).fill_null(False), pl.Series(["NA"]))
-    forms, units = np.zeros(len(cells), np.uint8), np.zeros(len(cells), np.uint8)
+    forms = np.zeros(len(cells), np.uint8)
+    units = np.zeros(len(cells), np.uint8)
     if cells.dtype == pl.Float64:  # already read, with nulls for empty cells
         values = cells.to_numpy()
         return values, ~np.isfinite(values) * np.uint8(EMPTY), units
@@ -71,7 +73,8 @@ def read_cells(
         forms[marked] = _mark_forms(cells.gather(marked), ".", POINT, POINT_OR_GROUP)
     if bare.all():
         return values, forms, units
-    values[~bare], forms[~bare] = np.nan, EMPTY
+    values[~bare] = np.nan
+    forms[~bare] = EMPTY
     rest = np.flatnonzero(~bare & cells.is_not_null().to_numpy())
     short = rest[matches(cells.gather(rest), _SHORT_NUMBER)]
     if len(short):
@@ -85,7 +88,8 @@ def read_cells(
         units[rest[read]] = marks.replace_strict(_UNIT_PLACES, default=NO_UNIT).to_numpy()
         words = np.flatnonzero(~read)
         if len(words):
-            values[rest[words]], forms[rest[words]] = np.nan, _word_forms(texts.gather(words))
+            values[rest[words]] = np.nan
+            forms[rest[words]] = _word_forms(texts.gather(words))
     return values, forms, units
 
 
@@ -121,14 +125,17 @@ def _read_short_numbers(cells: pl.Series) -> tuple[Floats, Forms]:
 
 
 def _read_dressed_numbers(cells: pl.Series) -> tuple[Floats, Forms]:
-    values, forms = np.full(len(cells), np.nan), np.zeros(len(cells), np.uint8)
+    values = np.full(len(cells), np.nan)
+    forms = np.zeros(len(cells), np.uint8)
     found = np.flatnonzero(matches(cells, spellings.DRESSED_NUMBER))
     if not len(found):
         return values, forms
     cells = cells.gather(found)
     digits = cells.str.strip_chars(spellings.DRESS)
-    point, comma = matches(digits, spellings.WITH_POINT), matches(digits, spellings.WITH_COMMA)
-    has_point, has_comma = matches(digits, r"\."), matches(digits, ",")
+    point = matches(digits, spellings.WITH_POINT)
+    comma = matches(digits, spellings.WITH_COMMA)
+    has_point = matches(digits, r"\.")
+    has_comma = matches(digits, ",")
     comma = comma & ~(point & has_comma & matches(cells, spellings.POINT_CURRENCY))
     by_comma = comma & (~point | has_comma)
     common = {" ": "", "'": "", "d": "e", "D": "e"}

@@ -25,7 +25,8 @@ def unpacked(job: tuple[Any, ...], most_bytes: int, damaged: InputError, large: 
     # Not multiprocessing, whose child would run the user's own script again.
     entry = [unpacker.FLAG] if getattr(sys, "frozen", False) else ["-P", unpacker.__file__]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, tempfile.TemporaryFile() as log:
-        folder, no_console = Path(name), getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        folder = Path(name)
+        no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
         (folder / "job").write_bytes(pickle.dumps(job))
         with subprocess.Popen(
             [sys.executable, *entry, name], stdin=subprocess.DEVNULL, stdout=log, stderr=log,

@@ -39,8 +39,13 @@ class _Typing:
     """A `row` counts the kept rows, and a `place` all the columns of the file."""
 
     def __init__(self, scan: Scan, keep: Mask, layout: Layout, findings: Findings) -> None:
-        self.scan, self.keep, self.header, self.findings = scan, keep, layout.names, findings
-        self.rows, self.lines, self.all_rows = np.flatnonzero(keep), scan.lines[keep], keep.all()
+        self.scan = scan
+        self.keep = keep
+        self.header = layout.names
+        self.findings = findings
+        self.rows = np.flatnonzero(keep)
+        self.lines = scan.lines[keep]
+        self.all_rows = keep.all()
         self.forms = scan.forms if self.all_rows else scan.forms.T.compress(keep, 1).T
         self.strays: dict[int, Ints] = {}  # by place, the rows whose filled cells count as missing
         self.counts = np.zeros((EMPTY + 1, layout.width), np.intp)  # (forms, places)
@@ -96,7 +101,8 @@ class _Typing:
         columns = {}
         for index, place in enumerate(places):
             progress.report()
-            name, values = self.names[place], sheet.cells[:, index]
+            name = self.names[place]
+            values = sheet.cells[:, index]
             if irregular[place]:
                 units = self.scan.units[self.rows, place]
                 self.strays[place] = settle(values, self.forms[:, place], units, bool(comma[place]))
@@ -118,7 +124,8 @@ class _Typing:
 
     def decimal_commas(self, separator: str, stored: Collection[int]) -> Mask:
         """The columns whose mark is a comma. Their own cells decide, then those of the other columns."""
-        counts, pointed = self.counts, self.scan.pointed
+        counts = self.counts
+        pointed = self.scan.pointed
         comma = self.numeric & ~pointed & (counts[COMMA] > counts[POINT])
         point = self.numeric & ~comma & (pointed | (counts[POINT] > 0))
         # Stored numbers have a point, however the texts among them are written.
@@ -166,8 +173,10 @@ class _Typing:
             self.findings.note(Message("Further such cells that count as missing: {count:,}.", count=more))
 
     def other_columns(self) -> dict[int, Column]:
-        places, given = np.flatnonzero(self.used & ~self.numeric), self.findings.given
-        columns, dates = {}, {}
+        places = np.flatnonzero(self.used & ~self.numeric)
+        given = self.findings.given
+        columns = {}
+        dates = {}
         for place, cells in zip(places.tolist(), self._texts(places), strict=True):
             progress.report()
             codes, labels = _encode(cells, given.missing, has_gaps=self.present[place] < len(cells))
@@ -180,7 +189,8 @@ class _Typing:
 
     def _date_column(self, place: int, text: Column, dates: dict[int, Dates]) -> Column:
         """All columns of dates share one order if they can."""
-        own, codes = dates[place], text.values
+        own = dates[place]
+        codes = text.values
         shared = [order for order in own.orders if all(order in other.orders for other in dates.values())]
         orders = shared or own.orders
         days = np.append(own.readings[orders[0]], np.nan)[np.nan_to_num(codes, nan=-1).astype(np.intp)]

@@ -65,7 +65,8 @@ class Dates:
         first, second, third = map(floats, cells.str.extract_groups(_PARTS).struct.unnest())
         names = cells.str.extract(f"({'|'.join(spellings.MONTHS)})")
         named = floats(names.replace_strict(spellings.MONTHS, range(1, 13), default=None))
-        year_first, by_name = matches(cells, "^[^0-9]*[0-9]{4}"), np.isfinite(named)
+        year_first = matches(cells, "^[^0-9]*[0-9]{4}")
+        by_name = np.isfinite(named)
         fixed = _date(
             np.where(year_first, first, second),
             np.where(by_name, named, second),
@@ -87,7 +88,8 @@ class Dates:
 
 def numbers_as_dates(name: str, values: Floats) -> Floats | None:
     """Days since 1970, if all are like 20240305, or are a spreadsheet's days under a name like "date"."""
-    named, (earliest, latest) = _DATE_NAME.search(name), _LIKELY_DIGITS
+    named = _DATE_NAME.search(name)
+    earliest, latest = _LIKELY_DIGITS
     if not named and not any(earliest <= value <= latest for value in values[:5].tolist()):
         return None
     if not (present := np.isfinite(values)).any():

@@ -21,7 +21,8 @@ def text_columns(named: Mapping[str, Any], findings: Findings) -> list[Column]:
         cells if isinstance(cells, pl.Series) else pl.Series(map(_text, cells.tolist()))
         for cells in named.values()
     ]
-    lines, step = 1 + np.arange(len(texts[0])), max(BLOCK_CELLS // len(texts), 1000)
+    lines = 1 + np.arange(len(texts[0]))
+    step = max(BLOCK_CELLS // len(texts), 1000)
 
     def blocks(_pointed: object) -> Iterator[Block]:
         for start in range(0, len(lines), step):

@@ -67,7 +67,8 @@ def _suspects(data: Dataset) -> list[Column]:
     names = [column.name for column in data.columns if column.kind == "number" and not column.identifier]
     found: list[bool] = []
     for cells in data.parts(names):
-        sample, suspect = cells[spread(len(cells), _SAMPLE_ROWS)], np.zeros(cells.shape[1], bool)
+        sample = cells[spread(len(cells), _SAMPLE_ROWS)]
+        suspect = np.zeros(cells.shape[1], bool)
         for extreme in (np.fmin.reduce(cells), np.fmax.reduce(cells)):
             rest = np.where(sample == extreme, np.nan, sample)
             low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
@@ -85,7 +86,8 @@ def _far_values(values: Floats, trusted: list[float]) -> tuple[list[float], list
     nines = np.isin(distinct, NINES)
     gaps = [v for v in distinct[nines].tolist() if v not in trusted and _is_gap(v, distinct[~nines])]
     left = ~np.isin(distinct, gaps)
-    distinct, notable = distinct[left], (nines | (counts > 1))[left]
+    distinct = distinct[left]
+    notable = (nines | (counts > 1))[left]
     ends = [(0, distinct[1:]), (-1, distinct[:-1])] if len(distinct) else []
     doubts = [float(distinct[end]) for end, rest in ends if notable[end] and _is_far(distinct[end], rest)]
     return gaps, [value for value in doubts if value not in trusted]

@@ -24,7 +24,8 @@ class Head:
     """The first rows that are not blank, beside what the body of the table looks like."""
 
     def __init__(self, grid: TextGrid, options: ImportOptions) -> None:
-        self.rows, self.spaced = grid.head(options.header_row or 1), is_spaces(grid.separator)
+        self.rows = grid.head(options.header_row or 1)
+        self.spaced = is_spaces(grid.separator)
         filled = self.rows.per_row((self.rows.cells.str.strip_chars() != "").fill_null(False).to_numpy())
         self.places = np.flatnonzero((filled > 0) & ~np.isin(self.rows.lines, options.skip_lines))
         if options.header_row and options.header_row not in self.rows.lines[self.places[:1]]:
@@ -36,7 +37,8 @@ class Head:
         self.places = self.places[: 2 * BLOCK_CELLS // widest]
         block = self.rows.block(widest, self.places)
         values, forms, _units = read_cells(block.cells, missing=options.missing)
-        self.values, self.forms = values.reshape(widest, -1).T, forms.reshape(widest, -1).T
+        self.values = values.reshape(widest, -1).T
+        self.forms = forms.reshape(widest, -1).T
         self.lines, self.counts = block.lines, self.rows.counts[self.places]
         self.filled = (self.forms != EMPTY).sum(1)
 
@@ -53,7 +55,9 @@ class Head:
         self.body = body[len(body) > 1 :]
         self.typical = float(np.median(self.filled[self.body]))
 
-        numbers, dates, words = is_number(self.forms), self.forms == DATE, is_word(self.forms)
+        numbers = is_number(self.forms)
+        dates = self.forms == DATE
+        words = is_word(self.forms)
         of_numbers, of_dates, of_words = (mask[self.body].sum(0) for mask in (numbers, dates, words))
         self.numeric = (of_numbers > of_dates) & (of_numbers >= of_words)
         dated = ~self.numeric & (of_dates > of_words)
@@ -105,14 +109,16 @@ class Head:
         for top in (header, header - 1):
             if self.spaced or not 0 <= top < len(self.lines) - 2 or not self.follows(top + 1):
                 continue
-            forms, other = self.forms[top : top + 2], 2 * top + 1 - header
+            forms = self.forms[top : top + 2]
+            other = 2 * top + 1 - header
             unnamed = (self.forms[header] == EMPTY) & (self.forms[other] != EMPTY) & self.numeric
             first = self.values[top + 2 :, 0]
             unnamed[0] &= first[np.isfinite(first)][:3].tolist() != [0, 1, 2]  # pandas' index has no name
             worded = (is_word(forms) | (forms == EMPTY)).all() and not self.comment[top : top + 2].any()
             prose = self.counts[top] < self.width or self.is_prose(top)
             if worded and unnamed.any() and not prose and self.filled[top : top + 2].min() > 1:
-                group, names = "", []
+                group = ""
+                names = []
                 for upper, lower in zip_longest(self.names(top), self.names(top + 1), fillvalue=""):
                     group = upper or (lower and group)
                     names.append(f"{group} {lower}".strip())

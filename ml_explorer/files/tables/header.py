@@ -63,7 +63,8 @@ def _find_header(head: Head, start: int, findings: Findings) -> int | None:
     # Too few names for the cells below, as when commas are both separators and decimal marks.
     short = row and not head.spaced and 1 < is_word(head.forms[row - 1]).sum() == head.counts[row - 1]
     if verdict is False and short and not head.is_prose(row - 1):
-        row, verdict = row - 1, None
+        row = row - 1
+        verdict = None
     line = int(head.lines[row])
     if verdict is None:
         raise Ambiguous(
@@ -107,7 +108,8 @@ def _best_header(head: Head, rows: list[int]) -> int:
 
 def _is_commented_header(head: Head, row: int) -> bool:
     """As numpy writes one: a name for each column, and no sign of prose."""
-    cells, names = head.cells(row), [name for name in head.names(row) if name]
+    cells = head.cells(row)
+    names = [name for name in head.names(row) if name]
     if head.fitting[row] or not head.typical <= len(names) <= head.width:
         return False
     if not head.spaced and len(cells) > 1 and not cells[1].startswith(" "):
@@ -120,7 +122,8 @@ def _is_commented_header(head: Head, row: int) -> bool:
 def _numbers_are_names(head: Head, row: int) -> bool | None:
     """Whether a first row with numbers is a header, as in "town,2019,2020". None if nothing tells."""
     columns = np.flatnonzero(head.numeric & is_number(head.forms[row]))
-    first, below = head.values[row, columns], head.values[head.body[head.body > row]][:, columns]
+    first = head.values[row, columns]
+    below = head.values[head.body[head.body > row]][:, columns]
     worded = bool(head.clashing[row])
     if not len(first) or not len(below):
         return worded

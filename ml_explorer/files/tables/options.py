@@ -84,7 +84,8 @@ class Ambiguous(InputError):
         self.doubt = Message(template, **values)
         both = later("{doubt} {remedy}")
         super().__init__(both, doubt=self.doubt, remedy=remedy)
-        self.option, self.choices = option, tuple(choices)
+        self.option = option
+        self.choices = tuple(choices)
 
 
 class Offer(Message):
@@ -94,7 +95,10 @@ class Offer(Message):
         self, note: Message, label: Message, source: Source, options: ImportOptions, asks: str = ""
     ) -> None:
         super().__init__(note.template, **note.values)
-        self.label, self.source, self.options, self.asks = label, source, options, asks
+        self.label = label
+        self.source = source
+        self.options = options
+        self.asks = asks
 
 
 @dataclass

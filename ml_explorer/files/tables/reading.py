@@ -31,7 +31,9 @@ class Reading:
     """One attempt to read a table. With `glance`, only its start is looked at."""
 
     def __init__(self, source: Source, options: ImportOptions, glance: bool = False) -> None:
-        self.source, self.given, self.glance = source, options, glance
+        self.source = source
+        self.given = options
+        self.glance = glance
         self.findings = Findings(options, source)
 
     def read(self) -> Dataset:
@@ -83,7 +85,8 @@ class Reading:
         grid = TextGrid(file, self.given, pasted, self.glance)
         self.findings.decided |= {"encoding": grid.encoding, "separator": grid.separator}
         data = self._table(grid)
-        name, change = ENCODINGS.get(grid.encoding, grid.encoding), Message("Change the encoding…")
+        name = ENCODINGS.get(grid.encoding, grid.encoding)
+        change = Message("Change the encoding…")
         if grid.garbled_line is not None:
             doubt = Message(
                 "Line {line} has characters that are not valid in the encoding {name}; "
@@ -99,7 +102,8 @@ class Reading:
         return replace(data, notes=(self.findings.notes[-1], *data.notes))
 
     def _table(self, grid: TextGrid, stored: Collection[int] = ()) -> Dataset:
-        findings, kept_lines = self.findings, self.given.keep_lines
+        findings = self.findings
+        kept_lines = self.given.keep_lines
         if self.glance:
             findings.lines = grid.first_lines()
         declared = declared_layout(grid) if self.given.header_row is None else None

@@ -19,13 +19,17 @@ class Scan:
     """`values`, `forms` and `units` are (rows, columns), in Fortran order."""
 
     def __init__(self, blocks: Blocks, width: int, options: ImportOptions) -> None:
-        self._blocks, self._width, self._options = blocks, width, options
+        self._blocks = blocks
+        self._width = width
+        self._options = options
         self._last: Block | None = None  # kept, since totals and notes are quoted from the end
         # Columns whose decimal point is proven; their numbers need no closer look.
         self.pointed = np.zeros(width, bool)
         self.misfits: dict[int, str] = {}
         self.closed_up: list[int] = []
-        parts, lines, count = [], [np.empty(0, np.intp)], 0
+        parts = []
+        lines = [np.empty(0, np.intp)]
+        count = 0
         for block in blocks(None if options.missing else self.pointed):
             count += len(block.lines)
             limits.check_table_size(count, width)
@@ -39,8 +43,10 @@ class Scan:
         self.forms, self.units = (np.zeros((count, width), np.uint8, order="F") for _ in range(2))
         while parts:  # each is freed as soon as it is copied
             values, forms, units = parts.pop()
-            rows, count = slice(count - len(values), count), count - len(values)
-            self.values[rows], self.forms[rows] = values, forms
+            rows = slice(count - len(values), count)
+            count = count - len(values)
+            self.values[rows] = values
+            self.forms[rows] = forms
             if units.any():
                 self.units[rows] = units
             progress.report()
@@ -49,7 +55,9 @@ class Scan:
         unmarked = np.repeat(self.pointed, len(block.lines))
         values, forms, units = read_cells(block.cells, unmarked, self._options.missing)
         shape = self._width, len(block.lines)
-        values, forms, units = values.reshape(shape).T, forms.reshape(shape).T, units.reshape(shape).T
+        values = values.reshape(shape).T
+        forms = forms.reshape(shape).T
+        units = units.reshape(shape).T
         if self._options.decimal != "," and forms.any():
             self.pointed |= (forms == POINT).sum(0) > 2 * (forms == COMMA).sum(0)
             forms[((forms == POINT) | (forms == POINT_OR_GROUP)) & self.pointed] = PLAIN
@@ -60,7 +68,8 @@ class Scan:
         return [self._last] if self._last and first_line >= self._last.lines[0] else self._blocks(None)
 
     def row_texts(self, rows: list[int]) -> list[list[str]]:
-        lines, texts = self.lines[rows], dict[int, list[str]]()
+        lines = self.lines[rows]
+        texts = dict[int, list[str]]()
         for block in self._again(lines.min()) if rows else ():
             for row in np.flatnonzero(np.isin(block.lines, lines)).tolist():
                 texts[block.lines[row]] = block.row(row)

@@ -39,7 +39,8 @@ def split_rows(text: str, separator: str, first_line: int) -> Rows:
 def _split_quoted(text: str, separator: str, first_line: int) -> Rows:
     lines = [line + "\n" for line in text[:-1].split("\n")]
     cells: list[str] = []
-    counts, starts = [], []
+    counts = []
+    starts = []
     for start, row in _records(lines, separator, padded=f'{separator} "' in text):
         cells += row
         counts.append(len(row))
@@ -97,7 +98,8 @@ def split_blocks(
     misfits = dict.fromkeys(rows.lines[unfit & ~closed_up].tolist(), "")
     for row in np.flatnonzero(unfit & ~closed_up)[:_QUOTED_MISFITS].tolist():
         misfits[int(rows.lines[row])] = quoted_row(rows.row(row))
-    step, every_row = max(2 * BLOCK_CELLS // width, 1), np.arange(len(rows.lines))
+    step = max(2 * BLOCK_CELLS // width, 1)
+    every_row = np.arange(len(rows.lines))
     first = rows.block(width, every_row[:step])
     yield replace(first, misfits=misfits, closed_up=tuple(rows.lines[closed_up].tolist()))
     for start in range(step, len(every_row), step):

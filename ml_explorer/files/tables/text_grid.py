@@ -32,7 +32,8 @@ class TextGrid:
         self, file: BinaryIO, options: ImportOptions, pasted: bool = False, glance: bool = False
     ) -> None:
         """With `glance`, only the start of the file is looked at."""
-        self._file, self._glance = file, glance
+        self._file = file
+        self._glance = glance
         self._size = file.seek(0, io.SEEK_END)
         self.encoding = "utf_8" if pasted else options.encoding or guess_encoding(file)
         self.garbled_line: int | None = None
@@ -96,7 +97,8 @@ class TextGrid:
         filled = length = 0
         for line in islice(self.all_lines(first_line), 100 * HEAD_ROWS):
             lines.append(line)
-            filled, length = filled + bool(line), length + len(line)
+            filled = filled + bool(line)
+            length = length + len(line)
             if filled >= HEAD_ROWS or length > (_HEAD_CHARACTERS if filled >= 12 else _LONGEST_LINE):
                 break
         return "\n".join(lines) + "\n"

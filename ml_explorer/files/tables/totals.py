@@ -10,14 +10,17 @@ from ml_explorer.files.tables.cells import MEAN, OPEN_FORMS, STATISTIC, TOTAL
 from ml_explorer.files.tables.scan import Scan
 
 _ROUNDING = 5e-3  # how far a total may be off, since its parts were rounded
-_MOST_COLUMNS, _MOST_STATISTICS, _MOST_DOUBTS = 50, 12, 3
+_MOST_COLUMNS = 50
+_MOST_STATISTICS = 12
+_MOST_DOUBTS = 3
 
 
 class Totals:
     """`proven` rows are summaries. `labelled` ones have only the label, `bare` ones only the arithmetic."""
 
     def __init__(self, scan: Scan, rows: Mask, numeric: Mask) -> None:
-        self._scan, self._columns = scan, np.flatnonzero(numeric)[:_MOST_COLUMNS]
+        self._scan = scan
+        self._columns = np.flatnonzero(numeric)[:_MOST_COLUMNS]
         self._sums = rows & (scan.forms == TOTAL).any(1)
         self.proven = np.zeros_like(rows)
         self.labelled: list[int] = []
@@ -43,7 +46,8 @@ class Totals:
 
     def _find_statistics(self, rows: Mask) -> None:
         """Means and the like end the table. The rows that a mean is taken over show where the data ends."""
-        forms, places = self._scan.forms, np.flatnonzero(rows & ~self._sums)
+        forms = self._scan.forms
+        places = np.flatnonzero(rows & ~self._sums)
         last_rows = places[: -_MOST_STATISTICS - 1 : -1].tolist()
         tail = list(takewhile(lambda row: MEAN in forms[row] or STATISTIC in forms[row], last_rows))
         for count in range(len(tail), 0, -1):
@@ -61,7 +65,8 @@ class Totals:
         One column that adds up is enough, since others may be ratios. A group of one row must be repeated.
         """
         rows = np.flatnonzero(self._sums)
-        adds_up, repeats = np.zeros(len(rows), bool), np.ones((3, len(rows)), bool)
+        adds_up = np.zeros(len(rows), bool)
+        repeats = np.ones((3, len(rows)), bool)
         for column in self._columns:
             for values in self._readings(column):
                 terms = np.where(parts, np.nan_to_num(values), 0)
@@ -77,7 +82,8 @@ class Totals:
 
 def _is_mean(values: Floats, row: int, parts: Ints) -> bool:
     """As far as its digits are shown."""
-    terms, stated = values[parts][np.isfinite(values[parts])], values[row]
+    terms = values[parts][np.isfinite(values[parts])]
+    stated = values[row]
     decimals = next((count for count in range(7) if round(stated, count) == stated), 6)
     slack = 0.501 * 10.0**-decimals if decimals else min(0.5, _ROUNDING * abs(stated))
     return len(terms) > 1 and bool(abs(terms.mean() - stated) <= slack)

@@ -51,7 +51,8 @@ def sheet(path: str, wanted: str | None, most_rows: int | None) -> Any:
 
 def _tsv(rows: Iterable[list[Any]]) -> tuple[str, set[int]]:
     """Cells lose their line breaks, so that the lines of the text are the rows of the sheet."""
-    file, stored = io.StringIO(), set[int]()
+    file = io.StringIO()
+    stored = set[int]()
     writer = csv.writer(file, delimiter="\t", lineterminator="\n")
     for row in rows:
         texts = [" ".join(cell_text(cell).splitlines()) for cell in row]
@@ -82,7 +83,8 @@ def parquet(path: str, arrow_path: str, most_cells: int, most_rows: int | None) 
     import polars as pl
 
     frame = pl.scan_parquet(path, glob=False, hive_partitioning=False)
-    schema, height = frame.collect_schema(), frame.select(pl.len()).collect().item()
+    schema = frame.collect_schema()
+    height = frame.select(pl.len()).collect().item()
     if height * len(schema) <= most_cells:
         emptied = [pl.lit(None).alias(name) for name, kind in schema.items() if kind.is_nested()]
         frame.slice(0, most_rows).with_columns(emptied).sink_ipc(arrow_path, compression="uncompressed")

@@ -93,7 +93,8 @@ def read_line(line: str) -> tuple[list[Entry], list[str]]:
         )
         if is_step and not has_step and values[0].is_finite() and values[0] == values[0].to_integral_value():
             entries.append(Entry("step", "step", values[0]))
-            values, has_step = values[1:], True
+            values = values[1:]
+            has_step = True
         if has_step or len(values) == 1:
             words = [word for word in words if role_of(word) != "step"]
         entries += named(words, values)

@@ -80,7 +80,8 @@ def _with_arrays_joined(text: str) -> str:
 
 def _numbered(text: str) -> list[tuple[int, str]]:
     plain = "\n".join(unicodedata.normalize("NFKC", text).replace("−", "-").splitlines())
-    numbered, number = [], 1
+    numbered = []
+    number = 1
     for line in _with_arrays_joined(plain).split("\n"):
         if _LEFT_OUT.search(line):
             raise InputError(

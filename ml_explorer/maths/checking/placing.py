@@ -49,7 +49,9 @@ class Track:
     """All that a program would print, in a reading's columns, at each step up to a horizon."""
 
     def __init__(self, program: Program, alpha: float, reading: Reading, horizon: int) -> None:
-        self._program, self._alpha, self._reading = program, alpha, reading
+        self._program = program
+        self._alpha = alpha
+        self._reading = reading
         steps = np.arange(horizon + 1)
         path = path_of(program, alpha, reading, steps)
         self._values = printed(program, alpha, path, reading)
@@ -57,7 +59,8 @@ class Track:
         self._allowed = tolerance(program, reading.at(np.full(len(reading.steps), horizon)))
 
     def _steps_that_fit(self, row: int, first: int = 0, end: int | None = None) -> Ints:
-        wanted, allowed = self._reading.cells.values[row], self._allowed[row]
+        wanted = self._reading.cells.values[row]
+        allowed = self._allowed[row]
         # One column rules out nearly every step, at a fraction of the cost.
         off = np.abs(self._values[first:end, 0] - wanted[0])
         steps = first + np.flatnonzero(off <= allowed[0] + self._doubt[first:end, 0])
@@ -83,7 +86,8 @@ class Track:
 
     def holds_every_row(self) -> bool:
         """Whether the rows lie on the track in order, however unevenly. The last may be a repeat."""
-        last_row, step = len(self._reading.steps) - 1, -1
+        last_row = len(self._reading.steps) - 1
+        step = -1
         for row in range(last_row + 1):
             first = max(step, 0) if row == last_row else step + 1
             fitting = self._steps_that_fit(row, first, first + _NEARBY)

@@ -75,7 +75,8 @@ class Loop:
 
     def thetas(self, alpha: float, start: Floats, steps: Ints) -> Floats:
         change = self.change(alpha)
-        step, offset = np.eye(len(start)) - change[:, :-1], -change[:, -1]
+        step = np.eye(len(start)) - change[:, :-1]
+        offset = -change[:, -1]
         if steps[-1] <= _FEW_STEPS:
             path = [start]
             for _step in range(steps[-1]):
@@ -180,7 +181,9 @@ def slipped_loops(problem: Problem, intercept: bool) -> Iterator[tuple[str, Prog
 
     Slips in the length or the sign of a step are not here: they are any of these with another α.
     """
-    hessian, pull, count = problem.hessian, problem.pull, problem.count
+    hessian = problem.hessian
+    pull = problem.pull
+    count = problem.count
     every_term = np.ones(len(pull))
     mean_x = problem.ones @ problem.x / count
     mean_y = problem.ones @ problem.y / count

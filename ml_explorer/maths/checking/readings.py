@@ -164,7 +164,9 @@ def cost_factors(count: int) -> tuple[float, ...]:
 
 def _anchored(columns: _Columns, start: Floats, count: int, least_cost: float) -> Iterator[Reading]:
     """A counter starts at 0 or at 1, and a row is printed before or after the update."""
-    quantity, cells, counted = columns.quantity, columns.cells, columns.counter is not None
+    quantity = columns.quantity
+    cells = columns.cells
+    counted = columns.counter is not None
     counter = np.arange(len(cells)) if columns.counter is None else columns.counter
     zeros = np.zeros(len(start))
     factors = [1.0, -1.0] if quantity == "change" else [1.0]  # what is added to θ, or what is taken off

@@ -153,7 +153,8 @@ class Basis:
         return out
 
     def change_to(self, other: "Basis") -> Change:
-        layout, kind = self.layout, self.nodes.dtype
+        layout = self.layout
+        kind = self.nodes.dtype
         everything = np.arange(layout.width)
         linear = everything[1 : 1 + layout.variables]
         entries = [
@@ -161,11 +162,13 @@ class Basis:
             (0 * linear, linear, self.nodes[:, 0] - other.nodes[:, 0]),
         ]
         if layout.degree > 1:
-            mine, theirs = self.nodes[: layout.powered], other.nodes[: layout.powered]
+            mine = self.nodes[: layout.powered]
+            theirs = other.nodes[: layout.powered]
             weights = np.zeros((layout.powered, layout.degree + 1), kind)
             weights[:, 0] = 1
             for k in range(layout.degree):  # (x − c′)·Nᵢ = Nᵢ₊₁ + (cᵢ − c′)·Nᵢ
-                previous, weights = weights[:, : k + 1], np.zeros_like(weights)
+                previous = weights[:, : k + 1]
+                weights = np.zeros_like(weights)
                 weights[:, 1 : k + 2] = previous
                 weights[:, : k + 1] += previous * (mine[:, : k + 1] - theirs[:, k, None])
                 if k:

@@ -41,7 +41,8 @@ class Design:
 
         Range scaling needs the `extremes` of each raw basis column, as (2, basis width).
         """
-        basis, factor = summary.basis, summary.factor
+        basis = summary.basis
+        factor = summary.factor
         self.summary = summary
         self.columns = columns
         self.scaling = scaling
@@ -177,13 +178,15 @@ class Hypothesis:
 
     def __call__(self, *inputs: Floats) -> Floats:
         """Predictions for rows of the input columns, given as 2-D arrays side by side."""
-        scores, link = self.scores(*inputs), self.design.link
+        scores = self.scores(*inputs)
+        link = self.design.link
         return link(scores) if link else scores
 
     @_may_overflow
     def scores(self, *inputs: Floats) -> Floats:
         """θᵀx for such rows."""
-        basis, count = self.design.basis, len(inputs[0])
+        basis = self.design.basis
+        count = len(inputs[0])
         predictions = Rows([*inputs, np.broadcast_to(0.0, (count, 1))]).mixed(basis, self._weights[None])[0]
         values: Floats = np.ldexp(predictions + basis.nodes[-1, 0], basis.exponents[-1])
         return values

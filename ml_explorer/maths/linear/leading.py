@@ -19,7 +19,8 @@ _SIDE_FOR_EACH_PRODUCT = 35  # AᵀA costs about as much as one Aᵀ(AV) for eve
 _TOLERANCE = 1e-13  # on each residual, as a share of its eigenvalue
 _MOST_ROUNDS = 1000
 # Directions in the search space, for each value that is wanted: the most, and those kept at a restart.
-_MOST_DIRECTIONS, _KEPT_DIRECTIONS = 20, 8
+_MOST_DIRECTIONS = 20
+_KEPT_DIRECTIONS = 8
 _BLOCK_CELLS = 1 << 18
 
 
@@ -87,7 +88,8 @@ def _by_lanczos(tall: Floats, count: int) -> Floats | None:
         progress.report(math.log(min(worst, 1)) / math.log(_TOLERANCE))  # the share of the digits
         if len(space) >= _MOST_DIRECTIONS * count:
             kept = mixes[: _KEPT_DIRECTIONS * count]
-            space, images = kept @ space, kept @ images
+            space = kept @ space
+            images = kept @ images
     return None
 
 

@@ -126,7 +126,8 @@ def _plain(design: Design) -> Fit | None:
 
 
 def _least_norm(design: Design, independent: Span) -> Fit:
-    first, directions = int(design.intercept), independent.directions
+    first = int(design.intercept)
+    directions = independent.directions
     conditions = np.vstack([design.scaled[:first], directions.T @ design.scaled[first:]])
     wanted = np.concatenate([design.y[:first], directions.T @ design.y[first:]])
     # Largest first, QR keeps each term's digits however the sizes differ.
@@ -139,7 +140,8 @@ def _least_norm(design: Design, independent: Span) -> Fit:
     theta = design.unscale(scaled)
     # High powers lose digits on the way to β; put its predictions back on the best fit.
     beta = design.beta_of(theta)
-    block, y = design.factor[:, design.columns], design.factor[:, design.target]
+    block = design.factor[:, design.columns]
+    y = design.factor[:, design.target]
     for _round in range(2):
         beta[first:] += independent.solver @ (directions.T @ (y - block @ beta)[first:])
     beta[:first] += (y - block @ beta)[:first] / block[:first, 0]
@@ -150,7 +152,8 @@ def _least_norm(design: Design, independent: Span) -> Fit:
 
 def _ridge(design: Design, ridge: float) -> Floats:
     first = int(design.intercept)
-    block, y = design.scaled[first:, first:], design.y[first:]
+    block = design.scaled[first:, first:]
+    y = design.y[first:]
     rows_span = None
     if block.shape[1] > len(block):  # the answer lies in the span of the rows, which is smaller
         rows_span, upper = interruptibly(np.linalg.qr, block.T)
@@ -175,7 +178,8 @@ def _condition(fit: Fit) -> float:
 
 def wants_refining(fit: Fit) -> bool:
     """Small tables always do; large ones only when ill-conditioning may have cost the 12th digit."""
-    design, beta = fit.design, fit.hypothesis.beta
+    design = fit.design
+    beta = fit.hypothesis.beta
     cells = design.count * len(beta)
     if fit.inverse is None or cells <= _ALWAYS_REFINED_CELLS:
         return fit.inverse is not None

@@ -12,7 +12,8 @@ from ml_explorer.maths.linear.summary import lengths
 
 def rounding(design: Design) -> Floats:
     """How far each working column may be off through rounding, ours or a spreadsheet's 15 digits."""
-    basis, first = design.basis, int(design.intercept)
+    basis = design.basis
+    first = int(design.intercept)
     varying = lengths(design.factor[first:])
     linear = varying[1 : 1 + basis.layout.variables]
     offset = np.abs(basis.nodes[:, 0]) * design.count**0.5 / np.where(linear > 0, linear, np.inf)

@@ -23,7 +23,8 @@ def _halves(a: Floats) -> Double:
 
 
 def _multiply(a: Double, b: Double) -> Double:
-    (a1, a2), (b1, b2) = _halves(a[0]), _halves(b[0])
+    a1, a2 = _halves(a[0])
+    b1, b2 = _halves(b[0])
     product = a[0] * b[0]
     return product, ((a1 * b1 - product) + a1 * b2 + a2 * b1) + a2 * b2 + (a[0] * b[1] + a[1] * b[0])
 
@@ -43,7 +44,8 @@ def _evaluate(basis: Basis, rows: Floats) -> Double:
     linear = slice(1, 1 + layout.variables)
     high[linear], low[linear] = _add(values, -basis.nodes[:, :1])
     for k in range(1, layout.degree):
-        last, following = layout.powers[:, k], layout.powers[:, k + 1]
+        last = layout.powers[:, k]
+        following = layout.powers[:, k + 1]
         factor = _add(values[: layout.powered], -basis.nodes[: layout.powered, k, None])
         high[following], low[following] = _multiply((high[last], low[last]), factor)
     if layout.pairs:
@@ -56,7 +58,8 @@ def _gradient(design: Design, rows: Rows, beta: Double) -> tuple[Floats, float]:
     """Wᵀr and rᵀr for r = Wβ − y."""
     columns = np.append(design.columns, design.target)
     weights = np.append(beta[0], -1.0)[:, None], np.append(beta[1], 0.0)[:, None]
-    shares, squares = [], 0.0
+    shares = []
+    squares = 0.0
     for block in rows.kept(max(16_384 // len(columns), 64)):
         if len(block):
             high, low = (half[columns] for half in _evaluate(design.basis, block))

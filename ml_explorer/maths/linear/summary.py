@@ -60,7 +60,8 @@ class Summary:
 
 def combined(summaries: Sequence[Summary]) -> Summary:
     """Stacks summaries of different rows. Nothing is subtracted, so nothing drifts."""
-    basis, count = summaries[0].basis, sum(summary.count for summary in summaries)
+    basis = summaries[0].basis
+    count = sum(summary.count for summary in summaries)
     factor = np.vstack([summary.factor for summary in summaries])
     if len(summaries) > 1:
         factor = triangle(factor)
@@ -128,7 +129,8 @@ def _by_products(rows: Rows, basis: Basis, condition: float) -> Floats | None:
     # For a wide table, copying each block to shift it costs as much as the products do.
     loss = rows.loss_unshifted(basis) if width > 16 and rows.keep is None else np.inf
     if loss <= min(condition / 1e4, 100):
-        sums, condition = _unshifted_gram(rows, basis), condition / loss
+        sums = _unshifted_gram(rows, basis)
+        condition = condition / loss
     else:
         padded = rows.blocks(basis, padding=-width % _BLAS_STRIDE)
         sums = _gram(block for _span, block in padded)[:width, :width]

@@ -50,7 +50,8 @@ class _Newton:
     def step(self, products: Floats | float) -> tuple[_Point, float]:
         """The move towards rooms × excesses = `products`, and the share of it that stays within bounds."""
         progress.report()
-        problem, point = self._problem, self._point
+        problem = self._problem
+        point = self._point
         wanted = products / point.rooms
         shortfall = self._yields * (self._unexplained - wanted[0] + wanted[1])
         to_balance = -self._imbalance - (problem.weights * shortfall) @ problem.terms

@@ -76,7 +76,9 @@ def _look(problem: Problem, c: Floats, like: _Place | None = None) -> _Place:
     for first in range(0, count, height):
         progress.report()
         rows = slice(first, first + height)
-        terms, weights, signs = problem.terms[rows], problem.weights[rows], 2 * problem.y[rows] - 1
+        terms = problem.terms[rows]
+        weights = problem.weights[rows]
+        signs = 2 * problem.y[rows] - 1
         margins = signs * (terms @ c)
         odds = np.exp(-margins.clip(-_WIDEST_MARGIN, _WIDEST_MARGIN))  # against the row's own class
         right = 1 / (1 + odds)  # its probability
@@ -125,7 +127,8 @@ def _first_guess(problem: Problem) -> Floats:
     fewer = count // _THINNING
     if fewer < _FEWEST_ROWS_A_TERM * size:
         return np.zeros(size)
-    terms, y = np.asfortranarray(problem.terms[::_THINNING]), problem.y[::_THINNING].copy()
+    terms = np.asfortranarray(problem.terms[::_THINNING])
+    y = problem.y[::_THINNING].copy()
     weights = problem.weights[::_THINNING] / problem.weights[::_THINNING].sum()
     subset = replace(problem, terms=terms, y=y, weights=weights)
     # The subset's minimum is only near the table's, so it is enough to come within one step of it.

@@ -38,7 +38,8 @@ class Sample:
 
     def confusion(self, hypothesis: Hypothesis) -> Floats:
         """(actual class, predicted class): the share of the rows. Class 1 is predicted from h = 0.5 up."""
-        actual, predicted = self.y > 0.5, hypothesis.scores(self.inputs) >= 0
+        actual = self.y > 0.5
+        predicted = hypothesis.scores(self.inputs) >= 0
         cells = [[~actual & ~predicted, ~actual & predicted], [actual & ~predicted, actual & predicted]]
         if self.weights.min() == self.weights.max():  # counting is far quicker than weighing
             return np.asarray(np.array([list(map(np.count_nonzero, row)) for row in cells]) / len(self.y))
@@ -56,7 +57,8 @@ def problem_around(
 
     That θ is the working β where `squares` has an inverse, and the scaled θ otherwise.
     """
-    design, bowl = squares.design, Bowl(squares)
+    design = squares.design
+    bowl = Bowl(squares)
     if squares.inverse is None:  # the modes leave out flat directions, so θ stays the least-norm one
         curvatures, modes = bowl.modes
         directions = modes / np.sqrt(curvatures)[:, None]
@@ -81,7 +83,9 @@ def problem_around(
 def least_loss(squares: Fit, sample: Sample, loss: Loss, options: Values, tolerance: float) -> Fit:
     """The fit that minimises `loss`, given the least-squares fit of the same model."""
     assert loss.minimise is not None
-    design, scaled, beta = squares.design, squares.scaled, squares.hypothesis.beta
+    design = squares.design
+    scaled = squares.scaled
+    beta = squares.hypothesis.beta
     if loss.link:  # θᵀx is not in y's units, so least squares is no place to start
         design = design.linked(loss.link.probability)
         scaled = np.zeros(len(scaled))
@@ -134,7 +138,8 @@ class RowCost(Objective):
     @cached_property
     def variation(self) -> float:  # type: ignore[override]
         """J of predicting the mean."""
-        sample, link = self.sample, self.loss.link
+        sample = self.sample
+        link = self.loss.link
         mean = np.array([sample.weights @ sample.y])
         return float(
             sample.weights @ self.loss.value(link.score(mean) if link else mean, sample.y, self.options)
@@ -148,7 +153,8 @@ class RowCost(Objective):
     def cost(self, thetas: Floats) -> Floats:
         flat = thetas.reshape(-1, len(self.best))
         totals: Floats = flat**2 @ self.penalties / 2
-        y, weights = self.sample.y, self.sample.weights
+        y = self.sample.y
+        weights = self.sample.weights
         height = max(_CACHED_CELLS // min(len(y), _ROWS_AT_ONCE), 1)
         for first_row in range(0, len(y), _ROWS_AT_ONCE):
             progress.report()
@@ -172,7 +178,8 @@ class RowCost(Objective):
 
     def steady_alpha(self) -> float:
         """The bowl's, made larger by as much as this cost is flatter on the way from 0 to its minimum."""
-        guide, zero = self.guide, np.zeros(len(self.best))
+        guide = self.guide
+        zero = np.zeros(len(self.best))
         rise = float(self.excess(zero))
         like_squares = float(guide.excess(guide.best - self.best))
         flatter = like_squares / rise if rise > 1e-300 and like_squares > 1e-300 else 1.0

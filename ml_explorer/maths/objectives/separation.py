@@ -50,7 +50,8 @@ def _best_direction(rows: Floats, gains: Floats, guess: Floats) -> tuple[Floats,
         ).x
         if answer is None:  # d = 0 is always allowed
             return np.zeros(terms), 0.0
-        direction, least = answer[:-1], float(answer[-1])
+        direction = answer[:-1]
+        least = float(answer[-1])
         spare = rows @ direction - least
         objecting = _lowest(spare, batch)
         objecting = np.setdiff1d(objecting[spare[objecting] < -_ON_THE_BOUNDARY], active)

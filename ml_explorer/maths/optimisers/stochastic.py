@@ -22,7 +22,8 @@ _BATCH_SIZE = Option("batch_size", later("Batch size"), 8, 1, 4096, whole=True)
 
 def _chained(bowl: Bowl, alpha: float, batches: Floats, state: Floats) -> Floats:
     """Each step is a matrix on [θ, −1]. Chaining them in √n groups takes 2√n numpy calls, not n."""
-    count, size = len(batches), len(state)
+    count = len(batches)
+    size = len(state)
     side = math.isqrt(count - 1) + 1
     maps = np.tile(np.diag(np.append(1 - alpha * bowl.penalties, 1.0)), (side * side, 1, 1))
     pulls = batches[:, :, :-1].transpose(0, 2, 1) * (alpha / batches.shape[1])
@@ -55,7 +56,8 @@ def _jump(bowl: Bowl, plan: Plan, steps: Ints, size: int) -> State:
     thetas = np.full((len(steps), len(plan.start)), np.nan)
     thetas[0] = plan.start
     state = np.append(plan.start, -1.0)
-    done, last = 0, int(steps[-1])
+    done = 0
+    last = int(steps[-1])
     for batches in stretches_of_batches(plan, size, last):
         progress.report(done / last)
         states = advance(bowl, plan.alpha, batches, state)

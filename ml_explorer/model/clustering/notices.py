@@ -12,12 +12,11 @@ from ml_explorer.model.core.topic import Notice
 
 
 def run_notices(solution: Solution) -> list[Message]:
-    measured, shown = still_rows(solution), clustered(solution)
+    measured = still_rows(solution)
+    shown = clustered(solution)
     wanted = settings_of(solution.scene).value("clusters")
-    data, for_gaps = (
-        solution.scene.data,
-        later("Rows left out of k-means for a missing value: {count:,}, in {names}."),
-    )
+    data = solution.scene.data
+    for_gaps = later("Rows left out of k-means for a missing value: {count:,}, in {names}.")
     key = data, measured.names, language()
     notices: list[Message] = []
     if not on_lesson_data(solution.scene):
@@ -64,7 +63,8 @@ def headline(solution: Solution) -> Notice | None:
             cost=short(run.cost),
             lower=short(better.run.cost),
         )
-        names, start = better.measured.names, better.centres_at(0)
+        names = better.measured.names
+        start = better.centres_at(0)
         remedy = Message("Use the better start"), lambda scene: with_start(scene, names, start)
         return Notice(message, (remedy,), "doubtful")
     return Notice(

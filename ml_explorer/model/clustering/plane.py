@@ -32,7 +32,8 @@ class Plane:
 
 
 def _plane(solution: Solution, measured: Measured) -> Plane:
-    standardize, width = solution.scene.pca.standardize, len(measured.names)
+    standardize = solution.scene.pca.standardize
+    width = len(measured.names)
     if width <= 2:
         return Plane(measured.mean if standardize else np.zeros(width), measured.scale, np.eye(2, width))
     found = components_of(solution, "clusters", measured.names, standardize)

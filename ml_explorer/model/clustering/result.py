@@ -62,7 +62,8 @@ def configured(scene: Scene, options: dict[str, Any]) -> Scene:
 
 
 def cluster_result(solution: Solution) -> ClusterResult:
-    scene, measured = solution.scene, still_rows(solution)
+    scene = solution.scene
+    measured = still_rows(solution)
     settings = settings_of(scene)
     if settings.value("clusters") > len(measured.rows):
         raise InputError(

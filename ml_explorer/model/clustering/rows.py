@@ -83,7 +83,8 @@ def _measure(scene: Scene, names: tuple[str, ...]) -> Measured:
     rows = data.rows(names)
     if not len(rows):
         raise InputError("k-means needs at least one complete row.")
-    cells, parts = np.empty((len(names), len(rows))), data.parts(names)
+    cells = np.empty((len(names), len(rows)))
+    parts = data.parts(names)
     for first in range(0, len(rows), _ROWS_COPIED_AT_ONCE):
         span = slice(first, first + _ROWS_COPIED_AT_ONCE)
         wanted = span if len(rows) == data.size else rows[span]
@@ -94,7 +95,8 @@ def _measure(scene: Scene, names: tuple[str, ...]) -> Measured:
 @part
 def still_rows(solution: Solution) -> Measured:
     """Every complete row, as it was before any drag."""
-    scene, names = solution.scene, pca_columns(solution)
+    scene = solution.scene
+    names = pca_columns(solution)
     key = scene.data, names, scene.pca.standardize
     return solution.recall("clustered rows", key, lambda: _measure(scene, names))
 

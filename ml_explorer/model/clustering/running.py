@@ -68,7 +68,8 @@ def _picked(measured: Measured, pick: str, count: int, seed: int) -> Floats:
 @part
 def starting_centres(solution: Solution) -> Floats:
     """In the data's units. They keep still while rows are dragged."""
-    measured, settings = still_rows(solution), settings_of(solution.scene)
+    measured = still_rows(solution)
+    settings = settings_of(solution.scene)
     if (by_hand := hand_start(solution.scene, measured.names)) is not None:
         return by_hand
     key = measured, settings.pick, settings.value("clusters"), settings.value("seed")
@@ -94,7 +95,9 @@ def _run(measured: Measured, start: Floats, most_iterations: int = MOST_ITERATIO
 @part
 def clustered(solution: Solution) -> Clustered:
     """Short of full effort, a large table is stood in for by a sample, and a frame's run is cut short."""
-    scene, measured, start = solution.scene, still_rows(solution), starting_centres(solution)
+    scene = solution.scene
+    measured = still_rows(solution)
+    start = starting_centres(solution)
     key = measured, start.tobytes(), scene.drag
     known: Clustered | None = solution.recall_if_known("clustered", key)
     if known:
@@ -122,7 +125,8 @@ def _best_run(solution: Solution, count: int) -> Clustering:
 @part
 def better_run(solution: Solution) -> Clustered | None:
     """A run on the same rows that ends clearly lower, if one is found: this one is then a local minimum."""
-    shown, measured = clustered(solution), still_rows(solution)
+    shown = clustered(solution)
+    measured = still_rows(solution)
     key = measured, shown.count
     other: Clustered | None = solution.recall_if_known("better run", key)
     if solution.scene.drag or shown.sampled or (other is None and solution.effort == Effort.FRAME):

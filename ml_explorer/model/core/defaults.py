@@ -43,7 +43,8 @@ def _without_sparse(data: Dataset, columns: list[Column], target: str | None) ->
     present &= usable if rows is None else usable & rows
     needed = np.count_nonzero(present.any(axis=0)) / 2
     fullest, *others = np.argsort(-present.sum(axis=1), kind="stable").tolist()
-    kept, complete = [fullest], present[fullest]
+    kept = [fullest]
+    complete = present[fullest]
     for place in others:
         if np.count_nonzero(complete & present[place]) >= needed:
             kept.append(place)

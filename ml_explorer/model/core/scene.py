@@ -127,7 +127,8 @@ class Scene:
 
     def with_setup(self, setup: Mapping[str, Any]) -> Self:
         """Changed by all or part of a `setup` from a file."""
-        scene, groups = self, dict(setup)
+        scene = self
+        groups = dict(setup)
         if "pins" in groups:
             pins = converted(groups.pop("pins"), list[dict[str, Any]])
             scene = scene.but(pins=tuple(Pin().patched(pin) for pin in pins))

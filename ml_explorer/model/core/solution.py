@@ -114,7 +114,8 @@ class Solution:
         copy._met = self._met.copy()  # first, so that what they asked for is among the results
         copy.results = self.results.copy()
         copy.refusals = self.refusals.copy()
-        copy.provisional, copy.rough = self.provisional, self.rough
+        copy.provisional = self.provisional
+        copy.rough = self.rough
         copy.pending = copy.missing(needs)
         return copy
 

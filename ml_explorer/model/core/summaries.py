@@ -46,7 +46,8 @@ class Source:
 
     def split(self, grip: Grip) -> tuple["Source", "Source"]:
         """The rows that stay, and the rows that are held."""
-        parts, keep = self.rows.parts, self.rows.keep
+        parts = self.rows.parts
+        keep = self.rows.keep
         still: Mask = np.ones(len(parts[0]), bool) if keep is None else keep.copy()
         held = self.among(grip)
         still[held] = False

@@ -116,7 +116,8 @@ class CellwiseSheet(Sheet):
     def cells(self) -> Floats:
         # Undo keeps every version of the source, so only the one last read keeps these numbers.
         source = self.source
-        slot, version = (source.place, self.rule), (source.sheet, source.changes)
+        slot = (source.place, self.rule)
+        version = (source.sheet, source.changes)
         known = source.sheet.cellwise.get(slot)
         if known is None or known[0] != version:
             known = version, self.rule.forward(source.values)[:, None]
@@ -161,7 +162,8 @@ def to_source(column: Column, values: Floats) -> Floats:
 def _readings(name: str, find: Callable[[str], Column | None]) -> Iterator[CellwiseSheet]:
     """Names and labels may themselves hold "=" or brackets, so there can be several."""
     for sign in re.finditer("=", name):
-        source, label = find(name[: sign.start()]), name[sign.end() :]
+        source = find(name[: sign.start()])
+        label = name[sign.end() :]
         if source is not None and label in source.labels:
             yield CellwiseSheet(source, Indicator(label, source.labels.index(label)))
         elif source is not None and source.kind == "number" and _NUMBER.fullmatch(label):

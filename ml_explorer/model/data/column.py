@@ -95,7 +95,8 @@ class Column:
         if done == self.changes:
             return values
         if done != self.changes[: len(done)]:
-            done, values = (), original
+            done = ()
+            values = original
         values = np.concatenate([values, np.full(len(self) - len(values), np.nan)])
         for change in self.changes[len(done) :]:
             values[change.rows] = values[change.rows] + change.value if change.relative else change.value

@@ -141,7 +141,8 @@ class Dataset:
         column = self._find(name) if self.sample else None
         if column is None:
             return name
-        source, rule = source_of(column).name, rule_of(column)
+        source = source_of(column).name
+        rule = rule_of(column)
         words, measure = titles.column_title(self.sample, source)
         if isinstance(rule, Indicator):
             return f"{words}={self.label_title(source, rule.label)}"

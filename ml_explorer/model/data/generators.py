@@ -48,13 +48,15 @@ def _city_profit(recipe: Recipe) -> Table:
 
 def _house_prices(recipe: Recipe) -> Table:
     size, rooms = _correlated(recipe)
-    area, bedrooms = (1900 * np.exp(0.33 * size)).round(), (3.2 + 0.9 * rooms).round().clip(1, 6)
+    area = (1900 * np.exp(0.33 * size)).round()
+    bedrooms = (3.2 + 0.9 * rooms).round().clip(1, 6)
     price = 40 + 0.13 * area + 12 * bedrooms + 38 * recipe.noise * _normal(recipe, 2)
     return {"area": area, "bedrooms": bedrooms, "price": price}
 
 
 def _plots(recipe: Recipe) -> Table:
-    frontage, depth = _uniform(recipe, 0, 5, 40), _uniform(recipe, 1, 10, 60)
+    frontage = _uniform(recipe, 0, 5, 40)
+    depth = _uniform(recipe, 1, 10, 60)
     return {
         "frontage": frontage,
         "depth": depth,
@@ -69,7 +71,8 @@ def _curve(recipe: Recipe) -> Table:
 
 def _outlier(recipe: Recipe) -> Table:
     table = _line(recipe)
-    table["x"][:1], table["y"][:1] = 11.5, -3
+    table["x"][:1] = 11.5
+    table["y"][:1] = -3
     return table
 
 

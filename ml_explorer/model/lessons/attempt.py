@@ -80,10 +80,12 @@ def typed_reply(problem: Problem, numbers: Numbers, typed: float, as_typed: str)
 def answer_reply(step: Step, numbers: Numbers) -> Reply:
     """For someone who asks for the answer to the step's question or problem."""
     if step.question:
-        answer, text = LETTERS[step.question.answer - 1], step.question.explain
+        answer = LETTERS[step.question.answer - 1]
+        text = step.question.explain
     else:
         assert step.problem
-        answer, text = wording.filled("{answer}", numbers), step.problem.working
+        answer = wording.filled("{answer}", numbers)
+        text = step.problem.working
     return Reply("right", Message("The answer is {answer}.", answer=answer), text)
 
 

@@ -125,7 +125,9 @@ def _options(rule: str) -> list[float] | None:
     match = _RANGE.fullmatch(rule)
     if match is None:
         return None
-    first, last, stride = float(match[1]), float(match[2]), float(match[3] or 1)
+    first = float(match[1])
+    last = float(match[2])
+    stride = float(match[3] or 1)
     if stride <= 0 or not 0 <= (last - first) / stride < _MOST_OPTIONS:
         raise InputError("“{text}” must run upwards, in fewer than 10,000 steps.", text=rule[:80])
     count = math.floor(_tidy((last - first) / stride)) + 1
@@ -139,7 +141,8 @@ def typed_number(text: str) -> float | None:
     match = _TYPED.fullmatch(text)
     if match is None:
         return None
-    above, below = float(match[1]), float(match[2] or 1)
+    above = float(match[1])
+    below = float(match[2] or 1)
     return above / below if below and math.isfinite(above / below) else None
 
 

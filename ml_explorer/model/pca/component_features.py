@@ -138,7 +138,8 @@ def all_features(scene: Scene) -> tuple[str, ...]:
 
 def with_component_features(scene: Scene) -> Scene:
     """Adds the scores of the PCA's columns, less the target, and regresses on them. Reads every row."""
-    data, model = scene.data, scene.model
+    data = scene.data
+    model = scene.model
     inputs = tuple(name for name in pca_columns(solve(scene)) if not _gives_away(data, name, model))
     if not inputs:
         raise InputError("PCA has no column other than the regression's target.")

@@ -77,7 +77,8 @@ class Triple:
 
 @part
 def triple(solution: Solution) -> Triple:
-    scene, offered = solution.scene, pca_columns(solution)
+    scene = solution.scene
+    offered = pca_columns(solution)
     names = first_among(scene.view.space_columns, offered, 3)
     if len(names) < 3:
         raise InputError("This needs three numeric columns.")

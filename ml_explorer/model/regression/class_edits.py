@@ -25,7 +25,8 @@ CLASSIFYING_PANELS = ("fit", "contour", "cost", "confusion")
 
 def choose_target(scene: Scene, name: str) -> Scene:
     """Text, or a column of two values, is classified. Any other column is fitted as a number."""
-    data, model = scene.data, scene.model
+    data = scene.data
+    model = scene.model
     is_text = data.column(name).kind == "text"
     if not (is_text or has_two_values(data, name)):
         loss = Model().loss if classifies(model) else model.loss

@@ -74,7 +74,8 @@ def _class_rows(side: int, solution: Solution) -> int:
 
 def _worst_share(solution: Solution) -> float:
     """Of the cost at the minimum, that of the row which has most."""
-    sample, fit = training_sample(solution), best_fit(solution)
+    sample = training_sample(solution)
+    fit = best_fit(solution)
     costs = np.logaddexp(0, fit.hypothesis.scores(sample.inputs) * (1 - 2 * sample.y))
     return float(costs.max() / costs.sum())
 

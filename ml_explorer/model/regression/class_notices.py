@@ -39,7 +39,8 @@ def separable_notices(solution: Solution) -> list[Notice]:
 def offer_to_classify(solution: Solution) -> list[Notice]:
     """For a column of two values that is being fitted as a number."""
     scene = solution.scene
-    data, target = scene.data, scene.model.target
+    data = scene.data
+    target = scene.model.target
     in_lesson = scene.view.controls is not None
     if classifies(scene.model) or in_lesson or len(data) < _FEWEST_ROWS_TO_OFFER or target not in data.names:
         return []

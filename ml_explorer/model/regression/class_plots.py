@@ -25,7 +25,8 @@ def plane_names(scene: Scene) -> tuple[str, str] | None:
 @part
 def class_marks(solution: Solution) -> Ints:
     """By row number: its class, plus 2 if it is held out or 4 if it waits to be used."""
-    scene, rows = solution.scene, split(solution)
+    scene = solution.scene
+    rows = split(solution)
     classes(solution)
 
     def marks() -> Ints:

@@ -148,7 +148,8 @@ class Classes:
 def classes_of(data: Dataset, target: str) -> Classes:
     """Raises InputError unless the target holds only 0 and 1."""
     column = data.column(target)
-    rule, source = rule_of(column), source_of(column)
+    rule = rule_of(column)
+    source = source_of(column)
     if isinstance(rule, Indicator):
         others = {
             label: cell for label, cell in cells_by_label(data, source.name).items() if cell != rule.cell

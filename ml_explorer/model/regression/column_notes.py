@@ -12,7 +12,8 @@ from ml_explorer.model.regression.row_split import split
 
 
 def _dropped_rows(solution: Solution) -> list[Message]:
-    data, model = solution.scene.data, solution.scene.model
+    data = solution.scene.data
+    model = solution.scene.model
     if not split(solution).dropped or on_lesson_data(solution.scene):
         return []
     key = data, (*model.chosen, model.target), language()

@@ -22,7 +22,8 @@ _ROUNDING = 1e-14  # a θ that is relatively this near to the minimum is the min
 @part
 def shown_pair(solution: Solution) -> list[int]:
     """The places of the two θⱼ on the axes."""
-    scene, count = solution.scene, term_count(solution.scene.model)
+    scene = solution.scene
+    count = term_count(solution.scene.model)
     if count < 2:
         raise InputError("With one parameter, J is a curve and not a bowl: see the panel “One parameter”.")
     if (pair := scene.view.pair) and pair[0] != pair[1] and max(pair) < count:
@@ -40,7 +41,8 @@ def relief_around(solution: Solution, slot: str, cost: TableCost, start: Floats)
     if not isinstance(cost, RowCost):
         return None
     pair = shown_pair(solution)
-    slot_name, key = ("relief", slot), (cost, pair)
+    slot_name = ("relief", slot)
+    key = (cost, pair)
     known: Relief | None = solution.recall_if_known(slot_name, key)
     if solution.effort == Effort.FRAME:
         solution.provisional = True
@@ -71,7 +73,8 @@ def quick_objective(solution: Solution) -> TableCost:
 def gradient_at(solution: Solution, step: int | None) -> Floats:
     """Of the whole of J, at this step of the current run."""
     path = run(solution)
-    theta, squares = theta_at(solution, step), bowl(solution)
+    theta = theta_at(solution, step)
+    squares = bowl(solution)
     if path.objective is squares and np.allclose(theta, squares.best, rtol=_ROUNDING, atol=0):
         return np.zeros_like(theta)  # working it out would show rounding error as a slope
     return solution.recall("gradient", (path, step), lambda: path.objective.gradient(theta))

@@ -47,7 +47,8 @@ def _curve(solution: Solution, sizes: list[int], fits: list[Fit], tested: Summar
     has_minimum = [fit.separable == "no" for fit in fits]
     if best_fit(solution).separable != "no" or (sum(has_minimum) < 2 <= len(fits)):
         raise InputError("Separable classes have no best fit to compare. Turn on ridge.")
-    sizes, fits = list(compress(sizes, has_minimum)), list(compress(fits, has_minimum))
+    sizes = list(compress(sizes, has_minimum))
+    fits = list(compress(fits, has_minimum))
     unseen = np.array([held_out_cost(solution, fit.hypothesis, tested) for fit in fits]) if tested else None
     return ErrorCurve(np.array(sizes), np.array([fit.cost for fit in fits]), unseen)
 
@@ -55,7 +56,8 @@ def _curve(solution: Solution, sizes: list[int], fits: list[Fit], tested: Summar
 def _fitted(solution: Solution, design: Design, sample: Callable[[], Sample]) -> Fit:
     """At the minimum of the model's cost. The `sample` is asked for only if that cost needs the rows."""
     model = solution.scene.model
-    loss, squares = LOSSES[model.loss], least_squares(design, model.ridge)
+    loss = LOSSES[model.loss]
+    squares = least_squares(design, model.ridge)
     if loss.minimise is None:
         return squares
     tolerance = _DRAG_TOLERANCE if solution.scene.drag else _TOLERANCE

@@ -31,7 +31,8 @@ def near_dependence(solution: Solution) -> NearDependence | None:
 
 
 def _near_dependence(solution: Solution) -> NearDependence | None:
-    scene, fit = solution.scene, best_fit(solution)
+    scene = solution.scene
+    fit = best_fit(solution)
     terms = terms_of(scene.model)
     places = np.flatnonzero([len(term.factors) == 1 for term in terms])
     if fit.singular or len(places) < 2:

@@ -16,7 +16,8 @@ _MOST_SHUFFLED_ROWS = 20_000_000
 
 def write_descent(script: Script, path: Run) -> None:
     """Up to the step on show. It needs gradient_of(theta), or gradient_on(theta, B) for a random run."""
-    optimiser, options = path.optimiser, path.plan.options
+    optimiser = path.optimiser
+    options = path.plan.options
     steps = int(path.steps[path.index_of(script.step)])
     start = path.plan.start.tolist()
     script.comment(f"Gradient descent ({optimiser.name}), {steps} steps")
@@ -44,7 +45,8 @@ def write_descent(script: Script, path: Run) -> None:
 
 
 def write_landscape(script: Script, solution: Solution) -> None:
-    landscape, path = landscape_of(solution.scene), landscape_run(solution)
+    landscape = landscape_of(solution.scene)
+    path = landscape_run(solution)
     script.comment(f"A made-up cost ({landscape.name})")
     script.name_parameters(has_intercept=len(landscape.box) > 1)
     script.code(*landscape.script())

@@ -55,7 +55,8 @@ def set_start(scene: Scene, scaled: Floats) -> Scene:
 
 def use_features(scene: Scene, names: tuple[str, ...]) -> Scene:
     """These columns become the features. The categories and transforms that are in use stay."""
-    data, model = scene.data, scene.model
+    data = scene.data
+    model = scene.model
     kept = [
         *data.cellwise_in_use(model.features),
         *(name for name in model.features if name in model.categories),
@@ -99,7 +100,8 @@ def add_point(scene: Scene, values: dict[str, float], labels: Mapping[str, str] 
 
     Each category of the model gets the level that `labels` names, or else its first.
     """
-    data, model = scene.data, scene.model
+    data = scene.data
+    model = scene.model
     values = {name: value for name, value in values.items() if not is_indicator(data.column(name))}
     if not all(np.isfinite(to_source(data.column(name), np.array(value))) for name, value in values.items()):
         return scene  # such as below zero on the axis of a square root

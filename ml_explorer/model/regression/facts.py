@@ -49,7 +49,8 @@ def _ratio(top: float | None, bottom: float) -> float | None:
 
 
 def _prediction(by_descent: bool, solution: Solution) -> float | None:
-    wanted, fit = solution.scene.view.predict, best_fit(solution)
+    wanted = solution.scene.view.predict
+    fit = best_fit(solution)
     if len(wanted) != len(solution.scene.model.inputs):
         return None
     return (fit.design.hypothesis(run(solution).thetas[-1]) if by_descent else fit.hypothesis).at(wanted)
@@ -57,7 +58,8 @@ def _prediction(by_descent: bool, solution: Solution) -> float | None:
 
 def _of_term(place: int, figure: str, solution: Solution) -> float | None:
     """What scaling subtracts from a term or divides it by, or the term of `view.predict`, raw or scaled."""
-    design, wanted = best_fit(solution).design, np.array([solution.scene.view.predict])
+    design = best_fit(solution).design
+    wanted = np.array([solution.scene.view.predict])
     if figure in ("centre", "spread"):
         values = design.centre if figure == "centre" else design.spread
     elif wanted.size == len(solution.scene.model.inputs):

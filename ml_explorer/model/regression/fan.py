@@ -75,7 +75,8 @@ def _searches(solution: Solution) -> bool:
 def _minima(solution: Solution, factors: Floats, samples: Iterable[Floats]) -> Floats:
     """(samples, n): β under the model's cost, or NaN. Only a cost that is not quadratic reads `samples`."""
     model = solution.scene.model
-    squares, loss = squares_fit(solution, model.scaling), LOSSES[model.loss]
+    squares = squares_fit(solution, model.scaling)
+    loss = LOSSES[model.loss]
     betas = refitted(squares, factors)
     if loss.minimise is None:
         return betas
@@ -91,7 +92,8 @@ def _factors(solution: Solution, design: Design) -> Floats:
     scene = solution.scene
     if recipe_of(scene) or _cells(design) > _MOST_CELLS_IN_A_FRAME:
         return factors_of(design, other_samples(solution))
-    numbers, count = sample_numbers(scene), design.count
+    numbers = sample_numbers(scene)
+    count = design.count
     picks = solution.recall(
         "fan picks", (numbers, count), lambda: np.array([picked_rows(number, count) for number in numbers])
     )
@@ -105,7 +107,8 @@ def fan(solution: Solution) -> Fan | None:
     if not scene.view.samples:
         return None
     centre = best_fit(solution)
-    design, resampled = centre.design, recipe_of(scene) is None
+    design = centre.design
+    resampled = recipe_of(scene) is None
     if len(centre.theta) > _MOST_TERMS:
         raise InputError(
             "Other samples are fitted for up to {limit:,} parameters; this model has {count:,}.",
@@ -144,7 +147,8 @@ def fit_without(solution: Solution, row: int) -> Hypothesis | None:
     None if the row is not a training row, if the others do not determine θ, or if the table is large
     and the model has no formula for it.
     """
-    scene, fit = solution.scene, best_fit(solution)
+    scene = solution.scene
+    fit = best_fit(solution)
     places, found = positions_in(split(solution).training_rows, np.array([row]))
     if not found[0] or fit.design.count < 2:
         return None

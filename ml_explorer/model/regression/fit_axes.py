@@ -82,7 +82,8 @@ def fit_axes(scene: Scene) -> tuple[FitAxis, FitAxis]:
 
 def kin_of_x(scene: Scene) -> list[str]:
     """The other inputs that cannot keep still while x changes, such as log(x)."""
-    data, x = scene.data, x_name(scene)
+    data = scene.data
+    x = x_name(scene)
     cellwise = data.cellwise_in_use(scene.model.chosen)
     transformed = [name for name in cellwise if transform_of(data.column(name))]
     if not transformed:
@@ -94,7 +95,8 @@ def kin_of_x(scene: Scene) -> list[str]:
 
 def x_of_rows(scene: Scene, column: Callable[[int], Floats]) -> Floats:
     """Where some rows lie across the plot. `column` gives their values of the input in a place."""
-    across, names = fit_axes(scene)[0], scene.model.inputs
+    across = fit_axes(scene)[0]
+    names = scene.model.inputs
     if not across.levels:
         return across.shown(column(names.index(across.column.name)))
     indicators = enumerate(scene.model.inputs_of(across.name), start=1)
@@ -104,7 +106,8 @@ def x_of_rows(scene: Scene, column: Callable[[int], Floats]) -> Floats:
 
 def inputs_along(scene: Scene, others: Floats, x: Floats) -> Floats:
     """(len(x), inputs): the model's inputs at these places on the axis. The rest stay at `others`."""
-    across, names = fit_axes(scene)[0], scene.model.inputs
+    across = fit_axes(scene)[0]
+    names = scene.model.inputs
     values = across.in_model(x)
     inputs = np.tile(others, (len(x), 1))
     if across.levels:

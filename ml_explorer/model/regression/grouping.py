@@ -47,7 +47,8 @@ def _commonest(column: Column, rows: Ints) -> list[str]:
 
 
 def _grouping(scene: Scene, names: tuple[str, ...], rows: Split) -> Grouping:
-    data, model = scene.data, scene.model
+    data = scene.data
+    model = scene.model
     plotted = data.rows((*model.chosen, model.target))
     columns = [data.column(name) for name in names]
     labels = [_commonest(column, data.rows()) for column in columns]
@@ -78,7 +79,8 @@ def grouping(solution: Solution) -> Grouping | None:
 
 def inputs_in_group(model: Model, inputs: Floats, group: Group) -> Floats:
     """A copy of (…, inputs) with the indicators set as they are in this group's rows."""
-    inputs, names = inputs.copy(), model.inputs
+    inputs = inputs.copy()
+    names = model.inputs
     for category, label in group.items():
         for indicator in model.inputs_of(category):
             inputs[..., names.index(indicator)] = indicator == indicator_name(category, label)

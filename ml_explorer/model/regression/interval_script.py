@@ -50,7 +50,8 @@ def _write_wald(script: Script, reach: float) -> None:
 
 def write_intervals(script: Script, solution: Solution) -> None:
     """Follows the normal equation, whose `R` and `theta` it uses."""
-    scene, found = solution.scene, uncertainty_if_any(solution)
+    scene = solution.scene
+    found = uncertainty_if_any(solution)
     if found is None or found.fit.perfect:
         return
     if found.noise is None:

@@ -114,7 +114,8 @@ def basins(solution: Solution) -> Basins | None:
     scene = solution.scene
     if not scene.view.basins:
         return None
-    landscape, path = landscape_of(scene), landscape_run(solution)
+    landscape = landscape_of(scene)
+    path = landscape_run(solution)
 
     def compute(effort: Effort) -> Basins:
         starts = landscape.grid(_STARTS_ON_A_LINE if len(landscape.box) == 1 else _BASIN_SIDES[effort])

@@ -21,7 +21,8 @@ def _pinned_steps(solution: Solution) -> int | None:
 
 def _global_share(solution: Solution) -> float | None:
     """Of all starts, those from which a run ends at a global minimum; only while the view shows basins."""
-    found, landscape = basins(solution), landscape_of(solution.scene)
+    found = basins(solution)
+    landscape = landscape_of(solution.scene)
     if found is None:
         return None
     lowest = [place for place, minimum in enumerate(landscape.minima) if landscape.is_global(minimum)]

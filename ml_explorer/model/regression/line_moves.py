@@ -18,7 +18,8 @@ def line_change(scene: Scene, group: Group, x: float, pivot: float | None) -> tu
     Given a `pivot`, it turns about that x if it can. A group's own terms are used where it has them, so
     that the other lines keep still; parallel lines turn together. Without an intercept, lines turn about 0.
     """
-    model, name = scene.model, x_name(scene)
+    model = scene.model
+    name = x_name(scene)
     places = {tuple(sorted(term.factors)): place for place, term in enumerate(terms_of(model))}
     indicators = [indicator_name(category, label) for category, label in group.items()]
 

@@ -55,7 +55,8 @@ def _gram(columns: Floats) -> Floats:
 
 @part
 def normal_equation(solution: Solution) -> NormalEquation:
-    scene, model = solution.scene, solution.scene.model
+    scene = solution.scene
+    model = solution.scene.model
     if model.loss != "squared":
         raise InputError("The normal equation finds the minimum of the squared error only.")
     fit = best_fit(solution)

@@ -21,7 +21,8 @@ from ml_explorer.model.settings.regression import Model
 
 
 def _singular(model: Model, fit: Fit) -> Notice:
-    terms, rows = terms_of(model), fit.design.count
+    terms = terms_of(model)
+    rows = fit.design.count
     dependent = [terms[place] for place in fit.dependent] or [terms[-1]]
     figures = {"rank": fit.rank, "terms": len(terms), "names": listed(term.name for term in dependent)}
     remedies: list[tuple[Message, Edit]] = []
@@ -98,7 +99,8 @@ def uncertainty_notices(solution: Solution) -> list[Notice]:
 
 @part
 def fit_notices(solution: Solution) -> list[Notice]:
-    model, fit = solution.scene.model, best_fit(solution)
+    model = solution.scene.model
+    fit = best_fit(solution)
     in_lesson = solution.scene.view.controls is not None  # there, noticing it is often the task
     # A step that hides the headline explains things itself, and names the cures in its own time.
     lesson_explains = on_lesson_data(solution.scene) and not solution.scene.view.headline

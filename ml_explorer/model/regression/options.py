@@ -61,7 +61,8 @@ def plain(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _target(scene: Scene, given: dict[str, Any], positive: object) -> str:
-    data, model = scene.data, scene.model
+    data = scene.data
+    model = scene.model
     name = str(given.get("target", model.target))
     is_chosen = "target" in given or bool(name)
     if classifies(model.patched({"loss": given["loss"]}) if "loss" in given else model):
@@ -79,7 +80,8 @@ def with_options(scene: Scene, **options: Any) -> Scene:
     """`positive`, or any setting of Model or Descent. A scene without columns gets the default ones."""
     given = plain(options)
     positive = given.pop("positive", None)
-    model_keys, descent_keys = Model.key_names(), Descent.key_names()
+    model_keys = Model.key_names()
+    descent_keys = Descent.key_names()
     if unknown := given.keys() - {*model_keys, *descent_keys}:
         raise InputError("There is no option {names}.", names=listed(sorted(unknown)))
     for key, limit in (("degree", limits.DEGREE), ("iterations", limits.ITERATIONS)):
@@ -87,7 +89,8 @@ def with_options(scene: Scene, **options: Any) -> Scene:
             raise InputError(
                 "{key} is {value:,}; the limit is {limit:,}.", key=key, value=given[key], limit=limit
             )
-    data, model = scene.data, scene.model
+    data = scene.data
+    model = scene.model
     target = _target(scene, given, positive)
     if "features" in given:
         given["features"] = _features(scene, given["features"] or [])
@@ -107,7 +110,8 @@ def with_options(scene: Scene, **options: Any) -> Scene:
 
 def checked_model(scene: Scene) -> Scene:
     """For scenes from files: the model's columns must exist, and get their own spelling."""
-    data, model = scene.data, scene.model
+    data = scene.data
+    model = scene.model
     colour = scene.view.colour
     target = class_target_if_any(data, model.target) if classifies(model) else model.target
     return scene.but(

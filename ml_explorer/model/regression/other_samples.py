@@ -71,7 +71,8 @@ def training_cells(solution: Solution) -> Floats:
 def other_samples(solution: Solution) -> Iterator[Floats]:
     """The `training_cells` of each sample in the fan, made one at a time since they may be large."""
     scene = solution.scene
-    recipe, numbers = recipe_of(scene), sample_numbers(scene)
+    recipe = recipe_of(scene)
+    numbers = sample_numbers(scene)
     own = training_cells(solution)
     for done, number in enumerate(numbers):
         progress.report(done / len(numbers))

@@ -14,7 +14,8 @@ from ml_explorer.model.regression.terms import check_terms
 
 @part
 def data_points(solution: Solution) -> Scatter:
-    scene, model = solution.scene, solution.scene.model
+    scene = solution.scene
+    model = solution.scene.model
     check_terms(model, scene.data)
     if plane := plane_names(scene):
         first, second = map(model.inputs.index, plane)
@@ -34,10 +35,12 @@ def data_points(solution: Solution) -> Scatter:
 
 
 def _against_predictions(solution: Solution, slot: str, residual: bool) -> Scatter:
-    model, hypothesis = solution.scene.model, best_fit(solution).hypothesis
+    model = solution.scene.model
+    hypothesis = best_fit(solution).hypothesis
 
     def place(parts: list[Floats]) -> tuple[Floats, Floats]:
-        actual, predicted = parts[-1][:, -1], hypothesis(*parts[:-1], parts[-1][:, :-1])
+        actual = parts[-1][:, -1]
+        predicted = hypothesis(*parts[:-1], parts[-1][:, :-1])
         return (predicted, actual - predicted) if residual else (actual, predicted)
 
     return scatter_of(solution, slot, (*model.inputs, model.target), hypothesis, place)

@@ -64,7 +64,8 @@ def transformed(scene: Scene, name: str, cells: Floats) -> Floats:
 
 def inputs_for(scene: Scene, answers: Sequence[Answer]) -> tuple[float, ...]:
     """One value for each of the model's `inputs`, as `view.predict` holds them."""
-    model, names = scene.model, asked_names(scene)
+    model = scene.model
+    names = asked_names(scene)
     if len(answers) != len(names):
         raise lacking(names)
     given = dict(zip(names, answers, strict=True))
@@ -83,7 +84,8 @@ def inputs_for(scene: Scene, answers: Sequence[Answer]) -> tuple[float, ...]:
 
 def answers_for(scene: Scene, inputs: Sequence[float]) -> list[Answer]:
     """The way back from `inputs_for`; nothing if these do not suit the model."""
-    model, data = scene.model, scene.data
+    model = scene.model
+    data = scene.data
     if len(inputs) != len(model.inputs):
         return []
     values = dict(zip(model.inputs, inputs, strict=True))

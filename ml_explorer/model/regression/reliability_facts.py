@@ -68,7 +68,8 @@ def _input_mean(place: int, solution: Solution) -> float | None:
 
 def _prediction_gap(solution: Solution) -> float | None:
     """Between descent's prediction and the exact one, as a share of the exact one."""
-    wanted, fit = solution.scene.view.predict, best_fit(solution)
+    wanted = solution.scene.view.predict
+    fit = best_fit(solution)
     if len(wanted) != len(solution.scene.model.inputs) or not (exact := fit.hypothesis.at(wanted)):
         return None
     return abs(fit.design.hypothesis(run(solution).thetas[-1]).at(wanted) / exact - 1)

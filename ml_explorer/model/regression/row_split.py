@@ -81,7 +81,8 @@ def _drawn(pool: Mask, count: int, seed: int) -> Mask:
 @part
 def split(solution: Solution) -> Split:
     """It stays the same object while the same rows are in use, so it serves as a key."""
-    data, model = solution.scene.data, solution.scene.model
+    data = solution.scene.data
+    model = solution.scene.model
     check_terms(model, data)
     key = (data, (*model.inputs, model.target), model.holdout, model.seed, model.examples)
 

@@ -46,7 +46,8 @@ def _term_code(places: list[int]) -> Code:
 
 
 def _design(script: Script, solution: Solution) -> None:
-    model, design = solution.scene.model, best_fit(solution).design
+    model = solution.scene.model
+    design = best_fit(solution).design
     place = input_places(model)
     factors = [[place[name] for name in term.factors] for term in terms_of(model) if term.factors]
     if factors == [[j] for j in range(len(place))]:
@@ -96,8 +97,10 @@ def _design(script: Script, solution: Solution) -> None:
 
 def _cost(script: Script, solution: Solution) -> None:
     """Defines J, without the penalty, and the gradient with it."""
-    model, terms = solution.scene.model, len(best_fit(solution).theta)
-    loss, first = LOSSES[model.loss], int(model.intercept)
+    model = solution.scene.model
+    terms = len(best_fit(solution).theta)
+    loss = LOSSES[model.loss]
+    first = int(model.intercept)
     script.comment(f"The cost: {loss.name}")
     for key, value in loss_options(solution, loss).items():
         script.code(f"{key} = {value!r}")
@@ -134,7 +137,8 @@ def _show_cost(script: Script, name: str, ridge: float) -> None:
 
 
 def _least_squares(script: Script, solution: Solution) -> None:
-    model, fit = solution.scene.model, best_fit(solution)
+    model = solution.scene.model
+    fit = best_fit(solution)
     script.comment("The normal equation, solved without forming X'X, which would lose half the digits")
     terms = len(fit.theta)
     if model.ridge:
@@ -156,7 +160,9 @@ def _least_squares(script: Script, solution: Solution) -> None:
 
 
 def _minimum(script: Script, solution: Solution) -> None:
-    model, wanted, fit = solution.scene.model, solution.scene.view.predict, best_fit(solution)
+    model = solution.scene.model
+    wanted = solution.scene.view.predict
+    fit = best_fit(solution)
     loss = LOSSES[model.loss]
     if fit.separable != "no":
         script.comment("The classes are separable, so J has no minimum. This theta only marks a boundary")
@@ -190,7 +196,8 @@ def _minimum(script: Script, solution: Solution) -> None:
 
 
 def write_regression(script: Script, solution: Solution) -> None:
-    scene, rows = solution.scene, split(solution).training_rows
+    scene = solution.scene
+    rows = split(solution).training_rows
     columns = (*scene.model.inputs, scene.model.target)
     script.comment(f"Columns: {', '.join(map(quoted, columns))}")
     for name, levels in scene.model.levels:

@@ -22,7 +22,8 @@ class Intervals(NamedTuple):
 @part
 def uncertainty(solution: Solution) -> Uncertainty:
     """Refused, with the reason, wherever the formulas would mislead."""
-    model, fit = solution.scene.model, best_fit(solution)
+    model = solution.scene.model
+    fit = best_fit(solution)
     if model.ridge:
         raise InputError("No intervals or p-values: ridge pulls θ towards 0, so their formulas do not hold.")
     if fit.singular:

@@ -135,7 +135,8 @@ def _why_narrow(surface: Bowl, intercept: bool, scaling: str) -> Message | None:
 
 
 def _too_slow(path: Run, intercept: bool, scaling: str) -> Verdict:
-    figures, surface = _figures(path), path.objective
+    figures = _figures(path)
+    surface = path.objective
     reason = None
     if path.alpha < path.limit / 20 < np.inf:
         reason = Message("α = {alpha} is far below the limit {limit}", **figures)
@@ -207,7 +208,8 @@ def verdict(solution: Solution) -> Verdict:
 
 @part
 def landscape_verdict(solution: Solution) -> Verdict:
-    path, landscape = landscape_run(solution), landscape_of(solution.scene)
+    path = landscape_run(solution)
+    landscape = landscape_of(solution.scene)
     found = _with_advice(
         solution, path, lambda descent, _scaling: landscape_run_with(solution, descent), False
     )

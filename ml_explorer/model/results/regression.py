@@ -56,7 +56,8 @@ class FitResult(Result):
 
     @_may_overflow
     def __init__(self, solution: Solution, method: str = "normal") -> None:
-        model, fit = solution.scene.model, best_fit(solution)
+        model = solution.scene.model
+        fit = best_fit(solution)
         self.solution = solution
         self._fit = fit
         self._run = run(solution) if method == "descent" else None

@@ -21,7 +21,8 @@ _COUNTS = (
 
 def _by_term(result: FitResult, titled: bool, columns: dict[str, Floats | None]) -> Table:
     """A header, then a row for each term, `titled` as in the window. A column that is None is left blank."""
-    data, model = result.solution.scene.data, result.solution.scene.model
+    data = result.solution.scene.data
+    model = result.solution.scene.model
     names = [term.title(data) for term in terms_of(model)] if titled else result.terms
     table: Table = [[_("term"), *columns]]
     for place, name in enumerate(names):

@@ -7,7 +7,8 @@ from msgspec import Meta
 from ml_explorer.common.options import Option
 from ml_explorer.model.settings.base import Tunable
 
-PAD_WIDTH, PAD_HEIGHT = 300, 100
+PAD_WIDTH = 300
+PAD_HEIGHT = 100
 MOST_STROKES = 40
 MOST_POINTS = 1000  # in a stroke
 MOST_LETTERS = 80

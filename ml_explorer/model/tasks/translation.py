@@ -93,7 +93,8 @@ class Translation:
 @part
 def translated(solution: Solution) -> Translation:
     """Word by word, in the English order: counts say nothing of order."""
-    matrix, words = word_matrix(solution), words_of(solution.scene.group("tasks").sentence)
+    matrix = word_matrix(solution)
+    words = words_of(solution.scene.group("tasks").sentence)
     if not 1 <= len(words) <= MOST_WORDS:
         raise InputError("Type an English sentence of 1 to {most} words.", most=MOST_WORDS)
     seen = any(words == words_of(english) for english, _chinese in PAIRS[: matrix.pairs])

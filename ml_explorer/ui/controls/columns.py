@@ -120,10 +120,13 @@ class ColumnSet(Field):
         self.list.setFocus()
 
     def _fill(self) -> None:
-        scene, marked = self.store.scene, self._marked()
-        data, chosen = scene.data, self.read(scene)
+        scene = self.store.scene
+        marked = self._marked()
+        data = scene.data
+        chosen = self.read(scene)
         self.names = _listed(data, self.offered(scene), chosen, self._opened)
-        ticked, indented = set(chosen), set(data.cellwise_in_use(self.names))
+        ticked = set(chosen)
+        indented = set(data.cellwise_in_use(self.names))
         with QSignalBlocker(self.list):
             # Items are reused, since one of them may be in the middle of a click.
             self.list.addItems([""] * (len(self.names) - self.list.count()))
@@ -142,14 +145,16 @@ class ColumnSet(Field):
 
     def _ticked(self, item: QListWidgetItem) -> None:
         """A transform that is ticked takes its column's place. The column can be ticked again beside it."""
-        data, name = self.store.scene.data, self.names[self.list.row(item)]
+        data = self.store.scene.data
+        name = self.names[self.list.row(item)]
         chosen = set(self.read(self.store.scene)) ^ {name}
         if name in chosen and data.cellwise_in_use([name]):
             chosen.discard(data.source_name(name))
         self.apply(tuple(each for each in self.names if each in chosen))
 
     def show_scene(self, scene: Scene) -> None:
-        chosen, data = self.read(scene), scene.data
+        chosen = self.read(scene)
+        data = scene.data
         behind = set(map(data.source_name, data.cellwise_in_use(chosen)))
         count = len(set(self.offered(scene)).difference(behind).union(chosen))
         self.opener.setText(_("{chosen:,} of {all:,}").format(chosen=len(chosen), all=count) + " ▾")

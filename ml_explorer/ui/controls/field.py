@@ -137,7 +137,8 @@ class Choice(Field):
                 self._options = options
                 self.box.clear()
                 self.box.addItems([one_line(text) for _value, text in options])
-            values, value = [value for value, _text in options], self.read(scene)
+            values = [value for value, _text in options]
+            value = self.read(scene)
             self.box.setCurrentIndex(values.index(value) if value in values else -1)
 
 

@@ -194,7 +194,9 @@ class Document(QObject):
 
     def _read_again(self, offer: Offer, options: tables.ImportOptions) -> None:
         """As one step that can be undone, which keeps the settings unless their columns are gone."""
-        source, store, history = offer.source, self._store, self._store.history
+        source = offer.source
+        store = self._store
+        history = self._store.history
 
         def work() -> Dataset:
             if isinstance(source, Path):

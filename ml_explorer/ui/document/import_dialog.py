@@ -28,7 +28,8 @@ from ml_explorer.ui.panels.table import DataModel
 from ml_explorer.ui.state.runner import Runner
 
 _PER_ROW = 3  # controls
-_LONGEST_LINE, _LONGEST_REMARK = 300, 600
+_LONGEST_LINE = 300
+_LONGEST_REMARK = 600
 
 
 def _choices() -> dict[str, tuple[str, dict[Any, str]]]:
@@ -76,7 +77,9 @@ class ImportDialog(QDialog):
         doubt: tables.Ambiguous | None,
     ) -> None:
         super().__init__(parent)
-        self._runner, self._source, self._doubt = runner, source, doubt
+        self._runner = runner
+        self._source = source
+        self._doubt = doubt
         self.options = options
         self._texts = _choices()
         self.boxes = {key: self._box(key) for key in self._texts}
@@ -145,14 +148,16 @@ class ImportDialog(QDialog):
 
     def _ticked(self, item: QListWidgetItem) -> None:
         """A second click on a line leaves it to the reader again."""
-        line, wanted = self.lines.row(item) + 1, item.checkState() == Qt.CheckState.Checked
+        line = self.lines.row(item) + 1
+        wanted = item.checkState() == Qt.CheckState.Checked
         key, opposite = ("keep_lines", "skip_lines") if wanted else ("skip_lines", "keep_lines")
         key = opposite if line in getattr(self.options, opposite) else key
         self.fields[key].setText(_spelled(sorted({*getattr(self.options, key)} ^ {line})))
         self._typed()
 
     def _read(self) -> None:
-        source, options = self._source, self.options
+        source = self._source
+        options = self.options
         self.buttons.button(QDialogButtonBox.StandardButton.Open).setEnabled(False)
         self._runner.submit(self, lambda: tables.preview(source, options), self._show)
 
@@ -180,7 +185,8 @@ class ImportDialog(QDialog):
             notes = " ".join(map(str, found.data.notes))
             self._say(notes or _("This is how the table will be read."), refused=False)
         self._fill_lines(found)
-        old, self.table = self.table, QWidget()
+        old = self.table
+        self.table = QWidget()
         if found.data is not None:
             model = DataModel(Scene(found.data))
             self.table = TableView(model, model.cell)
@@ -188,7 +194,9 @@ class ImportDialog(QDialog):
         discard(old)
 
     def _fill_box(self, key: str, decided: Any, asked: bool) -> None:
-        box, values, chosen = self.boxes[key], self._texts[key][1], getattr(self.options, key)
+        box = self.boxes[key]
+        values = self._texts[key][1]
+        chosen = getattr(self.options, key)
         automatic = _("choose…") if asked else _("automatic")
         if not asked and chosen is None and decided in values:
             automatic += f" ({values[decided]})"

@@ -145,7 +145,8 @@ class Paragraph:
             if line.naturalTextWidth() == 0:
                 top += _BETWEEN_PARAGRAPHS * self.em
                 continue
-            above, below = _ABOVE_BASELINE * self.em, _BELOW_BASELINE * self.em
+            above = _ABOVE_BASELINE * self.em
+            below = _BELOW_BASELINE * self.em
             for placed in self._on(line):
                 if placed.run.is_maths:
                     box = inline_box(placed.run.text)

@@ -18,14 +18,16 @@ from ml_explorer.ui.kit.theme import look
 
 Cell = Callable[[int, int], tuple[str, str | None, bool]]  # text, background, whether to align right
 Index = QModelIndex | QPersistentModelIndex
-_RIGHT, _CENTRE = Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight
+_CENTRE = Qt.AlignmentFlag.AlignHCenter
 _FONT_SIZE = 12.5
 _CLEARING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 def _write(painter: QPainter, box: QRect, text: str, side: Qt.AlignmentFlag) -> None:
     theme = look()
-    box, font = box.adjusted(theme.px(5), 0, -theme.px(5), 0), theme.font(_FONT_SIZE)
+    box = box.adjusted(theme.px(5), 0, -theme.px(5), 0)
+    font = theme.font(_FONT_SIZE)
     wanted = max(map(QFontMetrics(font).horizontalAdvance, text.split("\n")))
     if wanted > box.width():  # smaller before anything is cut
         font = theme.font(max(_FONT_SIZE * box.width() / wanted - 0.6, 0.7 * _FONT_SIZE))
@@ -55,7 +57,8 @@ class _Cells(QStyledItemDelegate):
     @guarded()
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         text, shade, right = self._cell(index.row(), index.column())
-        theme, box = look(), option.rect
+        theme = look()
+        box = option.rect
         if shade:
             painter.fillRect(box, QColor(shade))
         if option.state & QStyle.StateFlag.State_HasFocus:
@@ -107,13 +110,17 @@ class TableView(QTableView):
 
     def draw(self, painter: QPainter) -> None:
         """For export. Rendering the widget needs clipping, which Qt gets wrong in SVG and PDF."""
-        theme, model, corner = look(), self.model(), self.viewport().pos()
+        theme = look()
+        model = self.model()
+        corner = self.viewport().pos()
         columns = _whole_sections(self.horizontalHeader(), corner.x(), self.width(), theme.px(22))
         for row, top, height in _whole_sections(
             self.verticalHeader(), corner.y(), self.height(), theme.px(14)
         ):
             for column, left, width in columns:
-                box, shade, side = QRect(left, top, width, height), None, _CENTRE
+                box = QRect(left, top, width, height)
+                shade = None
+                side = _CENTRE
                 if -2 in (row, column):
                     _write(painter, box.adjusted(-9, 0, 9, 0), "…" if row != column else "", side)
                     continue

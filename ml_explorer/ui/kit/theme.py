@@ -172,7 +172,8 @@ def mixed(first: str, second: str, share: float) -> str:
 
 
 def palette() -> QPalette:
-    theme, role = look(), QPalette.ColorRole
+    theme = look()
+    role = QPalette.ColorRole
     colours = QPalette(QColor(theme.paper), QColor(theme.window))
     for roles, colour in (
         ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), theme.ink),
@@ -215,7 +216,8 @@ def _button_styles(t: Theme) -> str:
 
 
 def _input_styles(t: Theme) -> str:
-    groove, overhang = t.px(4), t.px(6)
+    groove = t.px(4)
+    overhang = t.px(6)
     down, up, tick = ((ASSETS / f"{name}.svg").as_posix() for name in ("chevron-down", "chevron-up", "tick"))
     return f"""
     QComboBox, QSpinBox, QLineEdit {{ border: 1px solid {t.rule}; border-radius: {t.px(5)}px;

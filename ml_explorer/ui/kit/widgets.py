@@ -155,7 +155,8 @@ class Caption(QWidget):
     def shown_font(self, room: float | None = None) -> QFont:
         """Smaller than usual if that helps it into `room` pixels, by default its own width."""
         room = self.width() if room is None else room
-        wanted, size = self.full_width, self._size
+        wanted = self.full_width
+        size = self._size
         if self._shrinks and wanted > room:
             fitting = size * room / wanted - 0.6  # less a little, since sizes are rounded
             size = max(fitting, size * _SMALLEST_SHRINK)

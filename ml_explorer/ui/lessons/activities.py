@@ -70,7 +70,8 @@ class Activities:
 
     def _task_runs(self, task: Task, done: bool, holds: bool, close: bool) -> list[Run]:
         """It is praised only while its goal holds."""
-        page, theme = self._page, look()
+        page = self._page
+        theme = look()
         if holds:
             return [Run("✓ ", colour=theme.best), *page.runs(task.done or _("Done."), theme.best)]
         colour = theme.best if done else theme.accent
@@ -80,7 +81,9 @@ class Activities:
         return runs
 
     def _task(self, task: Task) -> QBoxLayout:
-        page, live, attempt = self._page, self._live, self._live.attempt
+        page = self._page
+        live = self._live
+        attempt = self._live.attempt
 
         def runs() -> list[Run]:
             return self._task_runs(task, attempt.task_done, attempt.goal_holds, attempt.is_close)
@@ -138,7 +141,8 @@ class Activities:
     # The problem.
 
     def _problem(self, problem: Problem) -> QBoxLayout:
-        page, live = self._page, self._live
+        page = self._page
+        live = self._live
         numbers = live.staged.numbers
         prompt = page.prose(
             self._style, lambda: problem_runs(problem, numbers, page.values, page.terms_of), centred=True

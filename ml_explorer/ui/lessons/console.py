@@ -71,7 +71,8 @@ class _PromptsPage(Page):
             self._column.addSpacing(look().px(8 * self._zoom))
 
     def _asked(self) -> list[list[Run]]:
-        step, accent = self.step, look().accent
+        step = self.step
+        accent = look().accent
         paragraphs = []
         if step.question:
             runs = self.runs(step.question.text, accent)
@@ -86,7 +87,8 @@ class _PromptsPage(Page):
         return paragraphs + [reply_runs(hint_reply(hint), self.values) for hint in hints]
 
     def _next(self, values: Values) -> list[list[Run]]:
-        lesson, place = self.course.lesson, self.course.place + 1
+        lesson = self.course.lesson
+        place = self.course.place + 1
         assert lesson
         if place < len(lesson.steps):
             step = lesson.steps[place]
@@ -129,7 +131,9 @@ class Console(QWidget):
 
     def follow(self) -> None:
         """Shows itself during a lesson, if the presenter has a screen of their own."""
-        lesson, live, place = self._course.lesson, self._course.live, self._course.place
+        lesson = self._course.lesson
+        live = self._course.live
+        place = self._course.place
         screen = own_screen(self._stage)
         if not (lesson and live and screen and self._course.is_projected):
             self.hide()

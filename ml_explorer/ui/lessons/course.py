@@ -205,7 +205,9 @@ class Course(QObject):
 
     def _document_replaced(self) -> None:
         """To open a table during a lesson that suits one is to ask for it."""
-        lesson, place, before = self.lesson, self.place, self._own_tables[:1]
+        lesson = self.lesson
+        place = self.place
+        before = self._own_tables[:1]
         self.leave()
         if lesson and lesson.own_table:
             self._own_tables = [self._document.scene, *before] if self.has_own_table else []
@@ -250,7 +252,8 @@ class Course(QObject):
 
     def _look_ahead(self) -> None:
         """Gets the next step ready. Any sooner, it would slow this step's painting."""
-        lesson, place = self.lesson, self.place + 1
+        lesson = self.lesson
+        place = self.place + 1
         if lesson and place < len(lesson.steps):
             self._store.runner.submit(
                 "ahead", lambda: _rehearse(lesson, place), self.foreseen.emit, lambda _error: None

@@ -43,7 +43,8 @@ class TermCard(QFrame):
     """Not a popup, which would take the keyboard from the clicker. Any press or key puts it away."""
 
     def __init__(self, word: Prose, key: str, box: QRectF) -> None:
-        window, theme = word.window(), look()
+        window = word.window()
+        theme = look()
         super().__init__(window)
         self.entry = _entry(glossary().terms[key])
         self.setLayout(column(self.entry, margin=10))

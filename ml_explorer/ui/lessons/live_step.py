@@ -69,7 +69,8 @@ class LiveStep(QObject):
 
     def _solved(self) -> None:
         if self._arriving and self._store.up_to_date:
-            stage, self._arriving = self._arriving, None
+            stage = self._arriving
+            self._arriving = None
             self._store.select(stage.selection)
             if self._plays(stage):
                 self._playback.play()
@@ -95,7 +96,9 @@ class LiveStep(QObject):
 
     def _follow_task(self, values: facts.Values) -> None:
         """Sweeping through the goal on the way to somewhere else does not do the task."""
-        task, attempt, store = self.step.task, self.attempt, self._store
+        task = self.step.task
+        attempt = self.attempt
+        store = self._store
         if task is None:
             return
         attempt.goal_holds = facts.holds(task.goal, values)

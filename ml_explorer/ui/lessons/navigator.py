@@ -19,7 +19,8 @@ _LONGEST_ENTRY = 70  # characters
 
 def next_text(course: Course) -> str:
     """What going forward will do. Empty at the very end."""
-    live, lesson = course.live, course.lesson
+    live = course.live
+    lesson = course.lesson
     if live is None or lesson is None:
         return ""
     if live.has_lines_left:
@@ -52,7 +53,8 @@ class _StepsButton(QToolButton):
             self.setText(f"{self._course.place + 1} / {len(lesson.steps)}")
 
     def _fill_menu(self) -> None:
-        course, menu = self._course, self.menu()
+        course = self._course
+        menu = self.menu()
         menu.clear()
         menu.setFont(look().font())
         if course.lesson is None:

@@ -42,7 +42,8 @@ def _coincide(first: Track, second: Track) -> bool:
 
 
 class CostPanel(PlotPanel):
-    name, title = "cost", later("Cost per iteration")
+    name = "cost"
+    title = later("Cost per iteration")
     wish = Wish(shape=1.7, share=0.8)
     landmark_names = ("step",)
     needs = (_shown_timeline,)
@@ -89,7 +90,8 @@ class CostPanel(PlotPanel):
         return 1.3 * float(track.steps[track.resting]) if leaves else track.last_step
 
     def bounds(self) -> Bounds | None:
-        shown, log = self.timeline, self.scene.view.log_cost
+        shown = self.timeline
+        log = self.scene.view.log_cost
         tracks = (shown.lead, *shown.rivals)
         ends = [self._end(track) for track in tracks]
         # A very slow rival must not squeeze the others into the corner.
@@ -111,7 +113,8 @@ class CostPanel(PlotPanel):
         return int(clock.steps[clock.index_of(None)]) if self.store.step is None else self.store.step
 
     def caption(self) -> list[Span]:
-        theme, path = look(), self.timeline.lead
+        theme = look()
+        path = self.timeline.lead
         now = path.index_of(self.store.step)
         text = _("Step {step:,}: J = {cost}")
         if self._player_step() > path.last_step:
@@ -135,10 +138,13 @@ class CostPanel(PlotPanel):
 
     def _draw_rivals(self, sketch: Sketch) -> list[Key]:
         """Each is drawn as far as the current step, so that they race."""
-        theme, shown, step = sketch.theme, self.timeline, self.store.step
+        theme = sketch.theme
+        shown = self.timeline
+        step = self.store.step
         keys: list[Key] = [(str(title), theme.current, "line") for title in shown.titles[:1]]
         for place, (rival, title) in enumerate(zip(shown.rivals, shown.titles[1:], strict=True)):
-            colour, heights = theme.serial(place), self.heights(rival.costs)
+            colour = theme.serial(place)
+            heights = self.heights(rival.costs)
             reached = len(heights) if step is None else rival.index_of(step) + 1
             sketch.curve(rival.steps[reached - 1 :], heights[reached - 1 :], faded(colour, 0.35), 0)
             sketch.curve(rival.steps[:reached], heights[:reached], colour, 1.6)
@@ -151,7 +157,8 @@ class CostPanel(PlotPanel):
         return keys
 
     def draw(self, sketch: Sketch) -> None:
-        theme, path = sketch.theme, self.timeline.lead
+        theme = sketch.theme
+        path = self.timeline.lead
         left, right, bottom, top = sketch.lens.bounds
         now = path.index_of(self.store.step)
         heights = self.heights(path.costs)

@@ -67,7 +67,8 @@ class Header(QWidget):
         return self.width() - self._tools_width() - self._title_width()
 
     def arrange(self) -> None:
-        line, tall = look().target(_LINE), self.caption.height()
+        line = look().target(_LINE)
+        tall = self.caption.height()
         right = self.width()
         for tool in self._offered_tools():
             wide = tool.sizeHint().width()

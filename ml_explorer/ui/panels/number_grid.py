@@ -31,7 +31,8 @@ class NumberGrid:
     def fit(cls, lens: Lens, down: int, across: int, names_width: float) -> "NumberGrid":
         """As large as is useful, in the middle of the plot."""
         theme = look()
-        top, names_width = theme.px(24), min(theme.px(names_width), lens.width / 3)
+        top = theme.px(24)
+        names_width = min(theme.px(names_width), lens.width / 3)
         width = min(lens.width - names_width - 4, across * theme.px(_LARGEST_CELL[0]))
         height = max(min(lens.height - top - 4, down * theme.px(_LARGEST_CELL[1])), 1)
         corner = (lens.width + names_width - width) / 2, (lens.height + top - height) / 2
@@ -56,7 +57,8 @@ class NumberGrid:
         self, sketch: Sketch, shares: Floats, texts: Sequence[Sequence[str]], colours: Sequence[str]
     ) -> None:
         """`shares`, from −1 to 1, give the tints: each column's own colour above 0, and grey below."""
-        theme, size = sketch.theme, self._text_size
+        theme = sketch.theme
+        size = self._text_size
         for row, (line, words) in enumerate(zip(shares.clip(-1, 1).tolist(), texts, strict=True)):
             for column, (share, text) in enumerate(zip(line, words, strict=True)):
                 box = self.cell(row, column).adjusted(0.5, 0.5, -0.5, -0.5)
@@ -76,6 +78,7 @@ class NumberGrid:
             write(sketch, box, one_line(text), colour, min(self._text_size + 1, 14), align=1, bold=bold)
 
     def name_column(self, sketch: Sketch, column: int, text: str, colour: str, bold: bool = False) -> None:
-        cell, height = self.cell(0, column), sketch.theme.px(22)
+        cell = self.cell(0, column)
+        height = sketch.theme.px(22)
         box = QRectF(cell.left() + 2, cell.top() - height, cell.width() - 4, height)
         write(sketch, box, one_line(text), colour, 13, bold=bold)

@@ -203,9 +203,11 @@ class Panel(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(theme.paper))
             if self.store.spotlight == self.name:
-                edge, width = theme.selection, 2 * theme.scale
+                edge = theme.selection
+                width = 2 * theme.scale
             elif self.hasFocus() and self._focus_by_keyboard:
-                edge, width = theme.accent, theme.scale
+                edge = theme.accent
+                width = theme.scale
             else:
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

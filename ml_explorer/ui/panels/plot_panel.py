@@ -43,7 +43,8 @@ _ARROWS: dict[int, Point] = {
 
 def _draw_hint(sketch: Sketch, hint: str, pointer: Point) -> None:
     """Above the pointer, or below it near the top. `sketch` takes pixels."""
-    theme, lens = sketch.theme, sketch.lens
+    theme = sketch.theme
+    lens = sketch.lens
     x, y = pointer
     at = min(max(x, 0), lens.width), min(max(y, 0), lens.height)
     anchor, offset = ((0, 1), (14, -12)) if y > lens.height / 3 else ((0, 0), (14, 18))
@@ -184,7 +185,8 @@ class PlotPanel(Panel):
     def _frame(self, afresh: bool) -> None:
         with np.errstate(all="ignore"):
             wanted = self.bounds()
-        lens, equal = self.lens, self.equal_scales()
+        lens = self.lens
+        equal = self.equal_scales()
         if wanted is None or not np.isfinite(wanted).all():
             if not self.has_axes:
                 self.view.box.invertY(True)
@@ -209,7 +211,8 @@ class PlotPanel(Panel):
 
     def _look_at(self, top_left: Point, bottom_right: Point) -> None:
         if self.has_axes and self.ready:
-            (left, top), (right, bottom) = self.lens.data(top_left), self.lens.data(bottom_right)
+            left, top = self.lens.data(top_left)
+            right, bottom = self.lens.data(bottom_right)
             self._zoomed = True
             self.travel.arrive()
             self.view.show_bounds((left, right, bottom, top))
@@ -259,7 +262,8 @@ class PlotPanel(Panel):
 
     @guarded()
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, lens = event.key(), self.lens
+        key = event.key()
+        lens = self.lens
         if not (self.ready and self.store.up_to_date) or self.store.frozen:
             event.ignore()
         elif key in _ARROWS or key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -322,7 +326,8 @@ class PlotPanel(Panel):
 
     def look_like(self, other: Panel) -> None:
         if isinstance(other, PlotPanel) and other._zoomed and other.ready:
-            self._zoomed, bounds = True, other.lens.bounds
+            self._zoomed = True
+            bounds = other.lens.bounds
             self.view.show_bounds(padded(bounds, self.lens, True) if self.equal_scales() else bounds)
 
     def subject_rect(self) -> QRect:

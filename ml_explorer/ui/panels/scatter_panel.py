@@ -148,10 +148,12 @@ class ScatterPanel(PlotPanel):
 
     def grab_space(self, at: Point) -> Gesture:
         """A rubber band."""
-        store, before = self.store, self.store.selection
+        store = self.store
+        before = self.store.selection
 
         def select(to: Point) -> None:
-            (left, right), (bottom, top) = sorted((at[0], to[0])), sorted((at[1], to[1]))
+            left, right = sorted((at[0], to[0]))
+            bottom, top = sorted((at[1], to[1]))
             rows = self.scatter().positions.inside((left, right, bottom, top))
             store.select(np.union1d(before, rows) if self.pointer.extends else rows)
 
@@ -162,7 +164,8 @@ class ScatterPanel(PlotPanel):
                 select(to)
 
         def press() -> None:
-            self._band, self._banding = None, gesture
+            self._band = None
+            self._banding = gesture
 
         def click() -> None:
             store.select(before if self.pointer.extends else NO_ROWS)
@@ -185,7 +188,8 @@ class ScatterPanel(PlotPanel):
 
     def landmarks(self) -> dict[str, Point]:
         """ "point" is the first selected row, or else the row farthest right."""
-        positions, rows = self.scatter().positions, self.store.selection[:1]
+        positions = self.scatter().positions
+        rows = self.store.selection[:1]
         if not len(rows) or rows[0] >= len(positions.x) or np.isnan(positions.x[rows[0]]):
             rows = self.sample_rows(500)
         if not len(rows):
@@ -198,7 +202,8 @@ class ScatterPanel(PlotPanel):
         if event.key() not in (Qt.Key.Key_N, Qt.Key.Key_P) or not self.ready or self.store.frozen:
             super().keyPressEvent(event)
             return
-        rows, selection = np.flatnonzero(np.isfinite(self.scatter().positions.x)), self.store.selection
+        rows = np.flatnonzero(np.isfinite(self.scatter().positions.x))
+        selection = self.store.selection
         if len(rows):
             way = 1 if event.key() == Qt.Key.Key_N else -1
             place = (

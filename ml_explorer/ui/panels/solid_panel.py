@@ -46,7 +46,8 @@ class SolidPanel(PlotPanel):
         self._rulers_key: object = None
         self._origin = self._goal = Pose(0, 0)
         self._posed_subject: object = None
-        self._magnification, self._shift = 1.0, (0.0, 0.0)
+        self._magnification = 1.0
+        self._shift = (0.0, 0.0)
         self._travel = QVariantAnimation(self)
         self._travel.setStartValue(0.0)
         self._travel.setEndValue(1.0)
@@ -99,7 +100,8 @@ class SolidPanel(PlotPanel):
         return self.camera_for(self.box, self.pose).magnified(self._magnification, self._shift)
 
     def walls(self, camera: Camera) -> Walls:
-        box, titles = camera.box, self.axis_titles()
+        box = camera.box
+        titles = self.axis_titles()
         # As long as they look from the side, so that turning changes no tick.
         lengths = [round(0.8 * camera.scale * side, -1) for side in box.sides]
         if (key := (box, titles, lengths)) != self._rulers_key:
@@ -116,7 +118,8 @@ class SolidPanel(PlotPanel):
 
     def _go_to(self, goal: Pose) -> None:
         subject = self.subject()
-        same_subject, self._posed_subject = subject == self._posed_subject, subject
+        same_subject = subject == self._posed_subject
+        self._posed_subject = subject
         if goal == self._goal:
             return
         now = self.pose
@@ -149,7 +152,8 @@ class SolidPanel(PlotPanel):
     def turn_to_new_subject(self) -> None:
         super().turn_to_new_subject()
         self._box = None
-        self._magnification, self._shift = 1.0, (0.0, 0.0)
+        self._magnification = 1.0
+        self._shift = (0.0, 0.0)
 
     def hideEvent(self, event: object) -> None:
         self._travel.stop()
@@ -174,7 +178,8 @@ class SolidPanel(PlotPanel):
         self.view.redraw()
 
     def reset_zoom(self) -> None:
-        self._magnification, self._shift = 1.0, (0.0, 0.0)
+        self._magnification = 1.0
+        self._shift = (0.0, 0.0)
         self.view.redraw()
 
     def fill_menu(self, menu: QMenu, at: Point) -> None:
@@ -184,7 +189,9 @@ class SolidPanel(PlotPanel):
     def look_like(self, other: Panel) -> None:
         if not (isinstance(other, SolidPanel) and other.ready and self.ready):
             return
-        self._box, self._goal, self._magnification = other.box, other.pose, other._magnification
+        self._box = other.box
+        self._goal = other.pose
+        self._magnification = other._magnification
         # The copy has another size, so the box's middle is moved by as much in proportion.
         theirs, ours = (panel.camera_for(other.box, other.pose) for panel in (other, self))
         moved = np.subtract(other.camera.centre, theirs.centre) * ours.scale / theirs.scale

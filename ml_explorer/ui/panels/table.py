@@ -51,7 +51,8 @@ def with_cell(column: Column, row: int, text: str) -> Column:
     value: float = np.nan
     if text.strip() and column.kind == "text":
         labels = column.labels if text in column.labels else [*column.labels, text]
-        column, value = replace(column, labels=labels), labels.index(text)
+        column = replace(column, labels=labels)
+        value = labels.index(text)
     elif text.strip():
         value = typed_value(text, column.kind)
     return column.assigned(np.array([row]), float(value))
@@ -70,9 +71,11 @@ class DataModel(QAbstractTableModel):
     def show(self, scene: Scene, rows: Ints) -> None:
         if len(rows) != len(self.rows) or scene.data.names != self.scene.data.names:
             self.beginResetModel()
-            self.scene, self.rows = scene, rows
+            self.scene = scene
+            self.rows = rows
             self.endResetModel()
-        self.scene, self.rows = scene, rows
+        self.scene = scene
+        self.rows = rows
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -142,7 +145,8 @@ class DataModel(QAbstractTableModel):
 
 
 class TablePanel(Panel):
-    name, title = "table", later("Data table")
+    name = "table"
+    title = later("Data table")
     wish = Wish(shape=1.1, share=0.8)
     needs = (table_rows,)
 
@@ -185,14 +189,16 @@ class TablePanel(Panel):
 
     def _fit_titles(self) -> None:
         """A built-in table's titles have units, which must not be cut off."""
-        data, header = self.scene.data, self.table.horizontalHeader()
+        data = self.scene.data
+        header = self.table.horizontalHeader()
         self._fitted_to = data.sample
         for place in range(len(data.columns) if data.sample else 0):
             header.resizeSection(place, max(header.sectionSizeHint(place), header.defaultSectionSize()))
 
     def _row_newly_pointed_at(self) -> int | None:
         """Since this was last asked: the hovered row, or else the first of a new selection."""
-        hover, selection = self.store.hover, self.store.selection
+        hover = self.store.hover
+        selection = self.store.selection
         hover_is_new = hover != self._last_hover
         selection_is_new = selection is not self._last_selection
         self._last_hover = hover

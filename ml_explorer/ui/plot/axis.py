@@ -74,7 +74,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def describe(self, title: str, ticks: Ticks) -> None:
         if (title, ticks) != (self.title, self.ticks):
-            self.title, self.ticks = title, ticks
+            self.title = title
+            self.ticks = ticks
             self._fit_title()
             self.resizeEvent()  # the only place where pyqtgraph centres the title
 

@@ -60,7 +60,9 @@ class Cloud:
         self._view.redraw()
 
     def _density(self, sketch: Sketch, scatter: Scatter, styles: Styles) -> None:
-        theme, lens, positions = sketch.theme, sketch.lens, scatter.positions
+        theme = sketch.theme
+        lens = sketch.lens
+        positions = scatter.positions
         selection = self._store.selection if len(self._store.selection) > _MOST_MOVING_DOTS else NO_ROWS
 
         def work() -> Raster:
@@ -142,6 +144,7 @@ class Cloud:
         near = distances <= reach
         if not near.any():
             return None
-        rows, distances = rows[near], distances[near]
+        rows = rows[near]
+        distances = distances[near]
         selected = positions_in(self._selected(scatter), rows)[1]
         return int(rows[np.argmin(distances - _SELECTED_ADVANTAGE * selected)])

@@ -35,7 +35,8 @@ class Raster:
 
 def _cells(positions: Positions, lens: Lens, width: int, height: int) -> Ints:
     """Each row's pixel in a grid with a border, which catches rows out of view and NaN."""
-    cells, (across, down) = np.empty(len(positions.x), np.intp), lens.scale
+    cells = np.empty(len(positions.x), np.intp)
+    across, down = lens.scale
     for first in range(0, len(cells), _CHUNK):
         progress.report()
         rows = slice(first, first + _CHUNK)

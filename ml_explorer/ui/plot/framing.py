@@ -19,7 +19,8 @@ def padded(bounds: Bounds, lens: Lens, equal: bool) -> Bounds:
     """With a margin, and widened so that a unit has one length on both axes if they are to be `equal`."""
     left, right, bottom, top = bounds
     if not equal or (left == right and bottom == top):
-        (left, right), (bottom, top) = usable(left, right), usable(bottom, top)
+        left, right = usable(left, right)
+        bottom, top = usable(bottom, top)
     across, up = (
         half * (1.08 + look().px(16) / max(size, 60))
         for half, size in ((right / 2 - left / 2, lens.width), (top / 2 - bottom / 2, lens.height))

@@ -66,7 +66,8 @@ class Lens:
 
     def distance(self, first: Point, second: Point) -> float:
         """In pixels."""
-        (ax, ay), (bx, by) = self.pixel(first), self.pixel(second)
+        ax, ay = self.pixel(first)
+        bx, by = self.pixel(second)
         return float(np.hypot(ax - bx, ay - by))
 
     def sees(self, pixels: Floats, margin: float = 0) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
@@ -105,7 +106,8 @@ def thinned(points: Floats, cell: float = 2.0) -> Floats:
         cells = _as_complex(np.floor(points / cell))
         moves = np.ones(len(points), bool)
         moves[1:-1] = cells[1:-1] != cells[:-2]
-        points, cells = points[moves], cells[moves]
+        points = points[moves]
+        cells = cells[moves]
         if len(points) > _FEWEST_TO_THIN:  # a zig-zag comes back to the same two cells again and again
             fresh = np.ones(len(points) - 1, bool)
             fresh[1:] = cells[2:] != cells[:-2]
@@ -118,7 +120,9 @@ def straightened(points: Floats, tolerance: float = 0.3) -> Floats:
     """A smooth curve without the vertices that lie on the line between their neighbours."""
     vertices = _as_complex(points)
     while len(vertices) > _FEWEST_TO_STRAIGHTEN:
-        before, middle, after = vertices[:-2:2], vertices[1:-1:2], vertices[2::2]
+        before = vertices[:-2:2]
+        middle = vertices[1:-1:2]
+        after = vertices[2::2]
         chord = after - before
         place = (middle - before) / chord  # in chords: along it, and off it
         is_between = (place.real >= 0) & (place.real <= 1)

@@ -38,7 +38,8 @@ class Stroke:
         """(count, 2): the middles of its dots, or places along its lines about `spacing` apart."""
         if self.is_dots:
             return self.pixels
-        starts, ways = self.pixels[:, :2], self.pixels[:, 2:] - self.pixels[:, :2]
+        starts = self.pixels[:, :2]
+        ways = self.pixels[:, 2:] - self.pixels[:, :2]
         lengths = np.hypot(*ways.T)
         counts = (lengths / max(spacing, lengths.sum() / _MOST_SAMPLES)).astype(np.intp) + 1
         segment = np.repeat(np.arange(len(counts)), counts)
@@ -129,7 +130,8 @@ class InkMap:
     @cached_property
     def _sums(self) -> Floats:
         """The ink above and to the left of each corner of the grid."""
-        cells, worths = [np.empty(0, np.intp)], [np.empty(0)]
+        cells = [np.empty(0, np.intp)]
+        worths = [np.empty(0)]
         for stroke in self._ink.strokes(self._lens):
             points = stroke.covered(self._cell)
             across, down = (points[self._lens.sees(points)] / self._cell).astype(np.intp).T

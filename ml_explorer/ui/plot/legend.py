@@ -55,7 +55,8 @@ class Writing:
 
     def _lines(self, key: Key) -> list[str]:
         """A text that is too wide breaks after its colon. What is still too wide is cut short."""
-        metrics, text = self._metrics(), one_line(key[0])
+        metrics = self._metrics()
+        text = one_line(key[0])
         is_too_wide = metrics.horizontalAdvance(text) > self.widest
         lines = _AFTER_COLON.split(text, maxsplit=1) if is_too_wide else [text]
         return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, self.widest) for line in lines]
@@ -81,7 +82,8 @@ class Writing:
         return _stamp(self, ratio)
 
     def paint(self, painter: QPainter, corner: QPointF) -> None:
-        theme, unit = self.theme, self.theme.scale
+        theme = self.theme
+        unit = self.theme.scale
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(faded(theme.paper, 0.75)))
@@ -194,7 +196,8 @@ class Legend:
 
     def _list_box(self, size: QSizeF, preferred: Corner) -> QRectF:
         """In the corner where it hides least."""
-        placement, margin = self._placement, self._theme.px(_MARGIN)
+        placement = self._placement
+        margin = self._theme.px(_MARGIN)
 
         def box_in(corner: Corner) -> QRectF:
             right, bottom = corner

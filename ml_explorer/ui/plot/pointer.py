@@ -213,7 +213,8 @@ class Pointer(QObject):
 
     def release(self, pixel: Point, merge: bool = False) -> None:
         """`merge` folds the edit into the last one of the same name."""
-        gesture, self.held = self.held, None
+        gesture = self.held
+        self.held = None
         if gesture:
             if self._panel.ready and self._moved and gesture.release:
                 gesture.release(self._view.lens.data(pixel))

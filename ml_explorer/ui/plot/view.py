@@ -46,7 +46,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         theme = look()
         bottom, left = Axis("bottom"), Axis("left")
         super().__init__(background=theme.paper, enableMenu=False, axisItems={"bottom": bottom, "left": left})
-        self.x_axis, self.y_axis = bottom, left
+        self.x_axis = bottom
+        self.y_axis = left
         self.box = self.plotItem.vb
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(0, theme.px(5) * axes, theme.px(RIGHT_MARGIN) * axes, 0)

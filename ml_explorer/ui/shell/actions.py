@@ -15,8 +15,13 @@ from ml_explorer.ui.shell.help import show_about, show_keys
 from ml_explorer.ui.shell.reporting import show_details
 from ml_explorer.ui.shell.workbench import Workbench
 
-FILE, EXPORT, EDIT, VIEW = later("File"), later("Export"), later("Edit"), later("View")
-RUN, LESSONS, HELP = later("Steps"), later("Lessons"), later("Help")
+FILE = later("File")
+EXPORT = later("Export")
+EDIT = later("Edit")
+VIEW = later("View")
+RUN = later("Steps")
+LESSONS = later("Lessons")
+HELP = later("Help")
 
 
 @dataclass(frozen=True)

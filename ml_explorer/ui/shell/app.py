@@ -96,7 +96,8 @@ def new_window(
     window.destroyed.connect(lambda: _forget(known()))
     window.closed.connect(window.dismantle)
     if sys.excepthook is not _show_error:
-        _earlier_hook, sys.excepthook = sys.excepthook, _show_error
+        _earlier_hook = sys.excepthook
+        sys.excepthook = _show_error
     window.resize(_FIRST_SIZE.boundedTo(room_on(window.screen())))
     if len(scene.data) * len(scene.data.columns) < 100_000:
         window.store.runner.wait()  # a moment now spares the user an empty first frame

@@ -91,7 +91,8 @@ def paste(window: Workbench) -> None:
 
 def save(window: Workbench, ask_where: bool = False) -> None:
     """In a lesson it saves a copy of what is on show, and the user's own work stays as it is."""
-    document, scene = window.document, window.store.history.scene
+    document = window.document
+    scene = window.store.history.scene
     if window.course.lesson:
         document.save_copy(
             scene.but(view=scene.view.freed()), Path(window.course.lesson.name).stem or "lesson"

@@ -44,7 +44,8 @@ def _preview(name: str) -> Solution:
 
 def _draw_rows(painter: QPainter, lens: Lens, solution: Solution) -> None:
     positions = (projected if projected in solution.results else data_points)(solution).positions
-    grouped, theme = groups(solution), look()
+    grouped = groups(solution)
+    theme = look()
     styles = group_styles(grouped) if grouped else Styles([theme.data])
     if classifies(solution.scene.model):
         styles = class_styles(solution)

@@ -69,7 +69,9 @@ def _once_solved(
 ) -> None:
     """Gives `then` a way to make the figure of what is on show now. Any solving is left to a worker."""
     store = window.store
-    stage, shown, strokes = store.stage, store.solution, window.pen.strokes
+    stage = store.stage
+    shown = store.solution
+    strokes = window.pen.strokes
     scene = figures.figure_scene(stage.scene, panel)
     history = store.history
 
@@ -158,7 +160,10 @@ class FigureDialog(QDialog):
         super().__init__(window)
         self._window = window
         self.setWindowTitle(_("Export a figure"))
-        self.panel, self.kind, self.wide, self.tall = QComboBox(), QComboBox(), QSpinBox(), QSpinBox()
+        self.panel = QComboBox()
+        self.kind = QComboBox()
+        self.wide = QSpinBox()
+        self.tall = QSpinBox()
         self.panel.addItem(_("The whole view"), "")
         for panel in window.grid.shown:
             self.panel.addItem(_(panel.title), panel.name)
@@ -202,7 +207,9 @@ class FigureDialog(QDialog):
         copy_figure(self._window, self.panel.currentData(), (self.wide.value(), self.tall.value()))
 
     def save(self) -> None:
-        window, panel, size = self._window, self.panel.currentData(), (self.wide.value(), self.tall.value())
+        window = self._window
+        panel = self.panel.currentData()
+        size = (self.wide.value(), self.tall.value())
         suggestion = window.document.suggestion(self.kind.currentData(), f"-{panel or 'figure'}")
         self.accept()
         choose_destination(

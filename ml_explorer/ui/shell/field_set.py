@@ -102,7 +102,8 @@ class FieldSet(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._lit and self._lit.isVisible():
             theme = look()
-            width, margin = 2 * theme.scale, theme.px(5)
+            width = 2 * theme.scale
+            margin = theme.px(5)
             ring = QRectF(self._lit.geometry()).adjusted(-margin, -margin, margin, margin)
             ring &= QRectF(self.rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2)
             with QPainter(self) as painter:

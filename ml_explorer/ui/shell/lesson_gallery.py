@@ -77,7 +77,8 @@ class LessonGallery(QDialog):
         self._course = course = window.course
         self._progress = course.journal.progress()
         self._every_card: list[tuple[Card, Lesson]] = []
-        whole, short = CardGrid(_CARD_WIDTH, share_rows=True), CardGrid(_CARD_WIDTH)
+        whole = CardGrid(_CARD_WIDTH, share_rows=True)
+        short = CardGrid(_CARD_WIDTH)
         self.cards: dict[str, Card] = {}
         for chapter in (each for each in CHAPTERS if each.lessons):
             whole.add_heading(_with_length(wording.literal(chapter.title), chapter.lessons))

@@ -125,7 +125,8 @@ class Menus(QObject):
 
     def refresh(self) -> None:
         """Enables what can be done now. A command yields its key to a control that needs it."""
-        window, focus = self._window, QApplication.focusWidget()
+        window = self._window
+        focus = QApplication.focusWidget()
         if window.store.frozen:
             return
         in_control = isinstance(focus, QAbstractSlider | QComboBox | QAbstractItemView)

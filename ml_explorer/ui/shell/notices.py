@@ -53,7 +53,8 @@ class Notices(QWidget):
         is_open = self.opener.isChecked()
         count = _("Notes: {count}").format(count=len(self._entries))
         self.opener.setText(count + (" ▾" if is_open else " ▴"))
-        old, self._content = self._content, self._in_full() if is_open else self._on_one_line()
+        old = self._content
+        self._content = self._in_full() if is_open else self._on_one_line()
         self._layout.replaceWidget(old, self._content)
         discard(old)
         self._fit_height()

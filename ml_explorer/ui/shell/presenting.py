@@ -69,8 +69,10 @@ class Curtain(QWidget):
 class Presenter(QObject):
     def __init__(self, window: QMainWindow, appearance: Appearance) -> None:
         super().__init__(window)
-        self._window, self._appearance = window, appearance
-        self.blank, self.halo = Curtain(window), _Halo(window)
+        self._window = window
+        self._appearance = appearance
+        self.blank = Curtain(window)
+        self.halo = _Halo(window)
         self._full_screen = FullScreen(window, lambda: appearance.preferences.display)
         self._full_screen.sized.connect(self._fit)
         self._full_screen.ended.connect(self._stop)

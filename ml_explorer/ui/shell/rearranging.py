@@ -87,8 +87,10 @@ class Rearranging(QObject):
 
     @guarded()
     def _set_out(self) -> None:
-        places, pictures = self._places, self._pictures
-        self._places, self._pictures = {}, {}
+        places = self._places
+        pictures = self._pictures
+        self._places = {}
+        self._pictures = {}
         grid = self._grid
         if not places or self._store.by_hand or not animates(grid):
             return

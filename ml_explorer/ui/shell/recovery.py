@@ -50,7 +50,8 @@ class Recovery(QObject):
 
     def _unsaved_work(self) -> Work:
         """Finished edits only: a drag in progress is not in the document yet."""
-        document, draft = self._document, self._draft
+        document = self._document
+        draft = self._draft
         if not document.unsaved and not draft.unsaved:
             return _NO_WORK
         source = str(document.source.absolute()) if document.source else ""
@@ -72,7 +73,8 @@ class Recovery(QObject):
                 self._locks.append(lock)
 
     def copy_now(self) -> None:
-        place, work = self._place, self._unsaved_work()
+        place = self._place
+        work = self._unsaved_work()
         try:
             self._make_own_place()
         except OSError as error:
@@ -83,7 +85,8 @@ class Recovery(QObject):
 
         def write() -> None:
             # Looked up on the worker: an earlier copy may still be under way at `copy_now`.
-            there, self._copied = self._copied, None
+            there = self._copied
+            self._copied = None
             recovery_copy.write_work(place, work, there)
             self._copied = work if place == self._place else None
 

@@ -79,7 +79,8 @@ class Sidebar(QScrollArea):
         relevant.sort(key=lambda control: (titles.index(control.section), control.advanced))
         wanted = {}
         for title, members in groupby(relevant, lambda control: control.section):
-            controls, more = list(members), self._section(title).more
+            controls = list(members)
+            more = self._section(title).more
             more.setVisible(any(control.advanced for control in controls))
             wanted[title] = [control for control in controls if more.isChecked() or not control.advanced]
         return wanted

@@ -190,7 +190,8 @@ class StatusStrip(QWidget):
             self._watch.stop()
 
     def refresh(self) -> None:
-        solution, theme = self._store.solution, look()
+        solution = self._store.solution
+        theme = look()
         if solution is None:
             return
         said: Remarks = solution.results.get(remarks, _NO_REMARKS)

@@ -30,7 +30,8 @@ class StepControls(FieldSet):
         self._place_fields()
 
     def _boxes(self, width: float) -> list[QRect]:
-        margin, gap = look().px(_MARGIN), look().px(_GAP)
+        margin = look().px(_MARGIN)
+        gap = look().px(_GAP)
         sizes = [self.fields[control.name].sizeHint() for control in self.shown]
         pitch = max((size.height() for size in sizes), default=0)
         boxes: list[QRect] = []

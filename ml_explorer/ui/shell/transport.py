@@ -84,7 +84,8 @@ class Transport(QWidget):
         self.play.setIcon(icon("pause" if self._playback.playing else "play", look().current))
 
     def refresh(self) -> None:
-        path, view = self._playback.run, self._store.scene.view
+        path = self._playback.run
+        view = self._store.scene.view
         wanted = path is not None and view.line
         if not self._store.frozen and wanted == self.isHidden():
             self.setVisible(wanted)

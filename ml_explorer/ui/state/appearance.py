@@ -56,7 +56,8 @@ class Appearance(QObject):
             f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         ):
             QCoreApplication.installTranslator(self._stock_texts)
-        theme, scale = THEMES[chosen.theme], chosen.text_size
+        theme = THEMES[chosen.theme]
+        scale = chosen.text_size
         if self.projected:
             scale = min(scale, _LARGEST_PROJECTED) * projected_scale(self.projected)
             projector = THEMES["projector"]

@@ -17,8 +17,10 @@ class Playback(QObject):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._store, self.speed = store, 1.0
-        self._position, self._clock = 0.0, 0.0
+        self._store = store
+        self.speed = 1.0
+        self._position = 0.0
+        self._clock = 0.0
         self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
@@ -38,7 +40,8 @@ class Playback(QObject):
         return self._timer.isActive()
 
     def play(self) -> None:
-        path, step = self.run, self._store.step
+        path = self.run
+        step = self._store.step
         self._position = 0 if step is None or (path and step >= path.last_step) else step
         self._clock = time.monotonic()
         self._store.go_to(int(self._position))
@@ -72,8 +75,10 @@ class Playback(QObject):
         self.seek(2**31)
 
     def _tick(self) -> None:
-        path, store = self.run, self._store
-        elapsed, self._clock = min(time.monotonic() - self._clock, 0.1), time.monotonic()
+        path = self.run
+        store = self._store
+        elapsed = min(time.monotonic() - self._clock, 0.1)
+        self._clock = time.monotonic()
         if path is None or store.step != int(self._position):  # the user went somewhere by hand
             if store.up_to_date:
                 self.pause()

@@ -120,14 +120,17 @@ class Runner(QObject):
     def close(self) -> None:
         """Files that are being written are finished; all other work is given up."""
         with self._closing:
-            pool, self._pool = self._pool, None
+            pool = self._pool
+            self._pool = None
         if pool is None:
             return
         jobs = [*self.running.values(), *self.given_up]
         for job in jobs:
             job.progress.cancelled |= not job.writes
         self._finish_writing()
-        self.running, self.given_up, self._waiting = {}, [], {}
+        self.running = {}
+        self.given_up = []
+        self._waiting = {}
         under_way = {job.future: job for job in jobs if job.future}
         ended, left_running = futures.wait(under_way, _GRACE)
         pool.shutdown(wait=not left_running)
@@ -173,7 +176,8 @@ class Runner(QObject):
         else:
             del self.running[job.lane]
         collector.release(job)
-        outcome, job.outcome = job.outcome, None
+        outcome = job.outcome
+        job.outcome = None
         try:
             if job.progress.cancelled or isinstance(outcome, Cancelled):
                 return

@@ -77,7 +77,8 @@ class Store(QObject):
 
     def commit(self, label: str, merge: bool = False) -> None:
         """Keeps what was previewed."""
-        scene, shown = self.scene, self.solution
+        scene = self.scene
+        shown = self.solution
         if scene.drag and shown and shown.scene.drag:
             scene = released(scene, shown)
         self.edit(label, scene, merge)
@@ -157,7 +158,8 @@ class Store(QObject):
         if busy is None or not isinstance(busy.work, Attempt):
             self._watch.stop()
             return
-        attempt, scene = busy.work, busy.work.solution.scene
+        attempt = busy.work
+        scene = busy.work.solution.scene
         if busy.age <= _PATIENCE:
             return
         if not self.by_hand and scene != self.scene:  # it was overtaken while it was young
@@ -210,7 +212,8 @@ class Store(QObject):
         self._refine()
 
     def publish(self, solution: Solution) -> None:
-        before, data = self.solution, solution.scene.data
+        before = self.solution
+        data = solution.scene.data
         self.solution = solution
         is_another_document = self.switching
         if is_another_document:
@@ -266,7 +269,8 @@ class Store(QObject):
 
     def point_at(self, row: int | None = None, ghost: Floats | None = None) -> None:
         if row != self.hover or ghost is not None or self.ghost is not None:
-            self.hover, self.ghost = row, ghost
+            self.hover = row
+            self.ghost = ghost
             self.view_changed.emit()
 
     def select(self, rows: Ints) -> None:

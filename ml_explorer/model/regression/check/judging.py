@@ -242,7 +242,9 @@ class Judge:
 
     def _accused(self, match: Match) -> Diagnosis:
         """A program with a slip prints these numbers."""
-        used, count, suspect = abs(match.alpha), self.suspects.count, match.suspect
+        used = abs(match.alpha)
+        count = self.suspects.count
+        suspect = match.suspect
         lacks_mean = significant_digits(used / count) < significant_digits(used)
         alpha = self.meant or (used / count if lacks_mean else used)
         if not suspect.slips and math.isclose(self._cost_factor(match) or 0, match.alpha / alpha):

@@ -36,8 +36,10 @@ def _is_table(run: StudentRun) -> bool:
 
 
 def _diagnose(solution: Solution) -> Diagnosis:
-    scene, design = solution.scene, best_fit(solution).design
-    run, terms = scene.check, len(design.columns)
+    scene = solution.scene
+    design = best_fit(solution).design
+    run = scene.check
+    terms = len(design.columns)
     if terms > _MOST_TERMS:
         raise InputError("A run can be checked for up to {limit} parameters.", limit=_MOST_TERMS)
     if not _is_table(run):
@@ -80,7 +82,8 @@ def student_path(solution: Solution) -> Floats | None:
     shown = found.comparison
     if shown is None or shown.reading.quantity != "theta":
         return None
-    reading, program = shown.reading, shown.suspect.program
+    reading = shown.reading
+    program = shown.suspect.program
     if found.verdict == "right":
         # Joining the printed rows would cut the corners of the path that they lie on.
         steps = np.union1d(np.arange(min(reading.steps[-1], _DRAWN_STEPS)), reading.steps)

@@ -108,7 +108,8 @@ def _scalings(solution: Solution) -> list[tuple[str, Floats, Floats]]:
     mean = _ones(design) @ design.raw / design.count
     population = lengths(design.raw[1:]) / design.count**0.5
     sample = lengths(design.raw[1:]) / max(design.count - 1, 1) ** 0.5
-    zeros, ones = np.zeros(len(mean)), np.ones(len(mean))
+    zeros = np.zeros(len(mean))
+    ones = np.ones(len(mean))
     choices = [
         ("none", zeros, ones),
         ("standard", mean, sample),
@@ -133,7 +134,8 @@ def _scalings(solution: Solution) -> list[tuple[str, Floats, Floats]]:
 
 
 def _problem(solution: Solution, centre: Floats, spread: Floats) -> Problem:
-    scene, design = solution.scene, best_fit(solution).design
+    scene = solution.scene
+    design = best_fit(solution).design
     ones = _ones(design)
     ends = scene.take((*scene.model.inputs, scene.model.target), split(solution).training_rows[[0, -1]])
     penalised = np.arange(len(centre)) >= design.intercept
@@ -175,8 +177,11 @@ def _programs(
 
 
 def suspects_of(solution: Solution, allowance: Allowance) -> Suspects:
-    design, loss = best_fit(solution).design, LOSSES[solution.scene.model.loss]
-    right, converting, slipped = [], [], []
+    design = best_fit(solution).design
+    loss = LOSSES[solution.scene.model.loss]
+    right = []
+    converting = []
+    slipped = []
     for scaling, centre, spread in _scalings(solution):
         problem = _problem(solution, centre, spread)
         right_program, slipped_programs = _programs(solution, problem, centre, spread, allowance)

@@ -90,7 +90,8 @@ def on_slips(slips: Iterable[str], squared: bool) -> list[Message]:
 
 def agreement(reading: Reading, alpha: float) -> Message:
     """Claims no more than was printed."""
-    step, rows = int(reading.steps[-1]), int((reading.steps > 0).sum())
+    step = int(reading.steps[-1])
+    rows = int((reading.steps > 0).sum())
     symbol = Message(SYMBOLS[reading.quantity])  # rewritten each time it is shown
     if rows == 1:
         return Message(

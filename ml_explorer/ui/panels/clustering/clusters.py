@@ -44,7 +44,8 @@ def _styles(clusters: list[int], groups: Ints) -> Styles:
 
 
 class ClustersPanel(ScatterPanel):
-    name, title = "clusters", later("k-means")
+    name = "clusters"
+    title = later("k-means")
     wish = Wish(shape=1.2, share=1.3)
     landmark_names = (
         *(f"{kind}-{k + 1}" for kind in ("start", "centre") for k in range(_MOST_LANDMARKS)),
@@ -92,7 +93,8 @@ class ClustersPanel(ScatterPanel):
         return union(super().bounds(), bounds_of(*self._spots(0).T))
 
     def caption(self) -> list[Span]:
-        theme, moment = look(), self.moment
+        theme = look()
+        moment = self.moment
         if moment.comparison and moment.step:
             return [(agreement_text(moment.comparison), theme.ink), ("    " + moment.story, theme.muted)]
         return [
@@ -119,7 +121,8 @@ class ClustersPanel(ScatterPanel):
         return dict(zip(self.moment.shown.measured.names, self.plane.shift(across, up).tolist(), strict=True))
 
     def draw(self, sketch: Sketch) -> None:
-        moment, settings = self.moment, settings_of(self.scene)
+        moment = self.moment
+        settings = settings_of(self.scene)
         if self._flat and moment.step:
             if settings.regions and moment.shown.count <= _MOST_REGIONS:
                 self._draw_regions(sketch, moment)
@@ -138,7 +141,9 @@ class ClustersPanel(ScatterPanel):
 
     def _draw_regions(self, sketch: Sketch, moment: Moment) -> None:
         """Those of the last assignment, so a move takes the centres away from where they made them."""
-        theme, plane, measured = sketch.theme, self.plane, moment.shown.measured
+        theme = sketch.theme
+        plane = self.plane
+        measured = moment.shown.measured
         centres = moment.shown.run.centres[(moment.step - 1) // 2] @ plane.axes.T
         # A dragged row changes the standardised units, while the picture keeps the old ones.
         offset = plane.place(measured.mean)
@@ -154,7 +159,8 @@ class ClustersPanel(ScatterPanel):
 
     def _draw_spokes(self, sketch: Sketch, moment: Moment) -> None:
         """J is the mean of their squared lengths."""
-        theme, positions = sketch.theme, self.scatter().positions
+        theme = sketch.theme
+        positions = self.scatter().positions
         for cluster, (x, y) in enumerate(self._spots(moment.step).tolist()):
             rows = moment.shown.measured.rows[moment.labels == cluster]
             colour = faded(theme.cluster(cluster), 0.35)
@@ -162,7 +168,8 @@ class ClustersPanel(ScatterPanel):
 
     def _draw_members(self, sketch: Sketch, moment: Moment) -> list[Key]:
         """In their clusters' colours or, once revealed, by their true labels. Returns the key to those."""
-        shown, truth = moment.shown, moment.truth
+        shown = moment.shown
+        truth = moment.truth
         keys: list[Key] = []
         if truth:
             clusters = self.solution.recall(
@@ -187,7 +194,8 @@ class ClustersPanel(ScatterPanel):
 
     def _draw_sample(self, sketch: Sketch, moment: Moment, styles: Styles) -> None:
         """The rows that the estimate is made from, and those that are held."""
-        measured, held = moment.shown.measured, self.store.selection
+        measured = moment.shown.measured
+        held = self.store.selection
         x, y = self.plane.place(measured.unscaled(measured.cells.T)).T
         groups = moment.truth.codes[measured.rows] if moment.truth else styles.groups
         for group, colour in enumerate(styles.colours):
@@ -198,15 +206,19 @@ class ClustersPanel(ScatterPanel):
 
     def _ring_rows(self, sketch: Sketch, moment: Moment) -> list[Key]:
         """Those whose true label is not their cluster's commonest, or else those that this step moved."""
-        rows, positions, theme = moment.shown.measured.rows, self.scatter().positions, sketch.theme
+        rows = moment.shown.measured.rows
+        positions = self.scatter().positions
+        theme = sketch.theme
         if self.scatter().large:
             return []
         if moment.truth and moment.comparison:
             codes = moment.truth.codes[rows]
             odd = (codes != moment.comparison.commonest[moment.labels]) & (codes < len(moment.truth.titles))
-            rows, meaning = rows[odd], _("outnumbered in its cluster")
+            rows = rows[odd]
+            meaning = _("outnumbered in its cluster")
         else:
-            rows, meaning = rows[moment.shown.run.changes[moment.step].rows], _("changed cluster")
+            rows = rows[moment.shown.run.changes[moment.step].rows]
+            meaning = _("changed cluster")
         if not 0 < len(rows) <= _MOST_RINGS:
             return []
         radius = 8 if positions.count <= 150 else 6 if positions.count <= 800 else 4.5
@@ -214,7 +226,8 @@ class ClustersPanel(ScatterPanel):
         return [(meaning, theme.current, "ring")]
 
     def _draw_trails(self, sketch: Sketch, moment: Moment) -> None:
-        theme, shown = sketch.theme, moment.shown
+        theme = sketch.theme
+        shown = moment.shown
         trails = self.plane.place(shown.measured.unscaled(shown.run.centres[: moment.step // 2 + 1]))
         for cluster in range(shown.count):
             x, y = trails[:, cluster].T
@@ -228,7 +241,8 @@ class ClustersPanel(ScatterPanel):
     def _draw_centre(self, sketch: Sketch, at: Point, cluster: int) -> None:
         theme = sketch.theme
         sketch.dots(*at, theme.cluster(cluster), _CENTRE_RADIUS)
-        (x, y), reach = sketch.lens.pixel(at), theme.px(_CENTRE_RADIUS)
+        x, y = sketch.lens.pixel(at)
+        reach = theme.px(_CENTRE_RADIUS)
         if 0 <= x <= sketch.lens.width and 0 <= y <= sketch.lens.height:
             box = QRectF(x - reach, y - reach, 2 * reach, 2 * reach)
             write(sketch, box, centre_name(cluster), theme.paper, 12, bold=True)
@@ -245,7 +259,8 @@ class ClustersPanel(ScatterPanel):
         if moment.shown.sampled:
             lines.append(_("on a sample of {count:,} rows").format(count=len(moment.labels)))
         if lines:
-            theme, corner = sketch.theme, (0, sketch.lens.height)
+            theme = sketch.theme
+            corner = (0, sketch.lens.height)
             plate = faded(theme.paper, 0.75)
             sketch.in_pixels.text(corner, "\n".join(lines), theme.muted, 11, (0, 1), (4, -2), plate=plate)
 
@@ -273,7 +288,9 @@ class ClustersPanel(ScatterPanel):
         if not handles or (self.pointer.by_key and self._landmark == "point"):
             return super().gesture_at(at)
         step, cluster, _spot = min(handles, key=lambda handle: self.lens.distance(at, handle[2]))
-        shown, plane, store = self.moment.shown, self.plane, self.store
+        shown = self.moment.shown
+        plane = self.plane
+        store = self.store
         centres = shown.centres_at(step)
 
         def move(to: Point) -> None:

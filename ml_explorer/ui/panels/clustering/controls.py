@@ -12,7 +12,9 @@ from ml_explorer.ui.controls.options import option_control
 from ml_explorer.ui.panels.pca.controls import Columns
 from ml_explorer.ui.state.store import Store
 
-_DATA, _METHOD, _SHOW = later("Data"), later("k-means"), later("Show")
+_DATA = later("Data")
+_METHOD = later("k-means")
+_SHOW = later("Show")
 
 
 def _names(scene: Scene) -> tuple[str, ...]:

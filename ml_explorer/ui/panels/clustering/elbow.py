@@ -18,7 +18,8 @@ from ml_explorer.ui.plot.sketch import Sketch
 
 
 class ElbowPanel(PlotPanel):
-    name, title = "elbow", later("Cost against K")
+    name = "elbow"
+    title = later("Cost against K")
     wish = Wish(shape=1.7, share=0.8)
     landmark_names = ("k",)
     needs = (clustered, elbow)
@@ -31,7 +32,8 @@ class ElbowPanel(PlotPanel):
         return float(shown.count), shown.run.cost
 
     def bounds(self) -> Bounds | None:
-        costs, (count, cost) = elbow(self.solution).costs, self._this_run()
+        costs = elbow(self.solution).costs
+        count, cost = self._this_run()
         return 1, max(len(costs), count, 2), 0, max(float(costs.max()), cost) or 1
 
     def drawn_from(self) -> object:
@@ -39,7 +41,9 @@ class ElbowPanel(PlotPanel):
         return found.costs.tobytes(), found.stale, self._this_run()
 
     def caption(self) -> list[Span]:
-        theme, found, (count, cost) = look(), elbow(self.solution), self._this_run()
+        theme = look()
+        found = elbow(self.solution)
+        count, cost = self._this_run()
         spans = [(f"K = {count:.0f}: J = {short(cost)}", theme.current)]
         if found.stale:
             spans.append(("    " + _("the curve follows when you let go"), theme.muted))
@@ -49,7 +53,9 @@ class ElbowPanel(PlotPanel):
         return spans
 
     def draw(self, sketch: Sketch) -> None:
-        theme, found, (count, cost) = sketch.theme, elbow(self.solution), self._this_run()
+        theme = sketch.theme
+        found = elbow(self.solution)
+        count, cost = self._this_run()
         counts = np.arange(1, len(found.costs) + 1)
         colour = faded(theme.best, 0.35) if found.stale else theme.best
         _left, _right, bottom, top = sketch.lens.bounds
@@ -65,7 +71,8 @@ class ElbowPanel(PlotPanel):
         return {"k": self._this_run()}
 
     def gesture_at(self, at: Point) -> Gesture | None:
-        costs, store = elbow(self.solution).costs, self.store
+        costs = elbow(self.solution).costs
+        store = self.store
 
         def count_at(spot: Point) -> int:
             return round(min(max(spot[0], 1), len(costs)))

@@ -42,7 +42,8 @@ def _name_clusters(sketch: Sketch, grid: NumberGrid) -> None:
 class CentresPanel(PlotPanel):
     """Pictures if the rows are pictures, and otherwise a table."""
 
-    name, title = "centres", later("The centres")
+    name = "centres"
+    title = later("The centres")
     has_axes = False
     landmark_names = tuple(f"centre-{k + 1}" for k in range(_MOST_CLUSTERS))
     needs = (clustered, pictures)
@@ -67,8 +68,11 @@ class CentresPanel(PlotPanel):
 
     def _tiles(self, shape: tuple[int, int]) -> Tiles:
         """In as many rows as makes them largest."""
-        theme, lens, count = look(), self.lens, self._count
-        below, gap = theme.px(18), theme.px(7)
+        theme = look()
+        lens = self.lens
+        count = self._count
+        below = theme.px(18)
+        gap = theme.px(7)
 
         def height(down: int) -> float:
             widest = (lens.width - 8) / -(-count // down) - gap
@@ -84,7 +88,8 @@ class CentresPanel(PlotPanel):
         return NumberGrid.fit(self.lens, len(names), self._count, 12 + 7.5 * max(map(len, names)))
 
     def draw(self, sketch: Sketch) -> None:
-        moment, theme = self.moment, sketch.theme
+        moment = self.moment
+        theme = sketch.theme
         if (shown := pictures(self.solution)) is None:
             self._draw_table(sketch, moment)
             return
@@ -114,13 +119,15 @@ class CentresPanel(PlotPanel):
             write(sketch, under, _("Along each line, darker is higher."), sketch.theme.muted)
 
     def landmarks(self) -> dict[str, Point]:
-        shown, grid = pictures(self.solution), self._grid()
+        shown = pictures(self.solution)
+        grid = self._grid()
         boxes = self._tiles(shown.shape).boxes if shown else [grid.cell(0, k) for k in range(grid.across)]
         return {f"centre-{cluster + 1}": middle(box) for cluster, box in enumerate(boxes)}
 
 
 class LabelCountsPanel(PlotPanel):
-    name, title = "cluster-labels", later("Clusters against true labels")
+    name = "cluster-labels"
+    title = later("Clusters against true labels")
     has_axes = False
     landmark_names = ("largest",)
     needs = (clustered, true_labels)
@@ -136,7 +143,8 @@ class LabelCountsPanel(PlotPanel):
 
     def _counts(self) -> tuple[Ints, NumberGrid]:
         """(true labels, clusters), and where they go."""
-        comparison, titles = self.moment.comparison, true_labels(self.solution).titles
+        comparison = self.moment.comparison
+        titles = true_labels(self.solution).titles
         assert comparison
         counts = comparison.counts[:_MOST_CLUSTERS].T
         names_width = 16 + 8 * max(len(str(title)) for title in titles)

@@ -38,7 +38,8 @@ class _MarkedBar(QSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = look()
         if self.share is not None and self.shows_limit:
-            handle, middle = theme.target(16), self.height() / 2
+            handle = theme.target(16)
+            middle = self.height() / 2
             x = handle / 2 + self.share * (self.width() - handle)
             with QPainter(self) as painter:
                 painter.fillRect(
@@ -84,7 +85,8 @@ class AlphaField(Slider):
         if not self.typed.isModified():
             return
         self.typed.setModified(False)
-        text, self._shown = self.typed.text().strip(), None
+        text = self.typed.text().strip()
+        self._shown = None
         value = parse_number(text) if text else None
         if text and (value is None or not 0 < value <= 1e300):
             self.store.message_sent.emit(_("α must be a number above 0, not “{text}”.").format(text=text))
@@ -126,5 +128,6 @@ class AlphaField(Slider):
         share = min(max(below - 0.5, 0) / (len(self.stops) - 1), 1) if limited else None
         text = _("diverges above {limit}").format(limit=short(path.limit, 5))
         if (share, text) != (bar.share, bar.text):
-            bar.share, bar.text = share, text
+            bar.share = share
+            bar.text = text
             bar.update()

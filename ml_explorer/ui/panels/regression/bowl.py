@@ -44,7 +44,8 @@ def _corners(frame: Lens) -> Floats:
 
 
 class BowlPanel(SurfacePanel, ContourPanel):
-    name, title = "bowl", later("Cost surface")
+    name = "bowl"
+    title = later("Cost surface")
     wish = Wish(shape=1.2)
     landmark_names = ("surface", "start", "minimum")
     all_layers = (PINS, STUDENT)
@@ -85,7 +86,8 @@ class BowlPanel(SurfacePanel, ContourPanel):
 
     def _low_enough(self, box: Box) -> Box:
         """Lowered if, in the usual view, the near wall would hide the minimum."""
-        centre, minimum = self.objective.best[self.pair], self.objective.minimum
+        centre = self.objective.best[self.pair]
+        minimum = self.objective.minimum
         way = rotation(self._suitable_turn, 0)[2, :2] / box.sides[:2] * box.size[:2]
         distance = float(np.abs((np.where(way > 0, box.high[:2], box.low[:2]) - centre) / way).min())
         rise = (self.picture().heights()(centre + distance * way) - minimum) / box.size[2]
@@ -111,8 +113,11 @@ class BowlPanel(SurfacePanel, ContourPanel):
         return self.objective, self.relief, self.pair
 
     def make_terrain(self) -> Terrain:
-        cost, box, heights = self.objective, self.box, self.picture().heights()
-        centre, corners = cost.best[self.pair], box.floor_grid(1).reshape(-1, 2)
+        cost = self.objective
+        box = self.box
+        heights = self.picture().heights()
+        centre = cost.best[self.pair]
+        corners = box.floor_grid(1).reshape(-1, 2)
         rises = ring_rises(lambda places: heights(places) - cost.minimum, centre, corners)[::-1]
         colours = band_colours(look())[::-1][-len(rises) - 1 :]
         bottom = np.append(centre, cost.minimum)
@@ -136,7 +141,10 @@ class BowlPanel(SurfacePanel, ContourPanel):
         self._draw_stretch(sketch)
 
     def draw_on_surface(self, sketch: Sketch, camera: Camera) -> list[Key]:
-        theme, solution, step, pair = sketch.theme, self.solution, self.store.step, self.pair
+        theme = sketch.theme
+        solution = self.solution
+        step = self.store.step
+        pair = self.pair
         keys: list[Key] = []
         if PINS in self.layers():
             for place, each in enumerate(pinned(solution)):

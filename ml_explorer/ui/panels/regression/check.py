@@ -77,7 +77,8 @@ class CheckPanel(PlotPanel):
         super().refresh()
 
     def _verdict(self) -> Span:
-        found, theme = diagnosis(self.solution), look()
+        found = diagnosis(self.solution)
+        theme = look()
         if found.verdict == "wrong":
             return "✗ " + _("It differs"), theme.warning
         if found.verdict == "undecided":
@@ -104,7 +105,9 @@ class CheckPanel(PlotPanel):
 
     def _draw_table(self, sketch: Sketch, shown: Comparison, top: float) -> None:
         """As many rows as fit, from just before the first that differs."""
-        theme, reading, width = sketch.theme, shown.reading, sketch.lens.width
+        theme = sketch.theme
+        reading = shown.reading
+        width = sketch.lens.width
         pitch = theme.px(_ROW_PIXELS)
 
         def draw_row(y: float, texts: tuple[str, str, str], bold: bool = False) -> None:

@@ -21,7 +21,9 @@ class XChoice(ColumnChoice):
         return name if name in scene.model.chosen or not name else scene.data.source_name(name)
 
     def write(self, scene: Scene, value: str) -> Scene:
-        data, model, old = scene.data, scene.model, x_name(scene)
+        data = scene.data
+        model = scene.model
+        old = x_name(scene)
         if value not in model.chosen:
             numbers = [name for name in model.chosen if name not in model.categories]
             if old in numbers and (len(numbers) == 1 or data.source_name(old) == data.source_name(value)):
@@ -47,7 +49,8 @@ class Products(Choice):
 
     @staticmethod
     def _products(scene: Scene) -> Options:
-        data, model = scene.data, scene.model
+        data = scene.data
+        model = scene.model
 
         def title(pair: tuple[str, str]) -> str:
             return " × ".join(data.short_titles(pair))
@@ -85,7 +88,8 @@ class Colour(Choice):
 
 def number_and_category(scene: Scene) -> tuple[str, str] | None:
     """The column on the axis and the one category that has lines, whose product gives each its own slope."""
-    names, x = colour_names(scene), x_name(scene)
+    names = colour_names(scene)
+    x = x_name(scene)
     if len(names) != 1 or names[0] not in scene.model.categories or x not in scene.model.chosen:
         return None
     return (names[0], x) if (names[0], x) in scene.model.products else (x, names[0])

@@ -42,7 +42,8 @@ _SEEN_STRETCH = 1.05  # less than this is not worth a word
 
 
 class ContourPanel(PlotPanel):
-    name, title = "contour", later("Cost map")
+    name = "contour"
+    title = later("Cost map")
     wish = Wish(shape=1.1)
     landmark_names = ("start", *landmark_names_of(MAP_LAYERS))
     needs: ClassVar[tuple[Part, ...]] = (run, shown_pair, relief)
@@ -108,7 +109,8 @@ class ContourPanel(PlotPanel):
     def bounds(self) -> Bounds | None:
         if corners := self.scene.view.map_corners:
             return bounds_of(*np.transpose(corners))
-        path, picture = self.path, self.picture()
+        path = self.path
+        picture = self.picture()
         x, y = picture.spot(self.objective.best)
         across, up = map_widths(self.objective, self.pair, path.plan.start, self._whole_ring)
         shown = slice(path.resting + 1)
@@ -123,7 +125,8 @@ class ContourPanel(PlotPanel):
         return ", ".join(f"{moved_symbol(self.model, place)} = {short(theta[place])}" for place in self.pair)
 
     def caption(self) -> list[Span]:
-        theme, path = look(), self.path
+        theme = look()
+        path = self.path
         arguments = [moved_symbol(self.model, place) for place in self.pair]
         symbols = ", ".join(sorted(arguments, key=lambda symbol: symbol.startswith("b")))  # J(w, b)
         values = [(self._values(path.thetas[path.index_of(self.store.step)]), theme.current)]
@@ -146,7 +149,9 @@ class ContourPanel(PlotPanel):
         return conversion(self.model, self.design, theta, self.pair)
 
     def draw(self, sketch: Sketch) -> None:
-        theme, picture, view = sketch.theme, self.picture(), self.scene.view
+        theme = sketch.theme
+        picture = self.picture()
+        view = self.scene.view
         rings = picture.rings(sketch)
         rings.draw()
         if BOWL_AXES not in self.layers():  # the steep axis runs where the numbers would stand
@@ -167,13 +172,15 @@ class ContourPanel(PlotPanel):
 
     def _draw_stretch(self, sketch: Sketch) -> None:
         """Where a unit is longer on one axis than on the other, angles and shapes are not true."""
-        theme, lens = sketch.theme, sketch.lens
+        theme = sketch.theme
+        lens = sketch.lens
         units = np.abs(lens.scale)
         stretch = units.max() / units.min()
         if stretch > _SEEN_STRETCH:
             symbol = moved_symbol(self.model, self.pair[int(units.argmax())])
             text = _("{theta} axis stretched {times}×").format(theta=symbol, times=short(stretch, 2))
-            corner, plate = (0, lens.height), faded(theme.paper, 0.8)
+            corner = (0, lens.height)
+            plate = faded(theme.paper, 0.8)
             sketch.in_pixels.text(corner, text, theme.ink, 11.5, (0, 1), (4, -4), plate=plate)
 
     def landmarks(self) -> dict[str, Point]:
@@ -235,7 +242,8 @@ def _last_pin_relief(solution: Solution) -> Relief | None:
 class PinnedContourPanel(ContourPanel):
     """The newest pinned run on the map of its own scaling."""
 
-    name, title = "pinned-contour", later("Pinned run's cost map")
+    name = "pinned-contour"
+    title = later("Pinned run's cost map")
     needs = (_last_pin, shown_pair, _last_pin_relief)
     extras = (best_fit,)
     all_layers = (FIELD, PATH, MINIMUM, BOWL_AXES, STEP_PARTS)

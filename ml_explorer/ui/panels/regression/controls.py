@@ -60,7 +60,10 @@ from ml_explorer.ui.panels.regression.map_layers.axes import has_axes
 from ml_explorer.ui.panels.regression.typed_theta import TypedTheta
 from ml_explorer.ui.state.store import Store
 
-DATA, MODEL, DESCENT, SHOW = later("Data"), later("Model"), later("Descent"), later("Show")
+DATA = later("Data")
+MODEL = later("Model")
+DESCENT = later("Descent")
+SHOW = later("Show")
 
 
 def _shown_run(store: Store) -> Run | None:
@@ -154,7 +157,8 @@ def _several_columns(scene: Scene) -> bool:
 
 
 def _unused_features(scene: Scene) -> bool:
-    features, data = scene.model.features, scene.data
+    features = scene.model.features
+    data = scene.data
     return not set(all_features(scene)) <= {*features, *map(data.source_name, data.cellwise_in_use(features))}
 
 

@@ -84,7 +84,9 @@ class _CurvePanel(PlotPanel):
         return curve.sizes[0], curve.sizes[-1], low - spare, min(high + spare, ceiling)
 
     def caption(self) -> list[Span]:
-        fit, tested, theme = best_fit(self.solution), best_held_out_cost(self.solution), look()
+        fit = best_fit(self.solution)
+        tested = best_held_out_cost(self.solution)
+        theme = look()
         training = (_("training J = {cost}").format(cost=short(fit.cost)) + "    ", theme.data)
         if tested is None:
             return [training, (_("Hold some rows out to test it."), theme.muted)]
@@ -94,7 +96,9 @@ class _CurvePanel(PlotPanel):
         ]
 
     def draw(self, sketch: Sketch) -> None:
-        theme, curve, (bottom, top) = sketch.theme, self.curve(), sketch.lens.bounds[2:]
+        theme = sketch.theme
+        curve = self.curve()
+        bottom, top = sketch.lens.bounds[2:]
         sketch.segments((self.now(), bottom), (self.now(), top), theme.current, 2)
         keys: list[Key] = [(_("training"), theme.data, "dot"), (_("held out"), theme.serial(1), "diamond")]
         for costs, colour, shape in zip(
@@ -111,7 +115,8 @@ class _CurvePanel(PlotPanel):
 
     def _name_the_drop(self, sketch: Sketch) -> None:
         """A few examples are fitted so well that their J lies below the plot."""
-        curve, lens = self.curve(), sketch.lens
+        curve = self.curve()
+        lens = sketch.lens
         below = self._heights(curve.training) < lens.bounds[2]
         if below.any():
             least = float(curve.training.min())
@@ -140,22 +145,26 @@ class _CurvePanel(PlotPanel):
 
 
 class DegreePanel(_CurvePanel):
-    name, title = "degrees", later("Error against degree")
+    name = "degrees"
+    title = later("Error against degree")
     wish = Wish(shape=1.6, share=0.9)
     landmark_names = ("degree",)
     needs = (_with_errors(error_by_degree), best_fit, best_held_out_cost)
-    setting, across = "degree", later("degree")
+    setting = "degree"
+    across = later("degree")
 
     def now(self) -> int:
         return self.scene.model.degree
 
 
 class ExamplesPanel(_CurvePanel):
-    name, title = "examples", later("Error against examples")
+    name = "examples"
+    title = later("Error against examples")
     wish = Wish(shape=1.6, share=0.9)
     landmark_names = ("examples",)
     needs = (_with_errors(error_by_examples), best_fit, best_held_out_cost)
-    setting, across = "examples", later("training examples")
+    setting = "examples"
+    across = later("training examples")
 
     def now(self) -> int:
         return best_fit(self.solution).design.count

@@ -38,7 +38,8 @@ class _ErrorPanel(ScatterPanel):
 
 
 class PredictedPanel(_ErrorPanel):
-    name, title = "predicted", later("Predicted against actual")
+    name = "predicted"
+    title = later("Predicted against actual")
     needs = (predicted_points,)
 
     def scatter(self) -> Scatter:
@@ -55,7 +56,8 @@ class PredictedPanel(_ErrorPanel):
 
 
 class ResidualPanel(_ErrorPanel):
-    name, title = "residuals", later("Residuals")
+    name = "residuals"
+    title = later("Residuals")
     needs = (residual_points,)
 
     def scatter(self) -> Scatter:

@@ -109,7 +109,9 @@ def _spelled(scene: Scene, name: str, answer: Answer) -> str:
 class Predict(Field):
     def __init__(self, store: Store) -> None:
         super().__init__(store, later("Predict for"), "view.predict")
-        self.typed, self.exact, self.descended = QLineEdit(), Caption(12), Caption(12)
+        self.typed = QLineEdit()
+        self.exact = Caption(12)
+        self.descended = Caption(12)
         self.intervals = PredictionIntervals()
         self.typed.editingFinished.connect(self._typed)
         holder = Field(store, later("Predict for"))
@@ -120,7 +122,8 @@ class Predict(Field):
         if not self.typed.isModified():
             return
         self.typed.setModified(False)
-        scene, text = self.store.scene, self.typed.text().replace("，", ",").strip()
+        scene = self.store.scene
+        text = self.typed.text().replace("，", ",").strip()
         try:
             inputs = typed_inputs(scene, _typed_words(text, len(asked_names(scene)))) if text else ()
             self.apply(scene.view.patched({"predict": inputs}).predict)
@@ -141,10 +144,12 @@ class Predict(Field):
         self.intervals.show_scene(scene)
 
     def show_solution(self, solution: Solution) -> None:
-        wanted, theme = solution.scene.view.predict, look()
+        wanted = solution.scene.view.predict
+        theme = look()
         exact = descended = None
         if run in solution.results and len(wanted) == len(solution.scene.model.inputs):
-            fit, path = best_fit(solution), run(solution)
+            fit = best_fit(solution)
+            path = run(solution)
             exact = fit.hypothesis.at(wanted) if fit.separable == "no" else None
             descended = (
                 None if path.status == "diverged" else fit.design.hypothesis(path.thetas[-1]).at(wanted)

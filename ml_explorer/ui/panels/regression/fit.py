@@ -39,7 +39,8 @@ _BRUSH_SPACING = 22  # pixels between drawn points
 
 
 class FitPanel(ScatterPanel):
-    name, title = "fit", later("Fitted line")
+    name = "fit"
+    title = later("Fitted line")
     landmark_names = ("point", "line", "line-end", *landmark_names_of(FIT_LAYERS))
     can_be_rough = True
     needs = (data_points,)
@@ -119,7 +120,8 @@ class FitPanel(ScatterPanel):
         theme = look()
         if not self.fitted:
             return [(_("Points: {count:,}").format(count=self.scatter().positions.count), theme.muted)]
-        path, design = run(self.solution), best_fit(self.solution).design
+        path = run(self.solution)
+        design = best_fit(self.solution).design
         room = self.caption_room / theme.px(6.6) - spare
         text = equation(
             self.scene, design, design.unscale(theta_at(self.solution, self.store.step)), room=room
@@ -221,8 +223,11 @@ class FitPanel(ScatterPanel):
 
     def _grab_line(self, at: Point) -> Gesture:
         """The middle lifts the line; an end turns it about the other end."""
-        store, model, design = self.store, self.scene.model, best_fit(self.solution).design
-        scaled, line = theta_at(self.solution, store.step), self._nearest_line(at)
+        store = self.store
+        model = self.scene.model
+        design = best_fit(self.solution).design
+        scaled = theta_at(self.solution, store.step)
+        line = self._nearest_line(at)
         share = self.lens.pixel(at)[0] / self.lens.width
         far_end = self.lens.data((self.lens.width * (0.1 if share > 0.5 else 0.9), 0))[0]
         x, pivot = line.across.in_model([at[0], far_end]).tolist()
@@ -244,7 +249,8 @@ class FitPanel(ScatterPanel):
         return add_point(scene, self.column_moves(*at), self._nearest_line(start).group)
 
     def _brush(self, at: Point) -> Gesture:
-        store, last = self.store, [at]
+        store = self.store
+        last = [at]
 
         def add(to: Point) -> None:
             last[0] = to

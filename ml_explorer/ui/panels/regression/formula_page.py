@@ -56,14 +56,18 @@ def _set(
     column = max((lefts[row] for row in beside), default=0)
     column = min(column, width - em * max((row.width for row in beside), default=0))
     gap = (_SECTION_GAP * em + spare) / 2
-    tops, titles, formulas, numbers = [], [], [], []
+    tops = []
+    titles = []
+    formulas = []
+    numbers = []
     for rows in sections:
         tops.append(top)
         top += gap
         titles.append(top)
         top += titled * TITLE_SHRINK * LINE_PITCH * em
         for row in rows:
-            formula, text = extents[row], QSizeF(row.width * em, row.lines * LINE_PITCH * em)
+            formula = extents[row]
+            text = QSizeF(row.width * em, row.lines * LINE_PITCH * em)
             left = max(column, lefts[row]) if row in beside else max(min(em, width - text.width()), 0)
             tall = max(formula.height(), text.height()) if row in beside else formula.height()
             formulas.append(QRectF(0, top, formula.width(), tall))

@@ -73,7 +73,8 @@ def _update(scene: Scene, gradient: str, one_term: bool = True) -> list[str]:
 
 
 def _table_formulas(solution: Solution) -> Formulas:
-    scene, model = solution.scene, solution.scene.model
+    scene = solution.scene
+    model = solution.scene.model
     loss = LOSSES[model.loss]
     prime = "" if model.scaling == "none" else "'"
     simple = model.intercept and term_count(model) == 2
@@ -190,7 +191,9 @@ def _best(scene: Scene, values: Floats, digits: list[int]) -> str:
 
 
 def _table_numbers(solution: Solution, theta: Floats, cost: float) -> Numbers:
-    model, fit, whole = solution.scene.model, best_fit(solution), objective(solution)
+    model = solution.scene.model
+    fit = best_fit(solution)
+    whole = objective(solution)
     loss = LOSSES[model.loss]
     penalty = whole.guide.penalty(theta)
     halved = isinstance(whole, Bowl)
@@ -215,7 +218,8 @@ def _table_numbers(solution: Solution, theta: Floats, cost: float) -> Numbers:
 @np.errstate(all="ignore")
 def live_numbers(solution: Solution, step: int | None) -> Numbers:
     """To go with `typeset_formulas`."""
-    path, formulas = shown_run(solution), typeset_formulas(solution)
+    path = shown_run(solution)
+    formulas = typeset_formulas(solution)
     now = path.index_of(step)
     cost = float(path.costs[now])
     numbers: Numbers

@@ -68,7 +68,8 @@ def _ways_to_shorten(formulas: Formulas) -> Iterator[tuple[tuple[Formula, ...], 
 
 
 class MathematicsPanel(PlotPanel):
-    name, title = "mathematics", later("The mathematics")
+    name = "mathematics"
+    title = later("The mathematics")
     wish = Wish(shape=1.3, share=1.15)
     needs = (shown_run, typeset_formulas)
     has_axes = False
@@ -90,11 +91,13 @@ class MathematicsPanel(PlotPanel):
     def _conversion(self) -> list[str]:
         if only_landscape(self.scene):
             return []
-        design, theta = best_fit(self.solution).design, theta_at(self.solution, self.store.step)
+        design = best_fit(self.solution).design
+        theta = theta_at(self.solution, self.store.step)
         return conversion(self.scene.model, design, theta, list(range(min(len(theta), 2))))
 
     def caption(self) -> list[Span]:
-        theme, path = look(), shown_run(self.solution)
+        theme = look()
+        path = shown_run(self.solution)
         now = path.steps[path.index_of(self.store.step)]
         spans = [
             (_("step {step:,} / {last:,}").format(step=now, last=path.last_step) + "    ", theme.current)
@@ -125,7 +128,8 @@ class MathematicsPanel(PlotPanel):
         return lines * sketch.theme.px(_NOTE_LINE)
 
     def _arrange(self, sketch: Sketch, formulas: Formulas, numbers: Numbers) -> _Arrangement:
-        theme, lens = sketch.theme, sketch.lens
+        theme = sketch.theme
+        lens = sketch.lens
         counts = {}
         for name, section in formulas.items():
             for tex, lines in zip(section, numbers[name], strict=True):
@@ -157,8 +161,10 @@ class MathematicsPanel(PlotPanel):
         return _("Normal equation") if solves_normal_equation(self.solution) else _("Minimum")
 
     def draw(self, sketch: Sketch) -> None:
-        theme, width = sketch.theme, sketch.lens.width
-        formulas, numbers = typeset_formulas(self.solution), live_numbers(self.solution, self.store.step)
+        theme = sketch.theme
+        width = sketch.lens.width
+        formulas = typeset_formulas(self.solution)
+        numbers = live_numbers(self.solution, self.store.step)
         arranged = self._arrange(sketch, formulas, numbers)
         page = arranged.page
         boxes = zip(page.formulas, page.numbers, strict=True)

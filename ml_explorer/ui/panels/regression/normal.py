@@ -41,9 +41,11 @@ def _texts(values: Floats, height: int, width: int) -> list[list[str]]:
 
 
 class NormalPanel(PlotPanel):
-    name, title = "normal-equation", later("Normal equation")
+    name = "normal-equation"
+    title = later("Normal equation")
     wish = Wish(shape=1.7, share=1.25)
-    needs, has_axes = (normal_equation,), False
+    needs = (normal_equation,)
+    has_axes = False
 
     def _gram_name(self) -> str:
         return "XᵀX + λL" if self.scene.model.ridge else "XᵀX"
@@ -52,7 +54,8 @@ class NormalPanel(PlotPanel):
         return not best_fit(self.solution).singular or bool(self.scene.model.ridge)
 
     def caption(self) -> list[Span]:
-        model, theme = self.scene.model, look()
+        model = self.scene.model
+        theme = look()
         if self.scene.view.normal_stage < max(_STAGES):
             return self._column_key()
         if not self._invertible() and model.scaling == "none":
@@ -80,8 +83,10 @@ class NormalPanel(PlotPanel):
         return "(XᵀX)⁺" if self.scene.model.scaling == "none" else "G"
 
     def blocks(self) -> list[_Block]:
-        found, theme = normal_equation(self.solution), look()
-        m, n = found.count, found.terms
+        found = normal_equation(self.solution)
+        theme = look()
+        m = found.count
+        n = found.terms
         return [
             _Block(f"X  ({m:,} × {n:,})", _texts(found.x, m, n), theme.data),
             _Block("y", _texts(found.y, m, 1), theme.data),
@@ -104,8 +109,12 @@ class NormalPanel(PlotPanel):
         return "\n".join(f"{block.title}: " + "; ".join(map("  ".join, block.texts)) for block in shown)
 
     def draw(self, sketch: Sketch) -> None:
-        theme, blocks, width, height = sketch.theme, self.blocks(), sketch.lens.width, sketch.lens.height
-        figures, em = [MatrixFigure(block.texts, 14) for block in blocks], theme.px(14)
+        theme = sketch.theme
+        blocks = self.blocks()
+        width = sketch.lens.width
+        height = sketch.lens.height
+        figures = [MatrixFigure(block.texts, 14) for block in blocks]
+        em = theme.px(14)
 
         def growth(lines: tuple[tuple[int, ...], ...]) -> float:
             across = max(sum(figures[i].width + em for i in line) for line in lines)
@@ -114,9 +123,11 @@ class NormalPanel(PlotPanel):
 
         lines = max(_LINES, key=growth)
         size = max(int(min(14 * growth(lines), _LARGEST_TEXT) * theme.scale), 5) / theme.scale
-        figures, em = [MatrixFigure(block.texts, size) for block in blocks], theme.px(size)
+        figures = [MatrixFigure(block.texts, size) for block in blocks]
+        em = theme.px(size)
         heights = [max(figures[i].height for i in line) + 1.7 * em for line in lines]
-        spare, top = (height - sum(heights)) / (len(lines) + 1), 0.0
+        spare = (height - sum(heights)) / (len(lines) + 1)
+        top = 0.0
         for line, tall in zip(lines, heights, strict=True):
             gap = (width - sum(figures[i].width for i in line)) / (len(line) + 1)
             left, top = gap, top + spare

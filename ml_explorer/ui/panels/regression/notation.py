@@ -27,8 +27,10 @@ def _examples(solution: Solution) -> Ints:
 
 
 class NotationPanel(PlotPanel):
-    name, title = "notation", later("Notation")
-    needs, has_axes = (_examples,), False
+    name = "notation"
+    title = later("Notation")
+    needs = (_examples,)
+    has_axes = False
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -50,7 +52,8 @@ class NotationPanel(PlotPanel):
 
     def _shown(self) -> range:
         """Places among the examples; the list moves along to keep the row in focus in view."""
-        rows, room = _examples(self.solution), max(int(self.lens.height / self._pitch()) - 1, 1)
+        rows = _examples(self.solution)
+        room = max(int(self.lens.height / self._pitch()) - 1, 1)
         focus = self.store.selection[:1] if self.store.hover is None else np.array([self.store.hover])
         places, found = positions_in(rows, focus)
         if found.any() and not self._first <= places[0] < self._first + room:
@@ -59,15 +62,21 @@ class NotationPanel(PlotPanel):
         return range(self._first, min(self._first + room, len(rows)))
 
     def draw(self, sketch: Sketch) -> None:
-        theme, model, width, pitch = sketch.theme, self.scene.model, sketch.lens.width, self._pitch()
-        places, inputs = self._shown(), model.inputs[:3]
-        rows, names = _examples(self.solution)[places], [*map(self.scene.data.title, (*inputs, model.target))]
+        theme = sketch.theme
+        model = self.scene.model
+        width = sketch.lens.width
+        pitch = self._pitch()
+        places = self._shown()
+        inputs = model.inputs[:3]
+        rows = _examples(self.solution)[places]
+        names = [*map(self.scene.data.title, (*inputs, model.target))]
         cells = self.scene.take((*inputs, model.target), rows)
         symbols = ["x" + (subscript(j + 1) if len(model.inputs) > 1 else "") for j in range(len(inputs))] + [
             "y"
         ]
         if model.intercept and len(inputs) == 2:  # with more there is no room for x₀
-            symbols, names = ["x₀", *symbols], [_("intercept"), *names]
+            symbols = ["x₀", *symbols]
+            names = [_("intercept"), *names]
             cells = np.column_stack([np.ones(len(rows)), cells])
         across = width / len(symbols)
         size = min(15, across / theme.scale / 9)
@@ -90,7 +99,8 @@ class NotationPanel(PlotPanel):
                 )
 
     def gesture_at(self, at: Point) -> Gesture | None:
-        places, line = self._shown(), int(at[1] // self._pitch()) - 1
+        places = self._shown()
+        line = int(at[1] // self._pitch()) - 1
         if not 0 <= line < len(places):
             return None
         row = _examples(self.solution)[[places[line]]]

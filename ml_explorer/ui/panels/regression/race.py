@@ -15,11 +15,13 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
 _laps: list[race.Lap] = []  # they describe this computer, not a scene
-_RULE_OF_THUMB, _FARTHEST = 10_000, 100_000
+_RULE_OF_THUMB = 10_000
+_FARTHEST = 100_000
 
 
 class RacePanel(PlotPanel):
-    name, title = "race", later("Race")
+    name = "race"
+    title = later("Race")
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -84,7 +86,8 @@ class RacePanel(PlotPanel):
         ]
 
     def draw(self, sketch: Sketch) -> None:
-        theme, (bottom, top) = sketch.theme, sketch.lens.bounds[2:]
+        theme = sketch.theme
+        bottom, top = sketch.lens.bounds[2:]
         rule = math.log10(_RULE_OF_THUMB)
         sketch.segments((rule, bottom), (rule, top), theme.muted, 0)
         sketch.text((rule, bottom), _("rule of thumb"), theme.muted, 11, (1, 1), (-4, -2))

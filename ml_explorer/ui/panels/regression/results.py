@@ -105,7 +105,8 @@ class _Model(QAbstractTableModel):
 
 
 class ResultsPanel(Panel):
-    name, title = "results", later("Results")
+    name = "results"
+    title = later("Results")
     wish = Wish(shape=1.6, share=1.2)
     needs = (results_tables,)
     can_be_rough = True
@@ -168,7 +169,9 @@ class ResultsPanel(Panel):
 
     def _share_room(self) -> None:
         """Names get what the numbers can spare. Rows are squeezed a little, and none is cut in half."""
-        theme, rows, room = look(), self.model.table, self.table.size()
+        theme = look()
+        rows = self.model.table
+        room = self.table.size()
         widest = max(self.table.fontMetrics().horizontalAdvance(_shown(row[0])) for row in rows[:50])
         thetas = [self.model.cell(row, 1)[0] for row in range(min(len(rows), 50))]
         theta_width = max(map(self.table.fontMetrics().horizontalAdvance, thetas)) + theme.px(14)

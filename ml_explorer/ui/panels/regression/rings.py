@@ -81,7 +81,8 @@ class Rings(ABC):
         return [outline if whole else outline[:0] for outline, whole in zip(outlines, finite, strict=True)]
 
     def draw(self) -> None:
-        sketch, theme = self._sketch, self._sketch.theme
+        sketch = self._sketch
+        theme = self._sketch.theme
         whole_plot = QRectF(-1, -1, sketch.lens.width + 2, sketch.lens.height + 2)
         sketch.painter.fillRect(whole_plot.toRect(), QColor(theme.bowl[1]))
         if len(self._rises):
@@ -99,7 +100,9 @@ class Rings(ABC):
 
     def label(self, away_from: Point) -> None:
         """Writes J on some rings, on the side that the path does not take."""
-        sketch, lens, way = self._sketch, self._lens, self._uphill()
+        sketch = self._sketch
+        lens = self._lens
+        way = self._uphill()
         if way @ (lens.pixel(away_from) - self._centre_pixel) > 0:
             way = -way
         farthest = np.hypot(*(self._corner_pixels - self._centre_pixel).T).max()

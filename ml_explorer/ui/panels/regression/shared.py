@@ -36,7 +36,8 @@ def slice_remark(model: Model, path: bool, has_minimum: bool) -> list[Span]:
 
 
 def row_styles(solution: Solution) -> Styles:
-    groups, theme = split(solution).groups, look()
+    groups = split(solution).groups
+    theme = look()
     if groups is None:
         return Styles([theme.data])
     waiting = mixed(theme.paper, theme.rule, 0.6)
@@ -45,7 +46,8 @@ def row_styles(solution: Solution) -> Styles:
 
 def row_keys(solution: Solution) -> list[Key]:
     """For the rows that `row_styles` sets apart from the training rows."""
-    rows, examples = split(solution), solution.scene.model.examples
+    rows = split(solution)
+    examples = solution.scene.model.examples
     keys: list[Key] = []
     if rows.held_out is not None:
         keys.append((_("held out"), look().serial(1), "diamond"))

@@ -40,7 +40,8 @@ class Tangent:
 
 
 class SlicePanel(PlotPanel):
-    name, title = "slice", later("One parameter")
+    name = "slice"
+    title = later("One parameter")
     landmark_names = ("theta",)
     needs = (run, quick_objective)
     can_be_rough = True
@@ -56,14 +57,16 @@ class SlicePanel(PlotPanel):
 
     @np.errstate(all="ignore")
     def tangent(self) -> Tangent:
-        path, step = run(self.solution), self.store.step
+        path = run(self.solution)
+        step = self.store.step
         now = path.index_of(step)
         slope = gradient_at(self.solution, step)[self.place]
         return Tangent(float(path.thetas[now, self.place]), float(path.costs[now]), float(slope))
 
     def _costs(self, values: Floats, theta: Floats) -> Floats:
         """J at each of these values of θⱼ, with the rest of `theta` held still."""
-        cost, j = quick_objective(self.solution), self.place
+        cost = quick_objective(self.solution)
+        j = self.place
         if isinstance(cost, RowCost):
             thetas = np.tile(theta, (len(values), 1))
             thetas[:, j] = values
@@ -86,8 +89,11 @@ class SlicePanel(PlotPanel):
     def bounds(self) -> Bounds | None:
         if corners := self.scene.view.slice_corners:
             return bounds_of(*np.transpose(corners))
-        path, cost, j = run(self.solution), objective(self.solution), self.place
-        guide, best = cost.guide, cost.best[j]
+        path = run(self.solution)
+        cost = objective(self.solution)
+        j = self.place
+        guide = cost.guide
+        best = cost.best[j]
         natural = (2 * max(guide.variation, guide.minimum) / (guide.axis_curvatures[j] or 1)) ** 0.5
         travelled = np.abs(path.thetas[[0, path.resting], j] - best).max()
         reach = 1.25 * max(travelled, natural) or 1
@@ -96,7 +102,9 @@ class SlicePanel(PlotPanel):
         return best - reach, best + reach, 0, max(highest * 1.15, walls.max())
 
     def caption(self) -> list[Span]:
-        theme, model, here = look(), self.scene.model, self.tangent()
+        theme = look()
+        model = self.scene.model
+        here = self.tangent()
         symbol = moved_symbol(model, self.place)
         spans = [(f"{symbol} = {short(here.theta)}    ", theme.current)]
         if self.scene.view.path:  # the derivative goes with the tangent, which only descent draws
@@ -118,7 +126,9 @@ class SlicePanel(PlotPanel):
         return "\n".join([self.caption_line.text, *self._conversion(theta)])
 
     def draw(self, sketch: Sketch) -> None:
-        theme, view, here = sketch.theme, self.scene.view, self.tangent()
+        theme = sketch.theme
+        view = self.scene.view
+        here = self.tangent()
         left, right, _bottom, top = sketch.lens.bounds
         values = np.linspace(left, right, _POINTS_OF_THE_CURVE)
         costs = self._curve(values)
@@ -142,7 +152,8 @@ class SlicePanel(PlotPanel):
         sketch.legend(keys, bottom=True)
 
     def _draw_descent(self, sketch: Sketch, here: Tangent) -> list[Key]:
-        theme, path = sketch.theme, run(self.solution)
+        theme = sketch.theme
+        path = run(self.solution)
         left, right = sketch.lens.bounds[:2]
         ends = np.array([-1, 1]) * (right - left) / 4
         sketch.curve(here.theta + ends, here.cost + here.slope * ends, theme.residual, 1.8, dashed=True)
@@ -170,7 +181,8 @@ class SlicePanel(PlotPanel):
         return self._with(at[0])
 
     def gesture_at(self, at: Point) -> Gesture | None:
-        theta, place = self._with(at[0]), self.place
+        theta = self._with(at[0])
+        place = self.place
         hint = "\n".join([*self._conversion(theta), _("Drag to start somewhere else")])
 
         def move(to: Point) -> None:

@@ -129,7 +129,8 @@ class SurfacePanel(SolidPanel):
         """Once it has been asked for twice, as in playback, it is kept as an image."""
         key = self.terrain, camera, sketch.lens, sketch.painter.device().devicePixelRatioF()
         if sketch.figure or key != self._last_drawn:
-            self._last_drawn, self._image = key, None
+            self._last_drawn = key
+            self._image = None
             draw_terrain(sketch, camera, self.terrain)
             return
         if self._image is None:
@@ -137,7 +138,8 @@ class SurfacePanel(SolidPanel):
         sketch.painter.drawImage(QPointF(), self._image)
 
     def _terrain_image(self, sketch: Sketch, camera: Camera) -> QImage:
-        ratio, lens = sketch.painter.device().devicePixelRatioF(), sketch.lens
+        ratio = sketch.painter.device().devicePixelRatioF()
+        lens = sketch.lens
         width, height = math.ceil(lens.width * ratio), math.ceil(lens.height * ratio)
         image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
         image.setDevicePixelRatio(ratio)
@@ -167,7 +169,8 @@ class SurfacePanel(SolidPanel):
 
     def draw_trail(self, sketch: Sketch, camera: Camera, places: Floats, colour: str, width: float) -> None:
         """Faint where the surface is in front of it, and cut off where it leaves the floor."""
-        inside, box = self._on_floor(places), camera.box
+        inside = self._on_floor(places)
+        box = camera.box
         points = np.where(inside[:, None], self.lifted(places), np.nan)
         leaves = np.flatnonzero(inside[:-1] & ~inside[1:])
         if len(leaves):
@@ -176,7 +179,8 @@ class SurfacePanel(SolidPanel):
         pixels = camera.seen(points)[:, :2]
         moves = np.ones(len(pixels), bool)  # most steps of a long run fall on the pixel of the one before
         moves[1:-1] = (pixels[1:-1].round() != pixels[:-2].round()).any(axis=1)
-        points, pixels = points[moves], pixels[moves]
+        points = points[moves]
+        pixels = pixels[moves]
         unseen = hidden(camera, points, self.terrain.heights, self.terrain.looks)
         if unseen.any():
             sketch.curve(pixels[:, 0], pixels[:, 1], faded(colour, _HIDDEN_OPACITY), 0.7 * width)
@@ -219,7 +223,9 @@ class SurfacePanel(SolidPanel):
         on_start = self._landmark == "start" if self.pointer.by_key else self.near(at, spot, _START_REACH)
         if self.travelling or not on_start:
             return self.turning(at)
-        camera, heights, move_start = self.camera, self.terrain.heights, self.start_mover()
+        camera = self.camera
+        heights = self.terrain.heights
+        move_start = self.start_mover()
 
         @np.errstate(all="ignore")
         def move(to: Point) -> None:

@@ -89,7 +89,8 @@ def _ground(landscape: Landscape, basins: Basins | None, theme: Theme) -> QImage
 
 
 def draw_terrain(sketch: Sketch, landscape: Landscape, basins: Basins | None) -> None:
-    theme, segments = sketch.theme, contour_segments(landscape)
+    theme = sketch.theme
+    segments = contour_segments(landscape)
     sketch.image(_ground(landscape, basins, theme), box_of(landscape))
     line = mixed(theme.paper, theme.muted, 0.55) if basins else mixed(theme.bowl[1], theme.data, 0.55)
     sketch.segments((segments[:, 0], segments[:, 1]), (segments[:, 2], segments[:, 3]), line, 0)

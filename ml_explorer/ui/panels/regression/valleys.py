@@ -44,7 +44,8 @@ _START_REACH = 14  # pixels
 
 
 class ValleysPanel(PlotPanel):
-    name, title = "valleys", later("Landscape")
+    name = "valleys"
+    title = later("Landscape")
     landmark_names: ClassVar[tuple[str, ...]] = ("start", "global-minimum", "local-minimum", "saddle")
     needs: ClassVar[tuple[Part, ...]] = (landscape_run, landscape_pins, basins)
     can_be_rough = True
@@ -84,7 +85,8 @@ class ValleysPanel(PlotPanel):
         return left, right, self.landscape.minimum - _UNDER_THE_CURVE * top, top
 
     def caption(self) -> list[Span]:
-        theme, path = look(), landscape_run(self.solution)
+        theme = look()
+        path = landscape_run(self.solution)
         cost = f"J = {short(path.costs[path.index_of(self.store.step)])}"
         if self.scene.descent.variant != "batch":
             cost = f"{_(path.optimiser.title)}, {cost}"
@@ -106,7 +108,8 @@ class ValleysPanel(PlotPanel):
         return f"{text} → {self._name_of_minimum(reached)}"
 
     def draw(self, sketch: Sketch) -> None:
-        theme, ends = sketch.theme, basins(self.solution)
+        theme = sketch.theme
+        ends = basins(self.solution)
         if self.is_map:
             draw_terrain(sketch, self.landscape, ends)
         else:
@@ -135,7 +138,8 @@ class ValleysPanel(PlotPanel):
         return True
 
     def _draw_curve(self, sketch: Sketch, ends: Basins | None) -> None:
-        theme, (left, right, bottom, _top) = sketch.theme, sketch.lens.bounds
+        theme = sketch.theme
+        left, right, bottom, _top = sketch.lens.bounds
         if ends:  # the ground under each stretch of starts that end alike
             points = self._points(ends.starts)
             for stretch in np.split(np.arange(len(points)), np.flatnonzero(np.diff(ends.ends)) + 1):
@@ -147,7 +151,8 @@ class ValleysPanel(PlotPanel):
         sketch.curve(x, y, theme.data, 2.5)
 
     def _draw_lead(self, sketch: Sketch, path: Run) -> list[Key]:
-        theme, points = sketch.theme, self._points(path.thetas)
+        theme = sketch.theme
+        points = self._points(path.thetas)
         now = path.index_of(self.store.step)
         if not self.scene.view.path:
             sketch.dots(points[0, 0], points[0, 1], theme.current, HEAD_RADIUS)
@@ -156,7 +161,8 @@ class ValleysPanel(PlotPanel):
         return [(_("start"), theme.ink, "ring"), (_("this step"), theme.current, "dot")]
 
     def _draw_features(self, sketch: Sketch, coloured: bool) -> None:
-        theme, landscape = sketch.theme, self.landscape
+        theme = sketch.theme
+        landscape = self.landscape
         for place, theta in enumerate(landscape.minima):
             if not self.in_sight(theta):
                 continue
@@ -193,7 +199,8 @@ class ValleysPanel(PlotPanel):
 
     @np.errstate(all="ignore")
     def gesture_at(self, at: Point) -> Gesture | None:
-        count, start = len(self.landscape.box), self.landmarks()["start"]
+        count = len(self.landscape.box)
+        start = self.landmarks()["start"]
         on_it = self.near(at, start, _START_REACH)
         offset = np.subtract(start, at) if on_it else np.zeros(2)
         shown = self.solution

@@ -40,7 +40,8 @@ def _two_parameters(solution: Solution) -> None:
 
 
 class ValleysSurfacePanel(SurfacePanel, ValleysPanel):
-    name, title = "valleys-surface", later("Landscape in 3-D")
+    name = "valleys-surface"
+    title = later("Landscape in 3-D")
     landmark_names = ("surface", *ValleysPanel.landmark_names)
     needs = (_two_parameters, *ValleysPanel.needs)
 
@@ -63,7 +64,9 @@ class ValleysSurfacePanel(SurfacePanel, ValleysPanel):
         return self.landscape, basins(self.solution)
 
     def make_terrain(self) -> Terrain:
-        landscape, ends, levels = self.landscape, basins(self.solution), levels_of(self.landscape)
+        landscape = self.landscape
+        ends = basins(self.solution)
+        levels = levels_of(self.landscape)
         count = _TONES_A_BAND * len(levels) + 1
         middles = landscape.grid(2 * _CELLS + 1)[1::2, 1::2]
         at_levels = _TONES_A_BAND * (np.arange(len(levels)) + 0.5)
@@ -77,7 +80,8 @@ class ValleysSurfacePanel(SurfacePanel, ValleysPanel):
         return grid_terrain(self.box, landscape.cost, tones, colours, contours)
 
     def draw_on_surface(self, sketch: Sketch, camera: Camera) -> list[Key]:
-        theme, ends = sketch.theme, basins(self.solution)
+        theme = sketch.theme
+        ends = basins(self.solution)
         runs = [landscape_run(self.solution), *landscape_pins(self.solution)]
         colours = [theme.current, *map(theme.serial, range(len(runs) - 1))]
         lead, *rivals = (path.thetas[: path.index_of(self.store.step) + 1] for path in runs)

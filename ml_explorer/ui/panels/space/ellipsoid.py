@@ -39,7 +39,8 @@ _SHORTEST_TRAIL = 2  # pixels
 
 class Ellipsoid(Content):
     def __init__(self, solution: Solution) -> None:
-        self._solution, self._scene = solution, solution.scene
+        self._solution = solution
+        self._scene = solution.scene
         self._triple = triple(solution)
         self._groups = groups(solution)
         self.points = self._triple.points
@@ -104,14 +105,16 @@ class Ellipsoid(Content):
         shown = self._triple
         radii = _DEVIATIONS * np.sqrt(np.maximum(shown.variances, 1e-12 * shown.total))
         to_ball = shown.axes.T / radii
-        starts, way = (places - shown.centre) @ to_ball, camera.towards @ to_ball
+        starts = (places - shown.centre) @ to_ball
+        way = camera.towards @ to_ball
         closest = starts + np.maximum(-starts @ way / (way @ way), 0)[:, None] * way
         behind: Mask = (closest**2).sum(axis=1) < 1
         return behind
 
     def _behind_plane(self, camera: Camera, places: Floats) -> Mask:
         """Those that have landed lie on top of it."""
-        shown, normal = self._triple, self._triple.axes[2]
+        shown = self._triple
+        normal = self._triple.axes[2]
         heights = (places - shown.centre) @ normal * np.sign(camera.towards @ normal)
         behind: Mask = heights < -1e-6 * shown.total**0.5
         return behind
@@ -155,13 +158,15 @@ class Ellipsoid(Content):
         rows = self.points.sample
         rows = rows[spread(len(rows), _MOST_TRAILS_IN_A_CLOUD if self.points.large else _MOST_TRAILS)]
         cells = self._scene.take(self.points.names, rows)
-        before, now = self._triple.placed(cells), self._triple.placed(cells, flatten)
+        before = self._triple.placed(cells)
+        now = self._triple.placed(cells, flatten)
         draw_segments(sketch, camera, before, now, faded(sketch.theme.residual, 0.35))
         on_screen = (camera.seen(before) - camera.seen(now))[:, :2]
         return len(rows) if (np.hypot(*on_screen.T) > _SHORTEST_TRAIL).any() else 0
 
     def _draw_components(self, sketch: Sketch, camera: Camera, flatten: float) -> None:
-        theme, tail = sketch.theme, camera.pixel(self._triple.centre)
+        theme = sketch.theme
+        tail = camera.pixel(self._triple.centre)
         tips = camera.seen(self._triple.centre + _DEVIATIONS * self._deviations(flatten))
         lengths = np.hypot(*(tips[:, :2] - tail).T)
         shown = [place for place in range(3) if lengths[place] > theme.px(_SHORTEST_ARROW)]
@@ -182,7 +187,9 @@ class Ellipsoid(Content):
             taken.append(sketch.text((x, y), self._name(place), theme.best, 12.5, bold=True, plate=plate))
 
     def draw(self, sketch: Sketch, camera: Camera, pose: Pose, draw_rows: DrawRows) -> list[Key]:
-        theme, settings, flatten = sketch.theme, self._scene.pca, pose.flatness
+        theme = sketch.theme
+        settings = self._scene.pca
+        flatten = pose.flatness
         keys = self._group_keys()
         if settings.ellipse:
             self._draw_rings(sketch, camera, flatten, near=False)
@@ -214,6 +221,7 @@ class Ellipsoid(Content):
     def _group_keys(self) -> list[Key]:
         if not self._groups:
             return []
-        titles, styles = [*map(str, self._groups.titles), _("other")], self.styles()
+        titles = [*map(str, self._groups.titles), _("other")]
+        styles = self.styles()
         looks = zip(titles, styles.colours, styles.shapes, strict=False)
         return [(one_line(title)[:24], colour, shape) for title, colour, shape in looks]

@@ -45,8 +45,10 @@ _ROOM_FOR_COST = 25  # characters
 
 class Fitted(Content):
     def __init__(self, solution: Solution, step: int | None, ghost: Floats | None) -> None:
-        self._solution, self._scene = solution, solution.scene
-        self._step, self._ghost = step, ghost
+        self._solution = solution
+        self._scene = solution.scene
+        self._step = step
+        self._ghost = ghost
         self.points = fitted_points(solution)
         self._has_classes = classifies(self._scene.model) and not solution.problem([class_marks])
         self.upright_column = (
@@ -61,7 +63,8 @@ class Fitted(Content):
     @cached_property
     def _prediction(self) -> Floats | None:
         """(3,): the place of `view.predict`. As in the panel `fit`, it follows the best fit if that shows."""
-        view, inputs = self._scene.view, self._scene.model.inputs
+        view = self._scene.view
+        inputs = self._scene.model.inputs
         if not self._has_fit or len(view.predict) != len(inputs):
             return None
         given = dict(zip(inputs, view.predict, strict=True))
@@ -80,7 +83,8 @@ class Fitted(Content):
             height = float(heights_over(self._scene, start, low[:2] / 2 + high[:2] / 2))
             reach = _FARTHEST_START * (high[2] - low[2])
             if low[2] - reach <= height <= high[2] + reach:
-                low[2], high[2] = min(low[2], height), max(high[2], height)
+                low[2] = min(low[2], height)
+                high[2] = max(high[2], height)
         if self._prediction is not None:
             low, high = np.minimum(low, self._prediction), np.maximum(high, self._prediction)
         return Box.around(low, high, _SIDES, _MARGIN)
@@ -102,10 +106,12 @@ class Fitted(Content):
         return class_styles(self._solution) if self._has_classes else row_styles(self._solution)
 
     def caption(self, pose: Pose, room: float) -> list[Span]:
-        theme, solution = look(), self._solution
+        theme = look()
+        solution = self._solution
         if not self._has_fit:
             return [(_("Points: {count:,}").format(count=self.points.count), theme.muted)]
-        path, design = run(solution), best_fit(solution).design
+        path = run(solution)
+        design = best_fit(solution).design
         theta = design.unscale(theta_at(solution, self._step))
         return [
             (equation(self._scene, design, theta, room=room - _ROOM_FOR_COST), theme.current),
@@ -120,7 +126,8 @@ class Fitted(Content):
 
     def _errors(self) -> tuple[Floats, Floats]:
         """(count, 3) each: some rows, and their own predictions."""
-        scene, rows = self._scene, self.points.sample
+        scene = self._scene
+        rows = self.points.sample
         if (groups := split(self._solution).groups) is not None:
             rows = rows[groups[rows] < 2]
         rows = rows[spread(len(rows), _MOST_ERRORS_IN_A_CLOUD if self.points.large else _MOST_ERRORS)]
@@ -131,7 +138,9 @@ class Fitted(Content):
 
     def _draw_errors(self, sketch: Sketch, camera: Camera, actual: Floats, predicted: Floats) -> None:
         """They end at the floor or the ceiling, as the sheet does."""
-        theme, box, style = sketch.theme, camera.box, self._scene.view.residuals
+        theme = sketch.theme
+        box = camera.box
+        style = self._scene.view.residuals
         ends = predicted.copy()
         ends[:, 2] = ends[:, 2].clip(box.low[2], box.high[2])
         whole = ends[:, 2] == predicted[:, 2]
@@ -165,7 +174,8 @@ class Fitted(Content):
         if not self._has_fit:
             draw_rows(lambda places: np.zeros(len(places), bool), lambda: None)
             return []
-        fit, sheet = best_fit(self._solution), self._sheet(camera.box, self._now)
+        fit = best_fit(self._solution)
+        sheet = self._sheet(camera.box, self._now)
         actual, predicted = self._errors()
         behind = sheet.hides(camera, (actual + predicted) / 2)
 
@@ -190,14 +200,17 @@ class Fitted(Content):
     def _draw_prediction(self, sketch: Sketch, camera: Camera, place: Floats) -> None:
         """A diamond, on a dashed line that stands on its place on the floor."""
         colour = sketch.theme.best if self._scene.view.best_fit else sketch.theme.current
-        spot, foot = camera.pixel(place), camera.pixel(np.append(place[:2], camera.box.low[2]))
+        spot = camera.pixel(place)
+        foot = camera.pixel(np.append(place[:2], camera.box.low[2]))
         sketch.segments(foot, spot, colour, 1.4, dashed=True)
         sketch.dots(*foot, colour, 3)
         sketch.dots(*spot, colour, 6, "diamond")
         label(sketch, [spot], f"{rewritten('h(x)')} = {short(place[2])}", colour, (-1, 1), 12.5)
 
     def _keys(self, sheet: Sheet, errors: int) -> list[Key]:
-        theme, view, rows = look(), self._scene.view, split(self._solution)
+        theme = look()
+        view = self._scene.view
+        rows = split(self._solution)
         name = _("h(x), others at their means") if self._is_slice else rewritten("h(x)")
         keys: list[Key] = [(name if sheet.in_view else _("h(x) is out of view"), theme.current, "line")]
         if self._shows_best:

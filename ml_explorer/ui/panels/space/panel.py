@@ -70,7 +70,8 @@ def _all_positions(points: Points, seen: Callable[[Floats], Floats]) -> Position
 
 
 class SpacePanel(SolidPanel, ScatterPanel):
-    name, title = "space", later("Rows in 3-D")
+    name = "space"
+    title = later("Rows in 3-D")
     wish = Wish(shape=1.2, share=1.2)
     landmark_names = ("view", "point", "plane", "component-1", "component-2", "component-3")
     needs = (space_points,)
@@ -157,7 +158,10 @@ class SpacePanel(SolidPanel, ScatterPanel):
         return self.travelling or self.scene.view != self.store.history.scene.view
 
     def scatter(self) -> Scatter:
-        content, points, camera, pose = self.content, self.content.points, self.camera, self.pose
+        content = self.content
+        points = self.content.points
+        camera = self.camera
+        pose = self.pose
 
         def seen(cells: Floats) -> Floats:
             return camera.seen(content.placed(cells, pose))
@@ -180,7 +184,8 @@ class SpacePanel(SolidPanel, ScatterPanel):
         return Scatter(self._positions[1], locate)
 
     def draw(self, sketch: Sketch) -> None:
-        camera, points = self.camera, self.content.points
+        camera = self.camera
+        points = self.content.points
         walls = self.walls(camera)
         walls.draw(sketch)
         walls.label(sketch)
@@ -195,8 +200,10 @@ class SpacePanel(SolidPanel, ScatterPanel):
             self._draw_shadows(sketch, camera, places)
 
         def draw_rows(hides: Hides, draw_between: Callable[[], None]) -> None:
-            seen, behind = camera.seen(places), hides(places)
-            styles, radius = self.content.styles(), dot_radius(points.count, sketch)
+            seen = camera.seen(places)
+            behind = hides(places)
+            styles = self.content.styles()
+            radius = dot_radius(points.count, sketch)
             draw_dots(sketch, camera, seen[behind], rows[behind], styles, radius)
             draw_between()
             draw_dots(sketch, camera, seen[~behind], rows[~behind], styles, radius)
@@ -218,7 +225,8 @@ class SpacePanel(SolidPanel, ScatterPanel):
 
     def _draw_marked(self, sketch: Sketch, camera: Camera) -> None:
         """The selected rows and the hovered one. A lone row gets lines by which its place can be read."""
-        theme, points = sketch.theme, self.content.points
+        theme = sketch.theme
+        points = self.content.points
         selection = self.store.selection[: np.searchsorted(self.store.selection, self.scene.data.size)]
         hover = self.store.hover
         hovered = hover is not None and hover < self.scene.data.size and not sketch.figure
@@ -252,7 +260,8 @@ class SpacePanel(SolidPanel, ScatterPanel):
 
     def landmarks(self) -> dict[str, Point]:
         """The keyboard turns the picture from every one but "point"."""
-        camera, places = self.camera, self.content.landmarks(self.box, self.pose)
+        camera = self.camera
+        places = self.content.landmarks(self.box, self.pose)
         spots = {name: camera.pixel(place) for name, place in places.items()}
         rows = self.store.selection[:1]
         if not len(rows) or rows[0] >= self.scene.data.size or np.isnan(self._places(rows)).any():
@@ -272,7 +281,8 @@ class SpacePanel(SolidPanel, ScatterPanel):
             return gesture
         # The row stays put, so a drag turns the picture and only a click selects.
         turning = self.turning(at)
-        turning.hint, turning.row = gesture.hint, row
+        turning.hint = gesture.hint
+        turning.row = row
         turning.click = gesture.press if self.pointer.extends else gesture.click
         return turning
 

@@ -52,7 +52,8 @@ class Pad:
 
 
 class TranscriptionPanel(PlotPanel):
-    name, title = "transcription", later("Transcription")
+    name = "transcription"
+    title = later("Transcription")
     has_axes = False
     landmark_names = ("pad", "text")
     needs = (transcript,)
@@ -79,7 +80,8 @@ class TranscriptionPanel(PlotPanel):
         return Pad(QRectF(*corner, PAD_WIDTH * unit, PAD_HEIGHT * unit))
 
     def caption(self) -> list[Span]:
-        found, theme = transcript(self.solution), look()
+        found = transcript(self.solution)
+        theme = look()
         if not found.readings:
             return [(_("Write a digit, or a few with gaps between them"), theme.ink)]
         spans = [(_("It reads “{text}”").format(text=found.text), theme.current)]
@@ -88,7 +90,9 @@ class TranscriptionPanel(PlotPanel):
         return spans
 
     def draw(self, sketch: Sketch) -> None:
-        theme, pad, readings = sketch.theme, self.pad, transcript(self.solution).readings
+        theme = sketch.theme
+        pad = self.pad
+        readings = transcript(self.solution).readings
         sketch.painter.fillRect(pad.box, QColor(mixed(theme.paper, theme.rule, 0.25)))
         outline(sketch, pad.box, theme.rule)
         if not self._strokes:
@@ -127,7 +131,8 @@ class TranscriptionPanel(PlotPanel):
         return QRectF(picture.center().x() - 15 * pad.unit, picture.bottom(), 30 * pad.unit, 24 * pad.unit)
 
     def _draw_reading(self, sketch: Sketch, pad: Pad, reading: Reading, box: QRectF) -> None:
-        theme, glyph = sketch.theme, reading.glyph
+        theme = sketch.theme
+        glyph = reading.glyph
         (left, top), (right, bottom) = pad.pixels(
             [(glyph.left - 4, glyph.top - 4), (glyph.right + 4, glyph.bottom + 4)]
         ).tolist()
@@ -140,7 +145,8 @@ class TranscriptionPanel(PlotPanel):
     def _draw_examples(self, sketch: Sketch, pad: Pad) -> None:
         """The table's first picture of each digit, with its label."""
         digits, pictures = digits_table()
-        pitch, side = PAD_WIDTH / 10, 24
+        pitch = PAD_WIDTH / 10
+        side = 24
         for digit in range(10):
             x, y = pad.pixels((digit * pitch + (pitch - side) / 2, PAD_HEIGHT + 4)).tolist()
             box = QRectF(x, y, side * pad.unit, side * pad.unit)
@@ -155,7 +161,8 @@ class TranscriptionPanel(PlotPanel):
         return {"pad": middle(pad.box)} | ({"text": middle(self._text_box(pad, places[0]))} if places else {})
 
     def gesture_at(self, at: Point) -> Gesture | None:
-        pad, store = self.pad, self.store
+        pad = self.pad
+        store = self.store
         if not pad.box.contains(*at):
             return None
         before = store.scene.group("tasks").strokes

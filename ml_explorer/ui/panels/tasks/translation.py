@@ -33,7 +33,8 @@ def _pairs_learned(count: int) -> str:
 
 
 class PairsPanel(PlotPanel):
-    name, title = "sentence-pairs", later("Sentence pairs")
+    name = "sentence-pairs"
+    title = later("Sentence pairs")
     has_axes = False
     landmark_names = ("next",)
     needs = (word_matrix,)
@@ -56,7 +57,8 @@ class PairsPanel(PlotPanel):
         return [QRectF(k // down * width, k % down * height, width - 4, height) for k in range(len(PAIRS))]
 
     def draw(self, sketch: Sketch) -> None:
-        theme, count = sketch.theme, word_matrix(self.solution).pairs
+        theme = sketch.theme
+        count = word_matrix(self.solution).pairs
         faint = mixed(theme.paper, theme.muted, 0.55)
         for place, ((english, chinese), box) in enumerate(zip(PAIRS, self._boxes(), strict=True)):
             # A right translation has the same colour in the translation panel.
@@ -74,7 +76,8 @@ class PairsPanel(PlotPanel):
         return {"next": middle(self._boxes()[min(word_matrix(self.solution).pairs, len(PAIRS) - 1)])}
 
     def gesture_at(self, at: Point) -> Gesture | None:
-        boxes, store = self._boxes(), self.store
+        boxes = self._boxes()
+        store = self.store
 
         def move(to: Point) -> None:
             for place, box in enumerate(boxes):
@@ -83,12 +86,14 @@ class PairsPanel(PlotPanel):
 
         if not any(box.contains(*at) for box in boxes):
             return None
-        hint, hand = _("Click to learn from the pairs up to here"), Qt.CursorShape.PointingHandCursor
+        hint = _("Click to learn from the pairs up to here")
+        hand = Qt.CursorShape.PointingHandCursor
         return Gesture(_("Sentence pairs"), hint, move, click=lambda: move(at), cursor=hand)
 
 
 class WordMatrixPanel(PlotPanel):
-    name, title = "word-matrix", later("Which word gives which")
+    name = "word-matrix"
+    title = later("Which word gives which")
     has_axes = False
     landmark_names = tuple(word.lower() for word in ENGLISH)
     needs = (word_matrix,)
@@ -103,7 +108,9 @@ class WordMatrixPanel(PlotPanel):
         return [(_pairs_learned(count), look().ink), ("    " + method, look().muted)]
 
     def draw(self, sketch: Sketch) -> None:
-        theme, grid, matrix = sketch.theme, self.grid, word_matrix(self.solution)
+        theme = sketch.theme
+        grid = self.grid
+        matrix = word_matrix(self.solution)
         texts = [[short(v) if v else "" for v in line] for line in np.round(matrix.weights, 1).tolist()]
         grid.draw_cells(sketch, matrix.weights, texts, [theme.data] * len(CHINESE))
         faint = mixed(theme.paper, theme.muted, 0.55)
@@ -129,13 +136,15 @@ class WordMatrixPanel(PlotPanel):
 
 
 class TranslationPanel(PlotPanel):
-    name, title = "translation", later("Translation")
+    name = "translation"
+    title = later("Translation")
     has_axes = False
     landmark_names = ("english", "output")
     needs = (translated,)
 
     def caption(self) -> list[Span]:
-        theme, found = look(), translated(self.solution)
+        theme = look()
+        found = translated(self.solution)
         colour = {"right": theme.best, "order": theme.warning, "wrong": theme.warning}.get(found.outcome)
         seen = _("it has seen this sentence") if found.seen else _("it has not seen this sentence")
         return [(_(_OUTCOMES[found.outcome]), colour or theme.ink), ("    " + seen, theme.muted)]
@@ -147,8 +156,11 @@ class TranslationPanel(PlotPanel):
 
     def _box(self, line: int, place: int) -> QRectF:
         """Line 0 is the English, 1 the output and 2 the right translation."""
-        theme, lens, found = look(), self.lens, translated(self.solution)
-        lines, count = 3 if found.right else 2, len(found.words)
+        theme = look()
+        lens = self.lens
+        found = translated(self.solution)
+        lines = 3 if found.right else 2
+        count = len(found.words)
         names = min(theme.px(84), lens.width / 5)
         pitch = min((lens.width - names) / count, theme.px(150))
         height = min(lens.height / (1.9 * lines - 0.6), 0.6 * pitch)
@@ -157,7 +169,8 @@ class TranslationPanel(PlotPanel):
         return QRectF(left + (place + 0.05) * pitch, top + 1.9 * line * height, 0.9 * pitch, height)
 
     def _draw_line(self, sketch: Sketch, line: int, name: str, words: list[str], colour: str) -> None:
-        theme, first = sketch.theme, self._box(line, 0)
+        theme = sketch.theme
+        first = self._box(line, 0)
         write(sketch, QRectF(0, first.top(), first.left() - 8, first.height()), name, theme.muted, align=1)
         for place, word in enumerate(words):
             box = self._box(line, place)
@@ -168,11 +181,13 @@ class TranslationPanel(PlotPanel):
             )
 
     def _link(self, line: int, place: int, next_place: int) -> tuple[Point, Point]:
-        above, below = self._box(line, place), self._box(line + 1, next_place)
+        above = self._box(line, place)
+        below = self._box(line + 1, next_place)
         return (above.center().x(), above.bottom() + 4), (below.center().x(), below.top() - 4)
 
     def draw(self, sketch: Sketch) -> None:
-        theme, found = sketch.theme, translated(self.solution)
+        theme = sketch.theme
+        found = translated(self.solution)
         self._draw_line(sketch, 0, _("English"), found.words, theme.ink)
         self._draw_line(sketch, 1, _("word by word"), [word or "?" for word in found.output], theme.current)
         for place in range(len(found.words)):

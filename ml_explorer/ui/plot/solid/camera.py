@@ -14,7 +14,10 @@ from ml_explorer.ui.plot.framing import usable
 from ml_explorer.ui.plot.geometry import Lens, Point
 
 # Pixels left free for the axes' numbers and names.
-_LEFT, _RIGHT, _TOP, _BOTTOM = 62, 14, 8, 42
+_LEFT = 62
+_RIGHT = 14
+_TOP = 8
+_BOTTOM = 42
 _CORNERS_CUT = 0.96  # a box is seldom seen at its very longest, and its corners are empty
 
 
@@ -136,7 +139,8 @@ def steady_camera(box: Box, turn: float, tilt: float, lens: Lens) -> Camera:
 
 def fitted_camera(box: Box, turn: float, tilt: float, lens: Lens, snug: float = 0) -> Camera:
     """The box fits however it is turned at this tilt. At a `snug` of 1 it just fits as it is turned now."""
-    diagonal, angle = math.hypot(*box.sides[:2]), math.radians(tilt)
+    diagonal = math.hypot(*box.sides[:2])
+    angle = math.radians(tilt)
     at_most = np.array([diagonal, diagonal * abs(math.sin(angle)) + box.sides[2] * math.cos(angle)])
     now = np.abs(rotation(turn, tilt)[:2]) @ box.sides
     across, up = (at_most + snug * (now - at_most)).tolist()

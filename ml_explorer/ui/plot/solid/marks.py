@@ -113,7 +113,8 @@ def draw_dots(
     sketch: Sketch, camera: Camera, seen: Floats, rows: Ints, styles: Styles, radius: float
 ) -> None:
     """The `rows`, which are `seen` at (count, 3), from the back to the front."""
-    theme, painter = sketch.theme, sketch.painter
+    theme = sketch.theme
+    painter = sketch.painter
     order = np.argsort(seen[:, 2])
     order = order[sketch.lens.sees(seen[order], theme.px(2 * radius))]
     if not len(order):

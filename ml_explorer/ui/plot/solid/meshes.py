@@ -58,7 +58,8 @@ def bowl_terrain(
     `bottom` is its lowest point, (3,), which lies over the floor. Near it the height is something like
     ‖root · (place − bottom)‖². The `levels` ascend, and there is one more colour than there are levels.
     """
-    low, size = np.array(box.low[:2]), box.size[:2]
+    low = np.array(box.low[:2])
+    size = box.size[:2]
 
     def roots_of_rise(places: Floats) -> Floats:
         """These grow in a straight line along a parabola, so it is they that are interpolated."""
@@ -75,13 +76,15 @@ def bowl_terrain(
 
     known = roots_of_rise(bottom[:2] + _RAY_LOOKS[:, None, None] * rays)  # (looks, rays)
     after = (known < wanted[:, None, None]).sum(axis=1).clip(1, len(_RAY_LOOKS) - 1)  # (levels, rays)
-    below, above = np.take_along_axis(known, after - 1, 0), np.take_along_axis(known, after, 0)
+    below = np.take_along_axis(known, after - 1, 0)
+    above = np.take_along_axis(known, after, 0)
     between = np.nan_to_num((wanted[:, None] - below) / (above - below), nan=1).clip(0, 1)
     reaches = _RAY_LOOKS[after - 1] + between * np.diff(_RAY_LOOKS)[after - 1]
     reaches = np.vstack([np.zeros(len(rays)), reaches, np.ones(len(rays))])
     mesh = _lifted(bottom[:2] + reaches[..., None] * rays, heights)
 
-    rings, inside = mesh[1:-1], reaches[1:-1] < 1 - 1e-3
+    rings = mesh[1:-1]
+    inside = reaches[1:-1] < 1 - 1e-3
     contours = np.stack([rings[:, :-1], rings[:, 1:]], axis=2)[inside[:, :-1] | inside[:, 1:]]
     tones = np.repeat(np.arange(len(colours))[:, None], len(rays) - 1, axis=1)
     return Terrain(heights, mesh, True, tones, tuple(colours), contours, mesh[-1])

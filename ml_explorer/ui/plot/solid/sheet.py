@@ -43,7 +43,9 @@ class Sheet:
     def _is_flat(self) -> bool:
         heights = self._mesh[..., 2]
         shares = np.linspace(0, 1, _CELLS + 1)
-        first, across, away = heights[0, 0], heights[0, -1], heights[-1, 0]
+        first = heights[0, 0]
+        across = heights[0, -1]
+        away = heights[-1, 0]
         plane = first + shares * (across - first) + shares[:, None] * (away - first)
         return bool(np.abs(heights - plane).max() <= _FLAT * self._box.size[2])
 

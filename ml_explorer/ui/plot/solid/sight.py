@@ -30,7 +30,8 @@ def within(box: Box, starts: Floats, ends: Floats) -> tuple[Floats, Floats, Mask
     """(…, 3) segments cut off at the box: their new ends, and which of them have anything left."""
     ways = ends - starts
     enter, leave = _stay(starts, ways, box)
-    enter, leave = np.maximum(enter, 0), np.minimum(leave, 1)
+    enter = np.maximum(enter, 0)
+    leave = np.minimum(leave, 1)
     return starts + enter[..., None] * ways, starts + leave[..., None] * ways, enter <= leave
 
 

@@ -75,7 +75,9 @@ def _draw_faces(sketch: Sketch, camera: Camera, terrain: Terrain) -> None:
     rows_come_nearer = terrain.in_rings or camera.matrix[1, 2] > 0
     order = np.lexsort((on_floor, rows if rows_come_nearer else -rows))
     order = order[looks[rows, firsts][order] >= 0]
-    rows, firsts, lengths = rows[order], firsts[order], lengths[order]
+    rows = rows[order]
+    firsts = firsts[order]
+    lengths = lengths[order]
 
     # Each outline runs out along its row of the mesh, and back along the next.
     counts = 2 * (lengths + 1)

@@ -16,7 +16,8 @@ from ml_explorer.ui.plot.solid.camera import Camera
 
 Title = tuple[str, Ticks]
 
-_NUMBER_SIZE, _NAME_SIZE = 11.5, 12.5
+_NUMBER_SIZE = 11.5
+_NAME_SIZE = 12.5
 _TICK, _GAP = 4, 3  # pixels
 _FEWEST_TICKS = 2
 _STRETCHES = 1, 2, 4  # an edge with too few ticks is treated as this much longer
@@ -36,7 +37,8 @@ class Ruler:
 def ruler(axis: Axis, title: Title, low: float, high: float, length: float) -> Ruler:
     """With the ticks that `axis` would choose for a flat plot of this length."""
     name, axis.ticks = title
-    step, values = 1.0, list[float]()
+    step = 1.0
+    values = list[float]()
     for stretch in _STRETCHES:
         levels = axis.tickValues(low, high, stretch * length)
         if levels and len(values) < _FEWEST_TICKS:
@@ -64,7 +66,8 @@ class Walls:
         """All of this lies behind whatever is in the box."""
         theme = sketch.theme
         floor = self._pixels(np.array([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]]))
-        grid, rims = [], []
+        grid = []
+        rims = []
         for wall in range(3):
             for across, along in ((wall - 1, wall - 2), (wall - 2, wall - 1)):
                 shares = (0, 1, *self._rulers[across].shares)
@@ -111,7 +114,8 @@ def _draw_numbers(
     sketch: Sketch, ruler: Ruler, start: Floats, end: Floats, outward: Floats, taken: list[QRectF]
 ) -> float:
     """Those that fit beside what is already `taken`. Gives how far from the edge they reach."""
-    theme, painter = sketch.theme, sketch.painter
+    theme = sketch.theme
+    painter = sketch.painter
     feet = start + np.array(ruler.shares)[:, None] * (end - start)
     tips = feet + theme.px(_TICK) * outward
     sketch.segments(tuple(np.vstack([start, feet]).T), tuple(np.vstack([end, tips]).T), theme.muted, 0)
@@ -120,7 +124,8 @@ def _draw_numbers(
     painter.setPen(QColor(theme.muted))
     metrics = QFontMetricsF(painter.font())
     view = QRectF(0, 0, sketch.lens.width, sketch.lens.height)
-    height, gap = metrics.capHeight(), theme.px(_GAP)
+    height = metrics.capHeight()
+    gap = theme.px(_GAP)
     out_x, out_y = outward.tolist()
     thickest = 0.0
     for (x, y), number in zip(tips.tolist(), ruler.numbers, strict=True):
@@ -137,7 +142,8 @@ def _draw_numbers(
 
 def _draw_name(sketch: Sketch, name: str, at: Floats, outward: Floats, length: float) -> None:
     """Along its edge, just beyond `at`, and never upside down."""
-    theme, painter = sketch.theme, sketch.painter
+    theme = sketch.theme
+    painter = sketch.painter
     painter.setFont(theme.font(_NAME_SIZE))
     painter.setPen(QColor(theme.ink))
     metrics = QFontMetricsF(painter.font())

@@ -56,7 +56,9 @@ class LiveValue(Caption):
         self._ask()
 
     def _ask(self) -> None:
-        store, condition, problem = self._session.window.store, self._condition, self._session.step.problem
+        store = self._session.window.store
+        condition = self._condition
+        problem = self._session.step.problem
         stage = Stage(store.scene, store.step, store.selection)
         asked = (stage.scene, stage.step, len(stage.selection), condition)
         if asked == self._asked or not condition.name:
@@ -74,7 +76,8 @@ class LiveValue(Caption):
 
     def _show(self, values: Values) -> None:
         if shiboken6.isValid(self):  # its form may have gone meanwhile
-            condition, theme = self._condition, look()
+            condition = self._condition
+            theme = look()
             lead = in_words(condition) + "   " if self._with_condition else ""
             colour = theme.best if condition.holds(values) else theme.muted
             now = _("now {value}").format(value=filled("{value}", {"value": values.get(condition.name)}))
@@ -85,7 +88,8 @@ class LiveValue(Caption):
 
 
 def _condition_row(form: Form, address: Address, place: int, can_go: bool, is_live: bool) -> QWidget:
-    session, own = form.session, (*address, place)
+    session = form.session
+    own = (*address, place)
     condition = parts_of(session.value(own))
     live = LiveValue(session, own) if is_live else None
 

@@ -137,7 +137,8 @@ class LessonEditor(QDialog):
         return form
 
     def _show_form(self) -> None:
-        bar, focus = self.area.verticalScrollBar(), self.focusWidget()
+        bar = self.area.verticalScrollBar()
+        focus = self.focusWidget()
         is_same = self._scrolled == (self._draft.place, self._tab)
         position = bar.value() if is_same else 0
         self._scrolled = (self._draft.place, self._tab)
@@ -170,7 +171,8 @@ class LessonEditor(QDialog):
         return [each for each in self.area.findChildren(QWidget) if each.property(TAKES_FIGURES)]
 
     def _offer_figures(self, menu: QMenu) -> None:
-        boxes, focus = self._text_boxes(), self.focusWidget()
+        boxes = self._text_boxes()
+        focus = self.focusWidget()
         box = focus if focus in boxes else next((b for b in boxes if isinstance(b, QPlainTextEdit)), boxes[0])
 
         def insert(name: str) -> None:

@@ -69,7 +69,8 @@ def _untrue(step: Step, staged: StagedStep) -> Iterator[str]:
 def _stray_pointers(step: Step, staged: StagedStep) -> Iterator[str]:
     pointers = (step.point, *(line.point for line in step.lines))
     for point, stage in zip(pointers, (staged.arrival, *staged.lines), strict=True):
-        target, view = point.partition(":")[0], stage.scene.view
+        target = point.partition(":")[0]
+        view = stage.scene.view
         is_panel = target in PANELS and target in view.panels
         is_control = target in CONTROLS and (view.controls is None or target in view.controls)
         if point and not (is_panel or is_control):

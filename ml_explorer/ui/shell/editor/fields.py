@@ -70,7 +70,8 @@ class Form(QWidget):
 
     def text_box(self, address: Address, title: str, lines: int = 1) -> QWidget:
         """Where its language has no words yet, it shows faintly those that would stand in."""
-        session, code = self.session, self.session.language
+        session = self.session
+        code = self.session.language
 
         def typed(source: str) -> None:
             if not session.step.problem:  # whose numbers may be quoted before they are named
@@ -91,7 +92,8 @@ class Form(QWidget):
 
     def plain_box(self, address: Address, title: str, lines: int = 1) -> QLineEdit | QPlainTextEdit:
         """For what is the same in every language."""
-        text, typed = self.session.value(address), partial(self.session.type_in, address)
+        text = self.session.value(address)
+        typed = partial(self.session.type_in, address)
         box = line_box(text, typed, title) if lines == 1 else _area(text, typed, "", lines)
         return named(box, address, title)
 

@@ -50,7 +50,8 @@ class Outline(QWidget):
 
     def _text_box(self, key: str) -> QLineEdit:
         def typed(source: str) -> None:
-            lesson, code = self._draft.lesson, self._session.language
+            lesson = self._draft.lesson
+            code = self._session.language
             text = with_words(getattr(lesson, key), code, source)
             changed = replace(lesson, title=text) if key == "title" else replace(lesson, summary=text)
             self._draft.edit(changed, run=(key, code))
@@ -74,7 +75,8 @@ class Outline(QWidget):
         self._show_steps()
 
     def _show_steps(self) -> None:
-        steps, place = self._draft.lesson.steps, self._draft.place
+        steps = self._draft.lesson.steps
+        place = self._draft.place
         with QSignalBlocker(self.steps):
             if self.steps.count() != len(steps):
                 self.steps.clear()
@@ -90,12 +92,14 @@ class Outline(QWidget):
         self.restore.setVisible(bool(self._draft.removed))
 
     def _move(self, by: int) -> None:
-        steps, place = list(self._draft.lesson.steps), self._draft.place
+        steps = list(self._draft.lesson.steps)
+        place = self._draft.place
         steps.insert(place + by, steps.pop(place))
         self._session.set_steps(steps, place + by)
 
     def _remove(self) -> None:
-        steps, place = list(self._draft.lesson.steps), self._draft.place
+        steps = list(self._draft.lesson.steps)
+        place = self._draft.place
         self._draft.removed.append((place, steps.pop(place)))
         self._session.set_steps(steps, place)
 

@@ -159,7 +159,9 @@ class Preview(QWidget):
 
     def _press(self, by: int) -> None:
         session = self._session
-        lesson, place, most = session.draft.lesson, session.place, _presses_within(session.step)
+        lesson = session.draft.lesson
+        place = session.place
+        most = _presses_within(session.step)
         self._presses += by
         self._back.setEnabled(self._presses > 0)
         self._next.setEnabled(self._presses < most)

@@ -106,7 +106,8 @@ class Session(QObject):
 
     def show_picture(self, address: Address = ()) -> None:
         """With every control, except for a solution: that begins where the student does."""
-        lesson, place = self.draft.lesson, self.place
+        lesson = self.draft.lesson
+        place = self.place
         if not lesson.steps:
             self.release_window()
             return
@@ -152,7 +153,9 @@ class Session(QObject):
         self.recording_changed.emit()
 
     def keep(self) -> None:
-        address, lesson, stage = self.recording, self.draft.lesson, self._stage()
+        address = self.recording
+        lesson = self.draft.lesson
+        stage = self._stage()
         if address is None:
             return
         if address == SOLUTION:

@@ -41,7 +41,8 @@ def accuracy_text(confusion: Confusion) -> str:
 
 
 class ConfusionPanel(PlotPanel):
-    name, title = "confusion", later("Right and wrong")
+    name = "confusion"
+    title = later("Right and wrong")
     landmark_names = tuple(_CELLS)
     needs = (resting_confusions,)
     has_axes = False
@@ -59,7 +60,8 @@ class ConfusionPanel(PlotPanel):
         return counts, class_titles(self.solution), self._marks_classes()
 
     def caption(self) -> list[Span]:
-        theme, (training, held_out) = look(), self._counted()
+        theme = look()
+        training, held_out = self._counted()
         share = _("{right} of {total:,}").format(right=_count(training, training.right), total=training.total)
         spans = [(accuracy_text(training), theme.ink), (f"  ({share})", theme.muted)]
         if held_out:
@@ -75,8 +77,10 @@ class ConfusionPanel(PlotPanel):
 
     def _cell(self, actual: int, predicted: int) -> QRectF:
         """Class 1 comes first, both across and down."""
-        theme, lens = look(), self.lens
-        margin, header = min(theme.px(120), 0.26 * lens.width), theme.px(_HEADER)
+        theme = look()
+        lens = self.lens
+        margin = min(theme.px(120), 0.26 * lens.width)
+        header = theme.px(_HEADER)
         width = min((lens.width - margin - theme.px(8)) / 2, theme.px(_LARGEST_CELL[0]))
         height = min((lens.height - header - theme.px(4)) / 2, theme.px(_LARGEST_CELL[1]))
         left = margin + (lens.width - margin - 2 * width) / 2
@@ -85,7 +89,8 @@ class ConfusionPanel(PlotPanel):
 
     def draw(self, sketch: Sketch) -> None:
         self._draw_titles(sketch)
-        theme, (training, held_out) = sketch.theme, self._counted()
+        theme = sketch.theme
+        training, held_out = self._counted()
         for actual, predicted, name in _CELLS.values():
             cell = self._cell(actual, predicted).adjusted(_GAP, _GAP, -_GAP, -_GAP)
             count = training.counts[actual, predicted]
@@ -105,13 +110,17 @@ class ConfusionPanel(PlotPanel):
                 sketch.text(at, line, theme.ink, 11.5, (0.5, 0), most=cell.width())
 
     def _draw_titles(self, sketch: Sketch) -> None:
-        theme, titles, first = sketch.theme, class_titles(self.solution), self._cell(1, 1)
-        edge, room = first.left() - theme.px(8), first.left() - theme.px(28)
+        theme = sketch.theme
+        titles = class_titles(self.solution)
+        first = self._cell(1, 1)
+        edge = first.left() - theme.px(8)
+        room = first.left() - theme.px(28)
         sketch.text((first.right(), first.top() - theme.px(32)), _("predicted"), theme.muted)
         sketch.text((edge, first.top() - theme.px(11)), _("actual"), theme.muted, anchor=(1, 0.5), most=room)
         marked = self._marks_classes()
         for side, title in enumerate(titles):
-            cell, colour = self._cell(side, side), class_colour(side) if marked else theme.ink
+            cell = self._cell(side, side)
+            colour = class_colour(side) if marked else theme.ink
             above = cell.center().x() + theme.px(7), first.top() - theme.px(11)
             for box in (
                 sketch.text(above, title, colour, 12.5, bold=True, most=cell.width() - theme.px(24)),

@@ -24,7 +24,8 @@ class TargetChoice(ColumnChoice):
         super().__init__(store, "y", "model.target")
 
     def _columns(self, scene: Scene) -> Options:
-        data, options = scene.data, list(super()._columns(scene))
+        data = scene.data
+        options = list(super()._columns(scene))
         offered = {name for name, _title in options}
         texts = (c for c in data.columns if 1 < len(c.labels) <= limits.LEVELS and not c.identifier)
         return options + [(c.name, data.title(c.name)) for c in texts if c.name not in offered]
@@ -44,7 +45,8 @@ class PositiveChoice(Choice):
 
     def _labels(self, scene: Scene) -> Options:
         """None for a column of very many values. Finding them takes a pass over the rows."""
-        data, name = scene.data, scene.data.source_name(scene.model.target)
+        data = scene.data
+        name = scene.data.source_name(scene.model.target)
         if self._listed is None or self._listed[:2] != (data, name):
             few = len(np.unique(data[name][spread(data.size, _GLANCED_ROWS)])) <= limits.LEVELS
             labels = cells_by_label(data, name) if few else {}

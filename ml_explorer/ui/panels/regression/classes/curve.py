@@ -79,7 +79,8 @@ def _draw_half(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 
 def _draw_thresholds(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    theme, places = sketch.theme, thresholds(picture)
+    theme = sketch.theme
+    places = thresholds(picture)
     bottom, top = sketch.lens.bounds[2:]
     sketch.segments((places, bottom), (places, top), theme.current, 1.2)
     sketch.dots(places, np.full(len(places), 0.5), theme.current, 5, "diamond")
@@ -97,7 +98,8 @@ def _straight_heights(picture: FitPicture, x: Floats) -> Floats:
 
 def _draw_straight(sketch: Sketch, picture: FitPicture) -> list[Key]:
     """Least squares on the 0s and 1s, with the threshold that it would give."""
-    theme, heights = sketch.theme, _straight_heights(picture, picture.x)
+    theme = sketch.theme
+    heights = _straight_heights(picture, picture.x)
     sketch.curve(picture.x, heights, theme.muted, 1.6)
     places = crossings(picture.x, heights, 0.5)
     sketch.dots(places, np.full(len(places), 0.5), theme.muted, 4.5, "diamond")
@@ -107,7 +109,8 @@ def _draw_straight(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 
 def _draw_misses(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    theme, is_sparse = sketch.theme, picture.panel.scatter().positions.count <= _MOST_LINES
+    theme = sketch.theme
+    is_sparse = picture.panel.scatter().positions.count <= _MOST_LINES
     as_lines = picture.scene.view.residuals == "lines" and is_sparse
     if not (as_lines or picture.others_vary):
         return []

@@ -52,7 +52,9 @@ def _theta(picture: FitPicture) -> Floats:
 
 def grab_curve(line: FitPicture, at: Point, on_curve: bool, reach: float) -> Gesture | None:
     """The middle and the threshold slide the curve; the rest of it steepens it about the threshold."""
-    lens, scaled, design = line.panel.lens, _theta(line), line.now.design
+    lens = line.panel.lens
+    scaled = _theta(line)
+    design = line.now.design
     link = LOSSES[line.scene.model.loss].link
     assert link is not None
     places = thresholds(line)
@@ -82,7 +84,8 @@ def _distance(lens: Lens, pieces: list[Floats], at: Point) -> float:
     nearest = np.inf
     for piece in pieces:
         corners = lens.pixels(piece[:, 0], piece[:, 1]) - lens.pixel(at)
-        starts, ways = corners[:-1], np.diff(corners, axis=0)
+        starts = corners[:-1]
+        ways = np.diff(corners, axis=0)
         shares = (-(starts * ways).sum(axis=1) / np.maximum((ways**2).sum(axis=1), 1e-12)).clip(0, 1)
         nearest = min(nearest, float(np.hypot(*(starts + shares[:, None] * ways).T).min()))
     return nearest
@@ -90,7 +93,8 @@ def _distance(lens: Lens, pieces: list[Floats], at: Point) -> float:
 
 def _through(picture: FitPicture, first: Point, second: Point, rise: float) -> Floats | None:
     """The scaled θ of the straight boundary through two points. θᵀx grows by `rise` a pixel to one side."""
-    model, scale = picture.scene.model, np.array(picture.panel.lens.scale)
+    model = picture.scene.model
+    scale = np.array(picture.panel.lens.scale)
     across, down = np.subtract(second, first) * scale
     length = np.hypot(across, down)
     if length < _NEAREST:
@@ -105,7 +109,8 @@ def _through(picture: FitPicture, first: Point, second: Point, rise: float) -> F
 
 def _turning(picture: FitPicture, at: Point, pivot: Point) -> Gesture:
     """It keeps its steepness, and each class its side."""
-    lens, scene = picture.panel.lens, picture.scene
+    lens = picture.panel.lens
+    scene = picture.scene
     across, down = np.subtract(lens.pixel(at), lens.pixel(pivot))
     length = max(float(np.hypot(across, down)), 1.0)
     x, y = lens.pixel(pivot)
@@ -115,7 +120,9 @@ def _turning(picture: FitPicture, at: Point, pivot: Point) -> Gesture:
 
 def _shifting(picture: FitPicture) -> Gesture:
     """By the intercept alone; without one, by the least change of θ."""
-    scene, scaled, now = picture.scene, _theta(picture), picture.now
+    scene = picture.scene
+    scaled = _theta(picture)
+    now = picture.now
 
     def theta_for(to: Point) -> Floats:
         terms = now.design.scaled_terms(inputs_at(scene, np.array([to])))[0]
@@ -126,7 +133,9 @@ def _shifting(picture: FitPicture) -> Gesture:
 
 
 def _steepening(picture: FitPicture, at: Point) -> Gesture:
-    scene, scaled, now = picture.scene, _theta(picture), picture.now
+    scene = picture.scene
+    scaled = _theta(picture)
+    now = picture.now
     sure = np.copysign(SURE_SCORE, score_at(scene, now, at))
 
     def theta_for(to: Point) -> Floats | None:
@@ -139,7 +148,8 @@ def _steepening(picture: FitPicture, at: Point) -> Gesture:
 
 def _drawing(picture: FitPicture, at: Point) -> Gesture:
     """The classes go to the sides that cost less."""
-    lens, cost = picture.panel.lens, objective(picture.solution)
+    lens = picture.panel.lens
+    cost = objective(picture.solution)
     first = at if picture.scene.model.intercept else (0.0, 0.0)
 
     def theta_for(to: Point) -> Floats | None:
@@ -151,7 +161,9 @@ def _drawing(picture: FitPicture, at: Point) -> Gesture:
 
 def grab_boundary(picture: FitPicture, at: Point, reach: float) -> Gesture | None:
     """The middle of a boundary moves it, an end turns it, and the thin lines beside it steepen it."""
-    scene, lens, pixels = picture.scene, picture.panel.lens, look().px(reach)
+    scene = picture.scene
+    lens = picture.panel.lens
+    pixels = look().px(reach)
     boundary = contours(picture, picture.now)
     if _distance(lens, boundary, at) <= pixels:
         if not is_straight(scene):

@@ -39,7 +39,8 @@ def class_colour(side: int) -> str:
 
 def class_titles(solution: Solution) -> tuple[str, str]:
     """A number means nothing alone, so it comes with its column's name."""
-    data, found = solution.scene.data, classes(solution)
+    data = solution.scene.data
+    found = classes(solution)
     first, second = map(one_line, found.names(data))
     if found.column in data.text_names:
         return first, second
@@ -59,7 +60,9 @@ def class_styles(solution: Solution) -> Styles:
 
 
 def class_keys(solution: Solution) -> list[Key]:
-    titles, rows, theme = class_titles(solution), split(solution), look()
+    titles = class_titles(solution)
+    rows = split(solution)
+    theme = look()
     keys: list[Key] = [(titles[side], class_colour(side), SHAPES[side]) for side in (1, 0)]
     if rows.held_out is not None:
         keys.append((_("held out"), theme.muted, "ring"))
@@ -81,7 +84,9 @@ def row_costs(picture: FitPicture, cells: Floats) -> Floats:
 
 def _draw_halos(sketch: Sketch, picture: FitPicture) -> list[Key]:
     """The area that a halo adds to its point is that row's cost."""
-    panel, model, theme = picture.panel, picture.scene.model, sketch.theme
+    panel = picture.panel
+    model = picture.scene.model
+    theme = sketch.theme
     scatter = panel.scatter()
     rows = panel.sample_rows(_MOST_IN_A_DENSE_CLOUD if scatter.large else MOST_DOTS)
     if (groups := split(picture.solution).groups) is not None:
@@ -92,7 +97,8 @@ def _draw_halos(sketch: Sketch, picture: FitPicture) -> list[Key]:
         name = _("cost of {count} rows").format(count=len(rows))
     elif len(rows) > _MOST_HALOS:  # so many would only blur together
         costliest = np.argpartition(costs, -_COSTLIEST)[-_COSTLIEST:]
-        rows, costs = rows[costliest], costs[costliest]
+        rows = rows[costliest]
+        costs = costs[costliest]
         name = _("the {count} highest costs").format(count=_COSTLIEST)
     x, y = scatter.locate(rows) if scatter.large else (scatter.positions.x[rows], scatter.positions.y[rows])
     radii = np.fmin(np.sqrt(_HALO_CORE**2 + _HALO_UNIT**2 * costs), _LARGEST_HALO)
@@ -105,7 +111,8 @@ def _draw_halos(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 def draw_new_point(sketch: Sketch, picture: FitPicture, spot: Point) -> None:
     """With the class that the current θ gives it, and how sure that is."""
-    theme, h = sketch.theme, picture.now.at(picture.scene.view.predict)
+    theme = sketch.theme
+    h = picture.now.at(picture.scene.view.predict)
     side = int(h >= 0.5)
     sketch.dots(*spot, theme.paper, 10)
     sketch.dots(*spot, class_colour(side), 5.5, "diamond")  # not a row's shape: it was never observed

@@ -174,7 +174,8 @@ class ClassifyingFitPanel(FitPanel):
             return super().row_text(row)
         lines = [ScatterPanel.row_text(self, row)]
         if self.fitted:
-            picture, model = FitPicture(self), self.scene.model
+            picture = FitPicture(self)
+            model = self.scene.model
             cells = self.scene.take((*model.inputs, model.target), np.array([row]))
             cost = _("cost {cost:.3f}").format(cost=row_costs(picture, cells)[0])
             lines.append(f"{probability_text(picture.now.at(cells[0, :-1].tolist()))},  {cost}")

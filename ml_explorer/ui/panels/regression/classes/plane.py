@@ -145,7 +145,9 @@ def _draw_sure_lines(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 def _draw_names(sketch: Sketch, picture: FitPicture) -> list[Key]:
     """Each line's h is written on it, where that hides fewest points."""
-    theme, lens, positions = sketch.theme, sketch.lens, picture.panel.scatter().positions
+    theme = sketch.theme
+    lens = sketch.lens
+    positions = picture.panel.scatter().positions
     rows = picture.panel.sample_rows(_MOST_ROWS_AVOIDED)
     taken = lens.pixels(positions.x[rows], positions.y[rows])
     for score, h, colour in (
@@ -186,7 +188,8 @@ def _draw_best(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 
 def _draw_ghost(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    ghost, fit = picture.panel.store.ghost, best_fit(picture.solution)
+    ghost = picture.panel.store.ghost
+    fit = best_fit(picture.solution)
     if ghost is not None and len(ghost) == len(fit.theta):
         _draw_contour(
             sketch, contours(picture, fit.design.hypothesis(ghost)), faded(sketch.theme.ink, 0.6), 2
@@ -206,7 +209,8 @@ def _draw_fan(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 def _boundary_spots(picture: FitPicture) -> dict[str, Point]:
     """Clear of the points, where that can be had."""
-    panel, boundary = picture.panel, contours(picture, picture.now)
+    panel = picture.panel
+    boundary = contours(picture, picture.now)
     wanted = {
         "boundary": (boundary, (0.5, 0.55, 0.45, 0.6, 0.4)),
         "boundary-end": (boundary, (0.85, 0.9, 0.8, 0.75, 0.95)),

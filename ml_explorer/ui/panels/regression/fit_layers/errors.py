@@ -46,8 +46,10 @@ class Misses:
 
 
 def misses_of(picture: FitPicture) -> Misses:
-    panel, model = picture.panel, picture.scene.model
-    scatter, groups = panel.scatter(), split(picture.solution).groups
+    panel = picture.panel
+    model = picture.scene.model
+    scatter = panel.scatter()
+    groups = split(picture.solution).groups
     rows = panel.sample_rows(_MOST_IN_A_DENSE_CLOUD if scatter.large else scatter.positions.count)
     if groups is not None:
         rows = rows[groups[rows] < 2]  # the rest wait to be used
@@ -63,7 +65,8 @@ def misses_of(picture: FitPicture) -> Misses:
 def _draw_boxes(
     sketch: Sketch, corner: tuple[Floats, Floats], opposite: tuple[Floats, Floats], outlined: bool = True
 ) -> None:
-    lens, colour = sketch.lens, sketch.theme.residual
+    lens = sketch.lens
+    colour = sketch.theme.residual
     sides = np.minimum(np.abs(lens.pixels(*opposite) - lens.pixels(*corner)), (lens.width, lens.height))
     tinted = np.cumsum(sides.prod(axis=1)) < _MOST_COATS * lens.width * lens.height
     for rows, fill in ((tinted, faded(colour, 0.12)), (~tinted, "")):
@@ -98,7 +101,9 @@ def _draw_cut_squares(sketch: Sketch, misses: Misses, delta: float) -> list[Key]
     if not is_cut.any():
         return []
     cut = misses.only(is_cut)
-    x, y, line = cut.x, cut.y, cut.predicted
+    x = cut.x
+    y = cut.y
+    line = cut.predicted
     far_x = x + _square_widths(sketch, cut)
     arm = delta / np.abs(y - line)  # as a share of the square's side
     inner_x = x + arm * (far_x - x)
@@ -138,7 +143,8 @@ def _draw_lines(sketch: Sketch, misses: Misses, colour: str) -> None:
 
 
 def _draw_errors(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    theme, view = sketch.theme, picture.scene.view
+    theme = sketch.theme
+    view = picture.scene.view
     several_inputs = picture.others_vary
     true_to_cost = shows_line_in_units_of_cost(picture.scene)
     as_areas = view.residuals == "squares" and true_to_cost
@@ -172,7 +178,8 @@ def _marks_delta(scene: Scene) -> bool:
 
 
 def _draw_delta(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    colour, delta = sketch.theme.residual, loss_options(picture.solution, HUBER)["delta"]
+    colour = sketch.theme.residual
+    delta = loss_options(picture.solution, HUBER)["delta"]
     line = picture.along(picture.now, picture.x)
     for edge in (line + delta, line - delta):
         sketch.curve(picture.x, edge, colour, 1, dashed=True)

@@ -46,7 +46,8 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 def _landmarks(picture: FitPicture) -> dict[str, Point]:
     """On the newest line."""
-    drawn, lens = fan(picture.solution), picture.panel.lens
+    drawn = fan(picture.solution)
+    lens = picture.panel.lens
     if not drawn:
         return {}
     x = lens.data((lens.width * _LANDMARK_SHARE, 0))[0]

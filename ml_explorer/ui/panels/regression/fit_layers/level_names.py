@@ -12,7 +12,8 @@ _NARROWEST_NAME = 44  # pixels; where levels lie closer, only some are named
 
 
 def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    axis, data = picture.across, picture.scene.data
+    axis = picture.across
+    data = picture.scene.data
     pitch = abs(sketch.lens.scale[0])
     stride = int(sketch.theme.px(_NARROWEST_NAME) / pitch) + 1 if axis.levels else 1
     for place in range(0, len(axis.levels), stride):

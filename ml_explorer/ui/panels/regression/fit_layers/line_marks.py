@@ -53,7 +53,8 @@ def _triangle(picture: FitPicture) -> tuple[Point, Point, float]:
 
 
 def _draw_intercept(sketch: Sketch, picture: FitPicture) -> None:
-    theme, spot = sketch.theme, _on_line(picture, 0.0)
+    theme = sketch.theme
+    spot = _on_line(picture, 0.0)
     left, right, bottom, top = sketch.lens.bounds
     sketch.segments(([0, left], [bottom, 0]), ([0, right], [top, 0]), faded(theme.muted, 0.6), 0)
     sketch.segments((0, 0), spot, theme.current, 2)
@@ -63,9 +64,11 @@ def _draw_intercept(sketch: Sketch, picture: FitPicture) -> None:
 
 
 def _draw_slope(sketch: Sketch, picture: FitPicture) -> None:
-    theme, model = sketch.theme, picture.scene.model
+    theme = sketch.theme
+    model = picture.scene.model
     start, end, stretch = _triangle(picture)
-    corner, rise = (end[0], start[1]), end[1] - start[1]
+    corner = (end[0], start[1])
+    rise = end[1] - start[1]
     x, y = np.transpose([start, corner, end])
     sketch.polygon(x, y, faded(theme.current, 0.15))
     sketch.curve(x, y, theme.current, 1.6)

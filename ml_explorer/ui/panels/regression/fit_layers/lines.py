@@ -50,7 +50,8 @@ def _draw_best(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 
 def _draw_ghost(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    ghost, fit = picture.panel.store.ghost, best_fit(picture.solution)
+    ghost = picture.panel.store.ghost
+    fit = best_fit(picture.solution)
     if ghost is not None and len(ghost) == len(fit.theta):
         heights = picture.along(fit.design.hypothesis(ghost), picture.x)
         sketch.curve(picture.x, heights, faded(sketch.theme.ink, 0.6), 2)

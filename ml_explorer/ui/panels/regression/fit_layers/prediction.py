@@ -34,7 +34,8 @@ def _bounds(picture: FitPicture) -> Bounds | None:
 
 
 def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    theme, spot = sketch.theme, _spot(picture)
+    theme = sketch.theme
+    spot = _spot(picture)
     colour = theme.best if picture.scene.view.best_fit else theme.current
     sketch.segments((spot[0], sketch.lens.bounds[2]), spot, colour, 1, dashed=True)
     sketch.dots(*spot, colour, 6, "diamond")

@@ -28,14 +28,16 @@ _TURN_ANGLES = np.radians(np.linspace(-110, 70, 13))
 
 def _mean_pulls(picture: FitPicture) -> Floats:
     """For each term, the mean over all training rows of pull × term: −∇J without ridge's part."""
-    solution, step = picture.solution, picture.panel.store.step
+    solution = picture.solution
+    step = picture.panel.store.step
     ridge = objective(solution).penalties * theta_at(solution, step)
     means: Floats = ridge - gradient_at(solution, step)
     return np.where(np.abs(means) < _ROUNDING * np.abs(means).max(), 0.0, means)
 
 
 def _sums(picture: FitPicture, ink: str) -> list[Key]:
-    model, means = picture.scene.model, _mean_pulls(picture)
+    model = picture.scene.model
+    means = _mean_pulls(picture)
     names = {
         Term(()): _("mean pull"),
         Term((model.inputs[picture.x_place],)): _("mean of pull × {x}").format(x="x" + prime(model)),
@@ -59,8 +61,10 @@ def _centre(picture: FitPicture) -> Point:
 
 def _draw_turn(sketch: Sketch, picture: FitPicture) -> None:
     """A curved arrow for the way that the pulls turn the line, about x = 0 or, once scaled, its middle."""
-    model, theme = picture.scene.model, sketch.theme
-    terms, slope_term = terms_of(model), Term((model.inputs[picture.x_place],))
+    model = picture.scene.model
+    theme = sketch.theme
+    terms = terms_of(model)
+    slope_term = Term((model.inputs[picture.x_place],))
     turn = _mean_pulls(picture)[terms.index(slope_term)] if slope_term in terms else 0
     if not turn:
         return
@@ -71,13 +75,16 @@ def _draw_turn(sketch: Sketch, picture: FitPicture) -> None:
     angles = _TURN_ANGLES if turn > 0 else _TURN_ANGLES[::-1]
     arc = pivot + theme.px(_TURN_RADIUS) * np.column_stack([np.cos(angles), -np.sin(angles)])
     sketch.in_pixels.curve(arc[:, 0], arc[:, 1], theme.ink, 2, dashed=True)
-    neck, tip = arc[-3], arc[-1]
+    neck = arc[-3]
+    tip = arc[-1]
     wing = 0.4 * (tip - neck)[::-1] * (-1, 1)
     sketch.shape(np.array([tip, neck + wing, neck - wing]), theme.ink)
 
 
 def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    theme, lens, loss = sketch.theme, sketch.lens, LOSSES[picture.scene.model.loss]
+    theme = sketch.theme
+    lens = sketch.lens
+    loss = LOSSES[picture.scene.model.loss]
     misses = misses_of(picture)
     misses = misses.only(misses.training)
     pulls = -loss.slope(misses.predicted, misses.y, loss_options(picture.solution, loss))

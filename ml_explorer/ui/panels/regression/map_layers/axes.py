@@ -27,7 +27,8 @@ def has_axes(scene: Scene) -> bool:
 @np.errstate(all="ignore")  # an axis may be flat, or parallel to an edge
 def _axes(picture: MapPicture) -> tuple[Floats, Floats]:
     """The eigenvalues, steeper first, and an end of each axis. Both ends lie on one ellipse."""
-    lens, centre = picture.lens, picture.objective.best[picture.pair]
+    lens = picture.lens
+    centre = picture.objective.best[picture.pair]
     root = np.nan_to_num(picture.objective.guide.root(picture.pair))
     _left, slopes, ways = np.linalg.svd(root, full_matrices=False)
     slopes[slopes < _FLAT * slopes[0]] = 0
@@ -35,7 +36,8 @@ def _axes(picture: MapPicture) -> tuple[Floats, Floats]:
     # How far each can be followed before it leaves the view, one way and the other.
     edges = np.reshape(lens.bounds, (2, 2)).T - centre
     exits = edges[None] / ways[:, None]
-    forwards, backwards = exits.max(axis=1).min(axis=1), -exits.min(axis=1).max(axis=1)
+    forwards = exits.max(axis=1).min(axis=1)
+    backwards = -exits.min(axis=1).max(axis=1)
     ways *= np.where(backwards > 1.5 * forwards, -1, 1)[:, None]
     room = _REACH * np.where(backwards > 1.5 * forwards, backwards, forwards)
     radius = (room * slopes)[slopes > 0].min(initial=np.inf)
@@ -52,7 +54,8 @@ def _name(picture: MapPicture) -> str:
 
 
 def _draw(sketch: Sketch, picture: MapPicture) -> list[Key]:
-    theme, centre = sketch.theme, picture.spot(picture.objective.best)
+    theme = sketch.theme
+    centre = picture.spot(picture.objective.best)
     across, down = sketch.lens.scale
     eigenvalues, ends = _axes(picture)
     if eigenvalues[1]:

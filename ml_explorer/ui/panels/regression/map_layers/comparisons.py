@@ -15,7 +15,8 @@ from ml_explorer.ui.plot.sketch import Sketch
 
 
 def _draw_pins(sketch: Sketch, picture: MapPicture) -> list[Key]:
-    theme, solution = sketch.theme, picture.solution
+    theme = sketch.theme
+    solution = picture.solution
     for place, each in enumerate(pinned(solution)):
         draw_rival(sketch, each.thetas[:, picture.pair], each.run.index_of(picture.step), theme.serial(place))
     return pin_keys(solution)

@@ -36,7 +36,8 @@ def _lattice(lens: Lens, spacing: float) -> Floats:
 
 def _draw_field(sketch: Sketch, picture: MapPicture) -> list[Key]:
     """Each arrow is the step that descent would take from its tail, all with one α."""
-    lens, spacing = sketch.lens, sketch.theme.px(_SPACING)
+    lens = sketch.lens
+    spacing = sketch.theme.px(_SPACING)
     tails = _lattice(lens, spacing)
     points = lens.points(tails)
     nudges = np.diag(spacing / 8 / np.abs(lens.scale))
@@ -71,7 +72,8 @@ def _tip(picture: MapPicture) -> Point:
 
 
 def _draw_step(sketch: Sketch, picture: MapPicture) -> list[Key]:
-    theme, (change, times) = sketch.theme, _step(picture)
+    theme = sketch.theme
+    change, times = _step(picture)
     tail, tip = picture.spot(picture.theta), _tip(picture)
     corner = tip[0], tail[1]
     sketch.arrow(tail, corner, theme.residual, 2)

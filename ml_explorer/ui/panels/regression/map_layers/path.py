@@ -18,7 +18,8 @@ _WAY_OUT = 1.4  # times as far from 0 as its tail is the head of the arrow
 
 
 def _draw_descent(sketch: Sketch, picture: MapPicture) -> list[Key]:
-    theme, path = sketch.theme, picture.path
+    theme = sketch.theme
+    path = picture.path
     if not picture.solution.scene.view.path:
         sketch.dots(*picture.spot(picture.theta), theme.current, HEAD_RADIUS)
         return [(moved_vector(picture.model), theme.current, "dot")]
@@ -28,7 +29,8 @@ def _draw_descent(sketch: Sketch, picture: MapPicture) -> list[Key]:
 
 def _way_out(picture: MapPicture) -> tuple[Point, Point] | None:
     """An arrow along a θ whose every multiple does better. A slice of more parameters has no such line."""
-    objective, path = picture.objective, picture.path
+    objective = picture.objective
+    path = picture.path
     if len(objective.best) != 2 or best_fit(picture.solution).separable != "completely":
         return None
 

@@ -46,7 +46,9 @@ class MapPicture:
 
     def heights(self) -> Callable[[Floats], Floats]:
         """J at (…, 2) places of the map, as its rings have it."""
-        minimum, centre, relief = self.objective.minimum, self.objective.best[self.pair], self.relief
+        minimum = self.objective.minimum
+        centre = self.objective.best[self.pair]
+        relief = self.relief
         if relief:
             return lambda places: minimum + relief.rise_at(places)
         root = np.linalg.qr(self.objective.guide.root(self.pair)).R  # two rows, with the same products
