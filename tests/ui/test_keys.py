@@ -35,7 +35,7 @@ def test_each_mark_has_its_key(show):
         "residuals": "held out",
         "degrees": "this fit",
         "examples": "down to 0",
-        "check": "stands in for your run",
+        "check": "This example is a right run",
         "scree": "target",
         "rebuild": "K = 2",
         "anomalies": "squared error",

@@ -1,8 +1,11 @@
 """The frames that a lesson can fix, so that its words stay in the picture."""
 
+from PySide6.QtGui import QColor
+
 from ml_explorer.files.lessons import built_in
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.staging import stage_step
+from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.panels.regression.alpha import AlphaField
 from tests.recording import record
 
@@ -64,6 +67,26 @@ def test_the_ring_through_the_dot_is_named_while_there_is_one(show):
         assert ("same J as the dot" in [key[0] for key in keys]) == is_named
 
 
+def test_on_a_level_floor_the_line_through_the_dot_crosses_the_map(show):
+    panel = show(stage_step(built_in("singular"), 5).arrival.scene).panel("contour")
+    image, orange = panel.grab().toImage(), QColor(look().current)
+
+    def is_orange(x, y):
+        colour = image.pixelColor(x, y)
+        return abs(colour.hue() - orange.hue()) < 10 and colour.saturation() > 100
+
+    rows = [y for y in range(0, image.height(), 10) if any(is_orange(x, y) for x in range(image.width()))]
+    assert 10 * len(rows) > panel.lens.height / 2
+
+
+def test_a_right_example_is_not_called_the_students_run(show):
+    words = show(stage_step(built_in("exercise"), 6).solved.scene).panel("check").describe()
+    assert words.startswith("This example is a right run.")
+    assert "Your run" not in words
+    faulty = show(stage_step(built_in("exercise"), 6).arrival.scene).panel("check").describe()
+    assert faulty.startswith("An example stands in for your run.")
+
+
 def test_the_notation_closes_up_to_show_every_example(show):
     app = show()
     app.present((1024, 768))
@@ -77,3 +100,9 @@ def test_the_cost_panel_says_when_the_current_run_has_ended(show):
     for step, opening in ((5, "Step 5:"), (300, "Ended at step 173:"), (None, "Ended at step 173:")):
         app.store.go_to(step)
         assert app.panel("cost").caption()[0][0].startswith(opening)
+
+
+def test_held_out_errors_have_a_name_of_their_own(show):
+    keys = record(show(stage_step(built_in("learning"), 2).arrival.scene).panel("fit")).legend
+    colours = {text: colour for text, colour, *_symbol in keys}
+    assert colours["held-out errors"] != colours["errors"]

@@ -91,8 +91,11 @@ class CheckPanel(PlotPanel):
         return [self._verdict(), ("    " + self.scene.data.name, look().muted)]
 
     def describe(self) -> str:
-        lead = [_("An example stands in for your run.")] if self.scene.check.example else []
-        return " ".join([*lead, *map(str, diagnosis(self.solution).sentences)])
+        found, is_example = diagnosis(self.solution), self.scene.check.example
+        if is_example and found.verdict not in ("wrong", "undecided") and not found.slips:
+            return _("This example is a right run. Yours should give the same numbers.")
+        lead = [_("An example stands in for your run.")] if is_example else []
+        return " ".join([*lead, *map(str, found.sentences)])
 
     def draw(self, sketch: Sketch) -> None:
         shown = diagnosis(self.solution).comparison

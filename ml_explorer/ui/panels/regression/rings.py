@@ -23,6 +23,8 @@ _SIDES = np.repeat([1, -1], 49)
 _OVERHANG = 5  # pixels past the edge of the plot, to which a ring is followed
 _ROUND = 0.7  # the flatter slope over the steeper, from which rings count as round
 _UNDER_THE_DOT = 8  # pixels from the minimum, within which the dot hides its own ring
+_LEVEL = 1e-7  # the flatter slope over the steeper, below which the valley's floor is level
+_FLOOR_HALF_WIDTH = 0.25  # pixels: the two sides of so narrow a ring make one line
 _LABEL_SIZE = 11
 _LABEL_SPACING = 22  # pixels
 _FOOT = 32  # pixels kept free of labels at the bottom, where the map says how far it is stretched
@@ -156,6 +158,15 @@ class Ellipses(Rings):
             self._centre_pixel + np.dstack([across.clip(lowest[0], highest[0]), along]) @ self._axes
         )
         return points
+
+    def draw_through(self, point: Point, colour: str, width: float = 0) -> bool:
+        """On the level floor of a trough, the places with the same J are the whole floor."""
+        steep, flat = self._slopes
+        floor_rise = (steep * _FLOOR_HALF_WIDTH) ** 2 / 2
+        if flat < _LEVEL * steep and self.rise_at(np.array([point]))[0] < floor_rise:
+            self._sketch.shape(self._polygons(np.array([floor_rise]))[0], "", colour, width)
+            return True
+        return super().draw_through(point, colour, width)
 
     def _uphill(self) -> Floats:
         return _across(self._slopes, self._axes)

@@ -165,6 +165,8 @@ def _draw_errors(sketch: Sketch, picture: FitPicture) -> list[Key]:
         if not misses.complete:
             name = _("errors of {count} rows").format(count=len(misses.x))
         keys.append((name, theme.residual, "square" if as_areas else "line"))
+        if not misses.training.all():
+            keys.append((_("held-out errors"), theme.serial(1), "line"))
     if several_inputs:
         sketch.dots(misses.x, misses.predicted, theme.current, 3.5, "cross")
         keys.append((_("each row's own prediction"), theme.current, "cross"))
