@@ -18,7 +18,7 @@ from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import label
 
-_NAMES = later("95 % band for the line"), later("95 % band for a new point")
+_NAMES = later("95 % band for the line (darker)"), later("95 % band for a new point")
 _LEAST_PLACES = 49  # even a straight line's band is curved
 _LINE_TINT = 0.24
 _POINT_TINT = 0.08
