@@ -186,6 +186,14 @@ def test_the_variance_read_out_is_that_of_the_drawn_points(show, view, standardi
     assert f"Variance on show: {variance:.4g} of" in panel.caption_line.text
 
 
+@pytest.mark.parametrize("flatten", [0, 1, 1.5, 2])
+def test_the_best_view_shows_what_the_caption_promises(show, flatten):
+    app = show(scene_of(table(), "pca", best_view=True, flatten=flatten))
+    caption = app.panel("space").caption_line.text
+    on_show = caption.split("(")[1].split(")")[0]
+    assert caption.endswith(f"the best view shows {on_show}")
+
+
 def test_a_lesson_reaches_the_best_view_the_plane_and_the_line():
     cells = table()
     variances = np.linalg.eigvalsh(np.corrcoef(cells.T))[::-1]

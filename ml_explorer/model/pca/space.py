@@ -56,10 +56,10 @@ class Triple:
     def total(self) -> float:
         return float(self.variances.sum())
 
-    @property
-    def best_share(self) -> float:
-        """Of the variance, the most that any view shows."""
-        return float(self.variances[:2].sum()) / self.total
+    def best_share(self, flatten: float = 0) -> float:
+        """Of the whole variance, the most that any view shows of points flattened so far."""
+        left = self.variances * kept_shares(flatten) ** 2
+        return float(left[:2].sum()) / self.total
 
     def placed(self, cells: Floats, flatten: float = 0) -> Floats:
         """Where rows of (…, 3) cells are drawn."""
@@ -108,7 +108,7 @@ FACTS: dict[str, Fact] = {
     "space_variance": lambda s: triple(s).total,
     "shown_variance": _shown_variance,
     "shown_percent": lambda s: round(100 * _shown_variance(s) / triple(s).total, 1),
-    "best_shown_percent": lambda s: round(100 * triple(s).best_share, 1),
+    "best_shown_percent": lambda s: round(100 * triple(s).best_share(), 1),
     "angle_to_best_view": _angle_to_best_view,
     "flatten": lambda s: s.scene.view.flatten,
 }

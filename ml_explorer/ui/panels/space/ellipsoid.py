@@ -85,7 +85,7 @@ class Ellipsoid(Content):
         variance = shown.variance_on_show(*pose)
         figures = {"shown": short(variance), "total": short(shown.total)}
         on_show = _("Variance on show: {shown} of {total}").format(**figures)
-        most = _("the best view shows {share}").format(share=percent(shown.best_share))
+        most = _("the best view shows {share}").format(share=percent(shown.best_share(pose.flatness)))
         return [
             (f"{on_show} ({percent(variance / shown.total)})", look().current),
             (f"    {most}", look().muted),
