@@ -95,7 +95,7 @@ class ColumnSet(Field):
         self._menu.addAction(holder)
         self._menu.aboutToShow.connect(self._fill)
         self._menu.aboutToShow.connect(self.list.setFocus)
-        self.opener = button("")
+        self.opener = button("", kind="dropdown")
         self.opener.setMenu(self._menu)
         self.opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.beside_title(self.opener)
@@ -157,6 +157,6 @@ class ColumnSet(Field):
         data = scene.data
         behind = set(map(data.source_name, data.cellwise_in_use(chosen)))
         count = len(set(self.offered(scene)).difference(behind).union(chosen))
-        self.opener.setText(_("{chosen:,} of {all:,}").format(chosen=len(chosen), all=count) + " ▾")
+        self.opener.setText(_("{chosen:,} of {all:,}").format(chosen=len(chosen), all=count))
         if self._menu.isVisible():
             self._fill()

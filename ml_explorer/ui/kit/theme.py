@@ -189,6 +189,11 @@ def palette() -> QPalette:
     return colours
 
 
+def picture(name: str) -> str:
+    """The path of a small drawing. Unlike a character, it does not depend on the system's fonts."""
+    return (ASSETS / f"{name}.svg").as_posix()
+
+
 def _button_styles(t: Theme) -> str:
     tint = mixed(t.paper, t.accent, 0.12)
     return f"""
@@ -212,13 +217,16 @@ def _button_styles(t: Theme) -> str:
     QToolButton[quiet="true"]:disabled, QToolButton[tool="true"]:disabled {{ border-color: transparent; }}
     QFileDialog QToolButton {{ padding: 2px; }}
     QToolButton::menu-indicator {{ image: none; }}
+    QToolButton[dropdown="true"] {{ padding-right: {t.px(20)}px; }}
+    QToolButton[dropdown="true"]::menu-indicator {{ image: url("{picture("chevron-down")}");
+        width: {t.px(10)}px; subcontrol-position: right center; right: {t.px(6)}px; }}
     """
 
 
 def _input_styles(t: Theme) -> str:
     groove = t.px(4)
     overhang = t.px(6)
-    down, up, tick = ((ASSETS / f"{name}.svg").as_posix() for name in ("chevron-down", "chevron-up", "tick"))
+    down, up, tick = map(picture, ("chevron-down", "chevron-up", "tick"))
     return f"""
     QComboBox, QSpinBox, QLineEdit {{ border: 1px solid {t.rule}; border-radius: {t.px(5)}px;
         padding: {t.px(3)}px {t.px(5)}px; background: {t.paper}; }}

@@ -4,12 +4,12 @@ import html
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from ml_explorer.ui.kit.guard import guarded
-from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.theme import look, picture
 
 Span = tuple[str, str]  # text, colour
 # Control characters other than line ends, and two non-characters: no font has them, and XML forbids them.
@@ -50,7 +50,7 @@ def label(
 def button(
     text: str, pressed: Callable[[], object] | None = None, kind: str = "", hint: str = ""
 ) -> QToolButton:
-    """`kind` is "quiet", "primary", "tab", "tool" (small, for a panel's header) or nothing."""
+    """`kind` is "quiet", "primary", "tab", "dropdown", "tool" (small, for a panel's header) or nothing."""
     made = QToolButton()
     made.setText(menu_text(text))
     made.setFont(look().font())
@@ -64,7 +64,22 @@ def button(
     return made
 
 
-def menu_button(text: str, fill: Callable[[QMenu], None], kind: str = "", hint: str = "") -> QToolButton:
+def disclosure(hint: str, opens_upwards: bool = False) -> QToolButton:
+    """A small button that stays down while more is shown. Its chevron points the way that it would move."""
+    made = button("", kind="tool", hint=hint)
+    closed, opened = ("chevron-up", "chevron-down") if opens_upwards else ("chevron-down", "chevron-up")
+    icon = QIcon(picture(closed))
+    icon.addFile(picture(opened), state=QIcon.State.On)
+    made.setIcon(icon)
+    made.setIconSize(QSize(look().px(10), look().px(10)))
+    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    made.setCheckable(True)
+    return made
+
+
+def menu_button(
+    text: str, fill: Callable[[QMenu], None], kind: str = "dropdown", hint: str = ""
+) -> QToolButton:
     """A button whose menu is filled anew each time that it opens."""
     made = button(text, kind=kind, hint=hint)
     menu = QMenu(made)

@@ -75,7 +75,7 @@ class Activities:
         if holds:
             return [Run("✓ ", colour=theme.best), *page.runs(task.done or _("Done."), theme.best)]
         colour = theme.best if done else theme.accent
-        runs = [Run("✓ " if done else "▸ ", colour=colour), *page.runs(task.text, colour)]
+        runs = [Run("✓ " if done else "► ", colour=colour), *page.runs(task.text, colour)]
         if close and not done:
             runs.append(Run(gap() + _("You are close."), colour=theme.current, bold=True))
         return runs

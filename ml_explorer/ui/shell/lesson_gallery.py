@@ -107,9 +107,9 @@ class LessonGallery(QDialog):
             _("Back to what I missed ({count})").format(count=misses), partial(self._run, "next-miss")
         )
         key = label(_("● alone   ◐ with help   ✗ missed   ○ not tried"), 12, colour=look().muted)
-        mine = menu_button(_("My progress") + " ▾", self._fill_progress_menu)
+        mine = menu_button(_("My progress"), self._fill_progress_menu)
         top = row(self.short_path, None, key, self.misses, mine, gap=10)
-        self.copies = menu_button(_("Edit a copy") + " ▾", self._fill_copies_menu)
+        self.copies = menu_button(_("Edit a copy"), self._fill_copies_menu)
         foot = row(
             button(_("Glossary"), partial(self._run, "glossary")),
             button(_("Open a lesson file…"), partial(self._run, "open-lesson")),

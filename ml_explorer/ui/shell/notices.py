@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
 from ml_explorer.common.text import _
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import Caption, button, column, discard, label, printable, row
+from ml_explorer.ui.kit.widgets import Caption, button, column, discard, disclosure, label, printable, row
 
 _TEXT_SIZE = 12.5
 _MOST_BUTTONS = 3  # on the closed line
@@ -33,9 +33,8 @@ class Notices(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._entries: list[Entry] = []
-        self.opener = button("", kind="tool", hint=_("Show every note in full"))
+        self.opener = disclosure(_("Show every note in full"), opens_upwards=True)
         self.opener.setFont(look().font(_TEXT_SIZE))
-        self.opener.setCheckable(True)
         self.opener.toggled.connect(self._rebuild)
         self._content = QWidget()
         self._layout = row(self._content, self.opener)
@@ -51,8 +50,7 @@ class Notices(QWidget):
 
     def _rebuild(self) -> None:
         is_open = self.opener.isChecked()
-        count = _("Notes: {count}").format(count=len(self._entries))
-        self.opener.setText(count + (" ▾" if is_open else " ▴"))
+        self.opener.setText(_("Notes: {count}").format(count=len(self._entries)))
         old = self._content
         self._content = self._in_full() if is_open else self._on_one_line()
         self._layout.replaceWidget(old, self._content)

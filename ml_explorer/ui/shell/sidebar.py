@@ -11,7 +11,7 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.topics import topic_of
 from ml_explorer.ui.controls.field import Control
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import button, column, label, row
+from ml_explorer.ui.kit.widgets import column, disclosure, label, row
 from ml_explorer.ui.panels import controls_of
 from ml_explorer.ui.shell.field_set import FieldSet, named_controls, wants_sidebar
 from ml_explorer.ui.state.store import Store
@@ -25,9 +25,8 @@ class Section(QWidget):
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.more = button("", kind="tool", hint=_("More controls"))
+        self.more = disclosure(_("More controls"))
         self.more.setFont(look().font(12))
-        self.more.setCheckable(True)
         self.more.toggled.connect(self._name_button)
         self._name_button()
         layout = row(label(_(title), 12.5, bold=True), None, self.more)
@@ -35,7 +34,7 @@ class Section(QWidget):
         self.setLayout(layout)
 
     def _name_button(self) -> None:
-        self.more.setText(_("Fewer") + " ▴" if self.more.isChecked() else _("More") + " ▾")
+        self.more.setText(_("Fewer") if self.more.isChecked() else _("More"))
 
 
 class Sidebar(QScrollArea):

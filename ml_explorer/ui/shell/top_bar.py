@@ -46,7 +46,7 @@ class TopBar(QWidget):
             tab.clicked.connect(self.refresh)
         self.lessons = button(_("Lessons"), actions["lessons"].trigger)
         self.data = button(_("Data"), actions["gallery"].trigger, hint=_("Sample data, or your own"))
-        self.views = menu_button(_("Views") + " ▾", partial(fill_with_views, store=store))
+        self.views = menu_button(_("Views"), partial(fill_with_views, store=store))
         self.present = button("", actions["present"].trigger)
         self.transport = Transport(store, playback)
         self.navigator = Navigator(course)

@@ -106,7 +106,7 @@ def _condition_row(form: Form, address: Address, place: int, can_go: bool, is_li
         change(other=unicodedata.normalize("NFKC", other).replace("−", "-").replace("。", ".").strip())
 
     figure = menu_button(
-        (figure_title(condition.name) or _("Pick a figure")) + " ▾",
+        figure_title(condition.name) or _("Pick a figure"),
         lambda menu: fill_with_figures(menu, session.step.own_names, pick),
     )
     sign = Chooser()

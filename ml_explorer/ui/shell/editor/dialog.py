@@ -80,7 +80,7 @@ class LessonEditor(QDialog):
         self.area = QScrollArea(widgetResizable=True)
         self.area.setFrameShape(QFrame.Shape.NoFrame)
         self.faults = label(size=12, colour=look().warning, wrap=True)
-        self.figures = menu_button(_("Insert a live number") + " ▾", self._offer_figures)
+        self.figures = menu_button(_("Insert a live number"), self._offer_figures)
         self.rehearse = button(_("Try it"), self.session.rehearse, hint=_("Take this step as a student"))
         top = row(*self.tabs.values(), None, self.languages, gap=2)
         return column(top, self.area, self.faults, row(self.figures, None, self.rehearse))

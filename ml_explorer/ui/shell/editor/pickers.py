@@ -30,7 +30,7 @@ def _entry(menu: QMenu, title: str, name: str, pick: Callable[[], object], on: b
 
 def _picker(caption: str, address: Address, fill: Callable[[QMenu], None]) -> QToolButton:
     short = caption if len(caption) <= _LONGEST_CAPTION else caption[:_LONGEST_CAPTION] + "…"
-    made = named(menu_button(short + " ▾", fill), address)
+    made = named(menu_button(short, fill), address)
     made.menu().setStyleSheet(_SCROLLING)
     return made
 

@@ -128,7 +128,7 @@ def _add_answer(form: Form) -> None:
 
 def add_problem(form: Form) -> None:
     session = form.session
-    ready = menu_button(_("Take a ready-made problem") + " ▾", partial(_offer_ready, session))
+    ready = menu_button(_("Take a ready-made problem"), partial(_offer_ready, session))
     form.add("", row(named(ready, ("problem", "ready")), None))
     form.add_text(
         ("problem", "text"), _("The problem. {a} quotes a number, and \\val{a} does in mathematics")
