@@ -187,10 +187,10 @@ def test_names_stand_by_their_lines_and_cover_no_point(show, sample):
         assert 0 < _gap(names[text], np.linspace(line[0], line[-1], 500)) < 80
 
 
-def test_things_of_one_hue_are_listed_rather_than_named_by_guess(show):
+def test_the_lift_and_the_turn_of_the_pulls_are_each_named_with_their_derivative(show):
     app = show(demo_scene().but(view={"pulls": True}))
-    (listed,) = [name.text for name in record(app.panel("fit")).names if "mean" in name.text]
-    assert listed.count("∂J") == 2
+    names = [name.text for name in record(app.panel("fit")).names if "mean" in name.text]
+    assert [name.count("∂J") for name in names] == [1, 1]
 
 
 def test_both_lines_show_where_they_meet(show):
