@@ -102,7 +102,19 @@ def test_the_cost_panel_says_when_the_current_run_has_ended(show):
         assert app.panel("cost").caption()[0][0].startswith(opening)
 
 
-def test_held_out_errors_have_a_name_of_their_own(show):
+def test_a_polynomial_is_titled_as_a_curve(show):
+    for degree, title in ((1, "Fitted line"), (3, "Fitted curve")):
+        app = show(sample_scene("line").but(model={"degree": degree}, view={"panels": ("fit",)}))
+        assert app.panel("fit").heading.text == title
+
+
+def test_errors_too_short_to_see_are_not_named(show):
     keys = record(show(stage_step(built_in("learning"), 2).arrival.scene).panel("fit")).legend
+    assert {key[0] for key in keys} & {"errors", "held-out errors"} == {"held-out errors"}
+
+
+def test_held_out_errors_have_a_name_of_their_own(show):
+    scene = stage_step(built_in("learning"), 2).arrival.scene.but(model={"examples": 30})
+    keys = record(show(scene).panel("fit")).legend
     colours = {text: colour for text, colour, *_symbol in keys}
     assert colours["held-out errors"] != colours["errors"]

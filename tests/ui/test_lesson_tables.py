@@ -40,7 +40,7 @@ def test_results_have_a_scaled_column_only_with_scaling(scaling):
 
 
 def test_rows_that_wait_take_no_strokes_from_those_in_use(show):
-    app = show(scene_at("learning", 3))
+    app = show(scene_at("learning", 3).but(model={"examples": 30}))
     assert "errors" in [key[0] for key in record(app.panel("fit")).legend]
 
 

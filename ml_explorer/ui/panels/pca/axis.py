@@ -155,14 +155,14 @@ class AxisPanel(ScatterPanel):
                 r=short(shown.correlation, 3),
             )
             return [(text, theme.ink)]
-        variance = short(axis_variance(self.solution), 3)
+        variance = short(axis_variance(self.solution))
         if self._shows_pull:
             pull = short(abs(shown.sideways_pull(axis_angle(self.solution))), 3)
             return [
                 (_("part along u: uᵀΣu = {value}").format(value=variance), theme.current),
                 (GAP + _("sideways pull: {value}").format(value=pull), theme.serial(2)),
             ]
-        error = short(axis_error(self.solution), 3)
+        error = short(axis_error(self.solution))
         return [
             (_("variance along u: {value}").format(value=variance), theme.current),
             (GAP + _("mean squared distance: {value}").format(value=error), theme.residual),

@@ -36,8 +36,8 @@ class AxisVariancePanel(PlotPanel):
 
     def caption(self) -> list[Span]:
         angle, variance = self._spot()
-        text = _("uᵀΣu = {value} at {angle}").format(value=short(variance, 3), angle=degrees(angle))
-        first, second = (short(value, 3) for value in pair(self.solution).eigenvalues)
+        text = _("uᵀΣu = {value} at {angle}").format(value=short(variance), angle=degrees(angle))
+        first, second = (short(value) for value in pair(self.solution).eigenvalues)
         spans = [(text, look().current)]
         if not self.scene.pca.eigenvectors:
             return spans

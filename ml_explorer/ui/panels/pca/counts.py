@@ -224,13 +224,13 @@ class RebuildErrorPanel(CountPanel):
     def caption(self) -> list[Span]:
         theme = look()
         noise = denoising(self.solution)
-        error = short(denoising_error(self.solution), 3)
+        error = short(denoising_error(self.solution))
         if not noise:
             return [
                 (_("Error {error}: the sum of the dropped eigenvalues").format(error=error), theme.residual)
             ]
         text = _("Error {noisy} with noise, {error} once cleaned").format(
-            noisy=short(noise.noisy_error, 3), error=error
+            noisy=short(noise.noisy_error), error=error
         )
         if not self.scene.pca.caption:
             return [(text, theme.residual)]

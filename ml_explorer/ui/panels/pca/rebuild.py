@@ -61,10 +61,10 @@ class RebuildPanel(PlotPanel):
 
     def caption(self) -> list[Span]:
         noise = denoising(self.solution)
-        figures = {"count": kept_count(self.solution), "error": short(denoising_error(self.solution), 3)}
+        figures = {"count": kept_count(self.solution), "error": short(denoising_error(self.solution))}
         text = _("K = {count}: mean error {error}").format(**figures)
         if noise:
-            figures["noisy"] = short(noise.noisy_error, 3)
+            figures["noisy"] = short(noise.noisy_error)
             text = _("K = {count}: mean error {error}, against {noisy} with noise").format(**figures)
         spans = [(text, look().residual)]
         if not pictures(self.solution):

@@ -104,7 +104,7 @@ class AnomaliesPanel(RowListPanel):
 
     def caption(self) -> list[Span]:
         text = _("Squared error with K = {count}; the average is {error}").format(
-            count=kept_count(self.solution), error=short(reconstruction_error(self.solution), 3)
+            count=kept_count(self.solution), error=short(reconstruction_error(self.solution))
         )
         spans = [(text, look().residual)]
         if self.scene.pca.noise:

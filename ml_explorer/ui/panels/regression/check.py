@@ -114,7 +114,7 @@ class CheckPanel(PlotPanel):
         pitch = theme.px(_ROW_PIXELS)
 
         def draw_row(y: float, texts: tuple[str, str, str], bold: bool = False) -> None:
-            colours = theme.muted, theme.ink, theme.best
+            colours = theme.muted, theme.ink, theme.current
             for left, text, colour in zip(_COLUMN_LEFTS, texts, colours, strict=True):
                 at = (left * width, y + pitch / 2)
                 sketch.text(at, text, colour, 12, (0, 0.5), bold=bold, most=_COLUMN_WIDTH * width)

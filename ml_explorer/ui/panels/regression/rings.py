@@ -100,8 +100,11 @@ class Rings(ABC):
         self._sketch.shape(self._polygons(rise)[0], "", colour, width)
         return bool(np.hypot(*(self._lens.pixel(point) - self._centre_pixel)) > _UNDER_THE_DOT)
 
-    def label(self, away_from: Point) -> None:
-        """Writes J on some rings, on the side that the path does not take."""
+    def label(self, away_from: Point, bold_through: Point | None = None) -> None:
+        """Writes J on some rings, on the side that the path does not take.
+
+        No number lies across the ring through `bold_through`, where it would pass for that ring's J.
+        """
         sketch = self._sketch
         lens = self._lens
         way = self._uphill()
@@ -112,6 +115,10 @@ class Rings(ABC):
         rises_on_ray = self.rise_at(lens.points(self._centre_pixel + ray[:, None] * way))
         rises = self._rises[::-1]
         distances = np.interp(rises**0.5, rises_on_ray**0.5, ray, right=np.inf)
+        bold_distance = np.inf
+        if bold_through is not None:
+            bold_rise = max(self.rise_at(np.array([bold_through]))[0], 0)
+            bold_distance = float(np.interp(bold_rise**0.5, rises_on_ray**0.5, ray, right=np.inf))
         last = 0.0
         lowest = lens.height - sketch.theme.px(_FOOT)
         plates = band_colours(sketch.theme)[::-1]  # a gap in the ring, as on a hiker's map
@@ -123,7 +130,7 @@ class Rings(ABC):
             text = short(float(f"{self._floor + rise:.3g}"), 3)
             half = sketch.measure(text, _LABEL_SIZE) / 2 + 4
             clear = distance - last > 2 * half * abs(way[0]) + sketch.theme.px(_LABEL_SPACING)
-            if clear and half < x < lens.width - half:
+            if clear and abs(distance - bold_distance) > half and half < x < lens.width - half:
                 sketch.text((x, y), text, sketch.theme.data, _LABEL_SIZE, plate=plate)
                 last = distance
 

@@ -116,7 +116,8 @@ class ClassifyingFitPanel(FitPanel):
             return _("Data")
         if self.plane:
             return _("Decision boundary")
-        return _("Fitted curve") if self.has_classes else super().shown_title()
+        is_curved = self.has_classes or self.scene.model.degree > 1
+        return _("Fitted curve") if is_curved else super().shown_title()
 
     def refresh(self) -> None:
         super().refresh()

@@ -20,6 +20,7 @@ from ml_explorer.ui.plot.tags import label
 
 _NAMES = later("95 % band for the line (darker)"), later("95 % band for a new point")
 _LEAST_PLACES = 49  # even a straight line's band is curved
+_THINNEST_SEEN = 10  # pixels: a thinner band lies under the line, and gets no name
 _LINE_TINT = 0.24
 _POINT_TINT = 0.08
 _MOST_EXTRA_ROOM = 0.4  # above and below, as a share of the points' own height
@@ -53,6 +54,12 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     return []
 
 
+def _is_seen(sketch: Sketch, x: Floats, ends: Floats) -> bool:
+    """Whether the band shows beside the line along most of its length."""
+    low, high = (sketch.lens.pixels(x, end)[:, 1] for end in ends.T)
+    return bool((np.abs(high - low) >= sketch.theme.px(_THINNEST_SEEN)).mean() > 0.5)
+
+
 def _draw_names(sketch: Sketch, picture: FitPicture) -> list[Key]:
     """Each at an edge of its band. Returns keys for those that found no room."""
     first, x = picture.lines[0], picture.label_places()
@@ -60,7 +67,7 @@ def _draw_names(sketch: Sketch, picture: FitPicture) -> list[Key]:
     lines = list(pairwise(zip(x.tolist(), first.along(first.now, x).tolist(), strict=True)))
     keys: list[Key] = []
     for name, ends, tint in zip(_NAMES, _intervals(first, x), (0.7, 0.25), strict=True):
-        if ends is None:
+        if ends is None or not _is_seen(sketch, x, ends):
             continue
         lower_edge = np.column_stack([x, ends[:, 0]])
         rises = ends[x.argmax(), 0] > ends[x.argmin(), 0]

@@ -28,6 +28,7 @@ from ml_explorer.ui.plot.sketch import Sketch
 _MOST_ERRORS = 300
 _MOST_IN_A_DENSE_CLOUD = 40
 _BAR_WIDTH = 9  # pixels
+_SHORTEST_SEEN = 8  # pixels: a shorter error lies under its point and the line
 _MOST_COATS = 6  # of tint over the whole plot: more would hide everything, and take long to paint
 
 
@@ -142,6 +143,12 @@ def _draw_lines(sketch: Sketch, misses: Misses, colour: str) -> None:
     sketch.segments((misses.x, misses.y), (misses.x, misses.predicted), faded(colour, 0.75), width)
 
 
+def _any_is_seen(sketch: Sketch, misses: Misses) -> bool:
+    lens = sketch.lens
+    lengths = np.abs(lens.pixels(misses.x, misses.y) - lens.pixels(misses.x, misses.predicted))
+    return bool((lengths >= sketch.theme.px(_SHORTEST_SEEN)).any())
+
+
 def _draw_errors(sketch: Sketch, picture: FitPicture) -> list[Key]:
     theme = sketch.theme
     view = picture.scene.view
@@ -164,7 +171,8 @@ def _draw_errors(sketch: Sketch, picture: FitPicture) -> list[Key]:
             _draw_lines(sketch, misses.only(~misses.training), theme.serial(1))
         if not misses.complete:
             name = _("errors of {count} rows").format(count=len(misses.x))
-        keys.append((name, theme.residual, "square" if as_areas else "line"))
+        if as_areas or _any_is_seen(sketch, summed):
+            keys.append((name, theme.residual, "square" if as_areas else "line"))
         if not misses.training.all():
             keys.append((_("held-out errors"), theme.serial(1), "line"))
     if several_inputs:
