@@ -51,6 +51,7 @@ from ml_explorer.ui.shell import exporting
 from ml_explorer.ui.shell.actions import ACTIONS
 from ml_explorer.ui.shell.views import fill_with_views
 from ml_explorer.ui.shell.window import MainWindow
+from ml_explorer.ui.state import collector
 from tests.driver import NO_KEY, Driver
 from tests.oracles import dataset
 from tests.ui.monkey_hands import Hands
@@ -310,9 +311,10 @@ class Monkey(Hands):
                 self._work_a_control(dialogs[-1])
 
     def _dialogs(self):
-        return [
-            each for each in QApplication.topLevelWidgets() if isinstance(each, QDialog) and each.isVisible()
-        ]
+        collector.rest_for(self)  # a collection could delete a widget that Qt has already listed
+        windows = QApplication.topLevelWidgets()
+        collector.release(self)
+        return [each for each in windows if isinstance(each, QDialog) and each.isVisible()]
 
     def export(self):
         suffix = self.random.choice(["png", "svg", "pdf", "gif"])

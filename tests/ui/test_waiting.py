@@ -129,6 +129,17 @@ def test_the_title_and_the_panels_always_show_the_same_data(show, gate, until):
     assert gate.passed == 0
 
 
+def test_a_double_click_on_the_last_tables_plot_adds_nothing_to_the_next(show, gate):
+    app = show(slow_first("city-profit"))
+    gate.opened.clear()
+    next_scene = slow_first("house-prices")
+    app.window.document.adopt(next_scene)
+    app.send(QEvent.Type.MouseButtonDblClick, "fit", (20, 0))
+    gate.opened.set()
+    app.settle()
+    assert app.scene.data is next_scene.data
+
+
 def test_copying_and_exporting_leave_the_solve_to_a_worker(stuck, gate, until, tmp_path):
     clipboard = QGuiApplication.clipboard()
     clipboard.clear()

@@ -190,7 +190,9 @@ class Pointer(QObject):
 
     def double_click(self, pixel: Point) -> bool:
         """Whether the panel had a use for it."""
-        return self._panel.ready and self._panel.double_click(self._view.lens.data(pixel))
+        if not (self._panel.ready and self._store.can_be_held):
+            return False
+        return self._panel.double_click(self._view.lens.data(pixel))
 
     def press(self, pixel: Point, extends: bool = False) -> None:
         self.extends = extends
