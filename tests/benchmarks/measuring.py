@@ -1,6 +1,7 @@
 """Timing and reporting. Every figure is a ratio to something else measured in the same run."""
 
 import json
+import os
 import subprocess
 import time
 from dataclasses import dataclass
@@ -66,7 +67,8 @@ def turn_about(*works, turns=5, seconds=1.5):
 def orange_ms(python, cases, rows):
     """The sum of Orange's medians for these cases. Only those of its widgets depend on `rows`."""
     command = [python, ORANGE_BENCH, "--cases", ",".join(cases), "--sizes", str(rows), "--repeats", "5"]
-    results = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    environment = os.environ | {"PYQTGRAPH_QT_LIB": "PyQt6"}  # ours is PySide6
+    results = json.loads(subprocess.run(command, capture_output=True, check=True, env=environment).stdout)
     return sum(results[case].get(str(rows), results[case])["median_ms"] for case in cases)
 
 
