@@ -5,10 +5,13 @@ from dataclasses import replace
 import pytest
 
 from ml_explorer.files.lessons import find_lesson
+from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.staging import stage_step
+from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.regression.notices import fit_notices
 from ml_explorer.ui.panels.regression.results import results_tables
+from tests.oracles import dataset
 from tests.recording import record
 
 
@@ -48,3 +51,13 @@ def test_points_without_a_curve_are_not_called_fitted(show):
     fit = show(scene_at("classification", 1)).panel("fit")
     assert fit.heading.text == "Data"
     assert "probability" not in fit.titles()[1][0]
+
+
+def test_columns_widened_for_one_tables_titles_narrow_again_for_the_next(show):
+    app = show(sample_scene("taipei-homes").but(view={"panels": ("table",)}))
+    header = app.panel("table").table.horizontalHeader()
+    assert max(map(header.sectionSize, range(3))) > header.defaultSectionSize()
+    app.store.edit("", new_scene(dataset(a=[1, 2], b=[3, 5], y=[4, 9])).but(view={"panels": ("table",)}))
+    app.settle()
+    assert header is app.panel("table").table.horizontalHeader()
+    assert set(map(header.sectionSize, range(3))) == {header.defaultSectionSize()}

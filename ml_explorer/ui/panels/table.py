@@ -192,6 +192,7 @@ class TablePanel(Panel):
         data = self.scene.data
         header = self.table.horizontalHeader()
         self._fitted_to = data.sample
+        header.setDefaultSectionSize(header.defaultSectionSize())  # which undoes the last table's widths
         for place in range(len(data.columns) if data.sample else 0):
             header.resizeSection(place, max(header.sectionSizeHint(place), header.defaultSectionSize()))
 
