@@ -192,9 +192,9 @@ class TablePanel(Panel):
         data = self.scene.data
         header = self.table.horizontalHeader()
         self._fitted_to = data.sample
-        header.setDefaultSectionSize(header.defaultSectionSize())  # which undoes the last table's widths
-        for place in range(len(data.columns) if data.sample else 0):
-            header.resizeSection(place, max(header.sectionSizeHint(place), header.defaultSectionSize()))
+        for place in range(len(data.columns)):
+            needed = header.sectionSizeHint(place) if data.sample else 0
+            header.resizeSection(place, max(needed, header.defaultSectionSize()))
 
     def _row_newly_pointed_at(self) -> int | None:
         """Since this was last asked: the hovered row, or else the first of a new selection."""
