@@ -188,7 +188,8 @@ def _write_descent(solution: Solution, path: Path) -> None:
     terms = list(enumerate(terms_of(model)))
     names = [f"{theta_symbol(model, place)} {term.name}" for place, term in terms]
     if is_scaled:
-        names += [f"{moved_symbol(model, place)} {term.name} ({_('scaled')})" for place, term in terms]
+        remark = _("scaled")
+        names += [f"{moved_symbol(model, place)} {term.name} ({remark})" for place, term in terms]
 
     def slices() -> Iterator[list[Cells]]:
         steps, thetas = descent.every_step()

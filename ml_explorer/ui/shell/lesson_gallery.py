@@ -53,7 +53,7 @@ def _standing(lesson: Lesson, progress: Progress) -> str:
     items = items_of(lesson)
     marks = "".join(MARKS[item.record(progress).result] for item in items)
     is_finished = bool(items) and solved_count(lesson, progress) == len(items)
-    return f"{marks} {_('Finished')}" if is_finished else marks
+    return marks + " " + _("Finished") if is_finished else marks
 
 
 def save_progress(window: Workbench) -> None:

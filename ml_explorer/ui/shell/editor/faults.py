@@ -48,7 +48,7 @@ def _plainly(error: InputError) -> str:
     part = str(values.get("key", "")).partition(".")[0]
     if part in ACTIVITIES:
         return f"{_(ACTIVITIES[part].title)} › {why}"
-    return f"{_('Formula')} › {why}" if part == "formula" else why
+    return _("Formula") + f" › {why}" if part == "formula" else why
 
 
 def _untrue(step: Step, staged: StagedStep) -> Iterator[str]:
