@@ -140,6 +140,8 @@ class Monkey(Hands):
 
     def _work_a_control(self, place):
         found = [each for each in place.findChildren(QWidget) if isinstance(each, CONTROLS)]
+        # Qt's file dialog answers a wrong name with a message that waits for a click.
+        found = [each for each in found if not isinstance(each.window(), QFileDialog)]
         widget = self.random.choice(
             [each for each in found if each.isVisible() and each.isEnabled()] or [None]
         )
