@@ -19,7 +19,7 @@ from ml_explorer.model.data.column import Column
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.panels import PANELS, WORKSPACES
+from ml_explorer.ui.panels import PANELS, WORKSPACES, controls_on_offer
 from ml_explorer.ui.panels.tiling import Wish, tiled
 from ml_explorer.ui.shell.data_gallery import DataGallery
 from ml_explorer.ui.shell.views import ViewCard
@@ -76,7 +76,7 @@ def test_each_view_shows_its_panels_and_each_panel_is_reachable(show, workspace)
     app = show(sample_scene("wine").but(model={"features": ("alcohol", "hue"), "holdout": 0.2}))
     app.do(workspace)
     menu = app.window.top_bar.views.menu()
-    for place in range(len(WORKSPACES[workspace].views)):
+    for place in range(sum(view.suits(app.scene) for view in WORKSPACES[workspace].views)):
         menu.popup(QPoint())
         app.settle()
         card = menu.actions()[0].defaultWidget().findChildren(ViewCard)[place]
@@ -86,6 +86,40 @@ def test_each_view_shows_its_panels_and_each_panel_is_reachable(show, workspace)
         assert tuple(panel.name for panel in app.window.grid.shown) == card.panels
     singles = {action.text() for action in menu.actions()[1].menu().actions()}
     assert singles >= {panel.title for panel in (*WORKSPACES[workspace].panels, PANELS["table"])}
+
+
+@pytest.mark.parametrize(
+    ("sample", "workspace", "title", "is_offered"),
+    [
+        ("engel", "regression", "Two classes", False),
+        ("exam", "regression", "Two classes", True),
+        ("engel", "regression", "Several features", False),
+        ("wine", "regression", "Several features", True),
+        ("engel", "pca", "Rows in 3-D", False),
+        ("wine", "pca", "Rows in 3-D", True),
+    ],
+)
+def test_a_view_is_offered_only_for_a_table_that_can_fill_it(sample, workspace, title, is_offered):
+    view = next(view for view in WORKSPACES[workspace].views if view.title == title)
+    assert view.suits(sample_scene(sample)) == is_offered
+
+
+def test_the_sidebar_offers_only_what_acts_on_the_panels_in_view_but_a_lesson_may_ask_for_more(show):
+    def offered(*panels):
+        return {control.name for control in controls_on_offer(demo_scene().but(view={"panels": panels}))}
+
+    descent = {"alpha", "iterations", "variant", "path"}
+    assert offered("fit", "cost") >= descent | {"pin", "best-fit", "resample-fifty"}
+    assert offered("mathematics") & (descent | {"pin", "best-fit"}) == descent
+    assert offered("results", "residuals") & (descent | {"scaling", "degree"}) == {"scaling", "degree"}
+    assert offered("translation") == {"pairs", "sentence"}
+    app = show(demo_scene().but(view={"panels": ("results",), "controls": ("alpha",)}))
+    assert app.field("alpha").isVisible()
+
+
+def test_the_exact_prediction_is_given_beside_panels_that_show_no_run(show):
+    app = show(opening_scene().but(view={"panels": ("results",), "predict": (1.0,)}))
+    assert "413.37" in app.field("predict").exact.text  # −40.78 + 454.16
 
 
 def test_a_presenter_adds_a_panel_and_changes_the_data_without_leaving(show):

@@ -57,6 +57,11 @@ def numeric_names(data: Dataset) -> tuple[str, ...]:
     return _full_columns(data, None)
 
 
+def pca_names(scene: Scene) -> tuple[str, ...]:
+    """The columns that PCA and k-means work on."""
+    return scene.pca.columns or numeric_names(scene.data)
+
+
 def selectable_names(data: Dataset) -> tuple[str, ...]:
     return tuple(c.name for c in data.columns if c.kind != "text")
 

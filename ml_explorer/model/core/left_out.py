@@ -82,7 +82,7 @@ def on_lesson_data(scene: Scene) -> bool:
     That is a sample, generated data, or the few numbers written in a step, which have no name.
     """
     data = scene.data
-    return scene.view.controls is not None and bool(data.sample or data.recipe or not data.name)
+    return scene.view.in_lesson and bool(data.sample or data.recipe or not data.name)
 
 
 def rows_left_out(data: Dataset, names: Collection[str], for_gaps: str) -> list[Message]:

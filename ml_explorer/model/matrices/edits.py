@@ -33,7 +33,7 @@ def with_matrices(scene: Scene, settings: Matrices) -> Scene:
     panels = scene.view.panels
     if old and new:
         panels = tuple(dict.fromkeys(new[0] if name in old else name for name in panels))
-    elif scene.view.controls is None and set(panels) == {"algebra", *old}:
+    elif not scene.view.in_lesson and set(panels) == {"algebra", *old}:
         panels = ("algebra", *new)
     return scene.but(matrices=settings, view={"panels": panels})
 

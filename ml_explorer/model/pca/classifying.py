@@ -152,7 +152,7 @@ def confusion(solution: Solution) -> Ints:
 
 def scored_classifier(solution: Solution) -> Classifier | None:
     """The classifier, if a panel on show gives its score."""
-    on_show = any(name in solution.scene.view.panels for name in CLASSIFIER_PANELS)
+    on_show = solution.scene.view.shows(*CLASSIFIER_PANELS)
     return classifier(solution) if on_show and not solution.problem([classifier]) else None
 
 

@@ -152,6 +152,6 @@ def with_component_features(scene: Scene) -> Scene:
     scores = [_score_column(data, formula, place) for place in range(count)]
     data = replace(data.with_columns(*scores), recipe=None)  # generating it again would not make the scores
     scene = scene.but(data=data, pca=pca, view={"x": ""})
-    if scene.view.controls is None:  # a lesson has chosen its own panels
+    if not scene.view.in_lesson:  # a lesson has chosen its own panels
         scene = scene.but(view={"workspace": "regression", "panels": View().panels})
     return change_model(scene, features=tuple(column.name for column in scores), products=(), degree=1)

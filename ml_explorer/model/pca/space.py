@@ -10,16 +10,10 @@ from ml_explorer.common.lazy import cached_property
 from ml_explorer.common.text import InputError
 from ml_explorer.maths.pca import Components
 from ml_explorer.maths.viewpoint import looking_along, rotation
-from ml_explorer.model.core.defaults import numeric_names
 from ml_explorer.model.core.points import Points, first_among, points_of
-from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.topic import Fact
 from ml_explorer.model.pca.components import components_of, pca_columns
-
-
-def offered_names(scene: Scene) -> tuple[str, ...]:
-    return scene.pca.columns or numeric_names(scene.data)
 
 
 def kept_shares(flatten: float) -> Floats:

@@ -1,7 +1,7 @@
 """Sets of panels that tell one part of the story."""
 
 from ml_explorer.common.text import later
-from ml_explorer.model.core.defaults import numeric_names
+from ml_explorer.model.core.defaults import pca_names
 from ml_explorer.model.core.scene import Scene
 
 TITLES = {
@@ -30,7 +30,7 @@ def topic_panels(scene: Scene, topic: str) -> tuple[str, ...]:
 
 def first_panels(scene: Scene) -> tuple[str, ...]:
     """What the workspace opens with, to suit the table."""
-    count = len(scene.pca.columns or numeric_names(scene.data))
+    count = len(pca_names(scene))
     if count < 2:
         return "pca", "scree", "covariance", "table"
     if scene.data.image_shape:

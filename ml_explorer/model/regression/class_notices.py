@@ -41,8 +41,12 @@ def offer_to_classify(solution: Solution) -> list[Notice]:
     scene = solution.scene
     data = scene.data
     target = scene.model.target
-    in_lesson = scene.view.controls is not None
-    if classifies(scene.model) or in_lesson or len(data) < _FEWEST_ROWS_TO_OFFER or target not in data.names:
+    if (
+        classifies(scene.model)
+        or scene.view.in_lesson
+        or len(data) < _FEWEST_ROWS_TO_OFFER
+        or target not in data.names
+    ):
         return []
     if not solution.recall("two values", (data, target), lambda: has_two_values(data, target)):
         return []

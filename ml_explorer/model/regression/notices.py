@@ -101,7 +101,7 @@ def uncertainty_notices(solution: Solution) -> list[Notice]:
 def fit_notices(solution: Solution) -> list[Notice]:
     model = solution.scene.model
     fit = best_fit(solution)
-    in_lesson = solution.scene.view.controls is not None  # there, noticing it is often the task
+    in_lesson = solution.scene.view.in_lesson  # there, noticing it is often the task
     # A step that hides the headline explains things itself, and names the cures in its own time.
     lesson_explains = on_lesson_data(solution.scene) and not solution.scene.view.headline
     notices = []

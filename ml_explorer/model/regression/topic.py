@@ -45,7 +45,7 @@ def _headline(solution: Solution) -> Notice | None:
     else:
         refusal = solution.refusals.get(run) or solution.refusals.get(best_fit)
         return Notice(refusal) if refusal else None
-    in_lesson = scene.view.controls is not None  # there, finding the cure is often the task
+    in_lesson = scene.view.in_lesson  # there, finding the cure is often the task
     remedies = ((Message("Try it"), found.advice.apply),) if found.advice and not in_lesson else ()
     return Notice(found.message, remedies, _TONES.get(found.outcome, "doubtful"))
 

@@ -63,6 +63,15 @@ class View(Settings, frozen=True):
     def __post_init__(self) -> None:
         check_among([self.landscape], LANDSCAPES)
 
+    @property
+    def in_lesson(self) -> bool:
+        """A lesson's step has chosen the controls."""
+        return self.controls is not None
+
+    def shows(self, *panels: str) -> bool:
+        """Whether any of these is on show."""
+        return any(name in self.panels for name in panels)
+
     def freed(self) -> Self:
         """Without what a lesson has hidden and no control would bring back."""
         return self.but(

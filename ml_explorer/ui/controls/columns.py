@@ -60,6 +60,11 @@ class ColumnChoice(Choice):
             view.setMinimumWidth(min(view.sizeHintForColumn(0) + look().px(24), look().px(2 * _LIST_SIZE[0])))
 
 
+def any_column(scene: Scene) -> Options:
+    """Or none."""
+    return [("", _("none")), *((name, scene.data.title(name)) for name in scene.data.names)]
+
+
 def text_columns(scene: Scene) -> Options:
     data = scene.data
     return [(name, data.title(name)) for name in data.names if name in data.text_names]

@@ -116,6 +116,14 @@ class Control:
     make: Callable[[Store], Field]  # called when it is first shown
     relevant: Callable[[Scene], bool] = lambda scene: True
     advanced: bool = False  # behind "More"
+    # If given, the sidebar offers it only beside one of these panels. A lesson may ask for it anywhere,
+    # since its words can quote what no panel shows.
+    seen_in: tuple[str, ...] = ()
+
+
+def shows(*panels: str) -> Callable[[Scene], bool]:
+    """For a control that is relevant while any of these is on show."""
+    return lambda scene: scene.view.shows(*panels)
 
 
 class Choice(Field):

@@ -54,6 +54,17 @@ def controls_of(workspace: str) -> list[Control]:
     return [control for name in names for control in WORKSPACES[name].controls]
 
 
+def controls_on_offer(scene: Scene) -> list[Control]:
+    """Outside a lesson: those that act on something in view."""
+    view = scene.view
+    controls = controls_of(view.workspace)
+    guests = [WORKSPACES[name] for name in guests_of(view.workspace)]
+    if view.panels and set(view.panels) <= {panel.name for guest in guests for panel in guest.panels}:
+        controls = [control for guest in guests for control in guest.controls]
+    in_view = (control for control in controls if not control.seen_in or view.shows(*control.seen_in))
+    return [control for control in in_view if control.relevant(scene)]
+
+
 def needs_by_panel(scene: Scene) -> dict[str, tuple[Part, ...]]:
     """What has to be worked out before each visible panel is drawn."""
     shown = [PANELS[name] for name in scene.view.panels if name in PANELS]

@@ -14,11 +14,12 @@ class NamedView:
 
     title: str  # marked with `later`
     panels: Callable[[Scene], tuple[str, ...]]  # their names
+    suits: Callable[[Scene], bool] = lambda scene: True  # else it would open on an empty panel
 
 
-def named_view(title: str, *panels: str) -> NamedView:
+def named_view(title: str, *panels: str, suits: Callable[[Scene], bool] = lambda scene: True) -> NamedView:
     """One that is the same for any table."""
-    return NamedView(title, lambda scene: panels)
+    return NamedView(title, lambda scene: panels, suits)
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def _runs(window: Workbench) -> bool:
 
 def _shows_rows(window: Workbench) -> bool:
     scene = window.store.scene
-    return topic_of(scene).shows_table or "fit" in scene.view.panels or "table" in scene.view.panels
+    return topic_of(scene).shows_table or scene.view.shows("fit", "table")
 
 
 def _in_lesson(window: Workbench) -> bool:
@@ -133,7 +133,7 @@ ACTIONS: tuple[Action, ...] = (
         ("B", "."),
         lambda w: w.presenter.on,
     ),
-    Action("next-theme", VIEW, later("Next theme"), lambda w: w.appearance.next_theme(), ("Ctrl+T",)),
+    Action("next-theme", "", later("Next theme"), lambda w: w.appearance.next_theme(), ("Ctrl+T",)),
     Action(
         "halo",
         "",

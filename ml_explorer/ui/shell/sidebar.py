@@ -12,7 +12,7 @@ from ml_explorer.model.topics import topic_of
 from ml_explorer.ui.controls.field import Control
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import column, disclosure, label, row
-from ml_explorer.ui.panels import controls_of
+from ml_explorer.ui.panels import controls_on_offer
 from ml_explorer.ui.shell.field_set import FieldSet, named_controls, wants_sidebar
 from ml_explorer.ui.state.store import Store
 
@@ -73,7 +73,7 @@ class Sidebar(QScrollArea):
 
     def _free_controls(self, scene: Scene) -> dict[str, list[Control]]:
         """By section. Opening one adds to its end, so that nothing in sight moves."""
-        relevant = [control for control in controls_of(scene.view.workspace) if control.relevant(scene)]
+        relevant = controls_on_offer(scene)
         titles = list(dict.fromkeys(control.section for control in relevant))
         relevant.sort(key=lambda control: (titles.index(control.section), control.advanced))
         wanted = {}

@@ -96,7 +96,7 @@ class TopBar(QWidget):
     def _fill_aside(self, menu: QMenu) -> None:
         """For a question from the floor: all that the lesson has put away."""
         fill_with_views(menu, self._store)
-        if self._store.scene.view.controls is not None:
+        if self._store.scene.view.in_lesson:
             menu.addAction(_("Show all controls"), self._free_controls)
         menu.addSeparator()
         menu.addActions([self._actions[name] for name in ("gallery", "open", "lessons", "edit-copy")])

@@ -85,7 +85,7 @@ def _offer_views(menu: QMenu, store: Store, views: tuple[NamedView, ...]) -> Non
     sheet = QWidget()
     grid = QGridLayout(sheet)
     grid.setSpacing(look().px(6))
-    cards = [ViewCard(view, store.scene) for view in views]
+    cards = [ViewCard(view, store.scene) for view in views if view.suits(store.scene)]
     across = math.ceil(len(cards) / math.ceil(len(cards) / _MOST_ACROSS))  # rows of about one length
     for place, card in enumerate(cards):
         card.clicked.connect(lambda _on, panels=card.panels: _show(menu, store, panels))

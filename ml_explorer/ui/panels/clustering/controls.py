@@ -3,9 +3,10 @@
 from ml_explorer.common.text import _, later
 from ml_explorer.model.clustering.rows import settings_of
 from ml_explorer.model.clustering.running import RANDOM_STARTS, hand_start
-from ml_explorer.model.core.defaults import numeric_names
+from ml_explorer.model.core.defaults import pca_names
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.settings.clustering import CLUSTERS, SEED
+from ml_explorer.ui.controls.columns import any_column
 from ml_explorer.ui.controls.field import Choice, Command, Control, Options, Toggle
 from ml_explorer.ui.controls.generated import GENERATED
 from ml_explorer.ui.controls.options import option_control
@@ -15,10 +16,6 @@ from ml_explorer.ui.state.store import Store
 _DATA = later("Data")
 _METHOD = later("k-means")
 _SHOW = later("Show")
-
-
-def _names(scene: Scene) -> tuple[str, ...]:
-    return scene.pca.columns or numeric_names(scene.data)
 
 
 def _picks(scene: Scene) -> Options:
@@ -32,16 +29,12 @@ class Start(Choice):
         self.box.setPlaceholderText(_("kept in place"))
 
     def read(self, scene: Scene) -> str | None:
-        return settings_of(scene).pick if hand_start(scene, _names(scene)) is None else None
+        return settings_of(scene).pick if hand_start(scene, pca_names(scene)) is None else None
 
 
 def _another_start(store: Store) -> Scene:
     seed = settings_of(store.scene).value("seed")
     return store.scene.but(clustering={"seed": (seed + 1) % int(SEED.high)})
-
-
-def _label_columns(scene: Scene) -> Options:
-    return [("", _("none")), *((name, scene.data.title(name)) for name in scene.data.names)]
 
 
 def _toggle(name: str, section: str, title: str, path: str, advanced: bool = False) -> Control:
@@ -64,14 +57,14 @@ CONTROLS = (
     Control(
         "true-labels",
         _SHOW,
-        lambda store: Choice(store, later("Labels"), "pca.colour", _label_columns),
+        lambda store: Choice(store, later("Labels"), "pca.colour", any_column),
         _shows_labels,
     ),
     Control(
         "regions",
         _SHOW,
         lambda store: Toggle(store, later("Regions"), "clustering.regions"),
-        lambda scene: len(_names(scene)) <= 2,
+        lambda scene: len(pca_names(scene)) <= 2,
         advanced=True,
     ),
     _toggle("trails", _SHOW, later("Trails"), "clustering.trails", advanced=True),

@@ -3,6 +3,7 @@
 from functools import partial
 
 from ml_explorer.common.text import later
+from ml_explorer.model.core.defaults import pca_names
 from ml_explorer.model.pca.views import TITLES, topic_panels
 from ml_explorer.ui.panels.pca.axis import AxisPanel
 from ml_explorer.ui.panels.pca.axis_variance import AxisVariancePanel
@@ -36,6 +37,6 @@ _PANELS = (
 )
 _VIEWS = (
     *(NamedView(title, partial(topic_panels, topic=topic)) for topic, title in TITLES.items()),
-    named_view(later("Rows in 3-D"), "space", "pca"),
+    named_view(later("Rows in 3-D"), "space", "pca", suits=lambda scene: len(pca_names(scene)) >= 3),
 )
 WORKSPACE = Workspace(_PANELS, CONTROLS, _VIEWS)

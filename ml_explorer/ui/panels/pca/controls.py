@@ -5,7 +5,7 @@ from typing import Any
 
 from ml_explorer.common.options import log_stops
 from ml_explorer.common.text import _, later
-from ml_explorer.model.core.defaults import numeric_names
+from ml_explorer.model.core.defaults import numeric_names, pca_names
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.pca.classifying import CLASSIFIER_PANELS, classifier
@@ -14,8 +14,8 @@ from ml_explorer.model.pca.components import component_name, components, kept_co
 from ml_explorer.model.pca.pair import axis_angle, pair_names
 from ml_explorer.model.pca.projection import plane
 from ml_explorer.model.pca.views import TITLES, topic_panels
-from ml_explorer.ui.controls.columns import ColumnChoice, ColumnSet
-from ml_explorer.ui.controls.field import Choice, Control, Field, Options, Slider, Toggle, fixed
+from ml_explorer.ui.controls.columns import ColumnChoice, ColumnSet, any_column
+from ml_explorer.ui.controls.field import Choice, Control, Field, Options, Slider, Toggle, fixed, shows
 from ml_explorer.ui.controls.generated import GENERATED
 from ml_explorer.ui.kit.widgets import button, row, tip
 from ml_explorer.ui.panels.pca.shared import degrees
@@ -58,7 +58,7 @@ class Columns(ColumnSet):
         return numeric_names(scene.data)
 
     def read(self, scene: Scene) -> tuple[str, ...]:
-        return scene.pca.columns or self.everything(scene)
+        return pca_names(scene)
 
     def write(self, scene: Scene, value: tuple[str, ...]) -> Scene:
         return scene.but(pca={"columns": value, "flipped": ()})
@@ -203,18 +203,10 @@ class UseComponents(Field):
         store.runner.submit("features", lambda: with_component_features(scene), done, title=_("Solving…"))
 
 
-def _shows(*panels: str) -> Callable[[Scene], bool]:
-    return lambda scene: any(name in scene.view.panels for name in panels)
-
-
 def _switch(
     name: str, title: str, setting: str, relevant: Callable[[Scene], bool], more: bool = False
 ) -> Control:
     return Control(name, SHOW, lambda store: Toggle(store, title, f"pca.{setting}"), relevant, more)
-
-
-def _colours(scene: Scene) -> Options:
-    return [("", _("none")), *((name, scene.data.title(name)) for name in scene.data.names)]
 
 
 def _many(scene: Scene) -> bool:
@@ -226,7 +218,12 @@ def _with_u(scene: Scene) -> bool:
 
 
 def _plane_to_choose(scene: Scene) -> bool:
-    return _many(scene) and _shows("pca", "synthesis")(scene)
+    return _many(scene) and scene.view.shows("pca", "synthesis")
+
+
+def _needs_snap_box(scene: Scene) -> bool:
+    """The panel `axis` has a button for it."""
+    return _TURNS_U(scene) and (scene.view.in_lesson or not scene.view.shows("axis"))
 
 
 def _with_sigma_u(scene: Scene) -> bool:
@@ -237,17 +234,17 @@ def _with_products(scene: Scene) -> bool:
     return scene.pca.products and "axis" in scene.view.panels
 
 
-_PAIR = _shows("axis", "axis-variance", "basis")
-_TURNS_U = _shows("axis", "axis-variance")
-_CLASSES = _shows(*CLASSIFIER_PANELS)
-_USES_K = _shows("scree", "rebuild", "rebuild-error", "anomalies", "component-pictures", *CLASSIFIER_PANELS)
+_PAIR = shows("axis", "axis-variance", "basis")
+_TURNS_U = shows("axis", "axis-variance")
+_CLASSES = shows(*CLASSIFIER_PANELS)
+_USES_K = shows("scree", "rebuild", "rebuild-error", "anomalies", "component-pictures", *CLASSIFIER_PANELS)
 
 CONTROLS = (
-    Control("topic", DATA, Topic, lambda scene: scene.view.controls is not None),
+    Control("topic", DATA, Topic, lambda scene: scene.view.in_lesson),
     Control("pca-columns", DATA, lambda s: Columns(s, later("Columns"), ""), _many),
     Control("pair-x", DATA, lambda s: PairMember(s, "x", 0), _PAIR),
     Control("pair-y", DATA, lambda s: PairMember(s, "y", 1), _PAIR),
-    Control("units", DATA, lambda s: Units(s, later("Units"), "", _UNITS), _shows("axis")),
+    Control("units", DATA, lambda s: Units(s, later("Units"), "", _UNITS), shows("axis")),
     Control(
         "standardize",
         DATA,
@@ -256,18 +253,20 @@ CONTROLS = (
     ),
     *GENERATED,
     Control("angle", AXIS, lambda s: Angle(s, later("Angle of u"), "", range(180), degrees), _TURNS_U, True),
-    Control("snap", AXIS, lambda s: Toggle(s, later("Snap to the best axis"), "pca.snap"), _TURNS_U, True),
+    Control(
+        "snap", AXIS, lambda s: Toggle(s, later("Snap to the best axis"), "pca.snap"), _needs_snap_box, True
+    ),
     Control(
         "turn",
         BASIS,
         lambda s: Slider(s, later("Turn the cloud"), "pca.turn", _SHARES, _whole_percent),
-        _shows("basis"),
+        shows("basis"),
     ),
     Control(
         "drop",
         BASIS,
         lambda s: Slider(s, later("Drop PC2"), "pca.drop", _SHARES, _whole_percent),
-        _shows("basis"),
+        shows("basis"),
     ),
     Control(
         "components",
@@ -280,7 +279,7 @@ CONTROLS = (
         "added-noise",
         COMPONENTS,
         lambda s: Slider(s, later("Added noise"), "pca.noise", _NOISES),
-        _shows("rebuild", "rebuild-error"),
+        shows("rebuild", "rebuild-error"),
     ),
     Control("class-examples", COMPONENTS, lambda s: Examples(s, later("Examples"), "", _EXAMPLES), _CLASSES),
     Control(
@@ -288,35 +287,35 @@ CONTROLS = (
         COMPONENTS,
         UseComponents,
         lambda scene: (
-            _many(scene)
-            and not scene.data.image_shape
-            and (_USES_K(scene) or scene.view.controls is not None)
+            _many(scene) and not scene.data.image_shape and (_USES_K(scene) or scene.view.in_lesson)
         ),
     ),
     Control(
         "colour",
         SHOW,
-        lambda s: Choice(s, later("Colour"), "pca.colour", _colours),
-        lambda scene: _CLASSES(scene) or (_many(scene) and _shows("pca", "space")(scene)),
+        lambda s: Choice(s, later("Colour"), "pca.colour", any_column),
+        lambda scene: _CLASSES(scene) or (_many(scene) and scene.view.shows("pca", "space")),
     ),
     Control("plane-x", SHOW, lambda s: PlaneMember(s, later("Across"), 0), _plane_to_choose),
     Control("plane-y", SHOW, lambda s: PlaneMember(s, later("Up"), 1), _plane_to_choose),
-    _switch("arrows", later("Loading arrows"), "arrows", _shows("pca")),
-    _switch("class-means", later("Class means"), "means", lambda s: bool(s.pca.colour) and _shows("pca")(s)),
-    _switch("regression-line", later("Regression line"), "regression", _shows("axis")),
-    _switch("ellipse", later("Covariance ellipse"), "ellipse", _shows("axis", "space"), more=True),
+    _switch("arrows", later("Loading arrows"), "arrows", shows("pca")),
+    _switch(
+        "class-means", later("Class means"), "means", lambda s: bool(s.pca.colour) and s.view.shows("pca")
+    ),
+    _switch("regression-line", later("Regression line"), "regression", shows("axis")),
+    _switch("ellipse", later("Covariance ellipse"), "ellipse", shows("axis", "space"), more=True),
     _switch(
         "eigenvectors",
         later("Eigenvectors"),
         "eigenvectors",
-        lambda s: _TURNS_U(s) or _shows("space")(s),
+        lambda s: _TURNS_U(s) or s.view.shows("space"),
         more=True,
     ),
-    _switch("axis-u", later("The axis u"), "axis", _shows("axis"), more=True),
+    _switch("axis-u", later("The axis u"), "axis", shows("axis"), more=True),
     _switch("projections", later("Projections"), "projections", _with_u, more=True),
     _switch("sigma-u", later("The arrow Σu"), "sigma_u", _with_u, more=True),
     _switch("pull", later("The two parts of Σu"), "pull", _with_sigma_u, more=True),
-    _switch("rectangles", later("Products as rectangles"), "products", _shows("axis"), more=True),
+    _switch("rectangles", later("Products as rectangles"), "products", shows("axis"), more=True),
     Control(
         "entry",
         SHOW,
@@ -324,5 +323,5 @@ CONTROLS = (
         _with_products,
         True,
     ),
-    _switch("of-scores", later("Σ of the scores"), "of_scores", _shows("covariance"), more=True),
+    _switch("of-scores", later("Σ of the scores"), "of_scores", shows("covariance"), more=True),
 )

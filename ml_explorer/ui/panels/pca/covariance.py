@@ -50,7 +50,7 @@ class CovariancePanel(PlotPanel):
         return (places[row], places[column]) if places else None
 
     def _pair_is_on_show(self) -> bool:
-        return any(name in self.scene.view.panels for name in _PAIR_PANELS)
+        return self.scene.view.shows(*_PAIR_PANELS)
 
     def drawn_from(self) -> object:
         return covariances(self.solution), self._pair_places(), self._pair_is_on_show(), self.scene.pca.entry
@@ -139,7 +139,7 @@ class CovariancePanel(PlotPanel):
         else:
             preview(store, pair=(names[column], names[row]), entry="yx" if self.scene.pca.entry else None)
         view = store.scene.view
-        if view.controls is None and not any(name in view.panels for name in wanted):
+        if not view.in_lesson and not view.shows(*wanted):
             store.preview(store.scene.but(view={"panels": (*view.panels, wanted[0])}))
 
     def gesture_at(self, at: Point) -> Gesture | None:

@@ -2,6 +2,7 @@
 
 from ml_explorer.common.text import later
 from ml_explorer.model.regression.class_edits import CLASSIFYING_PANELS
+from ml_explorer.model.regression.classes import classifies
 from ml_explorer.ui.panels.cost import CostPanel
 from ml_explorer.ui.panels.pca.projection import ProjectionPanel
 from ml_explorer.ui.panels.regression.bowl import BowlPanel
@@ -53,8 +54,13 @@ WORKSPACE = Workspace(
         named_view(later("Normal equation"), "normal-equation", "fit"),
         named_view(later("How good is the fit?"), "results", "predicted", "residuals"),
         named_view(later("Overfitting"), "fit", "degrees", "examples"),
-        named_view(later("Several features"), "space", "predicted"),
-        named_view(later("Two classes"), *CLASSIFYING_PANELS),
+        named_view(
+            later("Several features"),
+            "space",
+            "predicted",
+            suits=lambda scene: len(scene.data.columns) > 2 or len(scene.model.inputs) > 1,
+        ),
+        named_view(later("Two classes"), *CLASSIFYING_PANELS, suits=lambda scene: classifies(scene.model)),
         named_view(later("Local minima"), "valleys", "cost"),
     ),
 )

@@ -34,6 +34,7 @@ from ml_explorer.ui.controls.field import (
     Slider,
     Toggle,
     fixed,
+    shows,
 )
 from ml_explorer.ui.controls.generated import FAN, GENERATED
 from ml_explorer.ui.controls.options import option_control
@@ -81,11 +82,8 @@ def _pin_ladder(store: Store) -> Scene:
     return edits.pin_ladder(store.scene, largest_alpha(path) if path else 1.0)
 
 
-def _shows(*panels: str) -> Callable[[Scene], bool]:
-    return lambda scene: any(name in scene.view.panels for name in panels)
-
-
-_shows_map = _shows("contour", "pinned-contour")
+_shows_map = shows("contour", "pinned-contour")
+_shows_landscape = shows(*LANDSCAPE_PANELS)
 
 
 def _shows_line(scene: Scene) -> bool:
@@ -141,15 +139,17 @@ def _loss_control(loss: Loss, option: Option) -> Control:
     return option_control("model", MODEL, option, in_use, chosen)
 
 
-def _shows_landscape(scene: Scene) -> bool:
-    return bool(LANDSCAPE_PANELS.intersection(scene.view.panels))
-
-
 def _unless_landscape(control: Control) -> Control:
     """With only a made-up cost on show, the table and its model act on nothing."""
     if control.section not in (DATA, MODEL) and control.name not in _ABOUT_THE_TABLE:
         return control
     return replace(control, relevant=lambda scene: control.relevant(scene) and not only_landscape(scene))
+
+
+def _beside_its_panels(control: Control) -> Control:
+    """The exact fit's panels show nothing of descent."""
+    usual = _SHOW_A_RUN if control.section == DESCENT else ()
+    return replace(control, seen_in=_SEEN_IN.get(control.name, usual))
 
 
 def _several_columns(scene: Scene) -> bool:
@@ -163,7 +163,7 @@ def _unused_features(scene: Scene) -> bool:
 
 
 def _picks_pair(scene: Scene) -> bool:
-    return term_count(scene.model) > 2 and _shows("contour", "bowl")(scene)
+    return term_count(scene.model) > 2 and scene.view.shows("contour", "bowl")
 
 
 def _use_all(store: Store) -> Scene:
@@ -175,6 +175,18 @@ _SCALINGS = fixed(standard=later("standard"), range=later("by range"), none=late
 _LAMBDAS = [0.0, *log_stops(1e-4, 1e4, 8)]
 _SHARES = [k / 20 for k in range(17)]
 
+_SHOW_PINS = ("contour", "pinned-contour", "bowl", "cost", *LANDSCAPE_PANELS)
+_SHOW_THE_MINIMUM = (*_SHOW_PINS, "fit", "space", "slice")
+_SHOW_A_RUN = (*_SHOW_THE_MINIMUM, "mathematics", "confusion", "check")
+_SEEN_IN = {
+    "scaling": (),  # it also changes ridge, and the scaled θ of the results
+    "pin": _SHOW_PINS,
+    "ladder": _SHOW_PINS,
+    "race-methods": _SHOW_PINS,
+    "resample-fifty": ("fit", "contour"),
+    "best-fit": _SHOW_THE_MINIMUM,
+    "path": _SHOW_A_RUN,
+}
 _ABOUT_THE_TABLE = ("scaling", "compare-scaling", "restart", "scaled-theta")
 _LANDSCAPES = fixed(**{each.name: each.title for each in LANDSCAPES.values()})
 _LOSSES = fixed(**{loss.name: loss.title for loss in LOSSES.values()})
@@ -286,7 +298,7 @@ _CONTROLS = (
         "residuals",
         SHOW,
         lambda s: Choice(s, later("Errors"), "view.residuals", _error_styles),
-        _shows("fit", "space"),
+        shows("fit", "space"),
     ),
     Control("bands", SHOW, lambda s: Toggle(s, later("95 % bands"), "view.bands"), _shows_line, True),
     Control(
@@ -297,7 +309,7 @@ _CONTROLS = (
         advanced=True,
     ),
     _switch(
-        "pulls", later("Each point's pull"), lambda s: _shows("fit")(s) and shows_line_in_units_of_cost(s)
+        "pulls", later("Each point's pull"), lambda s: s.view.shows("fit") and shows_line_in_units_of_cost(s)
     ),
     _switch("line-marks", later("Intercept and slope"), lambda s: _shows_numbers(s) and has_line_marks(s)),
     _switch("straight-fit", later("Straight fit"), _shows_one_curve),
@@ -318,4 +330,4 @@ _CONTROLS = (
         lambda scene: "slice" in scene.view.panels and term_count(scene.model) > 1,
     ),
 )
-CONTROLS = tuple(map(_unless_landscape, _CONTROLS))
+CONTROLS = tuple(_beside_its_panels(_unless_landscape(control)) for control in _CONTROLS)

@@ -147,13 +147,12 @@ class Predict(Field):
         wanted = solution.scene.view.predict
         theme = look()
         exact = descended = None
-        if run in solution.results and len(wanted) == len(solution.scene.model.inputs):
+        if best_fit in solution.results and len(wanted) == len(solution.scene.model.inputs):
             fit = best_fit(solution)
-            path = run(solution)
+            path = solution.results.get(run)
             exact = fit.hypothesis.at(wanted) if fit.separable == "no" else None
-            descended = (
-                None if path.status == "diverged" else fit.design.hypothesis(path.thetas[-1]).at(wanted)
-            )
+            if path and path.status != "diverged":
+                descended = fit.design.hypothesis(path.thetas[-1]).at(wanted)
         squared = solution.scene.model.loss == "squared"
         name = _("normal equation: {value}") if squared else _("best fit: {value}")
         self.exact.show_spans([(name.format(value=short(exact, 7)), theme.best)])

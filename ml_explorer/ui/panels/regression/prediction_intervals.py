@@ -26,7 +26,7 @@ class PredictionIntervals(QWidget):
 
     def show_scene(self, scene: Scene) -> None:
         """A lesson shows them only together with the bands."""
-        self.setVisible(bool(scene.view.predict) and (scene.view.controls is None or scene.view.bands))
+        self.setVisible(bool(scene.view.predict) and (not scene.view.in_lesson or scene.view.bands))
 
     def show_solution(self, solution: Solution) -> None:
         mean = new_point = reason = ""

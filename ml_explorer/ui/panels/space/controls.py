@@ -3,9 +3,9 @@
 from functools import partial
 
 from ml_explorer.common.text import _, later
+from ml_explorer.model.core.defaults import pca_names
 from ml_explorer.model.core.points import first_among
 from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.pca.space import offered_names
 from ml_explorer.ui.controls.field import Choice, Control, Options, Slider
 from ml_explorer.ui.panels.space.panel import in_pca
 from ml_explorer.ui.state.store import Store
@@ -16,7 +16,7 @@ _FLATTENINGS = [step / 25 for step in range(51)]
 
 
 def _offered(scene: Scene) -> tuple[str, ...]:
-    return offered_names(scene) if in_pca(scene) else scene.model.inputs
+    return pca_names(scene) if in_pca(scene) else scene.model.inputs
 
 
 def _free_axes(scene: Scene) -> int:
@@ -67,6 +67,6 @@ CONTROLS = (
         "flatten",
         _SECTION,
         lambda store: Slider(store, later("Flatten"), "view.flatten", _FLATTENINGS, _flatness_text),
-        lambda scene: "space" in scene.view.panels and in_pca(scene),
+        lambda scene: "space" in scene.view.panels and in_pca(scene) and len(pca_names(scene)) >= 3,
     ),
 )

@@ -7,7 +7,7 @@ from ml_explorer.common.text import later
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.settings.tasks import MOST_LETTERS, PAIR_COUNT
 from ml_explorer.model.tasks.sentences import UNSEEN
-from ml_explorer.ui.controls.field import Control, Field, Slider
+from ml_explorer.ui.controls.field import Control, Field, Slider, shows
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import column, label
 from ml_explorer.ui.state.store import Store
@@ -37,15 +37,11 @@ class Sentence(Field):
                 self.box.setEditText(self.read(scene))
 
 
-def _translating(scene: Scene) -> bool:
-    return not {"translation", "word-matrix", "sentence-pairs"}.isdisjoint(scene.view.panels)
-
-
 def _pairs(store: Store) -> Field:
     return Slider(store, later("Sentence pairs"), "tasks.pairs", range(PAIR_COUNT + 1))
 
 
 CONTROLS = (
-    Control("pairs", _SECTION, _pairs, _translating),
-    Control("sentence", _SECTION, Sentence, lambda scene: "translation" in scene.view.panels),
+    Control("pairs", _SECTION, _pairs, shows("translation", "word-matrix", "sentence-pairs")),
+    Control("sentence", _SECTION, Sentence, shows("translation")),
 )
