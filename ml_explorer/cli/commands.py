@@ -212,8 +212,8 @@ def window(options: Namespace) -> int:
     reading = tables.ImportOptions().patched(reading_options(options))
     is_bare = not (file or lesson or options.check or model_options(options))
     scene = opening_scene() if is_bare else demo_scene() if file else _adjusted(demo_scene(), options)
-    check_platform()
     with loading():
+        check_platform()
         from ml_explorer.ui.shell import app
 
         shown = app.new_window(scene, language=options.language or "", notation=options.notation)

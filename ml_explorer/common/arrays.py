@@ -11,7 +11,7 @@ EPSILON = float(np.finfo(np.float64).eps)
 NO_ROWS: Ints = np.empty(0, np.intp)
 
 
-def generator(purpose: str, *seeds: int) -> np.random.Generator:
+def generator(purpose: str, *seeds: int) -> "np.random.Generator":
     """Tables are often made with small seeds too; sharing their numbers would sort the rows, not mix them."""
     return np.random.default_rng([int.from_bytes(purpose.encode()), *seeds])
 

@@ -17,6 +17,9 @@ def loading() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():  # the round trip makes them all old, so that they are seldom looked at
+            gc.freeze()
+            gc.unfreeze()
         gc.set_threshold(*usual)
 
 

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-import psutil
-
 from ml_explorer.common import failures
 from ml_explorer.files.preferences import folder
 
@@ -34,6 +32,8 @@ def _collect(place: Path) -> bool:
     """Notes and deletes the logs of runs that have ended. True if one of them crashed."""
     crashed = False
     for log in place.glob("crash-*.log"):
+        import psutil  # most starts find no log, and need not wait for it
+
         with suppress(OSError, ValueError):
             process = int(log.stem.removeprefix("crash-"))
             if process != os.getpid() and psutil.pid_exists(process):

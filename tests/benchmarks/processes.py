@@ -18,11 +18,15 @@ PEAK = "def peak(): return int(open('/proc/self/status').read().split('VmHWM:')[
 START = """
 import os, time
 from ml_explorer.cli import main
-from ml_explorer.ui.panels.regression.fit import FitPanel
-from PySide6.QtCore import QTimer
-draw = FitPanel.draw
+from ml_explorer.ui import launch
 def report(): print([time.time(), peak()], flush=True); os._exit(0)
-FitPanel.draw = lambda *given: (draw(*given), QTimer.singleShot(0, report))
+def check_and_watch(check=launch.check_platform):  # the panels are imported when the program would do it
+    check()
+    from ml_explorer.ui.panels.regression.fit import FitPanel
+    from PySide6.QtCore import QTimer
+    draw = FitPanel.draw
+    FitPanel.draw = lambda *given: (draw(*given), QTimer.singleShot(0, report))
+launch.check_platform = check_and_watch
 main(["--language", "en", *sys.argv[1:]])
 """
 OPEN = """

@@ -32,7 +32,19 @@ def test_the_large_libraries_wait_until_after_the_first_paint():
     ended = subprocess.run([sys.executable, "-c", FIRST_PAINT], capture_output=True, text=True, timeout=120)
     loaded = set(ended.stdout.split())
     assert "pyqtgraph" in loaded, ended.stderr
-    later = {"scipy", "ziamath", "PIL", "chardet"}
+    later = {"scipy", "ziamath", "PIL", "chardet", "psutil", "numpy.random"}
     if sys.platform != "win32":  # there the first job that may read a file loads it
         later.add("polars")
     assert loaded & later == set()
+
+
+def test_qt_classes_that_nobody_uses_are_not_built_but_can_be_had():
+    code = """
+import ml_explorer.ui.plot
+from PySide6 import QtWidgets
+print("QWizard" in vars(QtWidgets), "QWizard" in dir(QtWidgets))
+from pyqtgraph.Qt import QtWidgets as theirs
+print(theirs.QWizard is QtWidgets.QWizard)
+"""
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
+    assert ended.stdout.split() == ["False", "True", "True"], ended.stderr

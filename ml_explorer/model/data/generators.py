@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.random import Generator
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError, Message, _, later, listed
@@ -15,7 +14,7 @@ from ml_explorer.model.settings.recipe import Recipe
 Table = dict[str, Floats]
 
 
-def _draws(recipe: Recipe, stream: int) -> Generator:
+def _draws(recipe: Recipe, stream: int) -> "np.random.Generator":
     """One stream for each column, so that a larger size adds rows and keeps the others."""
     return np.random.default_rng([recipe.seed, stream])
 

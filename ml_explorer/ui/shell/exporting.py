@@ -13,7 +13,6 @@ from ml_explorer.files.scripts import write_script
 from ml_explorer.model.core.solution import Solution, solve
 from ml_explorer.ui.export import figures
 from ml_explorer.ui.export.figures import Figure, Size
-from ml_explorer.ui.export.handout import Handout
 from ml_explorer.ui.kit.dialogs import choose_destination, show_dialog
 from ml_explorer.ui.kit.stepping import Slices
 from ml_explorer.ui.kit.widgets import button, column, row
@@ -134,6 +133,8 @@ def save_figure(window: Workbench, path: Path, panel: str = "", size: Size | Non
 
 
 def export_handout(window: Workbench, answers: bool = False) -> None:
+    from ml_explorer.ui.export.handout import Handout
+
     lesson = window.course.lesson
     if lesson is None:
         return
