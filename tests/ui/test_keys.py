@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from ml_explorer.common.text import verbatim
 from ml_explorer.files.lessons import built_in
 from ml_explorer.files.samples import opening_scene, sample_scene
+from ml_explorer.model.core.defaults import demo_scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.regression.fit import best_fit
@@ -162,3 +164,11 @@ def test_a_lessons_plots_keep_still_when_a_notice_goes(show):
     app.store.edit("no note", plain)
     app.settle()
     assert (app.window.status.notes.isVisible(), app.window.grid.height()) == (False, height)
+
+
+def test_an_arrow_key_moves_the_degree_by_one(show):
+    app = show(demo_scene().but(view={"panels": ("degrees",)}))
+    app.panel("degrees").setFocus()
+    for key, degree in ((Qt.Key.Key_Right, 2), (Qt.Key.Key_Right, 3), (Qt.Key.Key_Left, 2)):
+        app.key(key, Qt.KeyboardModifier.ShiftModifier)
+        assert app.scene.model.degree == degree

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QLineF
 
-from ml_explorer.ui.plot.geometry import straightened
-from ml_explorer.ui.plot.naming import _nearest
+from ml_explorer.ui.plot.geometry import nearest_on, straightened
 from ml_explorer.ui.plot.shapes import primitives
 
 
@@ -33,7 +32,7 @@ def test_a_name_follows_the_nearest_point_of_a_straight_line():
     for start, end, spot in np.random.default_rng(0).uniform(0, 100, (30, 3, 2)):
         along = start + shares * (end - start)
         wanted = along[np.hypot(*(along - spot).T).argmin()]
-        assert _nearest(np.array([start, end]), spot) == pytest.approx(wanted, abs=0.03)
+        assert nearest_on(np.array([start, end]), spot) == pytest.approx(wanted, abs=0.03)
 
 
 def test_a_reused_buffer_holds_only_the_latest_values():

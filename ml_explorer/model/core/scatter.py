@@ -21,6 +21,12 @@ def bounds_of(x: Floats, y: Floats) -> Bounds | None:
     return (left, right, bottom, top) if np.isfinite([left, right, bottom, top]).all() else None
 
 
+def corners_of(bounds: Bounds) -> Floats:
+    """(4, 2), anticlockwise from the bottom left."""
+    left, right, bottom, top = bounds
+    return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+
+
 @dataclass(frozen=True, eq=False)
 class Positions:
     """By row number; NaN for a row that is not in the plot."""
@@ -45,6 +51,10 @@ class Scatter:
     @property
     def large(self) -> bool:
         return self.positions.count > MOST_DOTS
+
+    def places(self, rows: Ints) -> tuple[Floats, Floats]:
+        """As `locate`, but only looked up where the positions are known to be current."""
+        return self.locate(rows) if self.large else (self.positions.x[rows], self.positions.y[rows])
 
 
 def scatter_of(solution: Solution, slot: str, names: tuple[str, ...], key: object, place: Place) -> Scatter:

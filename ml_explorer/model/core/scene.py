@@ -101,6 +101,11 @@ class Scene:
         }
         return Move(self.drag.grip.rows, steps)
 
+    @property
+    def has_new_point(self) -> bool:
+        """Whether `view.predict` has a value for each of the model's inputs."""
+        return len(self.view.predict) == len(self.model.inputs)
+
     def group(self, name: str) -> Any:
         """The settings of this name, such as "descent" or a topic's."""
         check_among([name], (*_GROUPS, *TOPIC_SETTINGS))

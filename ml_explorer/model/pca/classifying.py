@@ -10,7 +10,6 @@ from ml_explorer.maths.linear.basis import Layout
 from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.linear.summary import combined
 from ml_explorer.maths.pca import principal_components
-from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.summaries import Source
@@ -169,21 +168,3 @@ def class_means(solution: Solution) -> Floats | None:
         return group_means(grouped, positions, model.training if model else np.arange(len(positions.x)))
 
     return solution.recall("class-means", (grouped, positions, model), compute)
-
-
-def nearest_region(means: Floats, place: int, bounds: Bounds) -> Floats:
-    """The (corners, 2) polygon within `bounds` whose nearest of the (count, 2) means is that at `place`."""
-    left, right, bottom, top = bounds
-    corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
-    for other in np.delete(means, place, axis=0):
-        beyond = (corners - (means[place] + other) / 2) @ (other - means[place])  # the border between the two
-        kept = []
-        for here in range(len(corners)):
-            following = (here + 1) % len(corners)
-            if beyond[here] <= 0:
-                kept.append(corners[here])
-            if (beyond[here] <= 0) != (beyond[following] <= 0):
-                share = beyond[here] / (beyond[here] - beyond[following])
-                kept.append(corners[here] + share * (corners[following] - corners[here]))
-        corners = np.reshape(kept, (-1, 2))
-    return corners

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QLabel, QScrollArea, QWid
 
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import look, mixed
-from ml_explorer.ui.kit.widgets import label, one_line, tip
+from ml_explorer.ui.kit.widgets import ARROW_KEYS, label, one_line, tip
 
 PICTURE_SHAPE = 0.5  # height over width
 _LEAST_WIDTH = 176  # pixels
@@ -18,12 +18,6 @@ _PAD = 8
 _TITLE_HEIGHT = 22
 _TEXT_HEIGHT = 48
 _HEADING_HEIGHT = 26
-_ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 class Card(QAbstractButton):
@@ -52,8 +46,8 @@ class Card(QAbstractButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
-        elif event.key() in _ARROWS:
-            self._grid.step(self, *_ARROWS[event.key()])
+        elif event.key() in ARROW_KEYS:
+            self._grid.step(self, *ARROW_KEYS[event.key()])
         else:
             super().keyPressEvent(event)
 

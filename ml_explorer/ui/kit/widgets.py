@@ -14,6 +14,12 @@ from ml_explorer.ui.kit.theme import look, picture
 Span = tuple[str, str]  # text, colour
 # Control characters other than line ends, and two non-characters: no font has them, and XML forbids them.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+ARROW_KEYS: dict[int, tuple[int, int]] = {  # across and down
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 _SMALLEST_SHRINK = 0.78  # of a caption's type, before its words are cut
 
 

@@ -159,16 +159,16 @@ class CostPanel(PlotPanel):
     def draw(self, sketch: Sketch) -> None:
         theme = sketch.theme
         path = self.timeline.lead
-        left, right, bottom, top = sketch.lens.bounds
+        _left, right, _bottom, top = sketch.lens.bounds
         now = path.index_of(self.store.step)
         heights = self.heights(path.costs)
         if (floor := self._floor()) is not None and self._has_place(floor):
-            sketch.segments((left, self.heights(floor)), (right, self.heights(floor)), theme.best, 1.5, True)
+            sketch.horizontal(self.heights(floor), theme.best, 1.5, True)
         keys = self._draw_rivals(sketch)
         if now + 1 < len(heights):
             sketch.curve(path.steps[now:], heights[now:], faded(theme.current, 0.4), 1.5)
         clock = self._player_step()
-        sketch.segments((clock, bottom), (clock, top), theme.rule, 0)
+        sketch.vertical(clock, theme.rule, 0)
         sketch.curve(path.steps[: now + 1], heights[: now + 1], theme.current, 2.5)
         if path.last_step <= _MOST_DOTTED_STEPS:
             sketch.dots(path.steps[: now + 1], heights[: now + 1], theme.current, 3.2)

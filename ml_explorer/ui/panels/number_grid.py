@@ -71,11 +71,11 @@ class NumberGrid:
                 if text and fits and box.height() >= theme.px(_LEAST_HEIGHT_FOR_TEXT):
                     write(sketch, box, text, theme.ink, size)
 
-    def name_row(self, sketch: Sketch, row: int, text: str, colour: str, bold: bool = False) -> None:
+    def name_row(self, sketch: Sketch, row: int, text: str, colour: str) -> None:
         cell = self.cell(row, 0)
         box = QRectF(cell.left() - self.names_width, cell.top(), self.names_width - 6, cell.height())
         if box.height() >= sketch.theme.px(_LEAST_HEIGHT_FOR_TEXT):
-            write(sketch, box, one_line(text), colour, min(self._text_size + 1, 14), align=1, bold=bold)
+            write(sketch, box, one_line(text), colour, min(self._text_size + 1, 14), align=1)
 
     def name_column(self, sketch: Sketch, column: int, text: str, colour: str, bold: bool = False) -> None:
         cell = self.cell(0, column)

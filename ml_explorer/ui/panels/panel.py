@@ -1,5 +1,6 @@
 """What every panel is: a header and a body, drawn only from the Solution."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 import numpy as np
@@ -73,11 +74,11 @@ class Panel(QWidget):
         body.setSizePolicy(policy)
         self._layout.addWidget(body, 1)
 
-    def add_tool(self, text: str, hint: str) -> QToolButton:
-        """A small switch in the header; keep it in step with the scene in `refresh`."""
-        tool = button(text, kind="tool", hint=hint)
+    def add_tool(self, text: str, hint: str, pressed: Callable[[], object] | None = None) -> QToolButton:
+        """A small button in the header. Without `pressed` it is a switch: keep that in step in `refresh`."""
+        tool = button(text, pressed, "tool", hint)
         tool.setFont(look().font(12))
-        tool.setCheckable(True)
+        tool.setCheckable(pressed is None)
         self.header.add_tool(tool)
         return tool
 

@@ -13,6 +13,7 @@ from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import faded, look
+from ml_explorer.ui.kit.widgets import ARROW_KEYS
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.plot.axis import Ticks
 from ml_explorer.ui.plot.fingers import Fingers
@@ -33,12 +34,6 @@ _MENU_ZOOM = 2
 _KEY_ZOOM = 1.25
 _SPOTLIGHT = 15  # pixels: the radius of the ring round what a lesson points at
 _MOST_OF_A_RING_HIDDEN = 0.6
-_ARROWS: dict[int, Point] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 def _draw_hint(sketch: Sketch, hint: str, pointer: Point) -> None:
@@ -266,8 +261,8 @@ class PlotPanel(Panel):
         lens = self.lens
         if not (self.ready and self.store.up_to_date) or self.store.frozen:
             event.ignore()
-        elif key in _ARROWS or key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            across, down = _ARROWS.get(key, (0, 0))
+        elif key in ARROW_KEYS or key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            across, down = ARROW_KEYS.get(key, (0, 0))
             stride = look().px(1 if event.modifiers() & Qt.KeyboardModifier.AltModifier else 8)
             if spot := self.keyboard_spot():
                 self.pointer.nudge(spot, (across * stride, down * stride))

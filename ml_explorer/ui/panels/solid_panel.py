@@ -3,7 +3,7 @@
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractAnimation, QEasingCurve, QVariantAnimation
+from PySide6.QtCore import QEasingCurve
 from PySide6.QtWidgets import QMenu
 
 from ml_explorer.common.text import _
@@ -15,7 +15,7 @@ from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
-from ml_explorer.ui.plot.motion import animates
+from ml_explorer.ui.plot.motion import Motion, animates
 from ml_explorer.ui.plot.solid.camera import Box, Camera
 from ml_explorer.ui.plot.solid.walls import Ruler, Title, Walls, ruler
 from ml_explorer.ui.state.store import Store
@@ -48,9 +48,7 @@ class SolidPanel(PlotPanel):
         self._posed_subject: object = None
         self._magnification = 1.0
         self._shift = (0.0, 0.0)
-        self._travel = QVariantAnimation(self)
-        self._travel.setStartValue(0.0)
-        self._travel.setEndValue(1.0)
+        self._travel = Motion(self)
         self._travel.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._travel.valueChanged.connect(self._show_travel)
         self._travel.finished.connect(self._show_travel)
@@ -72,6 +70,9 @@ class SolidPanel(PlotPanel):
         """The scene with the view that the hand has chosen."""
         raise NotImplementedError
 
+    def bounds(self) -> None:
+        """The `box` is framed instead, even where a subclass also derives from a flat plot."""
+
     def subject(self) -> object:
         return self.axis_titles()
 
@@ -85,14 +86,14 @@ class SolidPanel(PlotPanel):
 
     @property
     def travelling(self) -> bool:
-        return self._travel.state() == QAbstractAnimation.State.Running
+        return self._travel.under_way
 
     @property
     def pose(self) -> Pose:
         """The one on show."""
         if not self.travelling:
             return self._goal
-        share = self._travel.currentValue()
+        share = self._travel.share
         return Pose(*(a + share * (b - a) for a, b in zip(self._origin, self._goal, strict=True)))
 
     @property

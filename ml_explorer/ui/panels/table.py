@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, Qt
 
 from ml_explorer.common.arrays import NO_ROWS, Ints, positions_in
 from ml_explorer.common.numbers import short
@@ -15,14 +15,13 @@ from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.data.column import Column
 from ml_explorer.model.data.derived import formula_of
 from ml_explorer.ui.kit.guard import guarded
-from ml_explorer.ui.kit.table_view import TableView
+from ml_explorer.ui.kit.table_view import Index, TableView
 from ml_explorer.ui.kit.theme import look, mixed
 from ml_explorer.ui.kit.widgets import Span, one_line, tip
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.state.store import Store
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _DIGITS = 6

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ml_explorer.common.arrays import NO_ROWS, Ints, positions_in, spread
+from ml_explorer.common.arrays import NO_ROWS, Floats, Ints, positions_in, spread
 from ml_explorer.model.core.scatter import Scatter
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.plot.density import Raster, rasterise
@@ -31,6 +31,17 @@ def dot_radius(count: int, lens: Lens) -> float:
         room = min(lens.width, lens.height) / look().px(_SMALL_PLOT)
         radius *= min(max(room, _SMALLEST_SHRINK), 1)
     return radius
+
+
+def mark_selected(sketch: Sketch, x: Floats, y: Floats, radius: float, rows: Ints | None = None) -> None:
+    """`radius` is that of the rows' own dots."""
+    sketch.dots(x, y, sketch.theme.selection, radius + 1, rows=rows)
+    if len(x) <= _MOST_RINGED:
+        sketch.dots(x, y, sketch.theme.ink, max(radius, 3.5) + 1.5, "ring", rows)
+
+
+def mark_hovered(sketch: Sketch, x: Floats, y: Floats, radius: float) -> None:
+    sketch.dots(x, y, sketch.theme.selection, max(radius, 4) + 4.5, "ring")
 
 
 @dataclass(frozen=True)
@@ -107,19 +118,14 @@ class Cloud:
         self._draw_selection(sketch, scatter, radius)
         hover = self._store.hover
         if hover is not None and hover < len(positions.x) and not sketch.figure:
-            sketch.dots(*scatter.locate(np.array([hover])), theme.selection, max(radius, 4) + 4.5, "ring")
+            mark_hovered(sketch, *scatter.locate(np.array([hover])), radius)
 
     def _draw_selection(self, sketch: Sketch, scatter: Scatter, radius: float) -> None:
         rows = self._selected(scatter)
         if scatter.large and len(rows) > _MOST_MOVING_DOTS:  # at rest, the density image shows them
             rows = rows[spread(len(rows), _MOST_MOVING_DOTS if self._store.scene.drag else 0)]
-        if not len(rows):
-            return
-        positions = scatter.positions
-        x, y = scatter.locate(rows) if scatter.large else (positions.x[rows], positions.y[rows])
-        sketch.dots(x, y, sketch.theme.selection, radius + 1, rows=rows)
-        if len(rows) <= _MOST_RINGED:
-            sketch.dots(x, y, sketch.theme.ink, max(radius, 3.5) + 1.5, "ring", rows)
+        if len(rows):
+            mark_selected(sketch, *scatter.places(rows), radius, rows)
 
     def _candidates(self, scatter: Scatter, lens: Lens, at: Point, reach: float) -> Ints:
         """Rows that may be the nearest, found without going through a large cloud if that can be helped."""

@@ -18,6 +18,10 @@ _FEWEST_TO_THIN = 32  # vertices
 _FEWEST_TO_STRAIGHTEN = 40
 
 
+def point_of(vector: Floats) -> Point:
+    return float(vector[0]), float(vector[1])
+
+
 @dataclass(frozen=True)
 class Lens:
     """Maps data coordinates to pixels, counted from the plot's top left corner."""
@@ -74,6 +78,23 @@ class Lens:
         """Which of the (count, 2) pixels are in view."""
         x, y = pixels[:, 0], pixels[:, 1]
         return (x >= -margin) & (x <= self.width + margin) & (y >= -margin) & (y <= self.height + margin)
+
+
+def nearest_on(line: Floats, spot: Floats) -> Floats:
+    """The point that is nearest to `spot` on a line through (count, 2) vertices."""
+    if len(line) == 1:
+        return line.ravel()
+    if len(line) == 2:  # the usual straight line, which is several times quicker without arrays
+        start, end, aim = (complex(*point) for point in (*line.tolist(), spot.tolist()))
+        share = ((aim - start) / (end - start or 1)).real
+        nearest = start + min(max(share, 0), 1) * (end - start)
+        return np.array([nearest.real, nearest.imag])
+    starts = line[:-1]
+    ways = line[1:] - starts
+    along = ((spot - starts) * ways).sum(axis=1) / ((ways * ways).sum(axis=1) + 1e-9)
+    points = starts + np.minimum(np.maximum(along, 0), 1)[:, None] * ways
+    found: Floats = points[np.nan_to_num(np.hypot(*(points - spot).T), nan=np.inf).argmin()]
+    return found
 
 
 def clipped(segments: Floats, lens: Lens) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.ui.plot.geometry import Lens
+from ml_explorer.ui.plot.geometry import Lens, nearest_on
 from ml_explorer.ui.plot.ink import Ink, InkMap, Stroke, some_of
 from ml_explorer.ui.plot.mark import Kind
 
@@ -53,25 +53,8 @@ class Spot:
         marks = [mark for mark in ink.marks if mark.kind == kind and mark.style[0].endswith(hue)]
         if len(marks) != 1 or not len(marks[0].pixels) or (kind != "curve" and len(marks[0].pixels) > 1):
             return self
-        anchor = _nearest(marks[0].pixels.reshape(-1, 2), self.anchor)
+        anchor = nearest_on(marks[0].pixels.reshape(-1, 2), self.anchor)
         return Spot(self.thing, anchor, self.offset, self.has_leader) if math.isfinite(anchor.sum()) else self
-
-
-def _nearest(line: Floats, spot: Floats) -> Floats:
-    """The point that is nearest to `spot` on a line through (count, 2) vertices."""
-    if len(line) == 1:
-        return line.ravel()
-    if len(line) == 2:  # the usual straight line, which is several times quicker without arrays
-        start, end, aim = (complex(*point) for point in (*line.tolist(), spot.tolist()))
-        share = ((aim - start) / (end - start or 1)).real
-        nearest = start + min(max(share, 0), 1) * (end - start)
-        return np.array([nearest.real, nearest.imag])
-    starts = line[:-1]
-    ways = line[1:] - starts
-    along = ((spot - starts) * ways).sum(axis=1) / ((ways * ways).sum(axis=1) + 1e-9)
-    points = starts + np.minimum(np.maximum(along, 0), 1)[:, None] * ways
-    found: Floats = points[np.nan_to_num(np.hypot(*(points - spot).T), nan=np.inf).argmin()]
-    return found
 
 
 def strokes_like(ink: Ink, lens: Lens, colour: str, symbol: str) -> list[Stroke]:

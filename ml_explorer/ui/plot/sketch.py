@@ -106,6 +106,16 @@ class Sketch:
         """Width 0 is a hairline, by far the quickest."""
         self._put("segments", self._pairs(start, end), (colour, width, dashed), (_hue(colour), width, dashed))
 
+    def horizontal(self, y: ArrayLike, colour: str, width: float = 1, dashed: bool = False) -> None:
+        """From edge to edge."""
+        left, right = self.lens.bounds[:2]
+        self.segments((left, y), (right, y), colour, width, dashed)
+
+    def vertical(self, x: ArrayLike, colour: str, width: float = 1, dashed: bool = False) -> None:
+        """From edge to edge."""
+        bottom, top = self.lens.bounds[2:]
+        self.segments((x, bottom), (x, top), colour, width, dashed)
+
     def curve(self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 2, dashed: bool = False) -> None:
         self._put("curve", self.lens.pixels(x, y), (colour, width, dashed), (_hue(colour), width, dashed))
 
@@ -205,13 +215,11 @@ class Sketch:
         self.placement.ink.texts.append(box)
         return box
 
-    def paragraph(
-        self, box: QRectF, text: str, colour: str = "", size: float = 13, bold: bool = False
-    ) -> float:
+    def paragraph(self, box: QRectF, text: str, colour: str = "", size: float = 13) -> float:
         """Wrapped text from the top of a box in pixels, smaller if it would not fit. Returns its height."""
         flags = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
         for share in (1, 0.92, 0.84, 0.76, 0.68):
-            self.painter.setFont(self.theme.font(size * share, bold))
+            self.painter.setFont(self.theme.font(size * share))
             height = self.painter.boundingRect(box, flags, text).height()
             if height <= box.height():
                 break

@@ -11,7 +11,7 @@ from ml_explorer.model.clustering.plane import Plane, cluster_plane, cluster_poi
 from ml_explorer.model.clustering.rows import settings_of
 from ml_explorer.model.clustering.running import clustered, with_shown_start, with_start
 from ml_explorer.model.clustering.truth import Comparison, true_labels
-from ml_explorer.model.core.scatter import Bounds, Scatter, bounds_of
+from ml_explorer.model.core.scatter import Bounds, Scatter, bounds_of, corners_of
 from ml_explorer.model.regression.edits import add_point
 from ml_explorer.ui.kit.theme import faded, look, mixed
 from ml_explorer.ui.kit.widgets import Span, one_line
@@ -150,8 +150,7 @@ class ClustersPanel(ScatterPanel):
         stretch = np.append(measured.scale / plane.scale, 1)[:2]
         left, right, bottom, top = sketch.lens.bounds
         margin = (right - left) / 20  # so that the outer edges are out of view
-        left, right, bottom, top = left - margin, right + margin, bottom - margin, top + margin
-        view = (np.array([[left, bottom], [right, bottom], [right, top], [left, top]]) - offset) / stretch
+        view = (corners_of((left - margin, right + margin, bottom - margin, top + margin)) - offset) / stretch
         edge = mixed(theme.paper, theme.muted, 0.6)
         for cluster in range(len(centres)):
             x, y = (region(centres, cluster, view) * stretch + offset).T

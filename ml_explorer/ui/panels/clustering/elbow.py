@@ -1,7 +1,6 @@
 """The least cost found for each number of clusters."""
 
 import numpy as np
-from PySide6.QtCore import Qt
 
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
@@ -10,6 +9,7 @@ from ml_explorer.model.clustering.running import STARTS_COMPARED, clustered, elb
 from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
+from ml_explorer.ui.panels.counting import choosing_count
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.geometry import Point
@@ -58,8 +58,7 @@ class ElbowPanel(PlotPanel):
         count, cost = self._this_run()
         counts = np.arange(1, len(found.costs) + 1)
         colour = faded(theme.best, 0.35) if found.stale else theme.best
-        _left, _right, bottom, top = sketch.lens.bounds
-        sketch.segments((count, bottom), (count, top), theme.rule, 0)
+        sketch.vertical(count, theme.rule, 0)
         sketch.curve(counts, found.costs, colour, 2)
         sketch.dots(counts, found.costs, colour, 4, "diamond")
         sketch.dots(count, cost, faded(theme.current, 0.25), 11)
@@ -74,18 +73,11 @@ class ElbowPanel(PlotPanel):
         costs = elbow(self.solution).costs
         store = self.store
 
-        def count_at(spot: Point) -> int:
-            return round(min(max(spot[0], 1), len(costs)))
-
-        def move(to: Point) -> None:
-            count = count_at(to)
-            if self.pointer.by_key:  # a key's stride is less than one K
-                count = count_at((at[0] + float(np.sign(round(to[0] - at[0], 9))), 0))
+        def choose(count: int) -> None:
             if count != settings_of(store.scene).value("clusters"):
                 store.preview(store.scene.but(clustering={"clusters": count}))
 
-        count = count_at(at)
-        hint = f"K = {count}: J = {short(costs[count - 1])}\n" + _("Click or drag to choose K")
-        return Gesture(
-            _("Clusters K"), hint, move, click=lambda: move(at), cursor=Qt.CursorShape.SizeHorCursor
-        )
+        def hint_at(count: int) -> str:
+            return f"K = {count}: J = {short(costs[count - 1])}\n" + _("Click or drag to choose K")
+
+        return choosing_count(self, at, (1, len(costs)), choose, _("Clusters K"), hint_at)

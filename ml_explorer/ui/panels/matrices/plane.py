@@ -19,7 +19,7 @@ from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.panels.tiling import Wish
-from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.geometry import Point, point_of
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
@@ -47,10 +47,6 @@ class _Arrow(NamedTuple):
     colour: str
     can_be_held: bool = True
     dashed: bool = False
-
-
-def _point(vector: Floats) -> Point:
-    return float(vector[0]), float(vector[1])
 
 
 def _draw_grid(sketch: Sketch, matrix: Floats, colour: str, axis_colour: str) -> None:
@@ -83,7 +79,7 @@ def _draw_remains(sketch: Sketch, matrix: Floats) -> Key:
         sketch.dots(0, 0, colour, 4)
         return _("The whole plane lands on 0"), colour, "dot"
     far = way / np.hypot(*way) * 2 * np.abs(sketch.lens.bounds).max()
-    sketch.segments(_point(-far), _point(far), faded(colour, 0.6), 2.5)
+    sketch.segments(point_of(-far), point_of(far), faded(colour, 0.6), 2.5)
     return _("The whole plane lands on this line"), colour, "line"
 
 
@@ -192,13 +188,13 @@ class PlanePanel(PlotPanel):
         theme = look()
         matrix = self._matrix
         arrows = [
-            _Arrow(_point(matrix[:, 0]), _("column 1"), theme.serial(3)),
-            _Arrow(_point(matrix[:, 1]), _("column 2"), theme.serial(1)),
+            _Arrow(point_of(matrix[:, 0]), _("column 1"), theme.serial(3)),
+            _Arrow(point_of(matrix[:, 1]), _("column 2"), theme.serial(1)),
         ]
         if (vector := self._vector()) is not None:
             moved = "Av" if self._arrived else "→ Av"
-            arrows.append(_Arrow(_point(vector), "v", theme.serial(4), dashed=True))
-            arrows.append(_Arrow(_point(matrix @ vector), moved, theme.serial(4), can_be_held=False))
+            arrows.append(_Arrow(point_of(vector), "v", theme.serial(4), dashed=True))
+            arrows.append(_Arrow(point_of(matrix @ vector), moved, theme.serial(4), can_be_held=False))
         return arrows
 
     def draw(self, sketch: Sketch) -> None:
@@ -219,12 +215,12 @@ class PlanePanel(PlotPanel):
         for place, (name, result) in enumerate(self._results()):
             colour = theme.serial(_RESULT_COLOURS[place])
             _draw_figure(sketch, result, colour, dashed=place > 0, strength=0.6)
-            names.append((_point(result.sum(axis=1)), name, colour))
+            names.append((point_of(result.sum(axis=1)), name, colour))
         _draw_figure(sketch, matrix, theme.data)
         if area:
             moved = _("after A") if self._arrived else _("on the way to A")
             text = moved + " · " + _("area {area}").format(area=self._written(area))
-            names.append((_point(matrix.sum(axis=1)), text, theme.data))
+            names.append((point_of(matrix.sum(axis=1)), text, theme.data))
 
         for arrow in reversed(arrows):
             _draw_arrow(sketch, arrow)
@@ -235,9 +231,9 @@ class PlanePanel(PlotPanel):
         sketch.legend(keys, bottom=True)
 
     def landmarks(self) -> dict[str, Point]:
-        spots = dict(zip(_COLUMNS, map(_point, self._matrix.T), strict=True))
+        spots = dict(zip(_COLUMNS, map(point_of, self._matrix.T), strict=True))
         if (vector := self._vector()) is not None:
-            spots["v"] = _point(vector)
+            spots["v"] = point_of(vector)
         return spots
 
     def gesture_at(self, at: Point) -> Gesture | None:

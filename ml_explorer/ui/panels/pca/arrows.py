@@ -12,7 +12,8 @@ from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
 from ml_explorer.model.pca.pair import Pair, direction
 from ml_explorer.ui.kit.theme import faded
-from ml_explorer.ui.panels.pca.shared import HANDLE_RADIUS, point_of, round_scale
+from ml_explorer.ui.panels.pca.shared import HANDLE_RADIUS, round_scale
+from ml_explorer.ui.plot.geometry import point_of
 from ml_explorer.ui.plot.shapes import CIRCLE
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import Tags

@@ -8,7 +8,7 @@ from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.common.number_lists import in_a_row
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
-from ml_explorer.model.core.scatter import Bounds, Scatter
+from ml_explorer.model.core.scatter import Bounds, Scatter, bounds_of
 from ml_explorer.model.pca.pair import (
     Pair,
     axis_angle,
@@ -29,7 +29,6 @@ from ml_explorer.ui.panels.pca.shared import (
     degrees,
     draw_line_through,
     pair_component_name,
-    point_of,
     turn_axis,
 )
 from ml_explorer.ui.panels.plot_panel import Titles
@@ -38,7 +37,7 @@ from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.axis import Ticks
 from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.framing import union
-from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.geometry import Point, point_of
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.shapes import CIRCLE
@@ -59,12 +58,6 @@ def _radii(shown: Pair) -> Floats:
     ways = np.array([direction(shown.best_angle), direction(shown.best_angle + 90)])
     radii: Floats = _DEVIATIONS * np.sqrt(shown.eigenvalues)[:, None] * ways
     return radii
-
-
-def _box_of(points: Floats) -> Bounds:
-    left, bottom = points.min(axis=0)
-    right, top = points.max(axis=0)
-    return left, right, bottom, top
 
 
 class AxisPanel(ScatterPanel):
@@ -101,10 +94,7 @@ class AxisPanel(ScatterPanel):
 
     def _points(self, rows: Ints) -> Floats:
         """(rows, 2): where they are now."""
-        scatter = self.scatter()
-        if scatter.large:
-            return np.column_stack(scatter.locate(rows))
-        return np.column_stack([scatter.positions.x[rows], scatter.positions.y[rows]])
+        return np.column_stack(self.scatter().places(rows))
 
     def titles(self) -> Titles:
         x, y = pair(self.solution).names
@@ -134,7 +124,7 @@ class AxisPanel(ScatterPanel):
         if settings.products:
             deviations = self._points(self.sample_rows(_MOST_MARKED)) - shown.mean
             offsets += list(chosen_entry(self.solution).far_corners(deviations))
-        return union(super().bounds(), _box_of(shown.mean + np.array(offsets)))
+        return union(super().bounds(), bounds_of(*(shown.mean + np.array(offsets)).T))
 
     def refresh(self) -> None:
         self.snap_tool.setChecked(self.scene.pca.snap)

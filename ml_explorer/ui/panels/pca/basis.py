@@ -22,12 +22,11 @@ from ml_explorer.ui.panels.pca.shared import (
     draw_handle,
     draw_line_through,
     pair_component_name,
-    point_of,
     preview,
 )
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.plot.cloud import dot_radius
-from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.geometry import Point, point_of
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.matrix import MatrixFigure
 from ml_explorer.ui.plot.motion import animates

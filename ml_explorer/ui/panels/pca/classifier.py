@@ -5,23 +5,23 @@ from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import Floats, Ints, Mask
 from ml_explorer.common.text import _, later
-from ml_explorer.model.core.scatter import Bounds, bounds_of
+from ml_explorer.maths.kmeans import region
+from ml_explorer.model.core.scatter import Bounds, bounds_of, corners_of
 from ml_explorer.model.pca.classifying import (
     classifier,
     classifier_count,
     held_out_accuracy,
     held_out_guesses,
-    nearest_region,
 )
 from ml_explorer.model.pca.components import component_name
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span, one_line
 from ml_explorer.ui.panels.pca.few_rows import FewRowsPanel
 from ml_explorer.ui.panels.pca.projection import LONGEST_CLASS_NAME, group_styles
-from ml_explorer.ui.panels.pca.shared import GAP, point_of
+from ml_explorer.ui.panels.pca.shared import GAP
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.plot.cloud import dot_radius
-from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.geometry import Point, point_of
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import Tags
@@ -121,8 +121,9 @@ class ClassifierPanel(FewRowsPanel):
             return
         means = model.mean_places * (1, 1 if count == 2 else 0)
         colours = group_styles(model.classes).colours
+        view = corners_of(sketch.lens.bounds)
         for place, code in enumerate(model.learned):
-            corners = nearest_region(means, place, sketch.lens.bounds)
+            corners = region(means, place, view)
             if len(corners):
                 fill = faded(colours[code], 0.1)
                 sketch.polygon(corners[:, 0], corners[:, 1], fill, faded(sketch.theme.muted, 0.5), 1)

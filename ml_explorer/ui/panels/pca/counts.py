@@ -16,6 +16,7 @@ from ml_explorer.model.pca.components import component_name, components, kept_co
 from ml_explorer.model.pca.rebuilding import denoising, denoising_error, reconstruction_errors
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
+from ml_explorer.ui.panels.counting import choosing_count
 from ml_explorer.ui.panels.pca.shared import GAP, draw_handle, preview
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.plot.geometry import Lens, Point
@@ -55,10 +56,10 @@ class CountPanel(PlotPanel):
         count = min(kept_count(self.solution), len(heights))
         return count, float(heights[count - 1])
 
-    def draw_heights(self, sketch: Sketch, heights: Floats, colour: str, dashed: bool = False) -> None:
+    def draw_heights(self, sketch: Sketch, heights: Floats, colour: str) -> None:
         counts = np.arange(1, len(heights) + 1)
-        sketch.curve(counts, heights, colour, 2, dashed)
-        if len(heights) <= _MOST_MARKED and not dashed:
+        sketch.curve(counts, heights, colour, 2)
+        if len(heights) <= _MOST_MARKED:
             sketch.dots(counts, heights, colour, 3.5)
 
     def draw_count(self, sketch: Sketch) -> None:
@@ -79,20 +80,10 @@ class CountPanel(PlotPanel):
         return _("Drag to choose K")
 
     def gesture_at(self, at: Point) -> Gesture:
-        most = len(self.heights())
-
-        def count_at(x: float) -> int:
-            return round(min(max(x, 1), most))
-
-        def move(to: Point) -> None:
-            count = count_at(to[0])
-            if self.pointer.by_key and to[0] != at[0]:  # a key press is one component, however wide that is
-                count = count_at(at[0] + (1 if to[0] > at[0] else -1))
+        def choose(count: int) -> None:
             preview(self.store, components=count, variance=None)
 
-        hint = self.hint_at(count_at(at[0]))
-        cursor = Qt.CursorShape.SizeHorCursor
-        return Gesture(_("Components kept"), hint, move, click=lambda: move(at), cursor=cursor)
+        return choosing_count(self, at, (1, len(self.heights())), choose, _("Components kept"), self.hint_at)
 
 
 class ScreePanel(CountPanel):
@@ -244,7 +235,7 @@ class RebuildErrorPanel(CountPanel):
         if noise:
             left, right = sketch.lens.bounds[:2]
             level = noise.noisy_error
-            sketch.segments((left, level), (right, level), theme.muted, 1.5, dashed=True)
+            sketch.horizontal(level, theme.muted, 1.5, dashed=True)
             sketch.text(
                 ((left + right) / 2, level), _("noisy, not cleaned"), theme.muted, 11.5, (0.5, 1), (0, -2)
             )
@@ -278,7 +269,7 @@ class AccuracyPanel(CountPanel):
         theme = sketch.theme
         left, right = sketch.lens.bounds[:2]
         chance = 100 / len(classifier(self.solution).classes.titles)
-        sketch.segments((left, chance), (right, chance), theme.muted, 1, dashed=True)
+        sketch.horizontal(chance, theme.muted, 1, dashed=True)
         text = _("guessing at random")
         if self.spot()[0] < (left + right) / 2:  # on the side away from K
             sketch.text((right, chance), text, theme.muted, 11.5, (1, 1), (-4, -2))

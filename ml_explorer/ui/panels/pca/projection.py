@@ -44,7 +44,7 @@ def group_styles(grouped: Groups) -> Styles:
     return Styles(colours, [*shapes, "cross"], grouped.codes)
 
 
-def _group_keys(grouped: Groups, styles: Styles) -> list[Key]:
+def group_keys(grouped: Groups, styles: Styles) -> list[Key]:
     titles = [one_line(str(title))[:_LONGEST_NAME] for title in grouped.titles]
     return list(zip([*titles, _("other")], styles.colours, styles.shapes, strict=False))
 
@@ -132,7 +132,7 @@ class ProjectionPanel(ScatterPanel):
             sketch.dots(*point, theme.paper, HANDLE_RADIUS - 1)
             draw_handle(sketch, point, theme.current)
         if grouped and styles and class_means(self.solution) is None:  # the means are names already
-            sketch.legend(_group_keys(grouped, styles), right=True)
+            sketch.legend(group_keys(grouped, styles), right=True)
 
     def _draw_means(self, tags: Tags, grouped: Groups, styles: Styles) -> None:
         means = class_means(self.solution)

@@ -9,7 +9,7 @@ from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
 from ml_explorer.model.pca.products import Entry
 from ml_explorer.ui.kit.theme import faded, look
-from ml_explorer.ui.panels.pca.shared import point_of
+from ml_explorer.ui.plot.geometry import point_of
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import Tags
 
@@ -37,11 +37,10 @@ def draw_rectangles(sketch: Sketch, entry: Entry, mean: Floats, points: Floats) 
         fill = faded(sign_colour(sign), 0.02 + 0.12 * strength)
         edge = faded(sign_colour(sign), 0.3 + 0.5 * strength)
         sketch.boxes((points[rows, 0], points[rows, 1]), (corners[rows, 0], corners[rows, 1]), fill, edge)
-    left, right, bottom, top = sketch.lens.bounds
     if 0 in entry.axes:  # the lines that the deviations are measured from
-        sketch.segments((mean[0], bottom), (mean[0], top), sketch.theme.muted, 1)
+        sketch.vertical(mean[0], sketch.theme.muted, 1)
     if 1 in entry.axes:
-        sketch.segments((left, mean[1]), (right, mean[1]), sketch.theme.muted, 1)
+        sketch.horizontal(mean[1], sketch.theme.muted, 1)
     if not entry.is_variance:
         _draw_quadrant_signs(sketch, mean)
 

@@ -10,7 +10,7 @@ from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.pca.components import component_name
 from ml_explorer.model.pca.pair import Pair, degrees_apart, pair_is_everything
 from ml_explorer.ui.kit.theme import faded
-from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.geometry import Point, point_of
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
@@ -31,10 +31,6 @@ def turn_axis(store: Store, shown: Pair, start: float, angle: float) -> None:
     if abs(angle - nearest) < _MAGNET and degrees_apart(start, nearest) > _ON_IT:
         angle = nearest
     preview(store, angle=angle % 360, snap=False)
-
-
-def point_of(vector: Floats) -> Point:
-    return float(vector[0]), float(vector[1])
 
 
 def degrees(angle: float) -> str:

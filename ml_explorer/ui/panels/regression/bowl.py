@@ -10,6 +10,7 @@ from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.viewpoint import rotation
+from ml_explorer.model.core.scatter import corners_of
 from ml_explorer.model.regression.check import run_title, student_path
 from ml_explorer.model.regression.runs import pinned
 from ml_explorer.model.regression.terms import moved_vector
@@ -29,18 +30,12 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.solid.camera import Box, Camera, plot_size
 from ml_explorer.ui.plot.solid.meshes import bowl_terrain
 from ml_explorer.ui.plot.solid.terrain import Terrain
-from ml_explorer.ui.plot.solid.walls import Title
 from ml_explorer.ui.state.store import Store
 
 _TALLNESS = 0.7
 _STEEPEST_WALL = 0.55  # its rise over its run; the usual line of sight has 0.7
 _NARROW = 0.4  # the flatter slope over the steeper, below which the bowl is a valley
 _ASKEW = 20  # degrees between a valley and the line of sight
-
-
-def _corners(frame: Lens) -> Floats:
-    left, right, bottom, top = frame.bounds
-    return np.array([[left, top], [right, top], [left, bottom], [right, bottom]])
 
 
 class BowlPanel(SurfacePanel, ContourPanel):
@@ -80,7 +75,7 @@ class BowlPanel(SurfacePanel, ContourPanel):
 
     def wanted_box(self) -> Box:
         frame = self._frame_of_the_map() or self._own_frame()
-        highest = float(self.picture().heights()(_corners(frame)).max())
+        highest = float(self.picture().heights()(corners_of(frame.bounds)).max())
         box = box_over(frame.bounds, (frame.width, frame.height), self.objective.minimum, highest, _TALLNESS)
         return self._low_enough(box)
 
@@ -95,9 +90,6 @@ class BowlPanel(SurfacePanel, ContourPanel):
         if rise * height > _STEEPEST_WALL * distance:
             height = max(float(_STEEPEST_WALL * distance / rise), height / 2)
         return replace(box, sides=(width, depth, height))
-
-    def axis_titles(self) -> tuple[Title, ...]:
-        return *self.titles(), (_("cost J"), "number")
 
     def suitable_turn(self) -> float:
         """A valley is recognised by looking nearly along it."""

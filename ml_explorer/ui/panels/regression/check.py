@@ -44,14 +44,16 @@ class CheckPanel(PlotPanel):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.adopt = self.add_tool(_("Use my scaling"), _("Scale the features here as your run does"))
-        self.clear = self.add_tool(_("Clear"), _("Take your run off the map"))
-        self.paste = self.add_tool(_("Paste…"), _("Paste or open a θ history"))
-        for tool in (self.adopt, self.clear, self.paste):
-            tool.setCheckable(False)
-        self.paste.clicked.connect(lambda: CheckDialog(self.window(), store))
-        self.clear.clicked.connect(lambda: store.edit(_("Clear"), store.scene.but(check=StudentRun())))
-        self.adopt.clicked.connect(self._adopt)
+        self.adopt = self.add_tool(
+            _("Use my scaling"), _("Scale the features here as your run does"), self._adopt
+        )
+        self.clear = self.add_tool(_("Clear"), _("Take your run off the map"), self._clear)
+        self.paste = self.add_tool(
+            _("Paste…"), _("Paste or open a θ history"), lambda: CheckDialog(self.window(), store)
+        )
+
+    def _clear(self) -> None:
+        self.store.edit(_("Clear"), self.store.scene.but(check=StudentRun()))
 
     def _scaling_to_adopt(self) -> str | None:
         """Theirs, if it differs from the scene's and the program offers it."""

@@ -30,6 +30,7 @@ from ml_explorer.ui.panels.regression.map_layers.gradient import FIELD, STEP_PAR
 from ml_explorer.ui.panels.regression.map_layers.path import MINIMUM, PATH
 from ml_explorer.ui.panels.regression.map_layers.picture import READABLE_GROWTH, MapPicture
 from ml_explorer.ui.panels.regression.shared import conversion, slice_remark, theta_title
+from ml_explorer.ui.panels.regression.trails import START_REACH
 from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.framing import union
 from ml_explorer.ui.plot.geometry import Point
@@ -37,7 +38,6 @@ from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 
-_START_REACH = 14  # pixels
 _SEEN_STRETCH = 1.05  # less than this is not worth a word
 
 
@@ -207,7 +207,7 @@ class ContourPanel(PlotPanel):
     def gesture_at(self, at: Point) -> Gesture | None:
         start = self.path.plan.start
         spot = self.picture().spot(start)
-        on_it = self.near(at, spot, _START_REACH)
+        on_it = self.near(at, spot, START_REACH)
         offset = (spot[0] - at[0], spot[1] - at[1]) if on_it else (0, 0)
 
         def move(to: Point) -> None:

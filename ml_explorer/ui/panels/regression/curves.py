@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
@@ -16,16 +15,19 @@ from ml_explorer.model.regression.edits import change_model
 from ml_explorer.model.regression.fit import best_fit, best_held_out_cost, bowl
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span
+from ml_explorer.ui.panels.counting import choosing_count
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.panels.tiling import Wish
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
+from ml_explorer.ui.plot.shapes import Shape
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import label
 
 _LEAST_DECADES = 0.15  # in view, so that a slight difference looks slight
 _ROOM_FOR_THE_DROP = 0.1  # of the height, for the words under a curve that leaves the plot
+_KEY_PRESSES_ACROSS = 50
 _MOST_DECADES = 3  # in view above the highest training error
 
 
@@ -98,20 +100,17 @@ class _CurvePanel(PlotPanel):
     def draw(self, sketch: Sketch) -> None:
         theme = sketch.theme
         curve = self.curve()
-        bottom, top = sketch.lens.bounds[2:]
-        sketch.segments((self.now(), bottom), (self.now(), top), theme.current, 2)
-        keys: list[Key] = [(_("training"), theme.data, "dot"), (_("held out"), theme.serial(1), "diamond")]
-        for costs, colour, shape in zip(
-            (curve.training, curve.held_out), (theme.data, theme.serial(1)), ("dot", "diamond"), strict=True
-        ):
-            if costs is not None:
-                sketch.curve(curve.sizes, self._heights(costs), colour, 2)
-                sketch.dots(
-                    curve.sizes, self._heights(costs), colour, 4, "dot" if shape == "dot" else "diamond"
-                )
+        sketch.vertical(self.now(), theme.current, 2)
+        keys = [self._draw_costs(sketch, curve.training, _("training"), theme.data, "dot")]
+        if curve.held_out is not None:
+            keys.append(self._draw_costs(sketch, curve.held_out, _("held out"), theme.serial(1), "diamond"))
         self._name_the_drop(sketch)
-        keys = keys[: 1 + (curve.held_out is not None)]
         sketch.legend([*keys, (_("this fit"), theme.current, "line")], right=True)
+
+    def _draw_costs(self, sketch: Sketch, costs: Floats, name: str, colour: str, shape: Shape) -> Key:
+        sketch.curve(self.curve().sizes, self._heights(costs), colour, 2)
+        sketch.dots(self.curve().sizes, self._heights(costs), colour, 4, shape)
+        return name, colour, shape
 
     def _name_the_drop(self, sketch: Sketch) -> None:
         """A few examples are fitted so well that their J lies below the plot."""
@@ -129,19 +128,13 @@ class _CurvePanel(PlotPanel):
 
     def gesture_at(self, at: Point) -> Gesture | None:
         low, high = self.curve().sizes[[0, -1]].tolist()
+        stride = max((high - low) // _KEY_PRESSES_ACROSS, 1)
+        hint = _("Click or drag to go there")
 
-        def move(to: Point) -> None:
-            self.store.preview(
-                change_model(self.store.scene, **{self.setting: round(min(max(to[0], low), high))})
-            )
+        def choose(count: int) -> None:
+            self.store.preview(change_model(self.store.scene, **{self.setting: count}))
 
-        return Gesture(
-            _(self.title),
-            _("Click or drag to go there"),
-            move,
-            lambda: move(at),
-            cursor=Qt.CursorShape.SizeHorCursor,
-        )
+        return choosing_count(self, at, (low, high), choose, _(self.title), lambda count: hint, stride)
 
 
 class DegreePanel(_CurvePanel):

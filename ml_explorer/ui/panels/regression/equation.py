@@ -11,13 +11,19 @@ from ml_explorer.common.numbers import short
 from ml_explorer.maths.linear.design import Design
 from ml_explorer.maths.linear.summary import lengths
 from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.data.dataset import Dataset
+from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.runs import run, theta_at
 from ml_explorer.model.regression.terms import Term, terms_of
+from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.widgets import Span
 
 _ONE_SYMBOL = re.compile(r"(?!\d)\w+|(log|log10|log₁₀|sqrt|√)\([^()]*\)")
 _MOST_TERMS_WRITTEN = 6
 _FEWEST_TERMS_WRITTEN = 2  # their names are cut short instead
 _SHORTEST_NAME = 4
+_ROOM_FOR_COST = 25  # characters
 _ALL_DIGITS = 17
 _ROUNDING = 1e-12  # a term that adds less than this share to the predictions is left over from rounding
 _TOLERANCE = 0.005  # how far rounding may move the curve, as a share of y's deviation: under a pixel
@@ -79,3 +85,14 @@ def equation(scene: Scene, design: Design, theta: Floats, digits: int = 4, room:
         written += 1
     text += " + …" if len(theta) > written else ""
     return rewritten("h(x) = ") + (f"σ({text})" if design.link else text)
+
+
+def equation_and_cost(solution: Solution, step: int | None, room: float) -> list[Span]:
+    """At this step of the run, for a caption of `room` characters."""
+    path = run(solution)
+    design = best_fit(solution).design
+    theta = design.unscale(theta_at(solution, step))
+    return [
+        (equation(solution.scene, design, theta, room=room - _ROOM_FOR_COST), look().current),
+        (f"    J = {short(path.costs[path.index_of(step)])}", look().residual),
+    ]

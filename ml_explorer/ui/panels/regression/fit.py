@@ -5,7 +5,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds, Scatter
 from ml_explorer.model.core.scene import Scene
@@ -19,7 +18,7 @@ from ml_explorer.model.regression.runs import run, theta_at
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import Titles
-from ml_explorer.ui.panels.regression.equation import equation
+from ml_explorer.ui.panels.regression.equation import equation, equation_and_cost
 from ml_explorer.ui.panels.regression.fit_layers import FIT_LAYERS
 from ml_explorer.ui.panels.regression.fit_layers.influence import influence_text
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
@@ -34,7 +33,6 @@ from ml_explorer.ui.state.store import Store
 
 _BLANK_CANVAS: Bounds = (0, 10, 0, 10)
 _LEVEL_SPAN = 0.7
-_ROOM_FOR_COST = 25  # characters
 _BRUSH_SPACING = 22  # pixels between drawn points
 
 
@@ -113,25 +111,15 @@ class FitPanel(ScatterPanel):
         return picture.lines[int(np.nan_to_num(distances, nan=np.inf).argmin())]
 
     def caption(self) -> list[Span]:
-        return self.equation_and_cost(_ROOM_FOR_COST)
+        return self.caption_leaving(0)
 
-    def equation_and_cost(self, spare: int) -> list[Span]:
-        """The equation leaves room for so many characters."""
+    def caption_leaving(self, spare: int) -> list[Span]:
+        """With room for so many more characters."""
         theme = look()
         if not self.fitted:
             return [(_("Points: {count:,}").format(count=self.scatter().positions.count), theme.muted)]
-        path = run(self.solution)
-        design = best_fit(self.solution).design
-        room = self.caption_room / theme.px(6.6) - spare
-        text = equation(
-            self.scene, design, design.unscale(theta_at(self.solution, self.store.step)), room=room
-        )
-        if not self.scene.view.cost_caption:
-            return [(text, theme.current)]
-        return [
-            (text, theme.current),
-            (f"    J = {short(path.costs[path.index_of(self.store.step)])}", theme.residual),
-        ]
+        spans = equation_and_cost(self.solution, self.store.step, self.caption_room / theme.px(6.6) - spare)
+        return spans if self.scene.view.cost_caption else spans[:1]
 
     def describe(self) -> str:
         (x, _across), (y, _up) = self.titles()

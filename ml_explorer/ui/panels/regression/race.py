@@ -87,9 +87,9 @@ class RacePanel(PlotPanel):
 
     def draw(self, sketch: Sketch) -> None:
         theme = sketch.theme
-        bottom, top = sketch.lens.bounds[2:]
+        bottom = sketch.lens.bounds[2]
         rule = math.log10(_RULE_OF_THUMB)
-        sketch.segments((rule, bottom), (rule, top), theme.muted, 0)
+        sketch.vertical(rule, theme.muted, 0)
         sketch.text((rule, bottom), _("rule of thumb"), theme.muted, 11, (1, 1), (-4, -2))
         beyond = (
             [_laps[-1], race.extrapolated(_laps[-1], _FARTHEST)]

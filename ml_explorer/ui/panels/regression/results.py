@@ -123,9 +123,7 @@ class ResultsPanel(Panel):
         self.table.verticalHeader().setMinimumSectionSize(1)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.set_body(self.table)
-        self.copy_tool = self.add_tool(_("Copy"), _("Copy at full precision, for a spreadsheet"))
-        self.copy_tool.setCheckable(False)
-        self.copy_tool.clicked.connect(self.copy)
+        self.copy_tool = self.add_tool(_("Copy"), _("Copy at full precision, for a spreadsheet"), self.copy)
 
     def copy(self) -> None:
         if self.ready:

@@ -1,5 +1,7 @@
 """Wording and styles that the regression panels share."""
 
+import math
+
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
@@ -17,6 +19,7 @@ from ml_explorer.ui.kit.theme import look, mixed
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.legend import Key
+from ml_explorer.ui.plot.shapes import Shape
 
 
 def theta_title(data: Dataset, model: Model, place: int) -> str:
@@ -44,16 +47,27 @@ def row_styles(solution: Solution) -> Styles:
     return Styles([theme.data, theme.serial(1), waiting], ["dot", "diamond", "dot"], groups)
 
 
-def row_keys(solution: Solution) -> list[Key]:
-    """For the rows that `row_styles` sets apart from the training rows."""
+def split_keys(solution: Solution, held_out: str, held_out_shape: Shape, waiting: str) -> list[Key]:
+    """For those of the held-out and the waiting rows that there are, in these colours."""
     rows = split(solution)
     examples = solution.scene.model.examples
     keys: list[Key] = []
     if rows.held_out is not None:
-        keys.append((_("held out"), look().serial(1), "diamond"))
+        keys.append((_("held out"), held_out, held_out_shape))
     if examples is not None and examples < rows.available:
-        keys.append((_("not used yet"), row_styles(solution).colours[-1], "dot"))
+        keys.append((_("not used yet"), waiting, "dot"))
     return keys
+
+
+def row_keys(solution: Solution) -> list[Key]:
+    """For the rows that `row_styles` sets apart from the training rows."""
+    return split_keys(solution, look().serial(1), "diamond", row_styles(solution).colours[-1])
+
+
+def rounded_up(value: float) -> float:
+    """To 1, 2 or 5 times a power of ten."""
+    decade = 10.0 ** math.floor(math.log10(value))
+    return next(each * decade for each in (1, 2, 5, 10) if each * decade >= value)
 
 
 def fan_title(drawn: Fan) -> str:

@@ -12,7 +12,7 @@ from ml_explorer.common.text import _
 from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.ui.kit.theme import faded, look
-from ml_explorer.ui.panels.regression.trails import HEAD_RADIUS, START_RADIUS, draw_path
+from ml_explorer.ui.panels.regression.trails import HEAD_RADIUS, START_RADIUS, START_REACH, draw_path
 from ml_explorer.ui.panels.solid_panel import Pose, SolidPanel
 from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.gesture import Gesture
@@ -22,11 +22,11 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.solid.camera import Box, Camera, fitted_camera
 from ml_explorer.ui.plot.solid.sight import hidden, picked, within
 from ml_explorer.ui.plot.solid.terrain import Terrain, draw_terrain
+from ml_explorer.ui.plot.solid.walls import Title
 from ml_explorer.ui.state.store import Store
 
 USUAL_TURN = 25.0
 _SNUG = 0.7  # more would fill the panel better, but make the picture swell and shrink as it turns
-_START_REACH = 14  # pixels
 _HIDDEN_OPACITY = 0.4
 _ON_THE_FLOOR = 1e-6  # of its sides: how far outside a place may lie
 
@@ -61,6 +61,9 @@ class SurfacePanel(SolidPanel):
     def make_terrain(self) -> Terrain:
         raise NotImplementedError
 
+    def axis_titles(self) -> tuple[Title, ...]:
+        return *self.titles(), (_("cost J"), "number")
+
     def suitable_turn(self) -> float:
         return USUAL_TURN
 
@@ -87,9 +90,6 @@ class SurfacePanel(SolidPanel):
     def rest(self) -> None:
         super().rest()
         self._terrain = self._image = self._last_drawn = None
-
-    def bounds(self) -> None:
-        return None
 
     def wanted_pose(self) -> Pose:
         view = self.scene.view
@@ -220,7 +220,7 @@ class SurfacePanel(SolidPanel):
     def gesture_at(self, at: Point) -> Gesture | None:
         last = self.start_place()
         spot = self.pixel_of(last)
-        on_start = self._landmark == "start" if self.pointer.by_key else self.near(at, spot, _START_REACH)
+        on_start = self._landmark == "start" if self.pointer.by_key else self.near(at, spot, START_REACH)
         if self.travelling or not on_start:
             return self.turning(at)
         camera = self.camera

@@ -9,6 +9,7 @@ from ml_explorer.ui.plot.sketch import Sketch
 _MOST_DOTS = 200
 _DOT_CELL = 4  # pixels; steps within one such square share a dot
 START_RADIUS = HEAD_RADIUS = 8
+START_REACH = 14  # pixels
 
 
 def draw_path(sketch: Sketch, points: Floats, colour: str, width: float) -> None:

@@ -28,7 +28,7 @@ from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
 from ml_explorer.ui.panels.regression.terrain import basin_colour, box_of, draw_terrain
-from ml_explorer.ui.panels.regression.trails import HEAD_RADIUS, draw_lead, draw_rival
+from ml_explorer.ui.panels.regression.trails import HEAD_RADIUS, START_REACH, draw_lead, draw_rival
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.legend import Key
@@ -40,7 +40,6 @@ _UNDER_THE_CURVE = 0.2  # of its height, for the names of the minima
 _NAME_SIZE = 11.5
 _BELOW = (0, -1)
 _ROOM_BY_A_HEAD = 45  # pixels to the next head, for a name to be clearly its own
-_START_REACH = 14  # pixels
 
 
 class ValleysPanel(PlotPanel):
@@ -107,15 +106,18 @@ class ValleysPanel(PlotPanel):
         reached = self.landscape.minima[self.landscape.nearest_minimum(path.thetas[-1])]
         return f"{text} → {self._name_of_minimum(reached)}"
 
+    def coloured_runs(self) -> tuple[list[Run], list[str]]:
+        """The current one, and then the pinned ones."""
+        pins = landscape_pins(self.solution)
+        return [landscape_run(self.solution), *pins], [look().current, *map(look().serial, range(len(pins)))]
+
     def draw(self, sketch: Sketch) -> None:
-        theme = sketch.theme
         ends = basins(self.solution)
         if self.is_map:
             draw_terrain(sketch, self.landscape, ends)
         else:
             self._draw_curve(sketch, ends)
-        runs = [landscape_run(self.solution), *landscape_pins(self.solution)]
-        colours = [theme.current, *map(theme.serial, range(len(runs) - 1))]
+        runs, colours = self.coloured_runs()
         keys = self._draw_lead(sketch, runs[0])  # first, or its dots would hide the rivals
         for path, colour in zip(runs[1:], colours[1:], strict=True):
             draw_rival(sketch, self._points(path.thetas), path.index_of(self.store.step), colour)
@@ -201,7 +203,7 @@ class ValleysPanel(PlotPanel):
     def gesture_at(self, at: Point) -> Gesture | None:
         count = len(self.landscape.box)
         start = self.landmarks()["start"]
-        on_it = self.near(at, start, _START_REACH)
+        on_it = self.near(at, start, START_REACH)
         offset = np.subtract(start, at) if on_it else np.zeros(2)
         shown = self.solution
 

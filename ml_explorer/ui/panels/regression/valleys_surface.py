@@ -6,12 +6,11 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.notation import rewritten
-from ml_explorer.common.text import InputError, _, later
+from ml_explorer.common.text import InputError, later
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.regression.landscape import (
     basins,
     landscape_of,
-    landscape_pins,
     landscape_run,
     with_landscape_start,
 )
@@ -26,7 +25,6 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.solid.camera import Box, Camera
 from ml_explorer.ui.plot.solid.meshes import grid_terrain
 from ml_explorer.ui.plot.solid.terrain import Terrain
-from ml_explorer.ui.plot.solid.walls import Title
 
 _CELLS = 48  # along a side
 _TALLNESS = 0.4  # low enough to see into the hollows
@@ -50,9 +48,6 @@ class ValleysSurfacePanel(SurfacePanel, ValleysPanel):
 
     def subject(self) -> object:
         return self.landscape
-
-    def axis_titles(self) -> tuple[Title, ...]:
-        return *self.titles(), (_("cost J"), "number")
 
     def wanted_box(self) -> Box:
         landscape = self.landscape
@@ -80,10 +75,8 @@ class ValleysSurfacePanel(SurfacePanel, ValleysPanel):
         return grid_terrain(self.box, landscape.cost, tones, colours, contours)
 
     def draw_on_surface(self, sketch: Sketch, camera: Camera) -> list[Key]:
-        theme = sketch.theme
         ends = basins(self.solution)
-        runs = [landscape_run(self.solution), *landscape_pins(self.solution)]
-        colours = [theme.current, *map(theme.serial, range(len(runs) - 1))]
+        runs, colours = self.coloured_runs()
         lead, *rivals = (path.thetas[: path.index_of(self.store.step) + 1] for path in runs)
         for places, colour in zip(rivals, colours[1:], strict=True):
             self.draw_rival(sketch, camera, places, colour)

@@ -11,8 +11,8 @@ from ml_explorer.model.pca.components import component_name
 from ml_explorer.model.pca.projection import groups
 from ml_explorer.model.pca.space import kept_shares, triple, viewpoint
 from ml_explorer.ui.kit.theme import faded, look
-from ml_explorer.ui.kit.widgets import Span, one_line
-from ml_explorer.ui.panels.pca.projection import group_styles
+from ml_explorer.ui.kit.widgets import Span
+from ml_explorer.ui.panels.pca.projection import group_keys, group_styles
 from ml_explorer.ui.panels.solid_panel import Pose
 from ml_explorer.ui.panels.space.content import Content, DrawRows
 from ml_explorer.ui.plot.axis import ticks_of
@@ -190,7 +190,7 @@ class Ellipsoid(Content):
         theme = sketch.theme
         settings = self._scene.pca
         flatten = pose.flatness
-        keys = self._group_keys()
+        keys = group_keys(self._groups, self.styles()) if self._groups else []
         if settings.ellipse:
             self._draw_rings(sketch, camera, flatten, near=False)
         trails = self._draw_trails(sketch, camera, flatten) if flatten else 0
@@ -217,11 +217,3 @@ class Ellipsoid(Content):
         if settings.ellipse:
             keys.append((_("2 standard deviations"), theme.muted, "ring"))
         return keys
-
-    def _group_keys(self) -> list[Key]:
-        if not self._groups:
-            return []
-        titles = [*map(str, self._groups.titles), _("other")]
-        styles = self.styles()
-        looks = zip(titles, styles.colours, styles.shapes, strict=False)
-        return [(one_line(title)[:24], colour, shape) for title, colour, shape in looks]

@@ -15,13 +15,13 @@ from ml_explorer.model.regression.class_plots import class_marks
 from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.row_split import split
-from ml_explorer.model.regression.runs import hypothesis_at, run, theta_at
+from ml_explorer.model.regression.runs import hypothesis_at, run
 from ml_explorer.model.regression.space import fitted_points, heights_over
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.regression.classes.marks import class_keys, class_styles
-from ml_explorer.ui.panels.regression.equation import equation
-from ml_explorer.ui.panels.regression.shared import row_styles
+from ml_explorer.ui.panels.regression.equation import equation_and_cost
+from ml_explorer.ui.panels.regression.shared import row_keys, row_styles
 from ml_explorer.ui.panels.solid_panel import Pose
 from ml_explorer.ui.panels.space.content import Content, DrawRows
 from ml_explorer.ui.plot.axis import Ticks, ticks_of
@@ -40,7 +40,6 @@ _MARGIN = 0.05
 _MOST_ERRORS = 300
 _MOST_ERRORS_IN_A_CLOUD = 40
 _FARTHEST_START = 1.0  # the box grows by at most this many of its heights, to hold the sheet at the start
-_ROOM_FOR_COST = 25  # characters
 
 
 class Fitted(Content):
@@ -106,17 +105,9 @@ class Fitted(Content):
         return class_styles(self._solution) if self._has_classes else row_styles(self._solution)
 
     def caption(self, pose: Pose, room: float) -> list[Span]:
-        theme = look()
-        solution = self._solution
         if not self._has_fit:
-            return [(_("Points: {count:,}").format(count=self.points.count), theme.muted)]
-        path = run(solution)
-        design = best_fit(solution).design
-        theta = design.unscale(theta_at(solution, self._step))
-        return [
-            (equation(self._scene, design, theta, room=room - _ROOM_FOR_COST), theme.current),
-            (f"    J = {short(path.costs[path.index_of(self._step)])}", theme.residual),
-        ]
+            return [(_("Points: {count:,}").format(count=self.points.count), look().muted)]
+        return equation_and_cost(self._solution, self._step, room)
 
     def _sheet(self, box: Box, hypothesis: Hypothesis) -> Sheet:
         return Sheet(box, lambda floor: heights_over(self._scene, hypothesis, floor))
@@ -210,7 +201,6 @@ class Fitted(Content):
     def _keys(self, sheet: Sheet, errors: int) -> list[Key]:
         theme = look()
         view = self._scene.view
-        rows = split(self._solution)
         name = _("h(x), others at their means") if self._is_slice else rewritten("h(x)")
         keys: list[Key] = [(name if sheet.in_view else _("h(x) is out of view"), theme.current, "line")]
         if self._shows_best:
@@ -222,10 +212,4 @@ class Fitted(Content):
             keys.append((name, theme.residual, "square" if self._shows_squares else "line"))
         if self._is_slice:
             keys.append((_("each row's own prediction"), theme.current, "cross"))
-        if self._has_classes:
-            return keys + class_keys(self._solution)
-        if rows.held_out is not None:
-            keys.append((_("held out"), theme.serial(1), "diamond"))
-        if self._scene.model.examples is not None and self._scene.model.examples < rows.available:
-            keys.append((_("not used yet"), self.styles().colours[-1], "dot"))
-        return keys
+        return keys + (class_keys if self._has_classes else row_keys)(self._solution)

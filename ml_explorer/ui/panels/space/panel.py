@@ -23,6 +23,7 @@ from ml_explorer.ui.panels.space.content import Content, Hides
 from ml_explorer.ui.panels.space.ellipsoid import Ellipsoid
 from ml_explorer.ui.panels.space.fitted import Fitted
 from ml_explorer.ui.panels.tiling import Wish
+from ml_explorer.ui.plot.cloud import mark_hovered, mark_selected
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
 from ml_explorer.ui.plot.sketch import Sketch
@@ -119,9 +120,6 @@ class SpacePanel(SolidPanel, ScatterPanel):
     def hideEvent(self, event: object) -> None:
         super().hideEvent(event)
         self.cloud.forget()
-
-    def bounds(self) -> None:
-        return None
 
     def wanted_pose(self) -> Pose:
         return self.content.pose()
@@ -243,12 +241,10 @@ class SpacePanel(SolidPanel, ScatterPanel):
         if len(selection):
             some = selection[spread(len(selection), _MOST_MARKED)] if points.large else selection
             x, y, _near = camera.seen(self._places(some)).T
-            sketch.dots(x, y, theme.selection, radius + 1)
-            if len(selection) <= 100:
-                sketch.dots(x, y, theme.ink, max(radius, 3.5) + 1.5, "ring")
+            mark_selected(sketch, x, y, radius)
         if hovered:
             x, y, _near = camera.seen(self._places(lone)).T
-            sketch.dots(x, y, theme.selection, max(radius, 4) + 4.5, "ring")
+            mark_hovered(sketch, x, y, radius)
 
     def hint_columns(self) -> tuple[str, ...]:
         return self.content.points.names

@@ -60,11 +60,10 @@ class TranscriptionPanel(PlotPanel):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.clear_tool = self.add_tool(_("Clear"), _("Wipe the pad"))
-        self.clear_tool.setCheckable(False)
-        self.clear_tool.clicked.connect(
-            lambda: store.edit(_("Wipe the pad"), store.scene.but(tasks={"strokes": ()}))
-        )
+        self.clear_tool = self.add_tool(_("Clear"), _("Wipe the pad"), self._wipe)
+
+    def _wipe(self) -> None:
+        self.store.edit(_("Wipe the pad"), self.store.scene.but(tasks={"strokes": ()}))
 
     @property
     def _strokes(self) -> tuple[Stroke, ...]:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPixmap
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.ui.kit.theme import Theme, mixed
 from ml_explorer.ui.plot.cloud import Styles
+from ml_explorer.ui.plot.geometry import FARTHEST_PIXEL
 from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen, polygon_of, primitives
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.solid.camera import Camera
@@ -20,7 +21,6 @@ _DISTANCES = 8
 _SIZES = np.linspace(0.72, 1.18, _DISTANCES).tolist()  # from the back to the front
 _HAZES = np.linspace(0.55, -0.1, _DISTANCES).clip(0).tolist()
 _LIGHT = np.array([-0.4, -0.6, 0.7]) / math.hypot(0.4, 0.6, 0.7)  # from the eye's upper left
-_FARTHEST_PIXEL = 30_000
 
 
 def draw_segments(
@@ -65,7 +65,7 @@ def _brush(colour: str) -> QBrush:
 def draw_facets(sketch: Sketch, corners: Floats, counts: Sequence[int], colours: Sequence[str]) -> None:
     """Polygons that meet edge to edge, in the order given. Each takes its count of the (total, 2) pixels."""
     painter = sketch.painter
-    outlines = polygon_of(np.nan_to_num(corners).clip(-_FARTHEST_PIXEL, _FARTHEST_PIXEL))
+    outlines = polygon_of(np.nan_to_num(corners).clip(-FARTHEST_PIXEL, FARTHEST_PIXEL))
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # smoothed edges would show as seams
     first = 0

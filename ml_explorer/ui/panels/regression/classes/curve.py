@@ -5,7 +5,6 @@ import numpy as np
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
-from ml_explorer.model.core.scatter import Bounds
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.regression.class_plots import class_marks
 from ml_explorer.model.regression.fit import squares_fit
@@ -17,7 +16,6 @@ from ml_explorer.ui.panels.regression.classes.marks import (
     HALOS,
     class_colour,
     draw_new_point,
-    has_new_point,
 )
 from ml_explorer.ui.panels.regression.fit_layers.bands import BANDS
 from ml_explorer.ui.panels.regression.fit_layers.errors import misses_of
@@ -25,6 +23,7 @@ from ml_explorer.ui.panels.regression.fit_layers.fan import FAN
 from ml_explorer.ui.panels.regression.fit_layers.level_names import LEVEL_NAMES
 from ml_explorer.ui.panels.regression.fit_layers.lines import BEST_LINE, CURRENT_LINE, GHOST_LINE
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture, shows_line
+from ml_explorer.ui.panels.regression.fit_layers.prediction import new_point_layer
 from ml_explorer.ui.panels.regression.fit_layers.rows import DENSE_ROWS, ROWS
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.plot.geometry import Point
@@ -73,16 +72,14 @@ def _draw_sides(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 
 def _draw_half(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    left, right = sketch.lens.bounds[:2]
-    sketch.segments((left, 0.5), (right, 0.5), faded(sketch.theme.muted, 0.7), 0, dashed=True)
+    sketch.horizontal(0.5, faded(sketch.theme.muted, 0.7), 0, dashed=True)
     return []
 
 
 def _draw_thresholds(sketch: Sketch, picture: FitPicture) -> list[Key]:
     theme = sketch.theme
     places = thresholds(picture)
-    bottom, top = sketch.lens.bounds[2:]
-    sketch.segments((places, bottom), (places, top), theme.current, 1.2)
+    sketch.vertical(places, theme.current, 1.2)
     sketch.dots(places, np.full(len(places), 0.5), theme.current, 5, "diamond")
     if len(places) <= _MOST_NAMED and picture.across.column.kind == "number":
         step = (picture.x[1] - picture.x[0]) * np.ones(len(places))
@@ -128,16 +125,9 @@ def _new_spot(picture: FitPicture) -> Point:
     return float(picture.x_of(np.array([wanted]))[0]), picture.now.at(wanted)
 
 
-def _new_bounds(picture: FitPicture) -> Bounds | None:
-    x = _new_spot(picture)[0]
-    return (x, x, 0, 1) if np.isfinite(x) else None
-
-
-def _draw_new_point(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    spot = _new_spot(picture)
+def _draw_new_point(sketch: Sketch, picture: FitPicture, spot: Point) -> None:
     sketch.segments((spot[0], sketch.lens.bounds[2]), spot, sketch.theme.ink, 1, dashed=True)
     draw_new_point(sketch, picture, spot)
-    return []
 
 
 def _threshold_spot(picture: FitPicture) -> dict[str, Point]:
@@ -165,14 +155,7 @@ STRAIGHT_FIT = Layer(
     landmarks=_straight_spot,
     landmark_names=("straight-fit",),
 )
-_NEW_POINT = Layer(
-    _draw_new_point,
-    has_new_point,
-    (run,),
-    _new_bounds,
-    lambda picture: {"new-point": _new_spot(picture)},
-    ("new-point",),
-)
+_NEW_POINT = new_point_layer(_new_spot, _draw_new_point, "new-point")
 
 
 def curve_layers(by_groups: bool) -> tuple[Layer[FitPicture], ...]:

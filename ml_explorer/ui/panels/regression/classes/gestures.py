@@ -1,5 +1,6 @@
 """Moving a classifier by hand. Each gesture sets the θ from which descent starts."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -23,7 +24,7 @@ from ml_explorer.ui.panels.regression.classes.plane import (
     spots_on,
 )
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
-from ml_explorer.ui.plot.geometry import Lens, Point
+from ml_explorer.ui.plot.geometry import Lens, Point, nearest_on
 from ml_explorer.ui.plot.gesture import Gesture
 
 _SUREST = 0.995  # the pointer stands for a probability no nearer to 0 or 1 than this
@@ -81,14 +82,9 @@ def grab_curve(line: FitPicture, at: Point, on_curve: bool, reach: float) -> Ges
 
 def _distance(lens: Lens, pieces: list[Floats], at: Point) -> float:
     """In pixels, to the nearest of these lines."""
-    nearest = np.inf
-    for piece in pieces:
-        corners = lens.pixels(piece[:, 0], piece[:, 1]) - lens.pixel(at)
-        starts = corners[:-1]
-        ways = np.diff(corners, axis=0)
-        shares = (-(starts * ways).sum(axis=1) / np.maximum((ways**2).sum(axis=1), 1e-12)).clip(0, 1)
-        nearest = min(nearest, float(np.hypot(*(starts + shares[:, None] * ways).T).min()))
-    return nearest
+    pixel = np.array(lens.pixel(at))
+    nearest = (nearest_on(lens.pixels(*piece.T), pixel) for piece in pieces)
+    return min((math.dist(each, pixel) for each in nearest), default=math.inf)
 
 
 def _through(picture: FitPicture, first: Point, second: Point, rise: float) -> Floats | None:

@@ -7,7 +7,6 @@ from ml_explorer.common.notation import rewritten
 from ml_explorer.common.text import _
 from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.model.core.scatter import MOST_DOTS
-from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.class_plots import class_marks
 from ml_explorer.model.regression.fit import classes
@@ -15,8 +14,11 @@ from ml_explorer.model.regression.row_split import split
 from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.kit.theme import faded, look, mixed
 from ml_explorer.ui.kit.widgets import one_line
+from ml_explorer.ui.panels.regression.fit_layers.groups import WAITING_TINT
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
+from ml_explorer.ui.panels.regression.fit_layers.rows import row_layers
 from ml_explorer.ui.panels.regression.layer import Layer
+from ml_explorer.ui.panels.regression.shared import split_keys
 from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.legend import Key
@@ -24,7 +26,6 @@ from ml_explorer.ui.plot.shapes import Shape
 from ml_explorer.ui.plot.sketch import Sketch
 
 SHAPES: tuple[Shape, Shape] = ("dot", "triangle")
-_WAITING_TINT = 0.25
 _MOST_HALOS = 300
 _COSTLIEST = 20
 _MOST_IN_A_DENSE_CLOUD = 20
@@ -45,9 +46,8 @@ def class_titles(solution: Solution) -> tuple[str, str]:
     if found.column in data.text_names:
         return first, second
     column = one_line(data.title(found.column, unit=False))
-    return f"{column} ≠ {second}" if found.labels[
-        0
-    ] is None else f"{column} = {first}", f"{column} = {second}"
+    is_the_rest = found.labels[0] is None
+    return (f"{column} ≠ {second}" if is_the_rest else f"{column} = {first}"), f"{column} = {second}"
 
 
 def class_styles(solution: Solution) -> Styles:
@@ -55,21 +55,15 @@ def class_styles(solution: Solution) -> Styles:
     colours = [class_colour(0), class_colour(1)]
     if split(solution).groups is None:
         return Styles(colours, SHAPES, class_marks(solution))
-    waiting = [mixed(look().paper, colour, _WAITING_TINT) for colour in colours]
+    waiting = [mixed(look().paper, colour, WAITING_TINT) for colour in colours]
     return Styles([*colours, *colours, *waiting], [*SHAPES, "ring", "ring", *SHAPES], class_marks(solution))
 
 
 def class_keys(solution: Solution) -> list[Key]:
     titles = class_titles(solution)
-    rows = split(solution)
-    theme = look()
+    muted = look().muted
     keys: list[Key] = [(titles[side], class_colour(side), SHAPES[side]) for side in (1, 0)]
-    if rows.held_out is not None:
-        keys.append((_("held out"), theme.muted, "ring"))
-    examples = solution.scene.model.examples
-    if examples is not None and examples < rows.available:
-        keys.append((_("not used yet"), mixed(theme.paper, theme.muted, _WAITING_TINT), "dot"))
-    return keys
+    return keys + split_keys(solution, muted, "ring", mixed(look().paper, muted, WAITING_TINT))
 
 
 def _draw_rows(sketch: Sketch, picture: FitPicture) -> list[Key]:
@@ -100,7 +94,7 @@ def _draw_halos(sketch: Sketch, picture: FitPicture) -> list[Key]:
         rows = rows[costliest]
         costs = costs[costliest]
         name = _("the {count} highest costs").format(count=_COSTLIEST)
-    x, y = scatter.locate(rows) if scatter.large else (scatter.positions.x[rows], scatter.positions.y[rows])
+    x, y = scatter.places(rows)
     radii = np.fmin(np.sqrt(_HALO_CORE**2 + _HALO_UNIT**2 * costs), _LARGEST_HALO)
     if not sketch.figure:  # so that many share a stamp
         radii = np.where(radii < _HALO_UNIT, np.round(2 * radii) / 2, np.round(radii))
@@ -131,16 +125,5 @@ def probability_text(h: float) -> str:
     return rewritten("h < 0.001" if h < 0.001 else f"h = {h:.3f}")
 
 
-def has_new_point(scene: Scene) -> bool:
-    return scene.view.line and len(scene.view.predict) == len(scene.model.inputs)
-
-
-DENSE_CLASSES: Layer[FitPicture] = Layer(
-    lambda sketch, picture: _draw_rows(sketch, picture) if picture.panel.scatter().large else [],
-    needs=(class_marks,),
-)
-CLASSES: Layer[FitPicture] = Layer(
-    lambda sketch, picture: [] if picture.panel.scatter().large else _draw_rows(sketch, picture),
-    needs=(class_marks,),
-)
+DENSE_CLASSES, CLASSES = row_layers(_draw_rows, (class_marks,))
 HALOS = Layer(_draw_halos, lambda scene: scene.view.line and scene.view.residuals != "none", (run,))

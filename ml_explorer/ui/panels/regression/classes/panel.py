@@ -43,7 +43,7 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
 _SYMBOLS = "●", "▲"
-_ROOM_FOR_FIGURES = 42  # characters
+_ROOM_FOR_ACCURACY = 17  # characters
 _KEY_ROW, _KEYS_WIDTH = 21, 410  # pixels that the plane leaves for its legend, and that the usual keys take
 _LONGEST_LABEL = 8  # characters on a brush's button
 
@@ -162,7 +162,7 @@ class ClassifyingFitPanel(FitPanel):
         if not (self.has_classes and self.fitted) or "confusion" in self.scene.view.panels:
             return super().caption()
         accuracy = accuracy_text(confusions_at(self.solution, self.store.step)[0])
-        return [*self.equation_and_cost(_ROOM_FOR_FIGURES), ("    " + accuracy, look().ink)]
+        return [*self.caption_leaving(_ROOM_FOR_ACCURACY), ("    " + accuracy, look().ink)]
 
     def draw_keys(self, sketch: Sketch, keys: list[Key]) -> None:
         if self.plane:

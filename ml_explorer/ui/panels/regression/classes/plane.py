@@ -22,9 +22,9 @@ from ml_explorer.ui.panels.regression.classes.marks import (
     HALOS,
     class_colour,
     draw_new_point,
-    has_new_point,
 )
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture, shows_line
+from ml_explorer.ui.panels.regression.fit_layers.prediction import new_point_layer
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.panels.regression.shared import fan_title
 from ml_explorer.ui.plot.geometry import Point
@@ -188,12 +188,8 @@ def _draw_best(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 
 def _draw_ghost(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    ghost = picture.panel.store.ghost
-    fit = best_fit(picture.solution)
-    if ghost is not None and len(ghost) == len(fit.theta):
-        _draw_contour(
-            sketch, contours(picture, fit.design.hypothesis(ghost)), faded(sketch.theme.ink, 0.6), 2
-        )
+    if ghost := picture.ghost:
+        _draw_contour(sketch, contours(picture, ghost), faded(sketch.theme.ink, 0.6), 2)
     return []
 
 
@@ -229,16 +225,6 @@ def _new_spot(picture: FitPicture) -> Point:
     return x, y
 
 
-def _new_bounds(picture: FitPicture) -> Bounds:
-    x, y = _new_spot(picture)
-    return x, x, y, y
-
-
-def _draw_new_point(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    draw_new_point(sketch, picture, _new_spot(picture))
-    return []
-
-
 PLANE_LAYERS: tuple[Layer[FitPicture], ...] = (  # from the back to the front
     Layer(_draw_wash, shows_line, (run,)),
     DENSE_CLASSES,
@@ -256,12 +242,5 @@ PLANE_LAYERS: tuple[Layer[FitPicture], ...] = (  # from the back to the front
     Layer(_draw_best, lambda scene: scene.view.line and scene.view.best_fit, (run,)),
     Layer(_draw_names, shows_line, (run,)),
     Layer(_draw_ghost, shows_line, (run,)),
-    Layer(
-        _draw_new_point,
-        has_new_point,
-        (run,),
-        _new_bounds,
-        lambda picture: {"new-point": _new_spot(picture)},
-        ("new-point",),
-    ),
+    new_point_layer(_new_spot, draw_new_point, "new-point"),
 )

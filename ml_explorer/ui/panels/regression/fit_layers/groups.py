@@ -8,7 +8,7 @@ from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.shapes import GROUP_SHAPES, Shape
 
-_WAITING_TINT = 0.25  # of its group's colour, for a row that is not used yet
+WAITING_TINT = 0.25  # of its group's colour, for a row that is not used yet
 
 
 def _style(grouped: Grouping, place: int) -> tuple[str, Shape]:
@@ -23,7 +23,7 @@ def group_styles(grouped: Grouping) -> Styles:
     shapes: list[Shape] = []
     for place, role in grouped.kinds:
         colour, shape = _style(grouped, place)
-        colours.append(mixed(look().paper, colour, _WAITING_TINT) if role == WAITING else colour)
+        colours.append(mixed(look().paper, colour, WAITING_TINT) if role == WAITING else colour)
         shapes.append("ring" if role == HELD_OUT else shape)
     return Styles(colours, shapes, grouped.codes)
 
@@ -36,5 +36,5 @@ def group_keys(scene: Scene, grouped: Grouping, with_names: bool) -> list[Key]:
     if HELD_OUT in roles:
         keys.append((_("held out"), look().muted, "ring"))
     if WAITING in roles:
-        keys.append((_("not used yet"), mixed(look().paper, look().muted, _WAITING_TINT), "dot"))
+        keys.append((_("not used yet"), mixed(look().paper, look().muted, WAITING_TINT), "dot"))
     return keys

@@ -1,7 +1,5 @@
 """What the two parameters of a straight line mean: its height at x = 0, and its rise over a run."""
 
-import math
-
 import numpy as np
 
 from ml_explorer.common.notation import rewritten
@@ -14,12 +12,12 @@ from ml_explorer.model.regression.terms import Term, terms_of, theta_symbol
 from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
 from ml_explorer.ui.panels.regression.layer import Layer
+from ml_explorer.ui.panels.regression.shared import rounded_up
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.legend import Key
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import label
 
-_RUNS = (1, 2, 5, 10)  # times a power of ten
 _SHORTEST_RUN = 0.1  # of the plot's width
 _TRIANGLE_AT = 0.55
 
@@ -45,9 +43,7 @@ def _on_line(picture: FitPicture, x: float) -> Point:
 def _triangle(picture: FitPicture) -> tuple[Point, Point, float]:
     """The two ends of a stretch of the line, and the round run between them."""
     left, right = picture.panel.lens.bounds[:2]
-    shortest = _SHORTEST_RUN * (right - left)
-    decade = 10.0 ** math.floor(math.log10(shortest))
-    stretch = next(each * decade for each in _RUNS if each * decade >= shortest)
+    stretch = rounded_up(_SHORTEST_RUN * (right - left))
     first = round((left + _TRIANGLE_AT * (right - left)) / stretch) * stretch
     return _on_line(picture, first), _on_line(picture, first + stretch), stretch
 

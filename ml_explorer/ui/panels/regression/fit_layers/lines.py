@@ -50,11 +50,8 @@ def _draw_best(sketch: Sketch, picture: FitPicture) -> list[Key]:
 
 
 def _draw_ghost(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    ghost = picture.panel.store.ghost
-    fit = best_fit(picture.solution)
-    if ghost is not None and len(ghost) == len(fit.theta):
-        heights = picture.along(fit.design.hypothesis(ghost), picture.x)
-        sketch.curve(picture.x, heights, faded(sketch.theme.ink, 0.6), 2)
+    if ghost := picture.ghost:
+        sketch.curve(picture.x, picture.along(ghost, picture.x), faded(sketch.theme.ink, 0.6), 2)
     return []
 
 

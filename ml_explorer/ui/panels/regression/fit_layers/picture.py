@@ -11,6 +11,7 @@ from ml_explorer.maths.linear.design import Design, Hypothesis
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.classes import classifies
+from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.fit_axes import FitAxis, fit_axes, inputs_along, kin_of_x, x_of_rows
 from ml_explorer.model.regression.grouping import Group, grouping, inputs_in_group
 from ml_explorer.model.regression.plots import x_name
@@ -42,6 +43,13 @@ class FitPicture:
     def now(self) -> Hypothesis:
         """At the current step. A layer that uses it needs `run`."""
         return hypothesis_at(self.solution, self.panel.store.step)
+
+    @property
+    def ghost(self) -> Hypothesis | None:
+        """The one that the pointer stands for in another panel."""
+        theta = self.panel.store.ghost
+        fit = best_fit(self.solution)
+        return fit.design.hypothesis(theta) if theta is not None and len(theta) == len(fit.theta) else None
 
     @cached_property
     def heights(self) -> Floats:

@@ -1,12 +1,12 @@
 """The prediction for the inputs that were typed."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from ml_explorer.common.numbers import short
 from ml_explorer.model.core.scatter import Bounds
-from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.regression.fit import best_fit
 from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
@@ -17,8 +17,25 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.tags import label
 
 
-def _wanted(scene: Scene) -> bool:
-    return scene.view.line and len(scene.view.predict) == len(scene.model.inputs)
+def new_point_layer(
+    spot_of: Callable[[FitPicture], Point], draw: Callable[[Sketch, FitPicture, Point], None], *names: str
+) -> Layer[FitPicture]:
+    """It keeps `view.predict` in view, as the landmark of these `names`."""
+
+    def draw_it(sketch: Sketch, picture: FitPicture) -> list[Key]:
+        draw(sketch, picture, spot_of(picture))
+        return []
+
+    def bounds(picture: FitPicture) -> Bounds | None:
+        x, y = spot_of(picture)
+        return (x, x, y, y) if math.isfinite(x + y) else None
+
+    def landmarks(picture: FitPicture) -> dict[str, Point]:
+        return {name: spot_of(picture) for name in names}
+
+    return Layer(
+        draw_it, lambda scene: scene.view.line and scene.has_new_point, (run,), bounds, landmarks, names
+    )
 
 
 def _spot(picture: FitPicture) -> Point:
@@ -28,19 +45,12 @@ def _spot(picture: FitPicture) -> Point:
     return float(x), float(picture.up.shown(hypothesis.at(view.predict)))
 
 
-def _bounds(picture: FitPicture) -> Bounds | None:
-    x, y = _spot(picture)
-    return None if math.isnan(x + y) else (x, x, y, y)
-
-
-def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
+def _draw(sketch: Sketch, picture: FitPicture, spot: Point) -> None:
     theme = sketch.theme
-    spot = _spot(picture)
     colour = theme.best if picture.scene.view.best_fit else theme.current
     sketch.segments((spot[0], sketch.lens.bounds[2]), spot, colour, 1, dashed=True)
     sketch.dots(*spot, colour, 6, "diamond")
     label(sketch, [spot], short(spot[1]), colour, (-1, 1), 12.5)
-    return []
 
 
-PREDICTION = Layer(_draw, _wanted, (run,), _bounds)
+PREDICTION = new_point_layer(_spot, _draw)

@@ -1,8 +1,11 @@
 """The points themselves."""
 
+from functools import partial
+
+from ml_explorer.model.core.solution import Part
 from ml_explorer.model.regression.grouping import colour_names, grouping
 from ml_explorer.ui.panels.regression.fit_layers.groups import group_keys, group_styles
-from ml_explorer.ui.panels.regression.fit_layers.picture import FitPicture
+from ml_explorer.ui.panels.regression.fit_layers.picture import Draw, FitPicture
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.panels.regression.shared import row_keys, row_styles
 from ml_explorer.ui.plot.legend import Key
@@ -18,13 +21,13 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     return row_keys(picture.solution)
 
 
-def _draw_if_dense(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    return _draw(sketch, picture) if picture.panel.scatter().large else []
+def row_layers(draw: Draw, needs: tuple[Part, ...] = ()) -> tuple[Layer[FitPicture], Layer[FitPicture]]:
+    """One for a dense cloud, which would hide whatever lay behind it, and one for dots, to go in front."""
+
+    def draw_if(dense: bool, sketch: Sketch, picture: FitPicture) -> list[Key]:
+        return draw(sketch, picture) if picture.panel.scatter().large == dense else []
+
+    return Layer(partial(draw_if, True), needs=needs), Layer(partial(draw_if, False), needs=needs)
 
 
-def _draw_if_few(sketch: Sketch, picture: FitPicture) -> list[Key]:
-    return [] if picture.panel.scatter().large else _draw(sketch, picture)
-
-
-DENSE_ROWS = Layer(_draw_if_dense)  # a dense cloud would hide whatever lay behind it
-ROWS = Layer(_draw_if_few)
+DENSE_ROWS, ROWS = row_layers(_draw)

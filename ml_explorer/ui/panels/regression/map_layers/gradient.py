@@ -1,7 +1,5 @@
 """The gradient on the map: its field, and the next step as its two components."""
 
-import math
-
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
@@ -13,6 +11,7 @@ from ml_explorer.model.regression.terms import moved_symbol
 from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.panels.regression.layer import Layer
 from ml_explorer.ui.panels.regression.map_layers.picture import MapPicture
+from ml_explorer.ui.panels.regression.shared import rounded_up
 from ml_explorer.ui.plot.arrows import draw_arrows
 from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.legend import Key
@@ -23,7 +22,6 @@ _SPACING = 36  # pixels between the arrows of the field
 _LONGEST = 0.8  # of the spacing
 _SHORTEST_STEP = 0.2  # of the plot's height; a shorter step is magnified
 _ROUNDING = 1e-12  # of the step's longer part: slopes that cancel leave this much
-_MAGNIFICATIONS = (1, 2, 5, 10)  # times a power of ten
 
 
 def _lattice(lens: Lens, spacing: float) -> Floats:
@@ -59,10 +57,7 @@ def _step(picture: MapPicture) -> tuple[Floats, float]:
     change[np.abs(change) < _ROUNDING * np.abs(change).max()] = 0
     length = float(np.hypot(*(change * picture.lens.scale)))
     wanted = _SHORTEST_STEP * picture.lens.height / length if length > 1e-200 else 1.0
-    if not wanted > 1:
-        return change, 1.0
-    decade = 10.0 ** math.floor(math.log10(wanted))
-    return change, next(each * decade for each in _MAGNIFICATIONS if each * decade >= wanted)
+    return change, rounded_up(wanted) if wanted > 1 else 1.0
 
 
 def _tip(picture: MapPicture) -> Point:
