@@ -17,7 +17,7 @@ from ml_explorer.common.text import LANGUAGES, InputError, check_among, listed
 from ml_explorer.files import scene_file
 from ml_explorer.files.atomic import Stamp, replacing
 from ml_explorer.files.course import COURSE, glossary
-from ml_explorer.files.lesson_version_1 import upgraded_step
+from ml_explorer.files.lesson_version_1 import upgraded_patch, upgraded_step
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.lessons import facts
@@ -136,6 +136,8 @@ def _top_level(name: str, content: bytes) -> _File:
         table = tomllib.loads(content.decode("utf-8-sig"))
         if isinstance(table.get("version"), int):
             scene_file.check_version(table["version"], VERSION)
+        if table.get("version", 1) == 1 and "base" in table:
+            table["base"] = upgraded_patch(table["base"])
         return msgspec.convert(table, _File)
     except InputError:
         raise

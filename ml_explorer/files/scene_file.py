@@ -221,7 +221,10 @@ def read_scene(archive: zipfile.ZipFile, folder: str = "") -> Scene:
     check_version(msgspec.json.decode(text, type=_Version).version, VERSION)
     manifest = msgspec.json.decode(text, type=_Manifest)
     data = _read_table(archive, manifest.table, folder)
-    return checked_scene(Scene(data).with_setup(manifest.setup))
+    scene = checked_scene(Scene(data).with_setup(manifest.setup))
+    if manifest.version == 1 and scene.model.examples is not None:
+        return scene.but(model={"first_rows": True})  # which is what its examples were
+    return scene
 
 
 def check_version(found: int, newest: int) -> None:

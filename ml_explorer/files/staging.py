@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ml_explorer.common.arrays import NO_ROWS, Ints, generator
+from ml_explorer.common.arrays import NO_ROWS, Ints
 from ml_explorer.common.text import InputError
 from ml_explorer.files.lessons import blaming
 from ml_explorer.files.samples import sample_scene
@@ -71,16 +71,6 @@ def _only_rows(data: Dataset, rows: tuple[int, ...]) -> Dataset:
     return data.without_rows(np.setdiff1d(data.rows(), rows)).compacted()
 
 
-def _shuffled(data: Dataset, seed: int) -> Dataset:
-    """The first rows of a sorted table are a biased sample. In this order they are a fair one."""
-    order = generator("shuffle", seed).permutation(data.rows())
-    columns = tuple(
-        Column.of(column.name, column.values[order], column.kind, column.labels, column.identifier)
-        for column in data.columns
-    )
-    return replace(data, columns=columns, removed=())
-
-
 def _turned_to(scene: Scene, fresh: Scene) -> Scene:
     """Settings that name columns belong to the table they were made for. The others stay."""
     return fresh.but(descent=scene.descent, matrices=scene.matrices, view=scene.view)
@@ -103,8 +93,6 @@ def _with_table(lesson: Lesson, scene: Scene, patch: Patch) -> Scene:
         scene = _turned_to(scene, new_scene(replace(scene.data, columns=kept)))
     if patch.rows:
         scene = scene.but(data=_only_rows(scene.data, patch.rows))
-    if patch.shuffle is not None:
-        scene = scene.but(data=_shuffled(scene.data, patch.shuffle))
     return scene
 
 

@@ -16,6 +16,7 @@ from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.solution import solve
 from ml_explorer.model.regression.edits import pin_ladder
 from ml_explorer.model.regression.fit import best_fit
+from ml_explorer.model.regression.row_split import split
 from tests.oracles import scene_of
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -100,6 +101,14 @@ def rewritten(tmp_path, change):
         for name in old.namelist():
             new.writestr(name, json.dumps(manifest) if name == "scene.json" else old.read(name))
     return tmp_path / "b.mlscene"
+
+
+def test_the_examples_of_format_1_stay_the_first_rows_also_when_saved_again(tmp_path):
+    path = rewritten(tmp_path, lambda m: m["setup"]["model"].update(examples=5, holdout=0))
+    save_scene(open_scene(path), path)
+    scene = open_scene(path)
+    rows = split(solve(scene))
+    assert rows.training_rows.tolist() == np.flatnonzero(rows.pool)[:5].tolist()
 
 
 @pytest.mark.parametrize(

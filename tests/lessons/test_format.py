@@ -14,11 +14,13 @@ from ml_explorer.common.text import InputError
 from ml_explorer.files.course import glossary
 from ml_explorer.files.lessons import built_in, parse_lesson, read_lesson, save_lesson
 from ml_explorer.files.staging import faults, stage_step
+from ml_explorer.model.core.solution import solve
 from ml_explorer.model.lessons import wording
 from ml_explorer.model.lessons.arithmetic import value_of
 from ml_explorer.model.lessons.problem import Problem, Slip, typed_number
 from ml_explorer.model.lessons.progress import Record, after
 from ml_explorer.model.lessons.text import Piece, pieces, without_markup
+from ml_explorer.model.regression.row_split import split
 from ml_explorer.ui.lessons.checks import checked_lesson
 from tests.lessons import rules
 
@@ -38,17 +40,22 @@ def test_format_2_opens_whole_and_is_saved_whole(tmp_path):
     assert read_lesson(tmp_path / "again.mllesson").steps == lesson.steps
 
 
-def test_shuffling_keeps_every_row_whole_and_mixes_a_sorted_table():
-    def penguins(patch):
-        source = f"version = 2\ntitle = 't'\n[[steps]]\ndata = 'penguins'\n{patch}"
-        data = stage_step(parse_lesson("t", source.encode()), 0).arrival.scene.data
-        return list(zip(*(map(str, column.values) for column in data.columns), strict=True))
+@pytest.mark.parametrize(
+    "source",
+    [
+        "[base]\ndata = 'penguins'\nmodel.examples = 30\n[[steps]]",
+        "[[steps]]\ndata = 'penguins'\nmodel.examples = 30",
+        "[[steps]]\ndata = 'penguins'\ntask = {text = 't', goal = ['m == 30'], solution.model.examples = 30}",
+    ],
+)
+def test_the_examples_of_version_1_stay_the_first_rows_also_when_saved_again(source, tmp_path):
+    def species_met(lesson):
+        scene = stage_step(lesson, 0).stages()[-1].scene
+        return len(set(scene.data["species"][split(solve(scene)).training_rows]))
 
-    in_order, shuffled = penguins(""), penguins("shuffle = 0")
-    assert sorted(shuffled) == sorted(in_order)
-    assert shuffled == penguins("shuffle = 0") != penguins("shuffle = 1")
-    species_met = [len({row[0] for row in rows[:30]}) for rows in (in_order, shuffled)]
-    assert species_met == [1, 3]
+    old, new = (parse_lesson("t", f"version = {n}\ntitle = 't'\n{source}".encode()) for n in (1, 2))
+    save_lesson(old, tmp_path / "again.mllesson")
+    assert list(map(species_met, (old, read_lesson(tmp_path / "again.mllesson"), new))) == [1, 1, 3]
 
 
 def test_version_1_keeps_its_dollars_and_brackets_also_when_saved_again(tmp_path):

@@ -109,7 +109,8 @@ def test_a_polynomial_is_titled_as_a_curve(show):
 
 
 def test_errors_too_short_to_see_are_not_named(show):
-    keys = record(show(stage_step(built_in("learning"), 2).arrival.scene).panel("fit")).legend
+    scene = stage_step(built_in("learning"), 2).arrival.scene.but(model={"examples": 2})
+    keys = record(show(scene).panel("fit")).legend
     assert {key[0] for key in keys} & {"errors", "held-out errors"} == {"held-out errors"}
 
 

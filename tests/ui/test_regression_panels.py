@@ -54,14 +54,26 @@ def test_error_curves_match_separate_fits():
     held, x = split(solution).held_out, X[:, 0]
 
     def held_out_cost(count, degree):
-        theta = exact_theta(x[~held][:count], Y[~held][:count], degree=degree)
+        rows = split(solve(solution.scene.but(model={"examples": count}))).training_rows
+        theta = exact_theta(x[rows], Y[rows], degree=degree)
         return np.mean((np.polyval(theta[::-1], x[held]) - Y[held]) ** 2) / 2
 
     assert error_by_degree(solution).held_out[:4] == pytest.approx(
         [held_out_cost(None, d) for d in (1, 2, 3, 4)]
     )
     curve = error_by_examples(solution)
-    assert curve.held_out == pytest.approx([held_out_cost(count, 1) for count in curve.sizes])
+    assert curve.held_out == pytest.approx([held_out_cost(count, 1) for count in curve.sizes.tolist()])
+
+
+def test_examples_are_a_fair_sample_of_a_sorted_table_and_more_of_them_only_adds_rows():
+    scene = showing(x=np.sort(X[:, 0]), holdout=0.3)
+
+    def rows(count, seed):
+        return set(split(solve(scene.but(model={"examples": count, "seed": seed}))).training_rows.tolist())
+
+    assert [len(rows(count, 0)) for count in (1, 5, 6)] == [1, 5, 6]
+    assert rows(1, 0) < rows(5, 0) < rows(6, 0) < rows(10**6, 0) == rows(None, 0)
+    assert np.mean([[*rows(5, seed)] for seed in range(100)]) == pytest.approx(len(X) / 2, rel=0.1)
 
 
 def test_one_click_cures_a_singular_fit(show):

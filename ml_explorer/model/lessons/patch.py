@@ -42,7 +42,6 @@ class Patch(Settings, frozen=True, omit_defaults=True):
     table: dict[str, list[Finite | str]] = fresh(default_factory=dict)  # a few numbers, by column
     rows: tuple[Index, ...] = ()  # only these rows of the table are kept
     columns: tuple[str, ...] = ()  # and only these columns
-    shuffle: Index | None = None  # the seed of a random order for the rows
     recipe: Changes = fresh(default_factory=dict)
     model: Changes = fresh(default_factory=dict)
     descent: Changes = fresh(default_factory=dict)
@@ -68,7 +67,7 @@ class Patch(Settings, frozen=True, omit_defaults=True):
     @property
     def chooses_data(self) -> bool:
         """Whether it would make no sense on the user's table."""
-        return self.shuffle is not None or any(
+        return any(
             (self.data, self.table, self.rows, self.columns, self.recipe, self.moves, self.component_features)
         )
 

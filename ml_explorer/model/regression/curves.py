@@ -26,7 +26,7 @@ from ml_explorer.model.regression.fit import (
     loss_options,
     training_sample,
 )
-from ml_explorer.model.regression.row_split import split
+from ml_explorer.model.regression.row_split import example_order, split
 
 _USUAL_DEGREES = 10
 _MOST_TERMS = 300
@@ -96,8 +96,12 @@ def error_by_examples(solution: Solution) -> ErrorCurve:
     if tested is None or pool is None:
         raise InputError("Hold some rows out, to measure the error on examples the model has not seen.")
 
+    order = solution.recall(
+        "example order", split(solution), lambda: example_order(pool, scene.model, _MOST_EXAMPLES)
+    )
+
     def compute() -> ErrorCurve:
-        cells = scene.take((*scene.model.inputs, scene.model.target), np.flatnonzero(pool)[:_MOST_EXAMPLES])
+        cells = scene.take((*scene.model.inputs, scene.model.target), order)
         sizes = np.unique(
             np.geomspace(min(len(shown.columns), len(cells)), len(cells), 14).round().astype(int)
         ).tolist()

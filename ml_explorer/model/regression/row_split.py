@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ml_explorer.common.arrays import NO_ROWS, Ints, Mask, generator
+from ml_explorer.common.arrays import NO_ROWS, Floats, Ints, Mask, generator
 from ml_explorer.common.lazy import cached_property
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.regression.category_checks import check_levels_are_learnt
 from ml_explorer.model.regression.terms import check_terms
+from ml_explorer.model.settings.regression import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +51,15 @@ class Split:
         return len(self.held_out_rows)
 
 
-def split_rows(data: Dataset, names: tuple[str, ...], share: float, seed: int, examples: int | None) -> Split:
-    """Of the rows with no gap in `names`, holds out a `share`, and trains on the first `examples` others."""
+def split_rows(
+    data: Dataset,
+    names: tuple[str, ...],
+    share: float,
+    seed: int,
+    examples: int | None,
+    first_rows: bool = False,
+) -> Split:
+    """Of the rows with no gap in `names`, holds out a `share`, and trains on `examples` of the others."""
     complete = data.complete(names)
     count = data.size if complete is None else int(np.count_nonzero(complete))
     dropped = len(data) - count
@@ -62,19 +70,36 @@ def split_rows(data: Dataset, names: tuple[str, ...], share: float, seed: int, e
     pool = np.ones(data.size, bool) if complete is None else complete
     held_out = None
     if held_count > 0:
-        held_out = _drawn(pool, held_count, seed)
+        held_out = _drawn(pool, held_count, _lots("held out", seed, data.size))
         pool = pool & ~held_out
     training = pool
     if examples is not None:
-        training = pool & (np.cumsum(pool) <= min(examples, count))
+        training = _drawn(pool, examples, _example_lots(seed, data.size, first_rows))
     return Split(data.size, training, held_out, dropped, pool)
 
 
-def _drawn(pool: Mask, count: int, seed: int) -> Mask:
+def example_order(pool: Mask, model: Model, most: int) -> Ints:
+    """Up to `most` rows of the pool, in the order in which they become examples."""
+    lots = _example_lots(model.seed, len(pool), model.first_rows)
+    rows = np.flatnonzero(_drawn(pool, most, lots))
+    return rows[np.argsort(lots[rows])]
+
+
+def _lots(purpose: str, seed: int, size: int) -> Floats:
     """A row's lot depends on its number alone, so adding or deleting others reshuffles nothing."""
-    lots = np.where(pool, generator("held out", seed).random(len(pool)), np.inf)
-    last_lot = np.partition(lots, count - 1)[count - 1]
-    drawn: Mask = lots <= last_lot
+    return generator(purpose, seed).random(size)
+
+
+def _example_lots(seed: int, size: int, first_rows: bool) -> Floats:
+    return np.arange(size, dtype=float) if first_rows else _lots("examples", seed, size)
+
+
+def _drawn(pool: Mask, count: int, lots: Floats) -> Mask:
+    """The rows of the pool with the lowest lots, so a larger `count` only adds rows."""
+    if count >= np.count_nonzero(pool):
+        return pool
+    last_lot = np.partition(lots[pool], count - 1)[count - 1]
+    drawn: Mask = pool & (lots <= last_lot)
     return drawn
 
 
@@ -84,7 +109,7 @@ def split(solution: Solution) -> Split:
     data = solution.scene.data
     model = solution.scene.model
     check_terms(model, data)
-    key = (data, (*model.inputs, model.target), model.holdout, model.seed, model.examples)
+    key = (data, (*model.inputs, model.target), model.holdout, model.seed, model.examples, model.first_rows)
 
     def checked_split() -> Split:
         rows = split_rows(*key)

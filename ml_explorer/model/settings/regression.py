@@ -34,7 +34,8 @@ class Model(Tunable, frozen=True):
     scaling: Scaling = "standard"
     holdout: Annotated[float, Meta(ge=0, le=0.9)] = 0.0  # the share of rows kept out of the fit
     examples: Annotated[int, Meta(ge=1)] | None = None  # learn from only this many of the other rows
-    seed: Index = 0  # picks the held-out rows
+    first_rows: bool = False  # the examples are the table's first rows, and not drawn by the seed
+    seed: Index = 0  # picks the held-out rows and the examples
     loss: str = "squared"
     # Not a setting: every Scene fills it in from its table, so that the terms follow from the model alone.
     levels: Levels = ()

@@ -287,7 +287,7 @@ _CONTROLS = (
         "split-seed",
         MODEL,
         lambda s: Count(s, later("Split seed"), "model.seed", 0, 9999),
-        lambda scene: scene.model.holdout > 0,
+        lambda scene: scene.model.holdout > 0 or scene.model.examples is not None,
         True,
     ),
     Control(
