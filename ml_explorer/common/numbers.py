@@ -8,6 +8,7 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SMALLEST_PLAIN_POWER = -4
 _LARGEST_PLAIN_POWER = 6
 _SMALLEST_GROUPED_POWER = 4  # four digits may be a year, and read well without a comma
+TYPED_DIGITS = 6
 
 
 def superscript(value: int) -> str:
@@ -33,6 +34,11 @@ def short(value: float | None, digits: int = 4) -> str:
     else:
         text = f"{mantissa.rstrip('0').rstrip('.')}×10{superscript(power)}"
     return text.replace("-", "−")
+
+
+def as_typed(value: float | None) -> str:
+    """For a setting that has a box, such as α: as many digits as the box shows."""
+    return short(value, TYPED_DIGITS)
 
 
 def percent(share: float) -> str:

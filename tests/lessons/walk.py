@@ -124,6 +124,9 @@ def state_faults(app, state):
         yield f"only {share:.0%} of the screen is inside the axes, and the least is {LEAST_FOR_PLOTS:.0%}"
     for view in filter(QWidget.isVisible, (window.band, window.top_bar.activity, window.reader)):
         yield from _text_faults(view)
+    bar = window.reader.verticalScrollBar()
+    if window.reader.isVisible() and bar.value() != (0 if state == "start" else bar.maximum()):
+        yield "the newest words are scrolled out of view"
     if window.band.isVisible() and window.course.lesson.version > 1:
         strips = filter(QWidget.isVisible, (window.band, window.top_bar.activity))
         share = sum(strip.height() for strip in strips) / window.height()

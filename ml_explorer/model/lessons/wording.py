@@ -6,7 +6,7 @@ It is put in the teacher's notation here, before any figure or column name is fi
 import re
 
 from ml_explorer.common.notation import notation, rewritten, rewritten_tex
-from ml_explorer.common.numbers import short
+from ml_explorer.common.numbers import as_typed, short
 from ml_explorer.model.core.topic import ColumnName
 from ml_explorer.model.lessons.facts import Value, Values, form_in
 from ml_explorer.model.lessons.problem import Drawn
@@ -14,6 +14,7 @@ from ml_explorer.model.lessons.text import INSTEAD, MATHS_PLACEHOLDER, PLACEHOLD
 
 _NO_VALUES: Values = {}
 _DRAWN_DECIMALS = 4
+_TYPED_FIGURES = ("alpha", "landscape_alpha")  # they read as they do in their box
 _DRAWN_DIGITS = 10
 _TEX_COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
 _TEX_SUBSCRIPT = re.compile(r"_\{?(\d)\}?")
@@ -55,14 +56,16 @@ def _source(source: str, values: Values, is_formula: bool = False) -> list[Piece
     ]
 
 
-def _in_words(value: Value) -> str:
+def _in_words(name: str, value: Value) -> str:
     if isinstance(value, ColumnName):
         return value.in_words
     if isinstance(value, str):
         return value
     if isinstance(value, Drawn):
         return short(round(value, _DRAWN_DECIMALS), _DRAWN_DIGITS)
-    return f"{value:,}".replace("-", "−") if isinstance(value, int) else short(value)
+    if isinstance(value, int):
+        return f"{value:,}".replace("-", "−")
+    return as_typed(value) if name.strip("()") in _TYPED_FIGURES else short(value)
 
 
 def _needs_brackets(placeholder: str, number: str) -> bool:
@@ -77,7 +80,7 @@ def filled(source: str, values: Values) -> str:
         name = match["name"]
         if name is None:  # a doubled brace
             return match[0][0]
-        value = _in_words(values.get(name.strip("()")))
+        value = _in_words(name, values.get(name.strip("()")))
         return f"({value})" if _needs_brackets(name, value) else value
 
     return PLACEHOLDER.sub(figure, source)
@@ -88,7 +91,7 @@ def _filled_formula(tex: str, values: Values) -> str:
         value = values.get(match["name"].strip("()"))
         if not isinstance(value, int | float):
             return "?"
-        digits = _in_words(value).replace("−", "-").replace(",", "")
+        digits = _in_words(match["name"], value).replace("−", "-").replace(",", "")
         # The braces keep a minus sign from being spaced as a subtraction.
         return "({" + digits + "})" if _needs_brackets(match["name"], digits) else "{" + digits + "}"
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ml_explorer.common.numbers import short
+from ml_explorer.common.numbers import as_typed, short
 from ml_explorer.common.text import Message
 from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.scene import Scene
@@ -28,7 +28,7 @@ def _differences(path: Run, runs: list[Run]) -> list[Message]:
     optimiser = path.optimiser
     alike = [other for other in runs if other.optimiser is optimiser]
     parts = [Message(optimiser.title)] if len(alike) < len(runs) else []
-    parts.append(Message("α = {alpha}", alpha=short(path.alpha, 3)))
+    parts.append(Message("α = {alpha}", alpha=as_typed(path.alpha)))
     for option in optimiser.options:
         value = path.plan.options[option.key]
         if any(other.plan.options[option.key] != value for other in alike):

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ml_explorer.common.numbers import short
+from ml_explorer.common.numbers import as_typed, short
 from ml_explorer.common.text import Message
 from ml_explorer.maths.linear.decompositions import eigenvalues
 from ml_explorer.maths.objectives.bowl import Bowl
@@ -43,7 +43,7 @@ class Verdict:
 
 def _figures(path: Run) -> dict[str, object]:
     steps = path.last_step if path.converged_at is None else path.converged_at
-    return {"alpha": short(path.alpha), "limit": short(path.limit), "steps": steps}
+    return {"alpha": as_typed(path.alpha), "limit": short(path.limit), "steps": steps}
 
 
 def _diverged(path: Run) -> Verdict:

@@ -52,13 +52,6 @@ class ColumnChoice(Choice):
         transforms = set(scene.data.cellwise_in_use(names))
         return [(name, scene.data.title(name, unit=name not in transforms)) for name in names]
 
-    def show_scene(self, scene: Scene) -> None:
-        before = self._options
-        super().show_scene(scene)
-        if self._options is not before:  # the list may be wider than the box, so that no name is cut
-            view = self.box.view()
-            view.setMinimumWidth(min(view.sizeHintForColumn(0) + look().px(24), look().px(2 * _LIST_SIZE[0])))
-
 
 def any_column(scene: Scene) -> Options:
     """Or none."""
@@ -144,8 +137,8 @@ class ColumnSet(Field):
                     + one_line(data.title(name, unit=name not in indented))
                 )
                 item.setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
-            wanted = (name for name in (marked, *chosen) if name in self.names)
-            self.list.setCurrentRow(self.names.index(next(wanted, self.names[0])))
+            wanted = (self.names.index(name) for name in (marked, *chosen) if name in self.names)
+            self.list.setCurrentRow(next(wanted, 0))
         self._offer_transforms()
 
     def _ticked(self, item: QListWidgetItem) -> None:

@@ -23,6 +23,7 @@ from ml_explorer.common.text import _
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.regression.edits import change_setting
+from ml_explorer.ui.kit.drop_down import DropDown
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Caption, button, column, label, menu_text, one_line, row, tip
 from ml_explorer.ui.state.store import Store
@@ -133,9 +134,8 @@ class Choice(Field):
         super().__init__(store, title, path)
         self._options_of = options
         self._options: Options = ()
-        self.box = QComboBox()
+        self.box = DropDown()
         self.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.box.setStyleSheet("QComboBox { combobox-popup: 0; }")  # a scrolling list, for 20,000 columns
         self.box.currentIndexChanged.connect(lambda place: self.apply(self._options[place][0]))
         self.beside_title(self.box)
 

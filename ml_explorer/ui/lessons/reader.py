@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QScrollArea, QWidget
 
 from ml_explorer.common.text import _
@@ -152,8 +152,10 @@ class Reader(QScrollArea):
         self._make_page = make_page or partial(ReaderPage, course)
         self.keeper = PageKeeper(course, self._build)
         self._said: object = None  # how much the page held when it was last scrolled
-        self._scrolling = QTimer(self, singleShot=True, interval=0)  # once the layout has caught up
-        self._scrolling.timeout.connect(self._scroll_to_end)
+        # The page grows some time after it has said more, and may take several layouts to do so.
+        self._follows_end = False
+        self.verticalScrollBar().rangeChanged.connect(self._keep_end_in_view)
+        self.verticalScrollBar().actionTriggered.connect(self._stop_following)
         self.setAccessibleName(_("Lesson"))
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -177,12 +179,18 @@ class Reader(QScrollArea):
         if (page := self.keeper.page) and not self._course.is_projected:
             attempt = page.live.attempt
             said = (attempt.lines, tuple(attempt.replies), attempt.task_done)
-            if said != self._said and any(said):
-                self._scrolling.start()
+            if said != self._said:
+                self._follows_end = any(said)
+                self._keep_end_in_view()
             self._said = said
 
-    def _scroll_to_end(self) -> None:
-        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+    def _keep_end_in_view(self) -> None:
+        if self._follows_end:
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    def _stop_following(self) -> None:
+        """The reader has scrolled by hand."""
+        self._follows_end = False
 
     def _build(self, values: Values) -> Page:
         if old := self.takeWidget():

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QSlider
 
-from ml_explorer.common.numbers import short
+from ml_explorer.common.numbers import TYPED_DIGITS, short
 from ml_explorer.common.options import log_stops
 from ml_explorer.common.text import _, later
 from ml_explorer.files.tables import parse_number
@@ -106,7 +106,9 @@ class AlphaField(Slider):
         self._shown = self._marked.share = None
         self._marked.update()
         if not self.typed.isModified():
-            self.typed.setText("" if scene.descent.alpha is None else f"{scene.descent.alpha:.6g}")
+            self.typed.setText(
+                "" if scene.descent.alpha is None else f"{scene.descent.alpha:.{TYPED_DIGITS}g}"
+            )
 
     def show_solution(self, solution: Solution) -> None:
         shown = solution.results.get(timeline)
@@ -116,8 +118,8 @@ class AlphaField(Slider):
         if not isinstance(path, Run) or (path.alpha, path.limit, largest_alpha(path)) == self._shown:
             return
         self._shown, bar = (path.alpha, path.limit, largest_alpha(path)), self._marked
-        if not self.typed.isModified() and self.typed.text() != f"{path.alpha:.6g}":
-            self.typed.setText(f"{path.alpha:.6g}")
+        if not self.typed.isModified() and self.typed.text() != f"{path.alpha:.{TYPED_DIGITS}g}":
+            self.typed.setText(f"{path.alpha:.{TYPED_DIGITS}g}")
             self.typed.setCursorPosition(0)
         limited = 1e-290 < path.limit < 1e290
         if not self.store.frozen:
@@ -126,7 +128,7 @@ class AlphaField(Slider):
             self.show_value(path.alpha, log_stops(top / 10**4.5, top, 40))
         below = sum(stop <= path.limit for stop in self.stops)
         share = min(max(below - 0.5, 0) / (len(self.stops) - 1), 1) if limited else None
-        text = _("diverges above {limit}").format(limit=short(path.limit, 5))
+        text = _("diverges above {limit}").format(limit=short(path.limit))
         if (share, text) != (bar.share, bar.text):
             bar.share = share
             bar.text = text

@@ -38,7 +38,11 @@ class Features(ColumnSet):
         return default_features(scene.data, scene.model.target)
 
     def offered(self, scene: Scene) -> tuple[str, ...]:
-        return tuple(scene.data.names)
+        """Every column but the one that is to be predicted."""
+        data = scene.data
+        target = scene.model.target
+        predicted = data.source_name(target) if target in data else ""
+        return tuple(name for name in data.names if name != predicted or name in scene.model.features)
 
 
 class Products(Choice):

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.common.numbers import short
+from ml_explorer.common.numbers import as_typed, short
 from ml_explorer.common.text import InputError, _, later
 from ml_explorer.maths.linear.design import Design
 from ml_explorer.maths.objectives.relief import Relief, TableCost, map_widths, suits_equal_scales
@@ -273,7 +273,7 @@ class PinnedContourPanel(ContourPanel):
 
     def caption(self) -> list[Span]:
         scaling = _("unscaled") if self.model.scaling == "none" else _("scaled")
-        return [(f"{scaling}, α = {short(self.path.alpha, 3)}: {outcome_of(self.path)}", look().ink)]
+        return [(f"{scaling}, α = {as_typed(self.path.alpha)}: {outcome_of(self.path)}", look().ink)]
 
     def ghost_at(self, at: Point) -> Floats | None:
         theta = self.design.unscale(self._with_pair(self.objective.best, at))

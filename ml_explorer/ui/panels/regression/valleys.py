@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.notation import rewritten
-from ml_explorer.common.numbers import short
+from ml_explorer.common.numbers import as_typed, short
 from ml_explorer.common.text import _, later
 from ml_explorer.maths.objectives.landscapes import Landscape
 from ml_explorer.maths.optimisers.run import Run
@@ -92,7 +92,7 @@ class ValleysPanel(PlotPanel):
         if self.scene.descent.alpha is None and not only_landscape(
             self.scene
         ):  # the control shows the table's
-            cost += ", " + _("its own α = {alpha}").format(alpha=short(path.alpha))
+            cost += ", " + _("its own α = {alpha}").format(alpha=as_typed(path.alpha))
         return [(_("A made-up cost, not from the data.") + "    ", theme.muted), (cost, theme.current)]
 
     def _name_of_minimum(self, theta: Floats) -> str:
