@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
 
+from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.staging import Stage
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.solution import solve
@@ -325,3 +326,13 @@ def test_what_is_lost_is_named_only_where_it_can_be_seen(show):
     assert any(key[0] == "what is lost" for key in record(app.panel("space")).legend)
     app.change(view={"best_view": True})
     assert not any(key[0] == "what is lost" for key in record(app.panel("space")).legend)
+
+
+def test_a_box_that_looks_like_a_flat_chart_has_its_faces_named(show):
+    def is_named(turn, tilt):
+        app.change(view={"turn": turn, "tilt": tilt})
+        return {"floor of the box", "back wall"} <= set(record(app.panel("space")).words)
+
+    app = show(sample_scene("penguins").but(view={"workspace": "pca", "panels": ("space",)}))
+    assert [is_named(turn, 45) for turn in (1, 90, -178, 25)] == [True, True, True, False]
+    assert not is_named(0, 0)  # which is a flat chart

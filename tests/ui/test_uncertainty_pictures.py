@@ -114,3 +114,16 @@ def test_hovering_shows_the_line_without_that_point(show):
     assert f"{move:.3g} higher" in app.panel("fit").pointer.hint
     app.change(view={"best_fit": False})
     assert not record(app.panel("fit")).all("curve", dashed=True)
+
+
+@pytest.mark.parametrize("sample", ["cars", "taipei-homes"])
+def test_in_small_panels_both_bands_are_named_and_no_leader_or_title_is_spoilt(show, sample):
+    app = show(sample_scene(sample).but(view={"panels": ("fit", "bowl", "contour", "cost"), "bands": True}))
+    fit, surface = (record(app.panel(name)) for name in ("fit", "bowl"))
+    assert sum("95 % band" in text for text in fit.words) == 2
+    assert not [text for text in surface.words if text.endswith("…")] + surface.clipped_texts()
+    for drawing in (fit, surface):
+        for leader in drawing.all("segments", width=0.8):
+            on_it = np.linspace(*leader.pixels.reshape(2, 2), 20)[4:-2]
+            boxes = [text.box for text in (*drawing.texts, *drawing.names)]
+            assert not any(box.contains(*spot) for box in boxes for spot in on_it.tolist())

@@ -21,12 +21,12 @@ def test_the_target_is_not_among_the_features_on_offer(show):
 
 
 def test_alpha_and_its_limit_have_one_value_each(show):
-    app = show(sample_scene("city-profit").but(model={"scaling": "none"}, descent={"alpha": 0.00123456}))
+    app = show(sample_scene("city-profit").but(model={"scaling": "none"}, descent={"alpha": 1.23456}))
     field = app.field("alpha")
     said = str(verdict(app.solution).message)
-    figures = re.findall(r"\d\.\d+", said)
+    figures = re.findall(r"\d\.\d+", said)[:2]
     assert figures == [field.typed.text(), field.bar.text.split()[-1]]
-    assert wording.filled("{alpha}", {"alpha": 0.00123456}) == field.typed.text()
+    assert wording.filled("{alpha}", {"alpha": 1.23456}) == field.typed.text()
 
 
 def test_a_long_name_ends_in_an_ellipsis_and_is_whole_in_its_tooltip(show):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from ml_explorer.common.arrays import Floats, spread
 from ml_explorer.ui.kit.theme import look
@@ -99,6 +99,7 @@ class Ink:
 
     marks: list[Mark] = field(default_factory=list)
     texts: list[QRectF] = field(default_factory=list)
+    leaders: list[QRectF] = field(default_factory=list)  # round each thin line that ties a name to its thing
 
     def strokes(self, lens: Lens, hue: str = "") -> list[Stroke]:
         """All in view, or those whose colour ends in these six digits."""
@@ -116,6 +117,14 @@ class Ink:
         # A lone dot matters, so all of it is kept clear.
         points = [stroke.covered(0) if len(stroke.pixels) == 1 else stroke.pixels for stroke in drawn]
         return np.vstack([np.empty((0, 2)), *points])[-most:]
+
+
+def leader_box(thing: QPointF, name: QRectF) -> QRectF:
+    """Round the line from a thing to the nearest point of its name."""
+    end = QPointF(
+        min(max(thing.x(), name.left()), name.right()), min(max(thing.y(), name.top()), name.bottom())
+    )
+    return QRectF(thing, end).normalized().adjusted(-0.5, -0.5, 0.5, 0.5)
 
 
 class InkMap:
@@ -150,12 +159,12 @@ class InkMap:
         return found
 
     def is_blocked(self, boxes: Floats) -> np.ndarray:
-        """(count,): whether each leaves the plot or touches a text."""
+        """(count,): whether each leaves the plot or touches a text or a leader."""
         left, top, right, bottom = boxes.T
         blocked: np.ndarray = (
             (left < 0) | (top < 0) | (right > self._lens.width) | (bottom > self._lens.height)
         )
-        for text in self._ink.texts:
+        for text in (*self._ink.texts, *self._ink.leaders):
             blocked |= (
                 (left < text.right()) & (right > text.left()) & (top < text.bottom()) & (bottom > text.top())
             )

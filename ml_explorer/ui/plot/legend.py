@@ -18,7 +18,7 @@ from ml_explorer.common.text import language
 from ml_explorer.ui.kit.theme import Theme, faded, look
 from ml_explorer.ui.kit.widgets import one_line
 from ml_explorer.ui.plot.geometry import Lens
-from ml_explorer.ui.plot.ink import Ink, InkMap
+from ml_explorer.ui.plot.ink import Ink, InkMap, leader_box
 from ml_explorer.ui.plot.naming import Spot, clear_spot, strokes_like
 from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen
 
@@ -227,5 +227,7 @@ class Legend:
 
     def _take(self, writing: Writing, box: QRectF, anchor: Floats | None) -> Placed:
         self._placement.ink.texts.append(box)
+        if anchor is not None:
+            self._placement.ink.leaders.append(leader_box(QPointF(*anchor), box))
         self._placement.names.append((", ".join(key[0] for key in writing.keys), box))
         return Placed(writing, box, anchor)

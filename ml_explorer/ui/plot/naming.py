@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from ml_explorer.common.arrays import Floats
+from ml_explorer.common.arrays import Floats, Mask
 from ml_explorer.ui.plot.geometry import Lens, nearest_on
 from ml_explorer.ui.plot.ink import Ink, InkMap, Stroke, some_of
 from ml_explorer.ui.plot.mark import Kind
@@ -28,6 +28,7 @@ _ASTRAY_COST = 14  # for an anchor as far as can be from the ideal one
 _COMPANY_COST = 14  # for each other line that runs through the anchor
 _MOST_COMPANY = 3
 _COMPANY_REACH = 4  # pixels at scale 1
+_CROSSING_COST = 200  # for a leader that runs through a text
 _MOVE_COST = 12  # for leaving where it was
 _STILL = 20  # pixels that it may go and count as staying
 _ALONG_A_LINE = 0.88  # of the way from its left end, where a name is looked for first
@@ -80,6 +81,16 @@ def _anchors(strokes: list[Stroke], lens: Lens) -> tuple[Floats, Floats]:
     return points, astray / max(astray.max(), 1)
 
 
+def _leaders_cross_text(anchors: Floats, gaps: Floats, ink: InkMap) -> Mask:
+    """By anchor, gap and way."""
+    starts = anchors[:, None, None] + gaps[1] * _WAYS  # a thing may itself lie under a text
+    ends = anchors[:, None, None] + gaps[:, None, None] * _WAYS
+    boxes = np.concatenate([np.minimum(starts, ends), np.maximum(starts, ends)], axis=-1)
+    blocked = ink.is_blocked(boxes.reshape(-1, 4)).reshape(boxes.shape[:-1])
+    crosses: Mask = blocked & (_GAPS >= _LEAST_GAP_WITH_LEADER)[:, None]
+    return crosses
+
+
 def clear_spot(
     strokes: list[Stroke], size: QSizeF, ink: InkMap, lens: Lens, scale: float, before: Spot | None
 ) -> Spot | None:
@@ -103,6 +114,7 @@ def clear_spot(
     under = ink.under(boxes)
     around = ink.under(boxes + scale * _BREATHING_SPACE * _OUTWARDS)
     total = costs.ravel() + _CROWDING_COST * around + _HAIRLINE_COST * under
+    total += _CROSSING_COST * _leaders_cross_text(anchors, gaps, ink).ravel()
     total[(under > _MOST_INK_UNDER) | ink.is_blocked(boxes)] = np.inf
     if total.min() == np.inf:
         return None

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from ml_explorer.common.arrays import Floats
 from ml_explorer.ui.kit.theme import faded
 from ml_explorer.ui.plot.geometry import Point
+from ml_explorer.ui.plot.ink import leader_box
 from ml_explorer.ui.plot.sketch import Sketch
 
 # Where a tag is tried: at each gap from its spot, in pixels, and each turn from the wanted side, in radians.
@@ -46,7 +47,7 @@ class Tags:
     def avoid_drawn(self, dots: bool) -> None:
         """All the text that the sketch has drawn so far, and perhaps its dots."""
         ink = self._sketch.placement.ink
-        self._taken += ink.texts
+        self._taken += ink.texts + ink.leaders
         if dots:
             self._clear_points = np.vstack(
                 [self._clear_points, ink.dots(self._sketch.lens, _MOST_DOTS_AVOIDED)]
@@ -80,11 +81,8 @@ class Tags:
         if not self._view.contains(origin):
             return False
         shape = QRectF(0, 0, sketch.measure(text, size, self._bold) + theme.px(8), theme.px(1.35 * size + 3))
-        for gap, box in self._places(origin, shape, side):
-            if gap > farthest:
-                break
-            if not self._is_free(box):
-                continue
+        if place := self._best_place(origin, shape, side, farthest):
+            gap, box = place
             displaced = side is None and gap > 0
             if displaced:
                 sketch.dots(*spot, colour, 3.5)
@@ -98,6 +96,21 @@ class Tags:
             self.avoid_box(box)
             return True
         return False
+
+    def _best_place(
+        self, origin: QPointF, shape: QRectF, side: Point | None, farthest: float
+    ) -> tuple[float, QRectF] | None:
+        """The first free one whose leader runs through no text, or else the first free one."""
+        texts = [text for text in self._sketch.placement.ink.texts if not text.contains(origin)]
+        first_free = None
+        for gap, box in self._places(origin, shape, side):
+            if gap > farthest:
+                break
+            if self._is_free(box):
+                if gap < _GAP_WITH_LEADER or not any(map(leader_box(origin, box).intersects, texts)):
+                    return gap, box
+                first_free = first_free or (gap, box)
+        return first_free
 
     def _places(self, origin: QPointF, shape: QRectF, side: Point | None) -> Iterator[tuple[float, QRectF]]:
         """Gaps and boxes, the best first."""
@@ -125,6 +138,7 @@ class Tags:
             min(max(origin.y(), box.top()), box.bottom()),
         )
         self._sketch.in_pixels.segments((origin.x(), origin.y()), nearest, faded(colour, 0.55), 0.8)
+        self._sketch.placement.ink.leaders.append(leader_box(origin, box))
 
 
 def label(

@@ -8,9 +8,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QTransform
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.text import _
 from ml_explorer.ui.kit.theme import mixed
 from ml_explorer.ui.kit.widgets import one_line
 from ml_explorer.ui.plot.axis import Axis, Ticks
+from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.solid.camera import Camera
 
@@ -22,7 +24,9 @@ _TICK, _GAP = 4, 3  # pixels
 _FEWEST_TICKS = 2
 _STRETCHES = 1, 2, 4  # an edge with too few ticks is treated as this much longer
 _SHORTEST_EDGE = 30  # pixels; one that points nearly at the eye has no room for words
-_LEAST_NAME_ROOM = 0.45  # of the plot's height
+_NAME_ROOM = 0.85  # of the plot's height, beside an edge that is shorter
+_FACE_NAME_INSET = 0.06  # of a side
+_SLIGHT = 0.1  # a slope that the eye takes for none
 
 
 @dataclass(frozen=True)
@@ -88,8 +92,9 @@ class Walls:
         for other in range(2):
             across, down, near = self._edges[other].tolist()
             # The small terms decide when the box is seen from straight ahead or from straight above.
-            # The upright edge is then the far one, since the near one would cover a floor axis.
-            gain = -across - 1e-6 * near if axis == 2 else down + 1e-6 * near - 1e-9 * across
+            # The upright edge is then the far one. The near one would stand level with a floor axis,
+            # and the two would read as the left and right axes of a flat chart.
+            gain = -across - _SLIGHT * near if axis == 2 else down + 1e-6 * near - 1e-9 * across
             ends[:, other] = gain > 0
         ends[:, axis] = 0, 1
         return ends
@@ -108,6 +113,22 @@ class Walls:
             reach = _draw_numbers(sketch, self._rulers[axis], start, end, outward, taken)
             _draw_name(sketch, self._rulers[axis].name, (start + end) / 2 + reach * outward, outward, length)
         sketch.placement.ink.texts += taken
+        self._name_faces(sketch)
+
+    def _name_faces(self, sketch: Sketch) -> None:
+        """Seen from straight ahead and above, the floor and the wall behind it look like one flat chart."""
+        depth = int(np.abs(self._edges[:2, 0]).argmin())  # the floor's axis that runs away from the eye
+        sideways, floor_height = np.abs(self._edges[depth, :2]).tolist()
+        shortest = min(floor_height, abs(self._edges[2, 1]))
+        if self._far[2] or sideways > _SLIGHT * floor_height or shortest < sketch.theme.px(_SHORTEST_EDGE):
+            return
+        on_floor = np.array([0.5, 0.5, 0])
+        on_wall = np.array([0.5, 0.5, 1 - _FACE_NAME_INSET])
+        on_floor[depth] = abs(1 - self._far[depth] - _FACE_NAME_INSET)
+        on_wall[depth] = self._far[depth]
+        for name, shares in ((_("floor of the box"), on_floor), (_("back wall"), on_wall)):
+            x, y = self._pixels(shares).tolist()
+            sketch.in_pixels.text((x, y), name, sketch.theme.muted, _NAME_SIZE)
 
 
 def _draw_numbers(
@@ -140,6 +161,18 @@ def _draw_numbers(
     return theme.px(_TICK) + 3 * gap + thickest
 
 
+def _room_along(lens: Lens, at: Point, way: Point, inset: float) -> tuple[float, float]:
+    """How far back (below 0) and ahead of `at` a line of text, `inset` to either side, stays in view."""
+    back, ahead = -math.inf, math.inf
+    for start, step, sideways, size in zip(at, way, way[::-1], (lens.width, lens.height), strict=True):
+        margin = inset * abs(sideways)
+        if abs(step) > _SLIGHT:
+            first, last = sorted(((margin - start) / step, (size - margin - start) / step))
+            back = max(back, first)
+            ahead = min(ahead, last)
+    return back, ahead
+
+
 def _draw_name(sketch: Sketch, name: str, at: Floats, outward: Floats, length: float) -> None:
     """Along its edge, just beyond `at`, and never upside down."""
     theme = sketch.theme
@@ -147,18 +180,22 @@ def _draw_name(sketch: Sketch, name: str, at: Floats, outward: Floats, length: f
     painter.setFont(theme.font(_NAME_SIZE))
     painter.setPen(QColor(theme.ink))
     metrics = QFontMetricsF(painter.font())
-    shown = metrics.elidedText(
-        name, Qt.TextElideMode.ElideRight, max(length, _LEAST_NAME_ROOM * sketch.lens.height)
-    )
     x, y = (at + outward * metrics.capHeight() / 2).tolist()
     inset = metrics.height() / 2
     if -4 * inset < x < inset:  # beside very long numbers
         x = inset
     angle = (math.degrees(math.atan2(outward[1], outward[0])) + 0.01) % 180 - 90
+    way = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    back, ahead = _room_along(sketch.lens, (x, y), way, inset)
+    room = min(ahead - back, max(length, _NAME_ROOM * sketch.lens.height))
+    shown = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
+    half = metrics.horizontalAdvance(shown) / 2
+    slide = min(max(0, back + half), ahead - half)  # from the middle of the edge, so as to stay in view
+    x += slide * way[0]
+    y += slide * way[1]
     painter.save()
     painter.translate(x, y)
     painter.rotate(angle)
-    half = metrics.horizontalAdvance(shown) / 2
     painter.drawText(QPointF(-half, metrics.capHeight() / 2), shown)
     painter.restore()
     turned = QTransform().translate(x, y).rotate(angle)

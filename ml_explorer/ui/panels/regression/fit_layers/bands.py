@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats
+from ml_explorer.common.arrays import Floats, Mask
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds, bounds_of
 from ml_explorer.model.regression.fit import best_fit
@@ -20,7 +20,7 @@ from ml_explorer.ui.plot.tags import label
 
 _NAMES = later("95 % band for the line (darker)"), later("95 % band for a new point")
 _LEAST_PLACES = 49  # even a straight line's band is curved
-_THINNEST_SEEN = 10  # pixels: a thinner band lies under the line, and gets no name
+_THINNEST_SEEN = 5  # pixels: where it is thinner, a band lies under the line
 _LINE_TINT = 0.24
 _POINT_TINT = 0.08
 _MOST_EXTRA_ROOM = 0.4  # above and below, as a share of the points' own height
@@ -54,10 +54,11 @@ def _draw(sketch: Sketch, picture: FitPicture) -> list[Key]:
     return []
 
 
-def _is_seen(sketch: Sketch, x: Floats, ends: Floats) -> bool:
-    """Whether the band shows beside the line along most of its length."""
+def _is_seen(sketch: Sketch, x: Floats, ends: Floats) -> Mask:
+    """Where the band shows beside the line."""
     low, high = (sketch.lens.pixels(x, end)[:, 1] for end in ends.T)
-    return bool((np.abs(high - low) >= sketch.theme.px(_THINNEST_SEEN)).mean() > 0.5)
+    seen: Mask = np.abs(high - low) >= sketch.theme.px(_THINNEST_SEEN)
+    return seen
 
 
 def _draw_names(sketch: Sketch, picture: FitPicture) -> list[Key]:
@@ -67,9 +68,9 @@ def _draw_names(sketch: Sketch, picture: FitPicture) -> list[Key]:
     lines = list(pairwise(zip(x.tolist(), first.along(first.now, x).tolist(), strict=True)))
     keys: list[Key] = []
     for name, ends, tint in zip(_NAMES, _intervals(first, x), (0.7, 0.25), strict=True):
-        if ends is None or not _is_seen(sketch, x, ends):
+        if ends is None or not (seen := _is_seen(sketch, x, ends)).any():
             continue
-        lower_edge = np.column_stack([x, ends[:, 0]])
+        lower_edge = np.column_stack([x, ends[:, 0]])[seen]
         rises = ends[x.argmax(), 0] > ends[x.argmin(), 0]
         if not label(sketch, lower_edge, _(name), colour, (1 if rises else -1, -1), lines=lines):
             keys.append((_(name), faded(colour, tint), "square"))
