@@ -39,7 +39,7 @@ def upgraded_step(table: Table) -> Table:
     for key in _NEWER_KEYS:
         if key in table:
             raise InputError("“{key}” needs “version = 2” at the top of the file.", key=key)
-    step = upgraded_patch(_with_texts_escaped(table, "title", "text"))
+    step: Table = upgraded_patch(_with_texts_escaped(table, "title", "text"))
     if isinstance(task := step.get("task"), dict):
         step["task"] = _with_texts_escaped(task, "text", "done")
     if isinstance(question := step.get("question"), dict):

@@ -1,5 +1,6 @@
 """The frames that a lesson can fix, so that its words stay in the picture."""
 
+import pytest
 from PySide6.QtGui import QColor
 
 from ml_explorer.files.lessons import built_in
@@ -119,3 +120,27 @@ def test_held_out_errors_have_a_name_of_their_own(show):
     keys = record(show(scene).panel("fit")).legend
     colours = {text: colour for text, colour, *_symbol in keys}
     assert colours["held-out errors"] != colours["errors"]
+
+
+@pytest.mark.parametrize(
+    ("lesson", "number", "panel"),
+    [("learning-rate", 3, "cost"), ("landscapes", 7, "cost"), ("polynomial", 6, "degrees")],
+)
+def test_both_sides_of_a_comparison_have_the_same_axes(show, lesson, number, panel):
+    stages = stage_step(built_in(lesson), number - 1).stages()
+    before, after = (show(stage.scene).panel(panel).lens.bounds for stage in stages)
+    assert after == pytest.approx(before, rel=0.12)
+
+
+def test_the_students_card_opens_at_its_top_and_keeps_its_last_reply_in_view(show):
+    app = show(size=(1000, 560))
+    bar = app.window.reader.verticalScrollBar()
+    course = app.window.course
+    for _visit in range(2):
+        course.start(built_in("singular"), 8)
+        app.settle()
+        assert bar.value() == 0 < bar.maximum()
+        for choice in (1, 2, 3):
+            course.live.choose(choice)
+            app.settle()
+            assert bar.value() == bar.maximum()

@@ -26,6 +26,8 @@ class View(Settings, frozen=True):
     line: bool = True  # off: the fit panel shows the points alone
     cost_caption: bool = True  # off: the fit panel does not quote J
     fit_heights: tuple[Finite, ...] = ()  # values of y that the fit panel keeps in view, besides its points
+    cost_heights: tuple[Annotated[float, Meta(gt=0, le=1e300)], ...] = ()  # likewise of J, on its curves
+    cost_steps: Index = 0  # the cost curve has room for at least this many
     map_corners: tuple[tuple[Finite, Finite], ...] = ()  # the map is framed on these spots, not on the run
     slice_corners: tuple[tuple[Finite, Finite], ...] = ()  # likewise the slice, on these (θⱼ, J)
     limit_mark: bool = True  # off: the slider of α does not say where descent diverges
@@ -80,6 +82,8 @@ class View(Settings, frozen=True):
             cost_caption=True,
             normal_stage=4,
             fit_heights=(),
+            cost_heights=(),
+            cost_steps=0,
             map_corners=(),
             slice_corners=(),
             limit_mark=True,

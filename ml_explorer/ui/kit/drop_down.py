@@ -37,7 +37,8 @@ class DropDown(QComboBox):
     @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         option = self._look()
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 

@@ -153,6 +153,7 @@ class Reader(QScrollArea):
         self.keeper = PageKeeper(course, self._build)
         self._said: object = None  # how much the page held when it was last scrolled
         # The page grows some time after it has said more, and may take several layouts to do so.
+        # Its end is kept in view until the student scrolls, or the page is replaced.
         self._follows_end = False
         self.verticalScrollBar().rangeChanged.connect(self._keep_end_in_view)
         self.verticalScrollBar().actionTriggered.connect(self._stop_following)
@@ -189,10 +190,11 @@ class Reader(QScrollArea):
             self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
     def _stop_following(self) -> None:
-        """The reader has scrolled by hand."""
         self._follows_end = False
 
     def _build(self, values: Values) -> Page:
+        self._said = None
+        self._stop_following()
         if old := self.takeWidget():
             old.setParent(self)  # its button may be in the middle of a click
             discard(old)

@@ -24,6 +24,7 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
 _MOST_DOTTED_STEPS = 40
+_FEWEST_STEPS = 4
 _HEADROOM = 4  # a run that climbs is followed up to this many times its first or its resting cost
 
 
@@ -91,17 +92,19 @@ class CostPanel(PlotPanel):
 
     def bounds(self) -> Bounds | None:
         shown = self.timeline
-        log = self.scene.view.log_cost
+        view = self.scene.view
+        log = view.log_cost
         tracks = (shown.lead, *shown.rivals)
         ends = [self._end(track) for track in tracks]
         # A very slow rival must not squeeze the others into the corner.
-        last = max(min(max(ends), 2 * float(np.median(ends))), ends[0], 4)
+        last = max(min(max(ends), 2 * float(np.median(ends))), ends[0], _FEWEST_STEPS, view.cost_steps)
         costs = shown.lead.costs
         top = max(track.costs[0] for track in tracks)
         ceiling = np.inf if log else max(_HEADROOM * top, 2 * costs[shown.lead.resting])
         top = max(top, min(costs.max(), ceiling))
         least = shown.floor if self._has_place(shown.floor) else min(track.costs.min() for track in tracks)
-        low, high = self.heights(np.array([least if log else 0, top])).tolist()
+        heights = self.heights(np.array([least if log else 0, top, *view.cost_heights]))
+        low, high = float(heights.min()), float(heights.max())
         return 0, last, low, max(high, low + 0.05) if log else high or 1
 
     def _floor(self) -> float | None:

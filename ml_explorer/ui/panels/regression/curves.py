@@ -83,7 +83,8 @@ class _CurvePanel(PlotPanel):
             low -= _ROOM_FOR_THE_DROP * (high - low)
         spare = max(_LEAST_DECADES - (high - low), 0) / 2
         ceiling = float(self._heights(curve.training.max())) + _MOST_DECADES
-        return curve.sizes[0], curve.sizes[-1], low - spare, min(high + spare, ceiling)
+        heights = [low - spare, min(high + spare, ceiling), *np.log10(self.scene.view.cost_heights)]
+        return curve.sizes[0], curve.sizes[-1], min(heights), max(heights)
 
     def caption(self) -> list[Span]:
         fit = best_fit(self.solution)
