@@ -66,9 +66,14 @@ class Driver:
             return of_step
         sidebar = self.window.sidebar
         if name not in sidebar.fields or not sidebar.fields[name].isVisible():
-            sidebar.open_all()
-            self.settle()
+            self.open_sidebar()
         return sidebar.fields[name]
+
+    def open_sidebar(self):
+        """Presses every "More"."""
+        for section in self.window.sidebar.sections.values():
+            section.more.setChecked(True)
+        self.settle()
 
     def change(self, **changes):
         self.store.edit("change", self.scene.but(**changes))

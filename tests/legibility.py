@@ -4,7 +4,7 @@ import re
 from itertools import combinations
 
 from PySide6.QtCore import QPoint, QRect, QRectF
-from PySide6.QtGui import QFontInfo, QImage, QPainter
+from PySide6.QtGui import QFontInfo, QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -63,8 +63,11 @@ def _words(widget):
 
 
 def _is_cut(widget):
-    if isinstance(widget, Caption | Headline):
-        return widget.is_cut
+    if isinstance(widget, Headline):
+        return not widget._fits(widget.shown_font())
+    if isinstance(widget, Caption):  # one that does not shrink is meant to be cut
+        wanted = QFontMetricsF(widget.shown_font()).horizontalAdvance(widget.text)
+        return widget._shrinks and wanted > widget.width() + 1
     if isinstance(widget, QComboBox):
         return widget.fontMetrics().horizontalAdvance(widget.currentText()) + _ARROW > widget.width()
     if isinstance(widget, QLabel) and widget.wordWrap():

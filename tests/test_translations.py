@@ -166,8 +166,7 @@ def test_a_switched_window_shows_no_english(show, code, workspace):
     driver.do(workspace)
     window.appearance.change(language=code)
     driver.settle()
-    window.sidebar.open_all()
-    driver.settle()
+    driver.open_sidebar()
     texts = {*menu_texts(window.menus.bar), *widget_texts(window)}
     assert {translations(code)["File"] + "(&F)", translations(code)["Present"]} <= texts
     assert not english_in(texts, driver)

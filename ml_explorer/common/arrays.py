@@ -28,3 +28,8 @@ def positions_in(ordered: Ints, wanted: Ints) -> tuple[Ints, Mask]:
         return np.zeros(len(wanted), np.intp), np.zeros(len(wanted), bool)
     places = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
     return places, ordered[places] == wanted
+
+
+def entry_of(values: Floats, place: int) -> float | None:
+    """None where there are too few."""
+    return float(values[place]) if place < len(values) else None

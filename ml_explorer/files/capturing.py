@@ -12,7 +12,7 @@ from ml_explorer.common.assets import ASSETS
 from ml_explorer.common.text import InputError
 from ml_explorer.files.lessons import read_lesson
 from ml_explorer.files.staging import Stage, StagedStep, stage_step
-from ml_explorer.model.core.scene import TOPIC_SETTINGS, Scene
+from ml_explorer.model.core.scene import GROUPS, TOPIC_SETTINGS, Scene
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.lessons.editing import Address, value_at, with_step, with_value
 from ml_explorer.model.lessons.lesson import Lesson, Step
@@ -24,7 +24,6 @@ from ml_explorer.model.settings.view import View
 
 SOLUTION: Address = ("task", "solution")
 _MOST_SELECTED_ROWS = 1000  # that a step remembers
-_GROUPS = ("model", "descent", "check", "pca", "matrices", "view")
 # Keys of a patch that work a setting out, and would overrule one that is set by hand.
 _WORKED_OUT = {
     "alpha_share": ("descent", "alpha"),
@@ -62,7 +61,7 @@ def _spelled(settings: Settings) -> Changes:
 
 def _settings(scene: Scene) -> dict[str, Changes]:
     """By group or topic. The controls are chosen apart from the picture."""
-    groups = {name: _spelled(scene.group(name)) for name in (*_GROUPS, *TOPIC_SETTINGS)}
+    groups = {name: _spelled(scene.group(name)) for name in (*GROUPS, *TOPIC_SETTINGS)}
     del groups["view"]["controls"]
     return groups
 
@@ -121,7 +120,7 @@ def with_view(lesson: Lesson, place: int, stage: Stage, address: Address = ()) -
         select=_selected(stage),
         play=old.play,
     )
-    keys = msgspec.structs.asdict(whole) | {group: settings[group] for group in _GROUPS}
+    keys = msgspec.structs.asdict(whole) | {group: settings[group] for group in GROUPS}
     return _with_patch(replace(lesson, tables=tables), place, address, keys)
 
 
@@ -132,7 +131,7 @@ def _changed_keys(patch: Patch, before: Stage, after: Stage) -> dict[str, Any]:
         name: {key: value for key, value in group.items() if value != old[name][key]}
         for name, group in new.items()
     }
-    keys: dict[str, Any] = {group: patch.value(group) | changes[group] for group in _GROUPS}
+    keys: dict[str, Any] = {group: patch.value(group) | changes[group] for group in GROUPS}
     keys["topics"] = patch.topics | {
         topic: patch.topics.get(topic, {}) | changes[topic] for topic in TOPIC_SETTINGS if changes[topic]
     }

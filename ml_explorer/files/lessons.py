@@ -19,7 +19,6 @@ from ml_explorer.files.atomic import Stamp, replacing
 from ml_explorer.files.course import COURSE, glossary
 from ml_explorer.files.lesson_version_1 import upgraded_patch, upgraded_step
 from ml_explorer.model.core.defaults import new_scene
-from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.lessons import facts
 from ml_explorer.model.lessons.lesson import Lesson, Step
 from ml_explorer.model.lessons.patch import Patch
@@ -146,9 +145,7 @@ def _top_level(name: str, content: bytes) -> _File:
         raise InputError("“{name}” is not a valid lesson: {why}", name=name, why=why) from None
 
 
-def parse_lesson(
-    name: str, content: bytes, tables: dict[str, Dataset] | None = None, unfinished: bool = False
-) -> Lesson:
+def parse_lesson(name: str, content: bytes, unfinished: bool = False) -> Lesson:
     file = _top_level(name, content)
     steps = tuple(
         _step(name, number, step, file.version, unfinished) for number, step in enumerate(file.steps, 1)
@@ -161,7 +158,7 @@ def parse_lesson(
         base=file.base,
         own_table=file.own_table,
         cover=min(file.cover, len(steps)),
-        tables=tables or {},
+        tables={},
         minutes=file.minutes,
         version=file.version,
     )

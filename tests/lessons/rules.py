@@ -131,17 +131,18 @@ def terms_out_of_order(lesson):
     name = lesson.name.removesuffix(".toml")
     later = set(COURSE[COURSE.index(name) + 1 :]) if name in COURSE else set()
     own = terms.by_lesson.get(name, {})
+    lesson_of = {key: each for each, keys in terms.by_lesson.items() for key in keys}
     defined_at = {key: number for number, step in enumerate(lesson.steps, 1) for key in step.defines}
     yield from (f"no step defines “{key}”" for key in own if key not in defined_at)
-    yield from (f"“{key}” is defined in {terms.lesson_of[key]}" for key in defined_at if key not in own)
+    yield from (f"“{key}” is defined in {lesson_of[key]}" for key in defined_at if key not in own)
     used = set()
     for number, step, key, code, source in _texts(lesson):
         prose = "" if key == "notes" else _prose(source)
         for use in terms.uses(prose, code, but=step.everyday):
             used.add((number, code, use.key))
             where = f"step {number}, {key}.{code}: “{prose[use.start : use.end]}” ({use.key})"
-            if terms.lesson_of[use.key] in later:
-                yield f"{where} is not defined until the lesson {terms.lesson_of[use.key]}"
+            if lesson_of[use.key] in later:
+                yield f"{where} is not defined until the lesson {lesson_of[use.key]}"
             elif use.key in own and number < defined_at.get(use.key, 0):
                 yield f"{where} is not defined until step {defined_at[use.key]}"
     for key, number in defined_at.items():

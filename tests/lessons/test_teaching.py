@@ -125,8 +125,7 @@ def test_clicker_keys_work_whatever_has_the_focus(show):
 def test_controls_have_names_and_panels_have_descriptions(show, workspace):
     app = show(sample_scene("wine"))
     app.do(workspace)
-    app.window.sidebar.open_all()
-    app.settle()
+    app.open_sidebar()
     kinds = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox)
     controls = [w for kind in kinds for w in app.window.centralWidget().findChildren(kind) if w.isVisible()]
     assert len(controls) > 10

@@ -8,6 +8,7 @@ from itertools import product
 from unittest.mock import patch
 
 from msgspec.structs import replace
+from PySide6.QtCore import QSizeF
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from ml_explorer.common.text import LANGUAGES, language
@@ -15,9 +16,10 @@ from ml_explorer.files.staging import stage_step
 from ml_explorer.model.core.defaults import demo_scene
 from ml_explorer.model.lessons.arithmetic import value_of
 from ml_explorer.model.lessons.text import PLACEHOLDER
+from ml_explorer.ui.kit.formula import formula_size
 from ml_explorer.ui.kit.prose import Prose
-from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.lessons.parts import FINGER, FormulaView
+from ml_explorer.ui.kit.theme import TOUCH_TARGET, look
+from ml_explorer.ui.lessons.parts import FormulaView
 from ml_explorer.ui.shell.app import application
 from ml_explorer.ui.shell.window import MainWindow
 from tests.driver import Driver
@@ -95,6 +97,13 @@ def _pointer_faults(app):
         yield f"“{point}” is not in the picture"
 
 
+def _drawn_size(formula):
+    """Its type size, once it has shrunk to fit."""
+    natural = formula_size(formula.tex, formula.type_size)
+    fitted = formula_size(formula.tex, formula.type_size, QSizeF(formula.size()))
+    return formula.type_size * fitted.width() / max(natural.width(), 1)
+
+
 def _text_faults(view):
     """Nothing is cut off, squeezed, or left as a placeholder."""
     page = view.keeper.page
@@ -107,10 +116,10 @@ def _text_faults(view):
         if any(PLACEHOLDER.search(run.text) for run in prose.runs if not run.is_maths):
             yield f"a brace is left in: {words}"
     for formula in filter(FormulaView.isVisible, page.findChildren(FormulaView)):
-        if formula.tex and formula.drawn_size() < SMALLEST_TYPE:
+        if formula.tex and _drawn_size(formula) < SMALLEST_TYPE:
             yield f"too long to read: {formula.tex}"
     for button in filter(QAbstractButton.isVisible, page.findChildren(QAbstractButton)):
-        if min(button.width(), button.height()) < FINGER or not page.rect().contains(button.geometry()):
+        if min(button.width(), button.height()) < TOUCH_TARGET or not page.rect().contains(button.geometry()):
             yield f"too small for a finger, or cut off: {button.accessibleName()}"
 
 

@@ -62,7 +62,7 @@ def test_no_theta_is_left_in_any_panel_or_control(show, name):
     app = show(size=(1920, 1080))
     app.window.appearance.change(notation=name)
     app.settle()
-    app.window.sidebar.open_all()
+    app.open_sidebar()
     scenes = [
         houses(["area"], model={"loss": "huber"}, descent={"variant": "momentum"}),
         houses(["area", "bedrooms"], view={"path": False, "landscape": "hills"}),

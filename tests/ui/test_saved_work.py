@@ -132,8 +132,7 @@ def test_a_first_copy_that_was_killed_is_cleared_away(show):
 def test_no_display_box_leads_to_a_prompt_to_save(show):
     panels = ("axis", "pca", "covariance")
     app = show(sample_scene("penguins").but(view={"workspace": "pca", "panels": panels}))
-    app.window.sidebar.open_all()
-    app.settle()
+    app.open_sidebar()
     ticked = []
     for name, field in list(app.window.sidebar.fields.items()):
         for box in field.findChildren(QCheckBox) if name != "standardize" else ():

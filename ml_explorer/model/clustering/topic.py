@@ -25,7 +25,7 @@ _DWELL = 4  # there are few steps, and each has something to see
 
 def _on_show(scene: Scene) -> bool:
     view = scene.view
-    return not _PANELS.isdisjoint(view.panels) or (view.workspace == "clustering" and "cost" in view.panels)
+    return view.shows(*_PANELS) or (view.workspace == "clustering" and "cost" in view.panels)
 
 
 def _exported(scene: Scene) -> bool:

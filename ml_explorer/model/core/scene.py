@@ -47,7 +47,7 @@ class Drag:
 
 # The settings of the topics that have no field of their own in a Scene. Registering a topic adds them.
 TOPIC_SETTINGS: dict[str, type[Settings]] = {}
-_GROUPS = ("model", "descent", "check", "pca", "matrices", "view")
+GROUPS = ("model", "descent", "check", "pca", "matrices", "view")
 
 
 @dataclass(frozen=True)
@@ -108,8 +108,8 @@ class Scene:
 
     def group(self, name: str) -> Any:
         """The settings of this name, such as "descent" or a topic's."""
-        check_among([name], (*_GROUPS, *TOPIC_SETTINGS))
-        if name in _GROUPS:
+        check_among([name], (*GROUPS, *TOPIC_SETTINGS))
+        if name in GROUPS:
             return getattr(self, name)
         return dict(self.topics).get(name) or TOPIC_SETTINGS[name]()
 
@@ -126,7 +126,7 @@ class Scene:
     @property
     def setup(self) -> dict[str, Any]:
         """The scene without its data, as files spell it."""
-        groups = {name: getattr(self, name).spelled() for name in _GROUPS}
+        groups = {name: getattr(self, name).spelled() for name in GROUPS}
         pins = [pin.spelled() for pin in self.pins]
         return groups | {"pins": pins, "topics": {name: each.spelled() for name, each in self.topics}}
 

@@ -37,10 +37,6 @@ class Glossary:
         return {key: term for terms in self.by_lesson.values() for key, term in terms.items()}
 
     @cached_property
-    def lesson_of(self) -> dict[str, str]:
-        return {key: lesson for lesson, terms in self.by_lesson.items() for key in terms}
-
-    @cached_property
     def _keys(self) -> dict[str, dict[str, str]]:
         """By language, then by spelling in small letters."""
         return {

@@ -13,15 +13,15 @@ def with_minus(text: str) -> str:
     return text.replace("-", "−")
 
 
-def written(value: Fraction, digits: int = _DIGITS, in_fractions: bool = False) -> str:
+def written(value: Fraction, in_fractions: bool = False) -> str:
     """A decimal; or a small fraction such as 2/3, where no decimal is exact or `in_fractions` is asked."""
     has_decimal = 10**_MORE_DIGITS % value.denominator == 0
     small = max(value.denominator, abs(value.numerator)) < _FRACTION_LIMIT
     if small and value.denominator > 1 and (in_fractions or not has_decimal):
         return with_minus(str(value))
-    rounded = short(float(value), digits)
+    rounded = short(float(value), _DIGITS)
     # Rounded, 4.000001 would pass for exactly 4.
-    looks_exact = digits >= _DIGITS and rounded == short(float(value), digits - 2)
+    looks_exact = rounded == short(float(value), _DIGITS - 2)
     return short(float(value), _MORE_DIGITS) if looks_exact else rounded
 
 

@@ -36,7 +36,7 @@ def _script(script: Script, solution: Solution) -> None:
     view = solution.scene.view
     if view.workspace == "pca" or ("pca" in view.panels and not solution.problem([components])):
         write_pca(script, solution)
-    if {"axis", "axis-variance"} & set(view.panels) and not solution.problem([pair]):
+    if view.shows("axis", "axis-variance") and not solution.problem([pair]):
         write_axis(script, solution)
 
 

@@ -60,7 +60,7 @@ def _threshold(of: str, solution: Solution) -> float | None:
 
 def _predicted_class(solution: Solution) -> str | None:
     scene = solution.scene
-    if len(scene.view.predict) != len(scene.model.inputs):
+    if not scene.has_new_point:
         return None
     return classes(solution).names(scene.data)[best_fit(solution).hypothesis.at(scene.view.predict) >= 0.5]
 

@@ -3,13 +3,14 @@
 from ml_explorer.common.text import Message
 from ml_explorer.maths.linear.least_squares import Fit
 from ml_explorer.model.core.solution import Solution, part
-from ml_explorer.model.core.topic import Notice
+from ml_explorer.model.core.topic import Edit, Notice
 from ml_explorer.model.regression.class_edits import choose_target
 from ml_explorer.model.regression.classes import classifies, has_two_values
 from ml_explorer.model.regression.edits import change_model
 from ml_explorer.model.regression.fit import best_fit
 
 _FEWEST_ROWS_TO_OFFER = 6  # fewer may have two values by chance
+TURN_ON_RIDGE: tuple[Message, Edit] = (Message("Turn on ridge"), lambda scene: change_model(scene, ridge=1.0))
 
 
 def why_no_minimum(fit: Fit) -> Message:
@@ -33,7 +34,7 @@ def separable_notices(solution: Solution) -> list[Notice]:
     message = Message(
         "{why} The θ given only marks such a boundary; ridge gives J a minimum.", why=why_no_minimum(fit)
     )
-    return [Notice(message, ((Message("Turn on ridge"), lambda scene: change_model(scene, ridge=1.0)),))]
+    return [Notice(message, (TURN_ON_RIDGE,))]
 
 
 def offer_to_classify(solution: Solution) -> list[Notice]:

@@ -24,7 +24,7 @@ def _dropped_rows(solution: Solution) -> list[Message]:
 def _prediction_undone(solution: Solution) -> list[Message]:
     scene = solution.scene
     target = scene.data.column(scene.model.target)
-    if not transform_of(target) or len(scene.view.predict) != len(scene.model.inputs):
+    if not transform_of(target) or not scene.has_new_point:
         return []
     cell = float(to_source(target, np.array(best_fit(solution).hypothesis.at(scene.view.predict))))
     if np.isnan(cell):

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ml_explorer.common.arrays import entry_of
 from ml_explorer.maths.linear.least_squares import r_squared
 from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.model.core.solution import Solution
@@ -31,7 +32,7 @@ def _theta(place: int, of: str, solution: Solution) -> float | None:
     theta = (
         fit.theta if of == "best" else fit.design.unscale(run(solution).thetas[0 if of == "start" else -1])
     )
-    return float(theta[place]) if place < len(theta) else None
+    return entry_of(theta, place)
 
 
 def _alpha_limit(solution: Solution) -> float:
@@ -51,9 +52,16 @@ def _ratio(top: float | None, bottom: float) -> float | None:
 def _prediction(by_descent: bool, solution: Solution) -> float | None:
     wanted = solution.scene.view.predict
     fit = best_fit(solution)
-    if len(wanted) != len(solution.scene.model.inputs):
+    if not solution.scene.has_new_point:
         return None
     return (fit.design.hypothesis(run(solution).thetas[-1]) if by_descent else fit.hypothesis).at(wanted)
+
+
+def _prediction_gap(solution: Solution) -> float | None:
+    """Between descent's prediction and the exact one, as a share of the exact one."""
+    exact = _prediction(False, solution)
+    descended = _prediction(True, solution)
+    return abs(descended / exact - 1) if exact and descended is not None else None
 
 
 def _of_term(place: int, figure: str, solution: Solution) -> float | None:
@@ -62,11 +70,11 @@ def _of_term(place: int, figure: str, solution: Solution) -> float | None:
     wanted = np.array([solution.scene.view.predict])
     if figure in ("centre", "spread"):
         values = design.centre if figure == "centre" else design.spread
-    elif wanted.size == len(solution.scene.model.inputs):
+    elif solution.scene.has_new_point:
         values = (design.terms(wanted) if figure == "input" else design.scaled_terms(wanted))[0]
     else:
         return None
-    return float(values[place]) if place < len(values) else None
+    return entry_of(values, place)
 
 
 def _start_slope(solution: Solution) -> float:
@@ -146,5 +154,6 @@ FACTS: dict[str, Fact] = {
     "pinned_steps": lambda s: pinned(s)[-1].steps_needed if s.scene.pins else None,
     "prediction": partial(_prediction, False),
     "descent_prediction": partial(_prediction, True),
+    "descent_prediction_gap": _prediction_gap,
     "slip": lambda s: diagnosis(s).main_slip,
 }

@@ -56,7 +56,7 @@ def write_intervals(script: Script, solution: Solution) -> None:
         return
     if found.noise is None:
         _write_wald(script, found.reach)
-        if len(scene.view.predict) == len(scene.model.inputs):
+        if scene.has_new_point:
             script.show(
                 "mean_interval",
                 "sigmoid(wanted @ theta + np.array([-1, 1]) * reach * np.linalg.norm(wanted @ root))",
@@ -73,7 +73,7 @@ def write_intervals(script: Script, solution: Solution) -> None:
     script.comment("Student's t: the share beyond -t and t, which is 0.05 at t = reach")
     script.code(_NUMPY_TAIL, _OCTAVE_TAIL)
     _write_figures(script, found.reach)
-    if len(scene.view.predict) == len(scene.model.inputs):
+    if scene.has_new_point:
         script.code("spread = np.linalg.norm(wanted @ root)", "spread = norm(wanted * root);")
         for name, numpy, octave in (
             ("mean_interval", "spread", "spread"),

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ml_explorer.common.arrays import entry_of
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Fact
 from ml_explorer.model.regression.landscape import basins, landscape_of, landscape_pins, landscape_run
@@ -11,8 +12,7 @@ from ml_explorer.model.regression.verdict import landscape_verdict
 
 
 def _coordinate(step_place: int, place: int, solution: Solution) -> float | None:
-    theta = landscape_run(solution).thetas[step_place]
-    return float(theta[place]) if place < len(theta) else None
+    return entry_of(landscape_run(solution).thetas[step_place], place)
 
 
 def _pinned_steps(solution: Solution) -> int | None:

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ml_explorer.common.arrays import entry_of
 from ml_explorer.maths.objectives.relief import suits_equal_scales
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Fact
@@ -26,8 +27,7 @@ _VECTORS = {
 
 
 def _entry(vector: str, place: int, solution: Solution) -> float | None:
-    values = _VECTORS[vector](solution)
-    return float(values[place]) if place < len(values) else None
+    return entry_of(_VECTORS[vector](solution), place)
 
 
 def _eigenvalue(place: int, solution: Solution) -> float:

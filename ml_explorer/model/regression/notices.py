@@ -7,7 +7,7 @@ from ml_explorer.maths.linear.least_squares import Fit
 from ml_explorer.model.core.left_out import on_lesson_data
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.core.topic import Edit, Notice
-from ml_explorer.model.regression.class_notices import separable_notices
+from ml_explorer.model.regression.class_notices import TURN_ON_RIDGE, separable_notices
 from ml_explorer.model.regression.classes import classifies
 from ml_explorer.model.regression.column_notes import column_notes
 from ml_explorer.model.regression.dependence import NearDependence, near_dependence
@@ -65,7 +65,7 @@ def _singular(model: Model, fit: Fit) -> Notice:
             **figures,
         )
     else:
-        remedies.append((Message("Turn on ridge"), lambda scene: change_model(scene, ridge=1.0)))
+        remedies.append(TURN_ON_RIDGE)
     return Notice(message, tuple(remedies))
 
 
@@ -79,7 +79,7 @@ def _nearly_singular(model: Model, found: NearDependence) -> Notice:
     last = terms[-1]
     remedies: tuple[tuple[Message, Edit], ...] = (
         (Message("Drop “{name}”", name=last.origin[0]), lambda scene: drop_term(scene, last)),
-        (Message("Turn on ridge"), lambda scene: change_model(scene, ridge=1.0)),
+        TURN_ON_RIDGE,
     )
     return Notice(message, remedies)
 

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ml_explorer.common.arrays import entry_of
 from ml_explorer.model.core.defaults import default_features
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Fact
@@ -12,7 +13,6 @@ from ml_explorer.model.regression.fan import fan
 from ml_explorer.model.regression.fit import best_fit, held_out
 from ml_explorer.model.regression.other_samples import sample_numbers
 from ml_explorer.model.regression.row_split import split
-from ml_explorer.model.regression.runs import run
 from ml_explorer.model.regression.uncertainty import predicted_intervals, uncertainty_if_any
 
 _ENDS = (("low", 0), ("high", 1))  # of an interval
@@ -62,17 +62,7 @@ def _nearly_dependent(solution: Solution) -> int:
 
 
 def _input_mean(place: int, solution: Solution) -> float | None:
-    means = best_fit(solution).design.input_means
-    return float(means[place]) if place < len(means) else None
-
-
-def _prediction_gap(solution: Solution) -> float | None:
-    """Between descent's prediction and the exact one, as a share of the exact one."""
-    wanted = solution.scene.view.predict
-    fit = best_fit(solution)
-    if len(wanted) != len(solution.scene.model.inputs) or not (exact := fit.hypothesis.at(wanted)):
-        return None
-    return abs(fit.design.hypothesis(run(solution).thetas[-1]).at(wanted) / exact - 1)
+    return entry_of(best_fit(solution).design.input_means, place)
 
 
 FACTS: dict[str, Fact] = {
@@ -91,5 +81,4 @@ FACTS: dict[str, Fact] = {
     "nearly_dependent": _nearly_dependent,
     "possible_features": lambda s: len(default_features(s.scene.data, s.scene.model.target)),
     **{f"input_mean{place + 1}": partial(_input_mean, place) for place in range(2)},
-    "descent_prediction_gap": _prediction_gap,
 }

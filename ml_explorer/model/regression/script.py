@@ -180,7 +180,7 @@ def _minimum(script: Script, solution: Solution) -> None:
     _show_cost(script, "J", model.ridge)
     if loss.classifies:
         script.show("accuracy", "np.mean((X @ theta >= 0) == y)", "mean((X * theta >= 0) == y)")
-    if len(wanted) == len(model.inputs):
+    if solution.scene.has_new_point:
         script.code(
             f"wanted = design(terms(np.array([{list(wanted)}])))", f"wanted = design(terms({list(wanted)}));"
         )

@@ -67,7 +67,7 @@ def _script(script: Script, solution: Solution) -> None:
     pca_alone = "pca" in scene.view.panels and solution.problem([best_fit])
     if not only_landscape(scene) and not pca_alone:
         write_regression(script, solution)
-    if LANDSCAPE_PANELS & set(scene.view.panels):
+    if scene.view.shows(*LANDSCAPE_PANELS):
         write_landscape(script, solution)
 
 

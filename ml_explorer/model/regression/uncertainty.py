@@ -55,7 +55,7 @@ def intervals_at(solution: Solution, inputs: Floats) -> Intervals:
 def predicted_intervals(solution: Solution) -> Intervals | None:
     """For the one row of `view.predict`, if there is such a row and the fit has intervals."""
     scene = solution.scene
-    if len(scene.view.predict) != len(scene.model.inputs) or not uncertainty_if_any(solution):
+    if not scene.has_new_point or not uncertainty_if_any(solution):
         return None
     return intervals_at(solution, np.array([scene.view.predict]))
 

@@ -15,6 +15,7 @@ from ml_explorer.ui.kit.theme import Theme, look
 
 _ROLES = {"cur": "current", "best": "best", "res": "residual", "dat": "data", "ink": "ink"}
 _STAND_INS = {macro: f"#00000{place + 1}" for place, macro in enumerate(_ROLES)}
+ANY_SIZE = QSizeF(1e5, 1e5)
 _EM = 20
 _OVERSAMPLING = 3  # at the size of a letter, Qt fills curves as if they had corners
 # A sum or product with a lower limit and no upper one.
@@ -90,7 +91,7 @@ def _draw(painter: QPainter, tex: str, inline: bool, theme: Theme, box: QRectF) 
         _renderer(tex, inline, theme).render(painter, box)
 
 
-def formula_size(tex: str, size: float, room: QSizeF) -> QSizeF:
+def formula_size(tex: str, size: float, room: QSizeF = ANY_SIZE) -> QSizeF:
     """At this font size, or smaller if it would not fit the room."""
     natural = _box(tex, False).size() * look().px(size)
     return natural * min(1, room.width() / max(natural.width(), 1), room.height() / max(natural.height(), 1))

@@ -183,13 +183,6 @@ class Caption(QWidget):
             size = max(fitting, size * _SMALLEST_SHRINK)
         return look().font(size, self._bold)
 
-    @property
-    def is_cut(self) -> bool:
-        """Whether it ends in "…" though it was meant to be read whole."""
-        return (
-            self._shrinks and QFontMetricsF(self.shown_font()).horizontalAdvance(self.text) > self.width() + 1
-        )
-
     def draw(self, painter: QPainter, box: QRectF) -> None:
         font = self.shown_font(box.width())
         metrics = QFontMetricsF(font)

@@ -22,7 +22,7 @@ from ml_explorer.ui.kit.widgets import column, discard, row
 from ml_explorer.ui.lessons.activities import Activities
 from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.lessons.page import Page, PageKeeper
-from ml_explorer.ui.lessons.parts import ANY_SIZE, FormulaView, code_label
+from ml_explorer.ui.lessons.parts import FormulaView, code_label
 
 _BAND_SIZES = (19, 17.5, 16, 15, 14)  # of its sentences: the first at which the band is low enough
 _FOOTER_SIZES = (16.5, 15, 14)
@@ -102,7 +102,7 @@ class _BandPage(Page):
         """The step's formula. In a derivation, the newest line under the one before."""
         sources = (self.step.formula, *(line.formula for line in self.step.lines))
         chain = [shown_formula(tex, self.values) for tex in sources]
-        sizes = [formula_size(tex, self._size, ANY_SIZE) for tex in chain if tex]
+        sizes = [formula_size(tex, self._size) for tex in chain if tex]
         if not sizes:
             return []
         width = min(round(max(size.width() for size in sizes)) + 2, widest)

@@ -15,13 +15,12 @@ from ml_explorer.model.lessons.facts import Values
 from ml_explorer.model.lessons.lesson import Lesson
 from ml_explorer.ui.kit.lesson_text import problem_runs, reply_runs, runs_of
 from ml_explorer.ui.kit.prose import Run, Style
-from ml_explorer.ui.kit.theme import look
+from ml_explorer.ui.kit.theme import TOUCH_TARGET, look
 from ml_explorer.ui.kit.widgets import button, column, label, row
 from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.lessons.live_step import LiveStep
 from ml_explorer.ui.lessons.navigator import next_text
 from ml_explorer.ui.lessons.page import Page
-from ml_explorer.ui.lessons.parts import FINGER
 from ml_explorer.ui.lessons.reader import Reader, ReaderPage
 from ml_explorer.ui.state.runner import Runner
 
@@ -121,7 +120,7 @@ class Console(QWidget):
         self.next = button(_("Next"), course.forward, "primary")
         for each in (self.back, self.next):
             each.setFont(look().font(13 * zoom))
-            each.setMinimumSize(4 * FINGER, FINGER)
+            each.setMinimumSize(4 * TOUCH_TARGET, TOUCH_TARGET)
         gap = round(10 * zoom)
         foot = row(self._where, None, self.back, self.next, gap=gap)
         self.setLayout(column(row(self.text, self.prompts, gap=gap), foot, gap=gap, margin=gap))

@@ -72,10 +72,6 @@ class TermCard(QFrame):
         return False
 
 
-def show_term(word: Prose, key: str, box: QRectF) -> None:
-    TermCard(word, key, box)
-
-
 class GlossaryDialog(QDialog):
     """In the order of the course. A term is found by any of its names, in any language."""
 

@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from ml_explorer.common.text import _
 from ml_explorer.model.lessons import wording
 from ml_explorer.ui.kit.icons import icon_button
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import button, menu_text, row
+from ml_explorer.ui.kit.widgets import button, menu_button, menu_text, row
 from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.lessons.glossary_view import GlossaryDialog
 from ml_explorer.ui.lessons.parts import target_side
@@ -34,45 +33,23 @@ def next_text(course: Course) -> str:
     return _("Next lesson") if course.neighbour(lesson, 1) else ""
 
 
-class _StepsButton(QToolButton):
-    """Says "2 / 7", and opens the list of steps."""
-
-    def __init__(self, course: Course, with_commands: bool) -> None:
-        super().__init__()
-        self._course = course
-        self._with_commands = with_commands
-        self.setFont(look().font())
-        self.setAccessibleName(_("Jump to a step"))
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMenu(QMenu(self))
-        self.menu().aboutToShow.connect(self._fill_menu)
-        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-
-    def refresh(self) -> None:
-        if lesson := self._course.lesson:
-            self.setText(f"{self._course.place + 1} / {len(lesson.steps)}")
-
-    def _fill_menu(self) -> None:
-        course = self._course
-        menu = self.menu()
-        menu.clear()
-        menu.setFont(look().font())
-        if course.lesson is None:
-            return
-        menu.addAction(menu_text(wording.literal(course.lesson.title)[:_LONGEST_ENTRY])).setEnabled(False)
-        for place, step in enumerate(course.lesson.steps):
-            title = wording.plain(step.title or step.text)[:_LONGEST_ENTRY]
-            action = menu.addAction(menu_text(f"{place + 1}. {title}"), partial(course.go_to, place))
-            action.setCheckable(True)
-            action.setChecked(place == course.place)
-        if self._with_commands:
-            menu.addSeparator()
-            menu.addAction(_("Put this step back as it began"), partial(course.go_to, course.place))
-            if course.lesson.own_table and course.has_own_table:
-                own = menu.addAction(_("My table"), partial(course.use_own_table, not course.own_table))
-                own.setCheckable(True)
-                own.setChecked(course.own_table)
-            menu.addAction(_("Leave the lesson"), course.leave)
+def _fill_with_steps(course: Course, with_commands: bool, menu: QMenu) -> None:
+    if course.lesson is None:
+        return
+    menu.addAction(menu_text(wording.literal(course.lesson.title)[:_LONGEST_ENTRY])).setEnabled(False)
+    for place, step in enumerate(course.lesson.steps):
+        title = wording.plain(step.title or step.text)[:_LONGEST_ENTRY]
+        action = menu.addAction(menu_text(f"{place + 1}. {title}"), partial(course.go_to, place))
+        action.setCheckable(True)
+        action.setChecked(place == course.place)
+    if with_commands:
+        menu.addSeparator()
+        menu.addAction(_("Put this step back as it began"), partial(course.go_to, course.place))
+        if course.lesson.own_table and course.has_own_table:
+            own = menu.addAction(_("My table"), partial(course.use_own_table, not course.own_table))
+            own.setCheckable(True)
+            own.setChecked(course.own_table)
+        menu.addAction(_("Leave the lesson"), course.leave)
 
 
 class Navigator(QWidget):
@@ -83,7 +60,8 @@ class Navigator(QWidget):
         self._course = course
         self._is_counter = course.is_projected
         self.back = icon_button("back", _("Previous step of the lesson"), course.back)
-        self.steps = _StepsButton(course, with_commands=self._is_counter)
+        self.steps = menu_button("", partial(_fill_with_steps, course, self._is_counter), kind="")
+        self.steps.setAccessibleName(_("Jump to a step"))
         self.setLayout(self._counter() if self._is_counter else self._buttons())
         course.turned.connect(self.refresh)
         course.progressed.connect(self.refresh)
@@ -115,7 +93,7 @@ class Navigator(QWidget):
         if course.lesson is None or course.live is None:
             return
         text = next_text(course)
-        self.steps.refresh()
+        self.steps.setText(f"{course.place + 1} / {len(course.lesson.steps)}")
         self.next.setAccessibleName(text or _("Next"))
         self.next.setEnabled(bool(text))
         if self._is_counter:

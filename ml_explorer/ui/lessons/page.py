@@ -11,7 +11,7 @@ from ml_explorer.model.lessons.text import Text
 from ml_explorer.ui.kit.lesson_text import runs_of, say
 from ml_explorer.ui.kit.prose import Prose, Run, Style
 from ml_explorer.ui.lessons.course import Course
-from ml_explorer.ui.lessons.glossary_view import show_term
+from ml_explorer.ui.lessons.glossary_view import TermCard
 from ml_explorer.ui.lessons.live_step import LiveStep
 
 
@@ -49,7 +49,7 @@ class Page(QWidget):
 
     def prose(self, style: Style, runs: Callable[[], list[Run]], centred: bool = False) -> Prose:
         made = Prose(style, centred)
-        made.link_clicked.connect(partial(show_term, made))
+        made.link_clicked.connect(partial(TermCard, made))
         self.follow(lambda: say(made, runs()))
         return made
 

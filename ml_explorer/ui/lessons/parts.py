@@ -8,26 +8,24 @@ from PySide6.QtGui import QColor, QFontDatabase, QKeyEvent, QPainter, QPaintEven
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QSizePolicy, QToolButton, QWidget
 
 from ml_explorer.common.text import _
-from ml_explorer.ui.kit.formula import draw_formula, formula_size
+from ml_explorer.ui.kit.formula import ANY_SIZE, draw_formula, formula_size
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.lesson_text import spoken
 from ml_explorer.ui.kit.prose import Paragraph, Run, Style
-from ml_explorer.ui.kit.theme import look, mixed
+from ml_explorer.ui.kit.theme import TOUCH_TARGET, look, mixed
 from ml_explorer.ui.kit.widgets import button, label
 
-FINGER = 44  # pixels that a target needs each way
-ANY_SIZE = QSizeF(1e5, 1e5)
 _LONGEST_ANSWER = 16  # characters
 _CLICKER_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_B)
 Verdict = Literal["open", "right", "wrong", "passed over"]
 
 
 def target_side() -> int:
-    return max(FINGER, look().px(25))
+    return max(TOUCH_TARGET, look().px(25))
 
 
-def finger_button(text: str, pressed: Callable[[], object], kind: str = "", hint: str = "") -> QToolButton:
-    made = button(text, pressed, kind, hint)
+def finger_button(text: str, pressed: Callable[[], object]) -> QToolButton:
+    made = button(text, pressed)
     made.setMinimumSize(target_side(), target_side())
     return made
 
@@ -61,12 +59,6 @@ class FormulaView(QWidget):
             self.tex = tex
             self.setAccessibleName(tex)
             self.update()
-
-    def drawn_size(self) -> float:
-        """Its type size, once it has shrunk to fit."""
-        natural = formula_size(self.tex, self.type_size, ANY_SIZE)
-        fitted = formula_size(self.tex, self.type_size, QSizeF(self.size()))
-        return self.type_size * fitted.width() / max(natural.width(), 1)
 
     @guarded(0)
     def heightForWidth(self, width: int) -> int:
@@ -118,7 +110,7 @@ class ChoiceButton(QAbstractButton):
         return QSize(width + self._left + self._pad, target_side())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(FINGER, target_side())
+        return QSize(TOUCH_TARGET, target_side())
 
     @guarded(0)
     def heightForWidth(self, width: int) -> int:

@@ -59,11 +59,6 @@ class Sidebar(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         store.edited.connect(self.show_scene)
 
-    def open_all(self) -> None:
-        """Presses every "More"."""
-        for section in self.sections.values():
-            section.more.setChecked(True)
-
     def _section(self, title: str) -> Section:
         if title not in self.sections:
             section = self.sections[title] = Section(title)

@@ -69,10 +69,6 @@ class Headline(QWidget):
         fonts = [look().font(size) for size in _HEADLINE_SIZES]
         return next(filter(self._fits, fonts), fonts[-1])
 
-    @property
-    def is_cut(self) -> bool:
-        return not self._fits(self.shown_font())
-
     @guarded()
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider
 
 from ml_explorer.common.numbers import TYPED_DIGITS, short
 from ml_explorer.common.options import log_stops
-from ml_explorer.common.text import _, later
+from ml_explorer.common.text import InputError, _, later
 from ml_explorer.files.tables import parse_number
 from ml_explorer.maths.optimisers.run import Run
 from ml_explorer.model.core.scene import Scene
@@ -21,6 +21,16 @@ from ml_explorer.ui.kit.widgets import button, tip
 from ml_explorer.ui.state.store import Store
 
 _USABLE_ALPHAS = 30  # times the default, where there is no limit to go by
+_LARGEST_TYPED = 1e300
+
+
+def typed_alpha(text: str) -> float | None:
+    """None for an empty box."""
+    text = text.strip()
+    alpha = parse_number(text) if text else None
+    if text and (alpha is None or not 0 < alpha <= _LARGEST_TYPED):
+        raise InputError("α must be a number above 0, not “{text}”.", text=text)
+    return alpha
 
 
 def largest_alpha(path: Run) -> float:
@@ -85,13 +95,11 @@ class AlphaField(Slider):
         if not self.typed.isModified():
             return
         self.typed.setModified(False)
-        text = self.typed.text().strip()
         self._shown = None
-        value = parse_number(text) if text else None
-        if text and (value is None or not 0 < value <= 1e300):
-            self.store.message_sent.emit(_("α must be a number above 0, not “{text}”.").format(text=text))
-        else:
-            self.apply(value)
+        try:
+            self.apply(typed_alpha(self.typed.text()))
+        except InputError as error:
+            self.store.message_sent.emit(str(error))
         if self.store.solution:
             self.show_solution(self.store.solution)
 

@@ -6,7 +6,6 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
 
 from ml_explorer.common.text import InputError, _
-from ml_explorer.files.tables import parse_number
 from ml_explorer.files.theta_history import history_from_text, read_history
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.regression.check import meant_alpha, with_student_run
@@ -14,10 +13,10 @@ from ml_explorer.model.settings.check import StudentRun
 from ml_explorer.ui.kit.dialogs import choose_file, show_dialog
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import button, column, label, row
+from ml_explorer.ui.panels.regression.alpha import typed_alpha
 from ml_explorer.ui.state.store import Store
 
 _EXAMPLE = "0.0000  0.0000\n0.0584  0.6533\n0.0629  0.7700\n…"
-_LARGEST_ALPHA = 1e300
 
 
 class CheckDialog(QDialog):
@@ -63,10 +62,10 @@ class CheckDialog(QDialog):
         self._store.runner.submit(self, lambda: read_history(path), self.text.setPlainText, self._refused)
 
     def check(self) -> None:
-        typed = self.alpha.text().strip()
-        alpha = parse_number(typed) if typed else None
-        if typed and not (alpha and 0 < alpha <= _LARGEST_ALPHA):
-            self.problem.setText(_("α must be a number above 0, not “{text}”.").format(text=typed))
+        try:
+            alpha = typed_alpha(self.alpha.text())
+        except InputError as error:
+            self._refused(error)
             return
         text = self.text.toPlainText()
         # The α that an earlier check guessed goes with it, for the same α may now have been typed.

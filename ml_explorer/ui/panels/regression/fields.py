@@ -147,7 +147,7 @@ class Predict(Field):
         wanted = solution.scene.view.predict
         theme = look()
         exact = descended = None
-        if best_fit in solution.results and len(wanted) == len(solution.scene.model.inputs):
+        if best_fit in solution.results and solution.scene.has_new_point:
             fit = best_fit(solution)
             path = solution.results.get(run)
             exact = fit.hypothesis.at(wanted) if fit.separable == "no" else None

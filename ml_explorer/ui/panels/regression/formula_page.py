@@ -18,7 +18,6 @@ _COLUMN_GAP = 1.2
 _ROW_GAP = 0.25
 _SECTION_GAP = 0.35
 _MOST_SECTION_GAP = 2.0
-_ANY_ROOM = QSizeF(1e6, 1e6)
 
 
 @dataclass(frozen=True)
@@ -48,9 +47,7 @@ def _set(
 ) -> Page:
     """Numbers go beside their formula where there is room, and else below. `spare` is for each section."""
     em = look().px(size)
-    extents = {
-        row: formula_size(row.tex, size * FORMULA_GROWTH, _ANY_ROOM) for rows in sections for row in rows
-    }
+    extents = {row: formula_size(row.tex, size * FORMULA_GROWTH) for rows in sections for row in rows}
     lefts = {row: extent.width() + _COLUMN_GAP * em for row, extent in extents.items()}
     beside = {row for row in extents if lefts[row] + row.width * em <= width}
     column = max((lefts[row] for row in beside), default=0)

@@ -64,7 +64,7 @@ class Fitted(Content):
         """(3,): the place of `view.predict`. As in the panel `fit`, it follows the best fit if that shows."""
         view = self._scene.view
         inputs = self._scene.model.inputs
-        if not self._has_fit or len(view.predict) != len(inputs):
+        if not self._has_fit or not self._scene.has_new_point:
             return None
         given = dict(zip(inputs, view.predict, strict=True))
         hypothesis = best_fit(self._solution).hypothesis if view.best_fit else self._now
