@@ -74,12 +74,18 @@ def pause(milliseconds):
     loop.exec()
 
 
+def is_ready_to_paint(app):
+    store = app.store
+    is_solved = store.up_to_date and not store.switching and "lesson" not in store.runner.running
+    return is_solved and app.window.updatesEnabled()
+
+
 def frame(app, act):
     """Milliseconds until the edit is solved and painted."""
 
     def work():
         act()
-        while not app.store.up_to_date or app.store.switching or "lesson" in app.store.runner.running:
+        while not is_ready_to_paint(app):
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         QApplication.processEvents()
 

@@ -97,6 +97,39 @@ def test_points_can_be_dragged_while_another_panel_is_solved(stuck, gate, until)
     assert stuck.panel("cost").scene == stuck.scene
 
 
+def test_a_slider_moves_the_quick_panels_while_another_is_solved(show, gate, until):
+    app = show(slow_first("city-profit"))
+    fit, bar = app.panel("fit"), app.field("alpha").bar
+    first, middle = app.scene, bar.value()
+    gate.opened.clear()
+    bar.setSliderDown(True)
+
+    def keep_sliding():
+        bar.setValue(middle - 1 - (middle - bar.value()) % 9)
+        return fit.scene != first
+
+    until(keep_sliding)
+    bar.setValue(middle - 20)
+    until(lambda: fit.scene == app.scene)
+    assert "Solving…" in app.panel("cost").heading.text
+    assert (gate.inside, gate.passed) == (1, 0)
+    gate.opened.set()
+    bar.setSliderDown(False)
+    app.settle()
+    assert app.panel("cost").scene == app.scene
+
+
+def test_the_quick_panels_catch_up_with_a_slider_that_is_held_still(show, gate, until):
+    app = show(slow_first("city-profit"))
+    bar = app.field("alpha").bar
+    gate.opened.clear()
+    bar.setSliderDown(True)
+    for _ in range(2):
+        bar.setValue(bar.value() - 5)
+    until(lambda: app.panel("fit").scene == app.scene)
+    assert gate.passed == 0
+
+
 def test_cancel_goes_back_without_waiting_for_the_worker(stuck, gate, until):
     until(lambda: stuck.solution.pending and stuck.window.status.cancel.isVisible())
     blocked, gate.opened = gate.opened, threading.Event()  # later solves are quick

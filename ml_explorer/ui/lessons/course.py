@@ -1,5 +1,6 @@
 """Where the user is in the course. Their own work waits, untouched, in the document."""
 
+import copy
 import random
 from pathlib import Path
 
@@ -11,15 +12,15 @@ from ml_explorer.files.lessons import built_in
 from ml_explorer.files.preferences import load_preferences, remember
 from ml_explorer.files.staging import StagedStep
 from ml_explorer.model.core.scene import Scene
-from ml_explorer.model.core.solution import Part, solve
+from ml_explorer.model.core.solution import Part, Solution
 from ml_explorer.model.lessons.lesson import Lesson, Step
 from ml_explorer.model.lessons.progress import Event, Item, Kind
 from ml_explorer.ui.document.document import Document
-from ml_explorer.ui.lessons.checks import check_step, checked_lesson, typeset_step
+from ml_explorer.ui.lessons.checks import checked_lesson, typeset_step
 from ml_explorer.ui.lessons.journal import Journal
 from ml_explorer.ui.lessons.live_step import LiveStep
 from ml_explorer.ui.lessons.own_table import PassedRuns, stage_on_first_that_suits
-from ml_explorer.ui.panels import needs_of
+from ml_explorer.ui.lessons.rehearsal import Cue, Rehearsal, rehearse
 from ml_explorer.ui.state.appearance import Appearance
 from ml_explorer.ui.state.playback import Playback
 from ml_explorer.ui.state.store import Store
@@ -27,12 +28,8 @@ from ml_explorer.ui.state.store import Store
 _LOOK_AHEAD_MS = 400  # after a step is shown
 
 
-def _rehearse(lesson: Lesson, place: int) -> tuple[str, ...]:
-    """Solving a step leaves its table read and its formulas typeset. Returns its panels."""
-    scene = check_step(lesson, place).arrival.scene
-    if lesson.name in COURSE:  # a teacher's table may be of any size
-        solve(scene, needs_of(scene))
-    return scene.view.panels
+def _next_seed(chance: random.Random) -> int:
+    return chance.getrandbits(32)
 
 
 class Course(QObject):
@@ -59,10 +56,12 @@ class Course(QObject):
         self._heading: tuple[Lesson, int] | None = None  # the step last asked for, shown or not
         self._own_tables: list[Scene] = []  # those that this lesson was asked to take, the newest first
         self._passed_runs = PassedRuns()
+        self._rehearsal: Rehearsal | None = None
         self._idle = QTimer(self, singleShot=True, interval=_LOOK_AHEAD_MS)
         self._idle.timeout.connect(self._look_ahead)
         self.journal.failed.connect(store.message_sent)
         document.replaced.connect(self._document_replaced)
+        appearance.changed.connect(self._forget_rehearsal)  # some results hold symbols
 
     @property
     def step(self) -> Step | None:
@@ -119,16 +118,20 @@ class Course(QObject):
         place = min(max(place, 0), len(lesson.steps) - 1)
         self._heading = (lesson, place)
         tables = self._own_tables
-        seed = self.chance.getrandbits(32)
+        seed = _next_seed(self.chance)
+        rehearsal = self._rehearsal
+        self._forget_rehearsal()
 
-        def work() -> StagedStep:
+        def work() -> tuple[StagedStep, Solution | None]:
+            if rehearsal and rehearsal.cue == (lesson, place, seed) and not tables:
+                return rehearsal.staged, rehearsal.solution
             staged = stage_on_first_that_suits(lesson, place, tables, seed)
             typeset_step(lesson, place, staged)
-            return staged
+            return staged, None
 
         self._store.runner.cancel("lesson")
         self._store.runner.submit(
-            "lesson", work, lambda staged: self._arrive(lesson, place, staged), title=_("Solving…")
+            "lesson", work, lambda ready: self._arrive(lesson, place, *ready), title=_("Solving…")
         )
 
     def go_to(self, place: int) -> None:
@@ -193,6 +196,7 @@ class Course(QObject):
 
     def leave(self) -> None:
         self._store.runner.cancel("lesson")
+        self._forget_rehearsal()
         self._own_tables = []
         if self.live:
             self.live.end()
@@ -213,7 +217,7 @@ class Course(QObject):
             self._own_tables = [self._document.scene, *before] if self.has_own_table else []
             self._head_for(lesson, place)
 
-    def _arrive(self, lesson: Lesson, place: int, staged: StagedStep) -> None:
+    def _arrive(self, lesson: Lesson, place: int, staged: StagedStep, solution: Solution | None) -> None:
         self.turning.emit()
         if self.live:
             self.live.end()
@@ -225,7 +229,7 @@ class Course(QObject):
         self.live.happened.connect(self._note)
         self.journal.meet(lesson)
         self._store.spotlight = self.live.step.point
-        self.live.show(self._passed_runs.restored(lesson, place, staged.arrival))
+        self.live.show(self._passed_runs.restored(lesson, place, staged.arrival), solution)
         self.turned.emit()
         self._idle.start()
         self._remember_place(lesson, place)
@@ -254,7 +258,23 @@ class Course(QObject):
         """Gets the next step ready. Any sooner, it would slow this step's painting."""
         lesson = self.lesson
         place = self.place + 1
-        if lesson and place < len(lesson.steps):
-            self._store.runner.submit(
-                "ahead", lambda: _rehearse(lesson, place), self.foreseen.emit, lambda _error: None
-            )
+        seed = _next_seed(copy.copy(self.chance))
+
+        def work() -> Rehearsal | None:
+            assert lesson
+            following = self.neighbour(lesson, 1)  # read now, since the last step names it
+            if place < len(lesson.steps):
+                return rehearse(Cue(lesson, place, seed))
+            return rehearse(Cue(following, 0, seed)) if following else None
+
+        if lesson:
+            self._store.runner.submit("ahead", work, self._keep_rehearsal, lambda _error: None)
+
+    def _keep_rehearsal(self, rehearsal: Rehearsal | None) -> None:
+        self._rehearsal = rehearsal
+        if rehearsal:
+            self.foreseen.emit(rehearsal.staged.arrival.scene.view.panels)
+
+    def _forget_rehearsal(self) -> None:
+        self._store.runner.cancel("ahead")
+        self._rehearsal = None

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ml_explorer.files.staging import Stage, StagedStep
 from ml_explorer.model.core.history import History
-from ml_explorer.model.core.solution import Part, part
+from ml_explorer.model.core.solution import Part, Solution, part
 from ml_explorer.model.lessons import attempt as replies
 from ml_explorer.model.lessons import facts
 from ml_explorer.model.lessons.attempt import Attempt, Reply
@@ -46,11 +46,12 @@ class LiveStep(QObject):
         self._store.view_changed.disconnect(self._follow)
         self.deleteLater()
 
-    def show(self, stage: Stage) -> None:
+    def show(self, stage: Stage, ready: Solution | None = None) -> None:
+        """`ready` is a solution that was worked out ahead."""
         self._playback.pause()
         self._arriving = stage
         self._announced = None
-        self._store.reset(History(stage.scene), 0 if self._plays(stage) else stage.step)
+        self._store.reset(History(stage.scene), 0 if self._plays(stage) else stage.step, ready)
 
     def _plays(self, stage: Stage) -> bool:
         return stage.play and self._appearance.preferences.animate

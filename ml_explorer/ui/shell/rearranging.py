@@ -1,11 +1,10 @@
 """When the choice of panels changes, those that stay slide to their places, and those that go fade."""
 
-from collections.abc import Iterable
-
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.widgets import discard
 from ml_explorer.ui.panels.grid import PanelGrid
@@ -60,30 +59,27 @@ class Rearranging(QObject):
         self.motion = Motion(grid)
         self.motion.valueChanged.connect(self._move_on)
         self.motion.finished.connect(self.finish)
-        store.leaving.connect(self._leaving)
+        store.leaving.connect(self._note)
         store.edited.connect(self._edited)
         # Queued, so that everything else has taken its new size, and yet nothing has been painted.
         store.solved.connect(self._set_out, Qt.ConnectionType.QueuedConnection)
         grid.installEventFilter(self)
 
-    def _note(self, to_fade: Iterable[Panel]) -> None:
+    def _note(self, coming: Scene) -> None:
         if animates(self._grid) and not self._places:
             window = self._grid.window()
             self._places = {
                 panel: QRect(panel.mapTo(window, QPoint()), panel.size()) for panel in self._grid.shown
             }
+            to_fade = [each for each in self._places if each.name not in coming.view.panels or _fades(each)]
             self._pictures = {panel: panel.grab() for panel in to_fade}
         self.finish()
-
-    def _leaving(self) -> None:
-        self._note(self._grid.shown)  # which of them will go is not known yet
 
     def _edited(self) -> None:
         letting_go = self._was_by_hand
         self._was_by_hand = self._store.by_hand
         if not (self._store.by_hand or letting_go):
-            staying = self._store.scene.view.panels
-            self._note(panel for panel in self._grid.shown if panel.name not in staying or _fades(panel))
+            self._note(self._store.scene)
 
     @guarded()
     def _set_out(self) -> None:

@@ -19,6 +19,7 @@ from ml_explorer.ui.lessons.band import LessonBand
 from ml_explorer.ui.lessons.console import Console
 from ml_explorer.ui.lessons.reader import Reader
 from ml_explorer.ui.panels.grid import PanelGrid
+from ml_explorer.ui.shell.curtain import Curtain
 from ml_explorer.ui.shell.hand_tools import HandTools
 from ml_explorer.ui.shell.menus import Menus
 from ml_explorer.ui.shell.pen import Glass
@@ -47,6 +48,7 @@ class MainWindow(Workbench):
         self.recovery = Recovery(self.store, self, self.document, self.draft)
         self.console: Console | None = None
         self.welcome = Welcome(self)
+        self._curtain = Curtain(self, self.store)
         self._may_close = False
         self._has_closed = False
         self._closes_once_saved = False

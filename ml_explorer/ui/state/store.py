@@ -28,7 +28,7 @@ class Store(QObject):
     solved = Signal()  # `solution` changed
     arrived = Signal()  # the first solution of another document is on show
     view_changed = Signal()  # the step, hover or selection changed
-    leaving = Signal()  # for another document; what is half typed still belongs to this one
+    leaving = Signal(object)  # for another document's scene; what is half typed still belongs to this one
     confirmed = Signal(str)  # that something worked
     message_sent = Signal(str)  # a passing message for the user
 
@@ -109,9 +109,9 @@ class Store(QObject):
         self.history.redo()
         self.revert()
 
-    def reset(self, history: History, step: int | None = None) -> None:
-        """Turns to another document."""
-        self.leaving.emit()
+    def reset(self, history: History, step: int | None = None, ready: Solution | None = None) -> None:
+        """Turns to another document. `ready` was worked out ahead, and is used if it is of that scene."""
+        self.leaving.emit(history.scene)
         self.history = history
         self.scene = history.scene
         self.frozen = False
@@ -121,10 +121,10 @@ class Store(QObject):
         self.switching = True
         self._last_whole = None
         self._cancel_solve()
-        self.resolve()
+        self.resolve(ready=ready)
         self.edited.emit()
 
-    def resolve(self, effort: Effort | None = None) -> None:
+    def resolve(self, effort: Effort | None = None, ready: Solution | None = None) -> None:
         """Solves the scene on a worker: by default in a frame while it is a preview, and quickly if not."""
         scene = self.scene
         if effort is None:
@@ -132,14 +132,15 @@ class Store(QObject):
         previous = self.solution
         pending = previous.pending if previous and not self.switching else frozenset()
         if busy := self.runner.running.get("solve"):
-            outdated = self._refining or (busy.age > _PATIENCE and (bool(pending) or not scene.drag))
+            outdated = self._refining or (busy.age > _PATIENCE and (bool(pending) or not self.by_hand))
             given_up = sum(job.lane == "solve" for job in self.runner.given_up)
             if outdated and given_up < _MOST_GIVEN_UP:
                 self._cancel_solve()
         self._refining = effort is Effort.FULL
         # A panel that is still being solved sits out a drag.
         left_out = pending if effort is Effort.FRAME else frozenset()
-        attempt = Attempt(Solution(scene, previous, effort), (*self.needs(scene), timeline), left_out)
+        solution = ready if ready and ready.scene == scene else Solution(scene, previous, effort)
+        attempt = Attempt(solution, (*self.needs(scene), timeline), left_out)
         unseen = self._refining and previous is not None and not previous.rough
         slow_after = _SLOW_UNSEEN if unseen else SLOW
         self.runner.submit("solve", attempt, self.publish, title=_("Solving…"), slow_after=slow_after)
@@ -162,7 +163,8 @@ class Store(QObject):
         scene = busy.work.solution.scene
         if busy.age <= _PATIENCE:
             return
-        if not self.by_hand and scene != self.scene:  # it was overtaken while it was young
+        can_go_ahead = not self.by_hand or bool(self.solution and self.solution.pending)
+        if scene != self.scene and can_go_ahead:  # it was overtaken while it was young
             self.resolve()
         elif attempt.solution.effort is not Effort.FULL:  # or every panel has an estimate on show
             attempt.spread(self.runner, self._panel_needs(scene))
@@ -178,8 +180,8 @@ class Store(QObject):
         if self.switching or self.solution is None:  # the panels of the last document have to go
             return True
         ready = self._ready_panels(partly)
-        if self.by_hand:
-            return self.frozen and self._held_in in ready
+        if self.frozen:
+            return self._held_in in ready
         return bool(ready) or partly.scene.view.panels != self.solution.scene.view.panels
 
     def _refine(self) -> None:
