@@ -1,7 +1,6 @@
 """Writing so that the old file stays whole until the new one is, and nobody's newer work is lost."""
 
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterator
@@ -80,7 +79,7 @@ def _remove_abandoned_parts(folder: Path) -> None:
 def _part_file(folder: Path) -> Iterator[tuple[Path, BinaryIO]]:
     """A new, locked file. It is deleted afterwards unless it has been renamed."""
     while True:
-        part = folder / _PART_NAME.format(token=secrets.token_hex(6))
+        part = folder / _PART_NAME.format(token=os.urandom(6).hex())
         try:
             with part.open("xb") as file:
                 if sys.platform != "win32":

@@ -14,6 +14,7 @@ Units = NDArray[np.uint8]  # places in spellings.UNITS
 NO_UNIT = 0
 PERCENT = 1
 _UNIT_PLACES = {mark: place for place, marks in enumerate(spellings.UNITS) for mark in marks.split()}
+_FEW_CELLS = 10_000
 _SHORT_NUMBER = r"^ *[+-]?[0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]+)? *$"
 
 
@@ -70,22 +71,44 @@ def read_cells(
     bare = np.isfinite(values)
     marked = np.flatnonzero(bare if unmarked is None else bare & ~unmarked)
     if len(marked):
-        forms[marked] = _mark_forms(cells.gather(marked), ".", POINT, POINT_OR_GROUP)
+        numbers = cells if len(marked) == len(cells) else cells.gather(marked)
+        forms[marked] = _mark_forms(numbers, ".", POINT, POINT_OR_GROUP)
     if bare.all():
         return values, forms, units
     values[~bare] = np.nan
     forms[~bare] = EMPTY
     rest = np.flatnonzero(~bare & cells.is_not_null().to_numpy())
-    short = rest[matches(cells.gather(rest), _SHORT_NUMBER)]
-    if len(short):
-        values[short], forms[short] = _read_short_numbers(cells.gather(short))
-        rest = rest[~np.isfinite(values[rest])]
+    if len(rest):
+        values[rest], forms[rest], units[rest] = _read_each_once(cells.gather(rest))
+    return values, forms, units
+
+
+def _read_each_once(cells: pl.Series) -> tuple[Floats, Forms, Units]:
+    """Categories and marks for gaps repeat, and finding that out costs less than reading them."""
+    if len(cells) < _FEW_CELLS or 2 * cells.to_frame().select(pl.all().approx_n_unique()).item() > len(cells):
+        return _read_written(cells)
+    distinct = cells.unique()
+    places = cells.cast(pl.Enum(distinct)).to_physical().to_numpy()
+    values, forms, units = _read_written(distinct)
+    return values[places], forms[places], units[places]
+
+
+def _read_written(cells: pl.Series) -> tuple[Floats, Forms, Units]:
+    """Cells that are neither bare numbers nor null."""
+    values = np.full(len(cells), np.nan)
+    forms = np.full(len(cells), EMPTY, np.uint8)
+    units = np.zeros(len(cells), np.uint8)
+    short = matches(cells, _SHORT_NUMBER)
+    if short.any():
+        values[short], forms[short] = _read_short_numbers(cells.filter(short))
+    rest = np.flatnonzero(~np.isfinite(values))
     if len(rest):
         texts = _respelled(plain(cells.gather(rest)))
         values[rest], forms[rest] = _read_dressed_numbers(texts)
         read = np.isfinite(values[rest])
-        marks = texts.filter(read).str.extract(spellings.UNIT, 0)
-        units[rest[read]] = marks.replace_strict(_UNIT_PLACES, default=NO_UNIT).to_numpy()
+        if read.any():
+            marks = texts.filter(read).str.extract(spellings.UNIT, 0)
+            units[rest[read]] = marks.replace_strict(_UNIT_PLACES, default=NO_UNIT).to_numpy()
         words = np.flatnonzero(~read)
         if len(words):
             values[rest[words]] = np.nan

@@ -27,7 +27,8 @@ def text_columns(named: Mapping[str, Any], findings: Findings) -> list[Column]:
     def blocks(_pointed: object) -> Iterator[Block]:
         for start in range(0, len(lines), step):
             progress.report(start / len(lines))
-            yield Block(pl.concat(cells.slice(start, step) for cells in texts), lines[start : start + step])
+            cells = pl.concat(column.slice(start, step) for column in texts)
+            yield Block(cells, lines[start : start + step], share_read=(start + step) / len(lines))
 
     scan = Scan(blocks, len(texts), findings.given)
     mixed = {place: cells for place, cells in enumerate(named.values()) if isinstance(cells, np.ndarray)}

@@ -35,6 +35,7 @@ class Block:
     lines: Ints  # each row's line in the file, from 1
     misfits: dict[int, str] = field(default_factory=dict)  # by line, the rows that were cut or padded
     closed_up: tuple[int, ...] = ()  # lines that fit once their empty cells were dropped
+    share_read: float = 1.0  # of the whole source, up to about the end of this block
 
     def row(self, index: int) -> list[str]:
         return self.cells.gather(np.arange(index, len(self.cells), len(self.lines))).fill_null("").to_list()

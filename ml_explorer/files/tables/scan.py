@@ -5,14 +5,28 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import polars as pl
 
-from ml_explorer.common import limits, progress
+from ml_explorer.common import limits
 from ml_explorer.common.arrays import Floats, Ints, Mask
-from ml_explorer.files.tables.cells import COMMA, PLAIN, POINT, POINT_OR_GROUP, Forms, Units, read_cells
+from ml_explorer.files.tables.cells import (
+    COMMA,
+    DATE,
+    MISSING,
+    PLAIN,
+    POINT,
+    POINT_OR_GROUP,
+    Forms,
+    Units,
+    is_number,
+    read_cells,
+)
 from ml_explorer.files.tables.grid import Block
+from ml_explorer.files.tables.growing import Growing
 from ml_explorer.files.tables.options import ImportOptions
 
 # Gives all blocks. Told which columns have a proven decimal point, it may give numbers in place of text.
 Blocks = Callable[[Mask | None], Iterable[Block]]
+_SPARE_ROOM = 1.05
+_LEAST_WORDS_PER_NUMBER = 0.1  # in a column that may turn out to be text
 
 
 class Scan:
@@ -27,29 +41,41 @@ class Scan:
         self.pointed = np.zeros(width, bool)
         self.misfits: dict[int, str] = {}
         self.closed_up: list[int] = []
-        parts = []
+        # By place, the blocks' cells of each column that has so far been text. It saves a second pass.
+        self._texts: dict[int, list[pl.Series]] = {}
+        values, forms, units = Growing(width, np.float64), Growing(width, np.uint8), Growing(width, np.uint8)
         lines = [np.empty(0, np.intp)]
         count = 0
         for block in blocks(None if options.missing else self.pointed):
+            is_first = count == 0
             count += len(block.lines)
             limits.check_table_size(count, width)
-            parts.append(self._read(block))
+            expected = _expected_rows(count, block.share_read, width)
+            block_values, block_forms, block_units = self._read(block)
+            values.add(block_values, expected)
+            forms.add(block_forms, expected)
+            units.add(block_units, expected)
+            self._keep_texts(block, block_forms, is_first)
             lines.append(block.lines)
             self._last = block if block.cells.dtype == pl.String else None
             self.misfits |= block.misfits
             self.closed_up += block.closed_up
         self.lines = np.concatenate(lines)
-        self.values = np.empty((count, width), order="F")
-        self.forms, self.units = (np.zeros((count, width), np.uint8, order="F") for _ in range(2))
-        while parts:  # each is freed as soon as it is copied
-            values, forms, units = parts.pop()
-            rows = slice(count - len(values), count)
-            count = count - len(values)
-            self.values[rows] = values
-            self.forms[rows] = forms
-            if units.any():
-                self.units[rows] = units
-            progress.report()
+        self.values = values.finished()
+        self.forms = forms.finished()
+        self.units = units.finished()
+
+    def _keep_texts(self, block: Block, forms: Forms, is_first: bool) -> None:
+        if block.cells.dtype != pl.String:
+            self._texts = {}
+        elif is_first or self._texts:
+            words = np.count_nonzero((forms >= DATE) & (forms < MISSING), axis=0)
+            is_text = words >= _LEAST_WORDS_PER_NUMBER * np.count_nonzero(is_number(forms), axis=0)
+            self._texts = {
+                place: [*self._texts.get(place, ()), block.column(place)]
+                for place in np.flatnonzero(is_text).tolist()
+                if is_first or place in self._texts
+            }
 
     def _read(self, block: Block) -> tuple[Floats, Forms, Units]:
         unmarked = np.repeat(self.pointed, len(block.lines))
@@ -78,8 +104,18 @@ class Scan:
         return [texts[line] for line in lines]
 
     def column_texts(self, places: Ints) -> list[pl.Series]:
-        parts: list[list[pl.Series]] = [[] for _ in places]
-        for block in self._again(self.lines[0]) if len(places) else ():
-            for part, place in zip(parts, places.tolist(), strict=True):
+        parts: dict[int, list[pl.Series]] = {
+            place: [] for place in places.tolist() if place not in self._texts
+        }
+        for block in self._again(self.lines[0]) if parts else ():
+            for place, part in parts.items():
                 part.append(block.column(place))
-        return [pl.concat(part) for part in parts]
+        self._texts |= parts
+        return [pl.concat(self._texts[place]) for place in places.tolist()]
+
+
+def _expected_rows(count: int, share_read: float, width: int) -> int:
+    """Rather too many than too few."""
+    if share_read >= 1:
+        return count
+    return min(int(_SPARE_ROOM * count / share_read), limits.CELLS // width)

@@ -25,9 +25,11 @@ def choose_separator(head: str, pasted: bool) -> str:
         for mark, (digits, _neat) in tried.items()
         if not (marked and is_spaces(mark))
     }
-    if absent := next((mark for mark in "\t;|" if mark not in sample), None):
-        # One column. Cells from a spreadsheet would have tabs if there were more.
-        scores[absent] = (1.01 if pasted else 0.9) * _score(sample, absent, least_width=1)[0]
+    # One column. Cells from a spreadsheet would have tabs if there were more.
+    weight = 1.01 if pasted else 0.9
+    could_win = weight * sum(map(str.isdecimal, sample)) >= max(scores.values(), default=0)
+    if could_win and (absent := next((mark for mark in "\t;|" if mark not in sample), None)):
+        scores[absent] = weight * _score(sample, absent, least_width=1)[0]
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else next((mark for mark in "\t;," if mark in sample), ",")
 

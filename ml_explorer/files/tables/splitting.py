@@ -121,7 +121,7 @@ def _split_regular(
     if count * width > 2 * len(data) + BLOCK_CELLS:
         return None
     attempts: list[list[type[pl.DataType]]] = [[pl.String] * width]
-    if pointed is not None and pointed.any():
+    if pointed is not None:
         attempts.insert(0, [pl.Float64 if has_point else pl.Int64 for has_point in pointed])
     for types in attempts:
         with suppress(pl.exceptions.PolarsError):

@@ -3,7 +3,8 @@
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice, repeat
 from typing import BinaryIO
 
 from ml_explorer.common import limits, progress
@@ -16,7 +17,7 @@ from ml_explorer.files.tables.separator import choose_separator
 from ml_explorer.files.tables.splitting import is_spaces, split_blocks, split_rows
 
 SLICE = 2 << 20
-_GLANCE = SLICE // 4
+_FIRST_SLICE = SLICE // 4  # all that a glance sees; later ones may be read as numbers, which is quicker
 _HEAD_CHARACTERS = 40_000
 _LONGEST_LINE = 32 << 20
 _WRAPPED_LINE = re.compile(r'^"((?:[^"\n]++|"")*+)"$', re.MULTILINE)
@@ -37,6 +38,7 @@ class TextGrid:
         self._size = file.seek(0, io.SEEK_END)
         self.encoding = "utf_8" if pasted else options.encoding or guess_encoding(file)
         self.garbled_line: int | None = None
+        self._heads: dict[int, Rows] = {}  # by their first line
         self._wrapped = self.is_arff = False
         head = self._head_text(options.header_row or 1)
         self.is_arff = bool(_ARFF.match(head))
@@ -69,7 +71,9 @@ class TextGrid:
             for _ in range(first_line - 1):
                 if not _line(stream):
                     return
-            while text := stream.read(size):
+            for wanted in chain([min(size, _FIRST_SLICE)], repeat(size)):
+                if not (text := stream.read(wanted)):
+                    return
                 progress.report()
                 parts = [text, _line(stream)]
                 quotes = sum(part.count('"') for part in parts if '"' in part)
@@ -104,26 +108,34 @@ class TextGrid:
         return "\n".join(lines) + "\n"
 
     def first_lines(self) -> tuple[str, ...]:
-        return tuple(next(self._slices(1, _GLANCE), "").split("\n")[:-1][:PREVIEW_LINES])
+        return tuple(next(self._slices(1, SLICE), "").split("\n")[:-1][:PREVIEW_LINES])
 
     def head(self, first_line: int) -> Rows:
         """The first rows from this line on."""
-        return split_rows(self._head_text(first_line), self.separator, first_line)
+        if first_line not in self._heads:
+            self._heads[first_line] = split_rows(self._head_text(first_line), self.separator, first_line)
+        return self._heads[first_line]
+
+    def _check_size(self, first_line: int, width: int) -> None:
+        """If the first lines suggest too many cells, all are counted, which is quicker than reading them."""
+        first = next(self._slices(first_line, SLICE), "") if self._size > limits.CELLS else ""
+        if first.count("\n") * width * self._size > limits.CELLS * len(first):
+            limits.check_table_size(sum(text.count("\n") for text in self._slices(first_line, SLICE)), width)
 
     def blocks(self, first_line: int, width: int, pointed: Mask | None) -> Iterator[Block]:
         """All rows from this line on. See split_blocks for `pointed`."""
-        if not self._glance and self._size > limits.CELLS:
-            limits.check_table_size(sum(text.count("\n") for text in self._slices(first_line, SLICE)), width)
-        for text in self._slices(first_line, _GLANCE if self._glance else SLICE):
+        if not self._glance:
+            self._check_size(first_line, width)
+        for number, text in enumerate(self._slices(first_line, SLICE)):
             if self.garbled_line is None and (place := text.find("\ufffd")) >= 0:
                 self.garbled_line = first_line + text.count("\n", 0, place)
-            tried_numbers = pointed is not None and pointed.any()
-            for block in split_blocks(text, self.separator, first_line, width, pointed):
-                progress.report(self._file.tell() / self._size)
-                yield block
+            share_read = 1.0 if self._glance else self._file.tell() / self._size
+            for block in split_blocks(text, self.separator, first_line, width, pointed if number else None):
+                progress.report(share_read)
+                yield replace(block, share_read=share_read)
             if self._glance:
                 return
-            if tried_numbers and not block.cells.dtype.is_float():
+            if number and not block.cells.dtype.is_float():
                 pointed = None  # there are words, so further tries would be wasted
             # Only a quoted cell can span lines, so without one there is no need to count them.
             first_line = first_line + text.count("\n") if '"' in text else int(block.lines[-1]) + 1

@@ -3,7 +3,7 @@
 Each window holds a lock on its own copies, so another window can tell a crash from a neighbour at work.
 """
 
-import secrets
+import os
 from datetime import datetime
 from pathlib import Path
 
@@ -40,7 +40,7 @@ class Recovery(QObject):
         self._document = document
         self._draft = draft
         self._root = folder("state") / "recovery"
-        self._place = self._root / secrets.token_hex(8)  # made when there is something to copy
+        self._place = self._root / os.urandom(8).hex()  # made when there is something to copy
         self._locks: list[QLockFile] = []
         self._copied: Work | None = _NO_WORK  # what `_place` holds; None when that is not known
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
