@@ -12,12 +12,14 @@ from ml_explorer.files.course import COURSE
 from ml_explorer.files.lessons import built_in, read_lesson, save_lesson
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.staging import faults, stage_step
+from ml_explorer.model.lessons.facts import FACTS, VIEW_FACTS
 from ml_explorer.model.lessons.progress import items_of, solved_count
 from ml_explorer.ui.kit.prose import Prose
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.lessons.parts import AnswerBox, ChoiceButton
 from ml_explorer.ui.shell.editor.dialog import LessonEditor
 from ml_explorer.ui.shell.editor.faults import step_faults
+from ml_explorer.ui.shell.editor.figure_names import FIGURE_GROUPS, figure_title
 from ml_explorer.ui.shell.lesson_gallery import LessonGallery
 
 
@@ -330,3 +332,11 @@ def test_a_solution_that_moves_points_is_saved_with_its_table(tmp_path):
     solved = stage_of(stage_step(read_lesson(tmp_path / "a.mllesson"), place), SOLUTION).scene
     assert solved.data[target][0] == scene.data[target][0] + 7
     assert solved.setup == scene.setup
+
+
+def test_every_figure_is_offered_under_a_title_of_its_own():
+    offered = [name for group in FIGURE_GROUPS.values() for name in group]
+    assert sorted(offered) == sorted([*FACTS, *VIEW_FACTS])
+    titles = set(map(figure_title, offered))
+    assert len(titles) == len(offered)
+    assert not [title for title in titles if title in offered or "{" in title]

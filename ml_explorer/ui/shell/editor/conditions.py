@@ -14,7 +14,7 @@ from ml_explorer.model.lessons.wording import filled
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import Caption, menu_button, row
 from ml_explorer.ui.shell.editor.fields import Chooser, Form, line_box, named
-from ml_explorer.ui.shell.editor.names import figure_title
+from ml_explorer.ui.shell.editor.figure_names import figure_title
 from ml_explorer.ui.shell.editor.pickers import fill_with_figures
 from ml_explorer.ui.shell.editor.session import Session
 

@@ -9,12 +9,12 @@ from ml_explorer.common.text import _, listed
 from ml_explorer.files.course import glossary
 from ml_explorer.model.lessons.editing import Address
 from ml_explorer.model.lessons.text import words
-from ml_explorer.model.topics import TOPICS
 from ml_explorer.ui.kit.widgets import menu_button, menu_text
 from ml_explorer.ui.panels import CONTROLS, PANELS, controls_of
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.shell.editor.fields import named
-from ml_explorer.ui.shell.editor.names import FIGURE_GROUPS, figure_title, landmark_title
+from ml_explorer.ui.shell.editor.figure_names import FIGURE_GROUPS, figure_title
+from ml_explorer.ui.shell.editor.landmark_names import landmark_title
 from ml_explorer.ui.shell.editor.session import Session
 
 _LONGEST_CAPTION = 48  # characters on a button
@@ -41,14 +41,9 @@ def fill_with_figures(menu: QMenu, own: Iterable[str], pick: Callable[[str], obj
         _entry(menu, name, name, partial(pick, name))
     for title, names in FIGURE_GROUPS.items():
         group = menu.addMenu(_(title))
+        group.setStyleSheet(_SCROLLING)
         for name in names:
             _entry(group, figure_title(name), name, partial(pick, name))
-    others = menu.addMenu(_("Every figure, by its name"))
-    for topic in TOPICS.values():
-        group = others.addMenu(_(topic.title))
-        group.setStyleSheet(_SCROLLING)
-        for name in sorted(topic.facts):
-            _entry(group, name, name, partial(pick, name))
 
 
 def _control_title(session: Session, name: str) -> str:
