@@ -54,7 +54,8 @@ def _watch(child: subprocess.Popen[bytes], most_bytes: int, large: InputError) -
         progress.report()
         if time.monotonic() > deadline:
             raise InputError("The file was not unpacked in {count} minutes.", count=limits.UNPACKING_MINUTES)
-        with suppress(psutil.Error):  # it has just ended
+        # It may just have ended. On Windows, psutil passes on as OSError any refusal that it does not know.
+        with suppress(psutil.Error, OSError):
             process = psutil.Process(child.pid)
             # On Windows, a virtual environment's Python only starts the real one.
             family = [process, *(process.children() if sys.platform == "win32" else ())]

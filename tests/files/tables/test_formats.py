@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import polars as pl
+import psutil
 import pytest
 from scipy.io import savemat
 
@@ -205,6 +206,18 @@ def test_a_frozen_program_is_its_own_child(workbook, monkeypatch):
         subprocess, "Popen", lambda words, **rest: start([words[0], "-m", "ml_explorer", *words[1:]], **rest)
     )
     assert len(read_table(workbook, ImportOptions(sheet="Sales"))) == 3
+
+
+def test_a_failed_look_at_the_childs_memory_does_not_fail_the_file(workbook, monkeypatch):
+    looks = []
+
+    def refuse(process):
+        looks.append(process)
+        raise OSError(87, "Invalid parameter")
+
+    monkeypatch.setattr(psutil.Process, "memory_info", refuse)
+    assert len(read_table(workbook, ImportOptions(sheet="Sales"))) == 3
+    assert looks
 
 
 def test_the_child_is_stopped_at_its_memory_bound():

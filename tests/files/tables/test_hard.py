@@ -26,7 +26,9 @@ def test_hard_table(name, capsys):
     if "refused_with" in case["right"]:
         assert status == 2
         assert case["right"]["refused_with"] in error
-    elif name in NOTICED:
+        return
+    assert status == 0, error
+    if name in NOTICED:
         assert case["or_notice_has"] in " ".join(json.loads(out)["notices"])
     else:
         result = json.loads(out)
