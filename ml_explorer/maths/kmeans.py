@@ -1,6 +1,6 @@
 """k-means by Lloyd's algorithm: assign each row to its nearest centre, move each centre to its rows' mean.
 
-`cells` is (columns, rows), so that each column lies together in memory, and is roughly centred on zero.
+`cells` is (columns, rows), in the memory order that `empty_cells` gives, and is roughly centred on zero.
 Centres are (K, columns). Labels count from 0.
 """
 
@@ -17,6 +17,7 @@ MOST_ITERATIONS = 1000
 TIE = 1e-10  # squared distances that differ by less than this share are equal, and the first centre wins
 _DOUBT = 1e-9  # of |x|² + |c|²: a distance found as |x|² − 2x·c + |c|² is not trusted any finer
 _BLOCK_CELLS = 1 << 16  # so that a block's distances stay in the processor's cache
+_MANY_COLUMNS = 24
 _ROWS_THAT_JUDGE = 2500  # between the candidates for a starting centre
 
 
@@ -70,6 +71,16 @@ class Clustering(Track):
         return labels
 
 
+def empty_cells(columns: int, rows: int) -> Floats:
+    """Few columns are summed quickest if each lies together. Long rows are picked quickest if each does."""
+    return np.empty((columns, rows), order="C" if columns < _MANY_COLUMNS else "F")
+
+
+def picked(cells: Floats, rows: Ints) -> Floats:
+    """These rows, in the same memory order."""
+    return cells.take(rows, axis=1) if cells.flags.c_contiguous else cells.T.take(rows, axis=0).T
+
+
 def _squared_lengths(cells: Floats) -> Floats:
     lengths: Floats = np.einsum("ij,ij->j", cells, cells)
     return lengths
@@ -83,8 +94,10 @@ def _blocks(count: int, cells_each: int) -> list[slice]:
 def _own_distances(cells: Floats, centres: Floats, labels: Ints) -> Floats:
     """Squared, from each row to its own centre."""
     distances = np.empty(len(labels))
+    middles = empty_cells(*centres.T.shape)
+    middles[:] = centres.T
     for span in _blocks(len(labels), len(cells)):
-        distances[span] = _squared_lengths(cells[:, span] - centres.T.take(labels[span], axis=1))
+        distances[span] = _squared_lengths(cells[:, span] - picked(middles, labels[span]))
     return distances
 
 
@@ -140,14 +153,14 @@ class _Members:
         labels = np.empty(len(self._lengths if rows is None else rows), np.intp)
         for span in _blocks(len(labels), max(len(centres), 4)):
             which = span if rows is None else rows[span]
-            cells = self._cells[:, span] if rows is None else self._cells.take(rows[span], axis=1)
+            cells = self._cells[:, span] if rows is None else picked(self._cells, rows[span])
             labels[span], margins = _nearest(cells, self._lengths[which], centres)
             self._safe_until[which] = self._travelled + margins
         return labels
 
     def _hand_over(self, change: Change, centres: Floats) -> float:
         """Returns the fall in the sum of squared distances."""
-        cells = self._cells.take(change.rows, axis=1)
+        cells = picked(self._cells, change.rows)
         old = self.labels[change.rows]
         count = len(centres)
         self.labels[change.rows] = change.labels

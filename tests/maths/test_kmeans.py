@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 
-from ml_explorer.maths.kmeans import lloyd, region, seeded_rows
+from ml_explorer.maths.kmeans import empty_cells, lloyd, region, seeded_rows
 
 
 def literal(points, centres):
@@ -78,7 +78,9 @@ def test_it_equals_scikit_learn_from_the_same_start(rows, columns, clusters, one
     points = chance.normal(size=(rows, columns)) + 2 * chance.integers(2, size=(rows, columns))
     start = points[:clusters].copy()
     start[-1] += 100 * one_is_empty
-    run = lloyd(points.T.copy(), start)
+    cells = empty_cells(columns, rows)
+    cells[:] = points.T
+    run = lloyd(cells, start)
     theirs = KMeans(clusters, init=start, n_init=1, tol=0, max_iter=1000).fit(points)
     assert (run.iterations, run.refills) == (theirs.n_iter_, one_is_empty)
     assert (run.labels == theirs.labels_).all()

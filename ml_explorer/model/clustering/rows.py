@@ -7,6 +7,7 @@ import numpy as np
 from ml_explorer.common.arrays import Floats, Ints, Mask, generator
 from ml_explorer.common.lazy import cached_property
 from ml_explorer.common.text import InputError
+from ml_explorer.maths.kmeans import empty_cells, picked
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.model.pca.components import pca_columns
@@ -69,7 +70,7 @@ class Measured:
             return self
         if most not in self._samples:
             places = np.sort(generator("k-means sample").choice(len(self.rows), most, replace=False))
-            cells = self.cells.take(places, axis=1)
+            cells = picked(self.cells, places)
             self._samples[most] = Measured(
                 self.names, self.rows[places], cells, self.mean, self.scale, self.varying
             )
@@ -83,7 +84,7 @@ def _measure(scene: Scene, names: tuple[str, ...]) -> Measured:
     rows = data.rows(names)
     if not len(rows):
         raise InputError("k-means needs at least one complete row.")
-    cells = np.empty((len(names), len(rows)))
+    cells = empty_cells(len(names), len(rows))
     parts = data.parts(names)
     for first in range(0, len(rows), _ROWS_COPIED_AT_ONCE):
         span = slice(first, first + _ROWS_COPIED_AT_ONCE)
