@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 
 ORANGE_BENCH = Path(__file__).resolve().parents[3] / "shared" / "orange_bench.py"
+# numpy and scipy each bring a BLAS, whose idle threads spin for a while and would slow the other's turn.
+_REST_SECONDS = 0.15
 rng = np.random.default_rng()  # fresh data and shapes on every run
 
 
@@ -60,6 +62,7 @@ def turn_about(*works, turns=5, seconds=1.5):
     times = [[] for _ in works]
     for _ in range(turns):
         for work, count, taken in zip(works, repeats, times, strict=True):
+            time.sleep(_REST_SECONDS)
             taken += [once(work) for _ in range(count)]
     return [float(np.median(taken)) for taken in times]
 
