@@ -17,7 +17,7 @@ from scipy.io import savemat
 
 from ml_explorer.common import limits
 from ml_explorer.common.text import InputError
-from ml_explorer.files.tables import ImportOptions, preview, read_table
+from ml_explorer.files.tables import ImportOptions, child, preview, read_table
 
 WORKBOOKS = Path(__file__).parent / "workbooks"
 
@@ -203,7 +203,9 @@ def test_a_frozen_program_is_its_own_child(workbook, monkeypatch):
     start = subprocess.Popen
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     monkeypatch.setattr(
-        subprocess, "Popen", lambda words, **rest: start([words[0], "-m", "ml_explorer", *words[1:]], **rest)
+        child.subprocess,
+        "Popen",
+        lambda words, **rest: start([words[0], "-m", "ml_explorer", *words[1:]], **rest),
     )
     assert len(read_table(workbook, ImportOptions(sheet="Sales"))) == 3
 
