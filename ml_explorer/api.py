@@ -81,12 +81,12 @@ def _with_target(data: Dataset, target: Column, named: bool) -> Dataset:
     """With `target` as its last column. `named` says whether the user gave the others their names."""
     columns = list(data.columns)
     if not named:  # the reader took the last column of a bare array for y
-        columns[-1] = replace(columns[-1], name=f"x{len(columns)}")
+        columns[-1] = columns[-1].but(name=f"x{len(columns)}")
     taken = {name_key(column.name) for column in columns}
     name = target.name
     while name_key(name) in taken:
         name += "′"
-    return replace(data, columns=(*columns, replace(target, name=name, identifier=False)))
+    return replace(data, columns=(*columns, target.but(name=name, identifier=False)))
 
 
 def source_of(data: Any, y: Any = None, **reading: Any) -> Scene | Dataset:

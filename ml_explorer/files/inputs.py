@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -96,7 +95,7 @@ def _cells_by_name(inputs: Any, names: tuple[str, ...]) -> dict[str, Any]:
 def _numbers(name: str, cells: Any) -> Column:
     if isinstance(cells, np.ndarray) and cells.ndim == 1 and cells.dtype.kind in "biuf":
         return Column.of(name, cells)
-    return replace(tables.from_memory({name: cells}).columns[0], name=name)
+    return tables.from_memory({name: cells}).columns[0].but(name=name)
 
 
 def _labels(name: str, cells: Any) -> Column:

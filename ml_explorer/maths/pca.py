@@ -7,19 +7,15 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask
 from ml_explorer.common.lazy import cached_property
-from ml_explorer.maths.linear.decompositions import product, svd
+from ml_explorer.maths.linear.centred import Centred
+from ml_explorer.maths.linear.decompositions import svd
+from ml_explorer.maths.linear.deviations import Deviations
 from ml_explorer.maths.linear.leading import leading_singular
 from ml_explorer.maths.linear.rows import BLOCK_CELLS, Rows
-from ml_explorer.maths.linear.summary import Summary, check_range, lengths
+from ml_explorer.maths.linear.summary import check_range
 
 _TIE = 1e-6  # two standardised columns always have loadings of equal size
 _ROUNDING = 1e-14  # of each share of the variance
-_HARMLESS_LOSS = 1e4  # of precision, from taking the mean off the scores instead of off the cells
-# Products of few columns are kept small enough for one core: waking BLAS's threads costs more.
-_FEW_COLUMNS = 32
-_NARROW_PRODUCT_CELLS = 4 * BLOCK_CELLS
-_WIDE_PRODUCT_CELLS = 64 * BLOCK_CELLS
-_FEWEST_BLOCK_ROWS = 256
 _LARGE_EIGENVALUE = 1e-4  # as a share of the first: work on Σ itself finds it to full precision
 _SAFE_VARIANCE = 1e200  # between this and its inverse, Σ neither overflows nor underflows
 
@@ -32,10 +28,9 @@ class Components:
     with a scale of 1 and loadings of 0.
     """
 
-    summary: Summary
+    deviations: Deviations
     varying: Mask  # (columns,): those that are not constant
     scale: Floats  # (columns,): what each centred column is divided by
-    root: Floats  # (any, columns), such that rootᵀ · root = Σ
     eigenvalues: Floats  # (components,), descending; at most one fewer than the rows
     vectors: Floats  # (components, columns), each of length 1
     total: float  # the sum of all the eigenvalues, even where only the leading ones are held
@@ -44,7 +39,17 @@ class Components:
     @cached_property
     def mean(self) -> Floats:
         """(columns,), in the data's units."""
-        return self.summary.input_means()
+        return self.deviations.mean
+
+    @property
+    def count(self) -> int:
+        """Of the rows."""
+        return self.deviations.count
+
+    @cached_property
+    def root(self) -> Floats:
+        """(any, columns), such that rootᵀ · root = Σ."""
+        return _root(self.deviations, self.scale).whole
 
     @cached_property
     def explained(self) -> Floats:
@@ -55,7 +60,7 @@ class Components:
     @property
     def possible(self) -> int:
         """How many components the rows have, even where only the leading ones are held."""
-        return _possible(self.summary, self.varying)
+        return _possible(self.deviations, self.varying)
 
     def are_large(self, count: int) -> bool:
         """Whether the first `count` eigenvalues are large enough to keep their digits when Σ is rounded."""
@@ -89,20 +94,11 @@ class Components:
 
     def scores(self, parts: list[Floats], which: list[int] | slice = slice(None)) -> Floats:
         """(rows, components) for rows given as 2-D arrays side by side; NaN for a row with a gap."""
-        basis = self.summary.basis
-        factor = self.summary.factor
-        weights = np.ldexp(self.vectors[which] / self.scale, basis.exponents).T
+        basis = self.deviations.basis
+        slopes = np.ldexp(self.vectors[which] / self.scale, basis.exponents)
         # The basis has already taken off a value near the mean, exactly; the ones column takes the rest.
-        rest_of_mean = factor[0, 1:] / factor[0, 0]
-        weights = np.vstack([-rest_of_mean @ weights, weights])
-        rows = Rows(parts)
-        scores = np.empty((weights.shape[1], len(parts[0])))
-        if rows.loss_unshifted(basis) < _HARMLESS_LOSS:  # which spares a shifted copy of the cells
-            _fill(scores, parts, weights[1:], constants=weights[0] - basis.nodes[:, 0] @ weights[1:])
-        else:
-            for span, block in rows.blocks(basis):
-                scores[:, span] = product(block, weights).T
-        return scores.T
+        weights = np.column_stack([-slopes @ self.deviations.rest_of_mean, slopes])
+        return Rows(parts).mixed(basis, weights).T
 
     def errors(self, parts: list[Floats], kept: int) -> Floats:
         """(rows,): a summarised row's squared distance from its rebuilt self, from its dropped scores."""
@@ -120,19 +116,12 @@ class Components:
         return rows
 
 
-def _fill(scores: Floats, parts: list[Floats], weights: Floats, constants: Floats) -> None:
-    """Sets (components, rows) scores to the constants plus the cells times (columns, components) weights."""
-    edges = np.cumsum([0, *(part.shape[1] for part in parts)])
-    cells = _NARROW_PRODUCT_CELLS if len(weights) < _FEW_COLUMNS else _WIDE_PRODUCT_CELLS
-    for span in Rows(parts).slices(max(cells // weights.size, _FEWEST_BLOCK_ROWS)):
-        scores[:, span] = constants[:, None]
-        for part, first, last in zip(parts, edges, edges[1:], strict=False):
-            times = np.multiply if last - first == 1 else np.matmul  # matmul is slow on one column
-            scores[:, span] += times(weights[first:last].T, part[span].T)
+def _root(deviations: Deviations, scale: Floats) -> Centred:
+    return Centred(deviations.cells, deviations.offsets, scale * deviations.count**0.5)
 
 
-def _possible(summary: Summary, varying: Mask) -> int:
-    return min(len(summary.factor) - 1, int(np.count_nonzero(varying)), summary.count - 1)
+def _possible(deviations: Deviations, varying: Mask) -> int:
+    return min(len(deviations.cells), int(np.count_nonzero(varying)), deviations.count - 1)
 
 
 def _with_usual_signs(vectors: Floats) -> Floats:
@@ -144,29 +133,27 @@ def _with_usual_signs(vectors: Floats) -> Floats:
     return signed
 
 
-def principal_components(summary: Summary, standardize: bool, leading: int | None = None) -> Components:
-    """Of the summarised rows, by the SVD of their factor, so that Σ is never formed.
+def principal_components(deviations: Deviations, standardize: bool, leading: int | None = None) -> Components:
+    """By the SVD of the deviations, so that Σ is never formed.
 
     Columns are always centred; `standardize` also divides each by its standard deviation over m.
     With `leading`, as few as that may be found, from Σ: they are exact only if they `are_large`.
     """
-    root = summary.factor[1:, 1:]
-    if summary.basis.exponents.any():
-        root = np.ldexp(root, summary.basis.exponents)
-    deviations = lengths(root) / summary.count**0.5
-    varying = deviations > 0
-    scale = np.where(varying & standardize, deviations, 1.0)
-    check_range(deviations / scale)
-    root = root / (scale * summary.count**0.5)
-    total = float(np.square(deviations / scale).sum())
-    count = _possible(summary, varying)
-    used = root if varying.all() else root[:, varying]
+    spreads = deviations.lengths / deviations.count**0.5
+    varying = spreads > 0
+    scale = np.where(varying & standardize, spreads, 1.0)
+    check_range(spreads / scale)
+    total = float(np.square(spreads / scale).sum())
+    count = _possible(deviations, varying)
+    root = _root(deviations, scale)
+    if not varying.all():
+        root = root.only(varying)
     if leading is not None and leading < count and 1 / _SAFE_VARIANCE < total < _SAFE_VARIANCE:
-        eigenvalues, right = leading_singular(used, leading)
+        eigenvalues, right = leading_singular(root, leading)
     else:
-        _left, singular_values, right = svd(used)
+        _left, singular_values, right = svd(root.whole)
         eigenvalues = singular_values[:count] ** 2
         total = float(eigenvalues.sum())
     vectors = np.zeros((len(eigenvalues), len(scale)))
     vectors[:, varying] = right[: len(eigenvalues)]
-    return Components(summary, varying, scale, root, eigenvalues, _with_usual_signs(vectors), total)
+    return Components(deviations, varying, scale, eigenvalues, _with_usual_signs(vectors), total)

@@ -99,6 +99,8 @@ def wide_table(rng, rows, columns, strengths, noise):
     ("rows", "columns", "count", "strengths", "noise", "offset", "unit", "order"),
     [
         (300, 200, 2, [9, 5, 2], 0.01, 1e6, 1, "C"),
+        (300, 200, 2, [9, 5, 2], 0.1, 2.5, 1, "F"),  # as far from 0 as a table that is not copied may lie
+        (170, 600, 2, [9, 5, 2], 0.1, 2.5, 1, "C"),
         (170, 600, 2, [9, 5, 2], 0.01, 0, 1e-120, "F"),
         (170, 600, 2, [9, 5, 2], 0.01, 0, 1e90, "C"),
         (260, 250, 3, [0], 1, 3, 1, "C"),  # no value stands out
@@ -118,6 +120,17 @@ def test_leading_components_of_wide_tables(
     assert_agrees_with_svd(result, x, standardize)
     total = columns if standardize else (x - x[0]).var(axis=0).sum()
     assert result.explained_ratio == pytest.approx(result.eigenvalues / total, rel=1e-11)
+
+
+@pytest.mark.parametrize("shape", [(700, 1000), (1000, 700)])
+def test_two_components_of_a_wide_table_take_no_copy_of_it(shape):
+    x = wide_table(np.random.default_rng(6), *shape, [900, 500, 200], 0.5) + 3
+    tracemalloc.start()
+    result = mx.pca(x, components=2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < x.nbytes / 2
+    assert_agrees_with_svd(result, x, True)
 
 
 def test_equal_leading_eigenvalues_are_both_found():

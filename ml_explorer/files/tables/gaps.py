@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -59,7 +58,7 @@ def _without(column: Column, codes: list[float]) -> Column:
     gaps = np.isin(column.values, codes)
     if not gaps.any():
         return column
-    return replace(column, sheet=Sheet(np.where(gaps, np.nan, column.values)[:, None]), place=0)
+    return column.but(sheet=Sheet(np.where(gaps, np.nan, column.values)[:, None]), place=0)
 
 
 def _suspects(data: Dataset) -> list[Column]:

@@ -72,7 +72,7 @@ def from_columns(header: list[str] | None, arrays: list[Any], findings: Findings
     ordered = [columns[name] for name in titles if name in columns]
     if header is None:
         names = default_names([column.kind == "number" for column in ordered])
-        ordered = [replace(column, name=name) for column, name in zip(ordered, names, strict=True)]
+        ordered = [column.but(name=name) for column, name in zip(ordered, names, strict=True)]
     return finished(ordered, findings)
 
 

@@ -8,7 +8,7 @@ same as moving the nodes the other way, so one change of basis serves for both.
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,11 @@ class Layout:
     def width(self) -> int:
         return self.first_product + len(self.pairs)
 
+    @property
+    def is_linear(self) -> bool:
+        """Whether there are no powers or products."""
+        return self.width == 1 + self.variables
+
     @cached_property
     def powers(self) -> Ints:
         """powers[j, k] is the column of variable j to the power k."""
@@ -49,15 +54,46 @@ class Layout:
 
     def over_factors(self, amounts: NDArray[Any]) -> NDArray[Any]:
         """For each column, the sum of a per-variable amount over the column's factors."""
-        if self.width == 1 + self.variables:
+        if self.is_linear:
             return np.concatenate([[0], amounts])
         higher = np.outer(amounts[: self.powered], np.arange(2, self.degree + 1))
         return np.concatenate([[0], amounts, higher.ravel(), amounts[self.factors].sum(axis=1)])
 
 
+class Change(Protocol):
+    """A change of basis: new columns = old columns · M. Both methods work along the last axis."""
+
+    def columns(self, old: NDArray[Any]) -> NDArray[Any]: ...
+
+    def coefficients(self, of_new: NDArray[Any]) -> NDArray[Any]:
+        """The old columns' coefficients for the same function."""
+
+    def __abs__(self) -> Self: ...
+
+
 @dataclass(frozen=True, eq=False)
-class Change:
-    """A sparse square matrix M with a full diagonal: new columns = old columns · M."""
+class _Shift:
+    """The change where there are no powers or products: each column gains a multiple of the ones."""
+
+    amounts: NDArray[Any]  # (variables,)
+
+    def columns(self, old: NDArray[Any]) -> NDArray[Any]:
+        new = old.copy()
+        new[..., 1:] += old[..., :1] * self.amounts
+        return new
+
+    def coefficients(self, of_new: NDArray[Any]) -> NDArray[Any]:
+        of_old = of_new.copy()
+        of_old[..., 0] += of_new[..., 1:] @ self.amounts
+        return of_old
+
+    def __abs__(self) -> Self:
+        return type(self)(np.abs(self.amounts))
+
+
+@dataclass(frozen=True, eq=False)
+class _SparseChange:
+    """Any square matrix M with a full diagonal, as a list of its entries."""
 
     old: Ints
     new: Ints
@@ -75,7 +111,6 @@ class Change:
         return self._combine(old, self.old, self.new)
 
     def coefficients(self, of_new: NDArray[Any]) -> NDArray[Any]:
-        """The old columns' coefficients for the same function; works along the last axis."""
         return self._combine(of_new, self.new, self.old)
 
     def __abs__(self) -> Self:
@@ -95,7 +130,7 @@ class Basis:
         middle = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2]
         reach = np.abs(sample / 2 - middle / 2).max(axis=0)
         exponents = np.frexp(np.where(reach > 0, reach, middle))[1].clip(-1000, 1000).astype(np.intp)
-        if layout.width == 1 + layout.variables and np.abs(exponents).max() < 100:
+        if layout.is_linear and np.abs(exponents).max() < 100:
             exponents[:] = 0
         nodes = np.repeat(np.ldexp(middle, -exponents)[:, None], layout.degree, axis=1)
         if layout.degree > 1:
@@ -106,6 +141,11 @@ class Basis:
                 product *= values - nodes[: layout.powered, k - 1]
                 nodes[: layout.powered, k] = values[np.abs(product).argmax(axis=0), np.arange(layout.powered)]
         return cls(layout, exponents, nodes, nodes[layout.factors, 0])
+
+    @cached_property
+    def only_shifts(self) -> bool:
+        """Whether each column after the ones is just a variable less its node."""
+        return self.layout.is_linear and not self.exponents.any()
 
     @cached_property
     def raw(self) -> Self:
@@ -132,7 +172,7 @@ class Basis:
         layout = self.layout
         out = np.empty((len(parts[0]), layout.width), order="F") if out is None else out
         out[:, 0] = 1
-        if layout.width == 1 + layout.variables and not self.exponents.any():
+        if self.only_shifts:
             first = 0
             for part in parts:
                 last = first + part.shape[1]
@@ -154,12 +194,15 @@ class Basis:
 
     def change_to(self, other: "Basis") -> Change:
         layout = self.layout
+        shifts = self.nodes[:, 0] - other.nodes[:, 0]
+        if layout.is_linear:
+            return _Shift(shifts)
         kind = self.nodes.dtype
         everything = np.arange(layout.width)
         linear = everything[1 : 1 + layout.variables]
         entries = [
             (everything, everything, np.ones(layout.width, kind)),
-            (0 * linear, linear, self.nodes[:, 0] - other.nodes[:, 0]),
+            (0 * linear, linear, shifts),
         ]
         if layout.degree > 1:
             mine = self.nodes[: layout.powered]
@@ -184,4 +227,4 @@ class Basis:
                 (1 + layout.factors[:, 0], products, gap[:, 1]),
                 (0 * products, products, constant),
             ]
-        return Change(*(np.concatenate(field) for field in zip(*entries, strict=True)))
+        return _SparseChange(*(np.concatenate(field) for field in zip(*entries, strict=True)))

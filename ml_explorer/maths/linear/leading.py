@@ -5,13 +5,13 @@ and importing it takes several times as long as the usual solve.
 """
 
 import math
-from collections.abc import Iterator
-from functools import reduce
 
 import numpy as np
 
 from ml_explorer.common import progress
 from ml_explorer.common.arrays import EPSILON, Floats, generator
+from ml_explorer.common.lazy import cached_property
+from ml_explorer.maths.linear.centred import Centred, each_times
 from ml_explorer.maths.linear.decompositions import eigenpairs, gram, product
 
 _SIDE_FOR_EACH_VALUE = 80  # iterating pays for up to one value in this many
@@ -21,40 +21,34 @@ _MOST_ROUNDS = 1000
 # Directions in the search space, for each value that is wanted: the most, and those kept at a restart.
 _MOST_DIRECTIONS = 20
 _KEPT_DIRECTIONS = 8
-_BLOCK_CELLS = 1 << 18
 
 
 class _Squared:
-    """Multiplies by AᵀA. It forms that matrix only once going without has cost as much as forming it."""
+    """The smaller of AᵀA and AAᵀ. It is formed only once going without has cost as much as forming it."""
 
-    def __init__(self, tall: Floats) -> None:
-        self._tall = tall
-        self._gram: Floats | None = None
-        self._products_left = tall.shape[1] // _SIDE_FOR_EACH_PRODUCT
+    def __init__(self, matrix: Centred) -> None:
+        rows, columns = matrix.cells.shape
+        self.wide = columns > rows
+        self.side = min(rows, columns)
+        self._matrix = matrix
+        self._products_left = self.side // _SIDE_FOR_EACH_PRODUCT
+
+    @property
+    def tall(self) -> Floats:
+        """A or Aᵀ."""
+        return self._matrix.whole.T if self.wide else self._matrix.whole
+
+    @cached_property
+    def whole(self) -> Floats:
+        return gram(self.tall)
 
     def times(self, vectors: Floats) -> Floats:
         """Vectors are rows, here and in the result."""
-        if self._products_left:
-            self._products_left -= 1
-            return reduce(
-                np.add, (_each_times(_each_times(vectors, rows.T), rows) for rows in self._blocks())
-            )
-        if self._gram is None:
-            self._gram = gram(self._tall)
-        return _each_times(vectors, self._gram)
-
-    def _blocks(self) -> Iterator[Floats]:
-        """If A lies row by row, as many rows at a time as stay in the cache for the second product."""
-        tall = self._tall
-        height = max(_BLOCK_CELLS // tall.shape[1], 1) if tall.flags.c_contiguous else len(tall)
-        for first in range(0, len(tall), height):
-            progress.report()
-            yield tall[first : first + height]
-
-
-def _each_times(vectors: Floats, matrix: Floats) -> Floats:
-    """vectors · matrix, a vector at a time. For so few, that is twice as quick: BLAS copies nothing."""
-    return (vectors[:, None] @ matrix)[:, 0]
+        matrix = self._matrix
+        if not self._products_left:
+            return each_times(vectors, self.whole)
+        self._products_left -= 1
+        return matrix.across(matrix.down(vectors)) if self.wide else matrix.across_and_down(vectors)
 
 
 def _new_directions(vectors: Floats, known: Floats) -> Floats:
@@ -64,15 +58,14 @@ def _new_directions(vectors: Floats, known: Floats) -> Floats:
     return np.ascontiguousarray(vectors)
 
 
-def _by_lanczos(tall: Floats, count: int) -> Floats | None:
-    """(count, columns): the leading eigenvectors of tallᵀ · tall, or None if they do not settle.
+def _by_lanczos(squared: _Squared, count: int) -> Floats | None:
+    """(count, side): the leading eigenvectors, or None if they do not settle.
 
     This is the block method with thick restarts. Each round multiplies the newest directions of a search
     space by the matrix, and takes from the result the next ones.
     """
-    squared = _Squared(tall)
-    space = images = np.empty((0, tall.shape[1]))  # orthonormal rows, and those times tallᵀ · tall
-    new = _new_directions(generator("lanczos").normal(size=(count, tall.shape[1])), space)
+    space = images = np.empty((0, squared.side))  # orthonormal rows, and those times the matrix
+    new = _new_directions(generator("lanczos").normal(size=(count, squared.side)), space)
     for _round in range(_MOST_ROUNDS):
         new_images = squared.times(new)
         space = np.vstack([space, new])
@@ -84,7 +77,7 @@ def _by_lanczos(tall: Floats, count: int) -> Floats | None:
         sizes = np.maximum(values[:count], EPSILON * values[0])
         worst = float(np.linalg.norm(residuals / sizes[:, None], axis=1).max())
         if worst <= _TOLERANCE:
-            return mixes[:count] @ space
+            return np.asarray(mixes[:count] @ space)
         progress.report(math.log(min(worst, 1)) / math.log(_TOLERANCE))  # the share of the digits
         if len(space) >= _MOST_DIRECTIONS * count:
             kept = mixes[: _KEPT_DIRECTIONS * count]
@@ -93,19 +86,20 @@ def _by_lanczos(tall: Floats, count: int) -> Floats | None:
     return None
 
 
-def leading_singular(matrix: Floats, count: int) -> tuple[Floats, Floats]:
+def leading_singular(matrix: Centred, count: int) -> tuple[Floats, Floats]:
     """The largest `count` singular values, squared, and their right vectors as rows.
 
     The work is done on the smaller of AᵀA and AAᵀ, so each square carries the rounding of the largest.
     """
-    wide = matrix.shape[1] > len(matrix)
-    tall = matrix.T if wide else matrix
-    few = count * _SIDE_FOR_EACH_VALUE <= tall.shape[1]
-    vectors = _by_lanczos(tall, count) if few else None
+    squared = _Squared(matrix)
+    few = count * _SIDE_FOR_EACH_VALUE <= squared.side
+    vectors = _by_lanczos(squared, count) if few else None
     if vectors is None:
-        vectors = eigenpairs(gram(tall))[1][:count]
-    images = _each_times(vectors, tall.T) if few else product(vectors, tall.T)
+        vectors = eigenpairs(squared.whole)[1][:count]
+        images = product(vectors, squared.tall.T)
+    else:
+        images = matrix.down(vectors) if squared.wide else matrix.across(vectors)
     squares = np.einsum("ij,ij->i", images, images)
     order = np.argsort(-squares, kind="stable")  # rounding may have swapped two that are equal
-    right = images / np.sqrt(squares)[:, None] if wide else vectors
+    right = images / np.sqrt(squares)[:, None] if squared.wide else vectors
     return squares[order], right[order]

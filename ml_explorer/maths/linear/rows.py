@@ -9,9 +9,14 @@ from ml_explorer.common import progress
 from ml_explorer.common.arrays import Floats, Mask, spread
 from ml_explorer.common.lazy import cached_property
 from ml_explorer.maths.linear.basis import Basis
+from ml_explorer.maths.linear.decompositions import product
 
 BLOCK_CELLS = 1 << 16
-_MOST_UNSHIFTED_SIZE = 100  # times its spread, that a column may lie from 0: it loses two digits
+_HARMLESS_OFFSET_RATIO = 100  # it costs two digits
+_MOST_UNSHIFTED_PARTS = 5
+_SPREAD_ROWS = 15  # that a column's spread is judged from
+_PRODUCT_WORK = 64 * BLOCK_CELLS  # multiplications at a time: enough for BLAS to use all cores
+_FEWEST_PRODUCT_ROWS = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +42,20 @@ class Rows:
                 rows = np.flatnonzero(self.keep)[spread(self.count, most)]
         return np.hstack([part[rows] for part in self.parts])
 
-    def loss_unshifted(self, basis: Basis) -> float:
-        """By what factor rounding grows in squares taken before the nodes are subtracted."""
-        plain = basis.layout.width == 1 + basis.layout.variables and not basis.exponents.any()
-        if not plain or len(self.parts) > 5 or self.count < 1000:
+    def offset_ratio(self, basis: Basis) -> float:
+        """How many times its spread the worst column lies from 0.
+
+        Rounding grows by this factor in a product that is taken before the nodes are subtracted.
+        It is infinite where that cannot be done, or would not pay.
+        """
+        cells = len(self.parts[0]) * basis.layout.variables
+        if not basis.only_shifts or len(self.parts) > _MOST_UNSHIFTED_PARTS or cells < BLOCK_CELLS:
             return np.inf
-        typical = np.median(np.abs(self.sample(31) - basis.nodes[:, 0]), axis=0)
-        return 1 + float(np.max((basis.nodes[:, 0] / (1.5 * typical)) ** 2)) if typical.all() else np.inf
+        nodes = basis.nodes[:, 0]
+        spreads = np.sort(np.abs(self.sample(_SPREAD_ROWS) - nodes), axis=0)
+        typical = spreads[len(spreads) // 2]  # a row with a gap sorts last
+        with np.errstate(all="ignore"):
+            return float(np.where(nodes == 0, 0, np.abs(nodes) / typical).max())
 
     def slices(self, height: int) -> Iterator[slice]:
         total = len(self.parts[0])
@@ -76,28 +88,29 @@ class Rows:
     def mixed(self, basis: Basis, weights: Floats) -> Floats:
         """(k, rows): `weights`, which are (k, basis width), times the basis on every row."""
         mixed = np.empty((len(weights), len(self.parts[0])))
-        widths = [part.shape[1] for part in self.parts]
-        first_only = self.keep is None and not weights[:, 1 + widths[0] :].any()
-        if first_only and self._is_near_zero(basis):  # shifting would cost more than the products do
-            slopes = np.ascontiguousarray(weights[:, 1 : 1 + widths[0]])
-            constants = weights[:, :1] - slopes @ basis.nodes[: widths[0], :1]
-            for rows in self.slices(max(BLOCK_CELLS // widths[0], 4 * widths[0])):
-                np.matmul(slopes, self.parts[0][rows].T, out=mixed[:, rows])
-                mixed[:, rows] += constants
+        if self.keep is None and self.offset_ratio(basis) <= _HARMLESS_OFFSET_RATIO:
+            constants = weights[:, :1] - weights[:, 1:] @ basis.nodes[:, :1]
+            self._mix_unshifted(weights[:, 1:], constants, out=mixed)
         else:
             for rows, block in self.blocks(basis):
-                np.matmul(weights, block.T, out=mixed[:, rows])
+                mixed[:, rows] = product(block, weights.T).T
         return mixed
 
-    def _is_near_zero(self, basis: Basis) -> bool:
-        """Whether the first part is large, and its columns lose little by not being shifted."""
-        first = self.parts[0]
-        if (
-            first.size < 4 * BLOCK_CELLS
-            or basis.layout.width > 1 + basis.layout.variables
-            or basis.exponents.any()
-        ):
-            return False
-        nodes = basis.nodes[: first.shape[1], 0]
-        typical = np.median(np.abs(first[spread(len(first), 31)] - nodes), axis=0)
-        return bool((np.abs(nodes) <= _MOST_UNSHIFTED_SIZE * typical).all())
+    def _mix_unshifted(self, slopes: Floats, constants: Floats, out: Floats) -> None:
+        """Straight from the cells, since a shifted copy of them would cost more than the products do."""
+        edges = np.cumsum([part.shape[1] for part in self.parts[:-1]], dtype=np.intp)
+        shares = map(np.ascontiguousarray, np.split(slopes, edges, axis=1))
+        (first_slopes, first), *others = zip(shares, self.parts, strict=True)
+        # Without weight, a part matters only for its gaps.
+        others = [(share, part) for share, part in others if share.any() or not np.isfinite(part).all()]
+        for rows in self.slices(max(_PRODUCT_WORK // slopes.size, _FEWEST_PRODUCT_ROWS)):
+            _multiply(first_slopes, first[rows].T, out=out[:, rows])
+            for share, part in others:
+                out[:, rows] += _multiply(share, part[rows].T)
+            out[:, rows] += constants
+
+
+def _multiply(left: Floats, right: Floats, out: Floats | None = None) -> Floats:
+    times = np.multiply if len(right) == 1 else np.matmul  # matmul is slow on one column
+    result: Floats = times(left, right, out=out)
+    return result

@@ -17,6 +17,7 @@ from ml_explorer.maths.linear.rows import BLOCK_CELLS, Rows
 # Whitening by a first factor and multiplying out again is sound below this condition number of WᵀW.
 _MOST_FOR_TWO_PASSES = 1e12
 _BLAS_STRIDE = 4  # it multiplies 16 columns in little more than half the time of 15
+_DEVIATION_FOR_SPREAD = 1.5  # a bell curve's standard deviation, over its median distance from the middle
 _FEW_CELLS = 2000  # up to here, hypot's care costs less than a check on plain squares
 _SAFE_LENGTH = 1e130  # between this and its inverse, no square that matters overflows or underflows
 
@@ -127,7 +128,8 @@ def _unshifted_gram(rows: Rows, basis: Basis) -> Floats:
 def _by_products(rows: Rows, basis: Basis, condition: float) -> Floats | None:
     width = basis.layout.width
     # For a wide table, copying each block to shift it costs as much as the products do.
-    loss = rows.loss_unshifted(basis) if width > 16 and rows.keep is None else np.inf
+    ratio = rows.offset_ratio(basis) if width > 16 and rows.keep is None else np.inf
+    loss = 1 + np.square(ratio / _DEVIATION_FOR_SPREAD)
     if loss <= min(condition / 1e4, 100):
         sums = _unshifted_gram(rows, basis)
         condition = condition / loss

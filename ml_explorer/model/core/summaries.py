@@ -13,6 +13,15 @@ from ml_explorer.maths.linear.summary import Summary, combined, extremes, summar
 from ml_explorer.model.core.scene import Grip
 from ml_explorer.model.core.solution import Solution
 
+_MANY_COLUMNS = 500
+
+
+def _sampled_rows(layout: Layout) -> int:
+    """How many rows a basis is chosen from. Powers need the whole range, and a shift only the middle."""
+    if layout.degree > 1:
+        return 1000
+    return 101 if layout.variables < _MANY_COLUMNS else 15
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -25,7 +34,7 @@ class Source:
 
     @classmethod
     def of(cls, names: tuple[str, ...], rows: Rows, layout: Layout, condition: float = 1e4) -> "Source":
-        sample = rows.sample(1000 if layout.degree > 1 else 101)
+        sample = rows.sample(_sampled_rows(layout))
         return cls(names, rows, Basis.suited_to(layout, sample), condition)
 
     @cached_property

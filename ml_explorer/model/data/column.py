@@ -1,10 +1,12 @@
 """A column whose edited versions share one array, so that undo costs only the rows that changed."""
 
+import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal, Self
+from dataclasses import dataclass
+from typing import Any, Literal, Self
 
+import msgspec
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
@@ -41,8 +43,12 @@ class Sheet:
 
     @cached_property
     def may_have_gaps(self) -> list[bool]:
+        """For each column. A gap spoils any sum that it is in, and one sum over all cells is quickest."""
+        cells = self.cells
         with np.errstate(all="ignore"):
-            return list((~np.isfinite(np.ones(len(self.cells)) @ self.cells)).tolist())
+            if cells.flags.forc and math.isfinite(np.vdot(flat := cells.ravel("K"), flat)):
+                return [False] * cells.shape[1]
+            return list((~np.isfinite(np.ones(len(cells)) @ cells)).tolist())
 
 
 class FollowingSheet(Sheet):
@@ -55,11 +61,11 @@ class FollowingSheet(Sheet):
         raise NotImplementedError
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
+class Column(msgspec.Struct, frozen=True, eq=False, dict=True):
     """Values are float64 and NaN where missing.
 
     Dates are days since 1970, times of day and durations are days, and text is places in `labels`.
+    It is a Struct since a table may have thousands, and a frozen dataclass takes ten times as long to make.
     """
 
     name: str
@@ -81,6 +87,9 @@ class Column:
         identifier: bool = False,
     ) -> Self:
         return cls(name, Sheet(np.asarray(values, np.float64)[:, None]), 0, kind, labels, identifier)
+
+    def but(self, **changes: Any) -> Self:
+        return msgspec.structs.replace(self, **changes)
 
     def __len__(self) -> int:
         return self.sheet.height + self.added
@@ -113,13 +122,13 @@ class Column:
         return bool(np.isfinite(self.values).all())
 
     def shifted(self, rows: Ints, by: float) -> Self:
-        return replace(self, changes=(*self.changes, _Change(rows, by, relative=True)))
+        return self.but(changes=(*self.changes, _Change(rows, by, relative=True)))
 
     def assigned(self, rows: Ints, value: float | Floats) -> Self:
-        return replace(self, changes=(*self.changes, _Change(rows, value, relative=False)))
+        return self.but(changes=(*self.changes, _Change(rows, value, relative=False)))
 
     def extended(self, value: float) -> Self:
-        return replace(self, added=self.added + 1).assigned(np.array([len(self)]), value)
+        return self.but(added=self.added + 1).assigned(np.array([len(self)]), value)
 
     def text(self, row: int) -> str:
         """The cell at full precision; empty where it is missing."""

@@ -259,5 +259,5 @@ class Dataset:
         sheet = Sheet(np.empty((len(self), len(self.columns)), order="F"))
         for place, column in enumerate(self.columns):
             sheet.cells[:, place] = column.values if keep is None else column.values[keep]
-        columns = (replace(c, sheet=sheet, place=i, changes=(), added=0) for i, c in enumerate(self.columns))
+        columns = (c.but(sheet=sheet, place=i, changes=(), added=0) for i, c in enumerate(self.columns))
         return replace(self, columns=tuple(columns), removed=())

@@ -152,7 +152,7 @@ def up_to_date(data: Dataset, settings: tuple[Model, Pca] | None = None, move: M
             if formula not in sheets:
                 sheets[formula] = followed_sheet(column.sheet)
             sheet = sheets[formula]
-            fresh[name] = column if sheet is column.sheet else replace(column, sheet=sheet)
+            fresh[name] = column if sheet is column.sheet else column.but(sheet=sheet)
         return fresh[name]
 
     def followed_sheet(sheet: DerivedSheet) -> DerivedSheet:

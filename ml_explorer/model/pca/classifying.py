@@ -7,6 +7,7 @@ import numpy as np
 from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.common.text import InputError, Message
 from ml_explorer.maths.linear.basis import Layout
+from ml_explorer.maths.linear.deviations import Deviations
 from ml_explorer.maths.linear.rows import Rows
 from ml_explorer.maths.linear.summary import combined
 from ml_explorer.maths.pca import principal_components
@@ -70,7 +71,7 @@ def _classify(scene: Scene, names: tuple[str, ...], classes: Groups) -> Classifi
     summary = combined([source.summary])
     if not summary.factor[1:, 1:].any():
         raise InputError("The examples are all alike, so there is nothing to learn from.")
-    found = principal_components(summary, scene.pca.standardize)
+    found = principal_components(Deviations.summarised(summary), scene.pca.standardize)
     scores = found.scores([cells], slice(_MOST_COMPONENTS))
     unseen = found.scores([scene.data.take(names, held_out)], slice(_MOST_COMPONENTS))
 

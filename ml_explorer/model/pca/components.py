@@ -7,8 +7,8 @@ import numpy as np
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.text import InputError, Message, language, later, listed
 from ml_explorer.maths.linear.basis import Layout
+from ml_explorer.maths.linear.deviations import Deviations
 from ml_explorer.maths.linear.rows import Rows
-from ml_explorer.maths.linear.summary import unreduced
 from ml_explorer.maths.pca import Components, principal_components
 from ml_explorer.model.core.defaults import numeric_names
 from ml_explorer.model.core.left_out import on_lesson_data, rows_left_out
@@ -25,6 +25,12 @@ def pca_columns(solution: Solution) -> tuple[str, ...]:
     """The names of the columns that PCA works on."""
     scene = solution.scene
     return scene.pca.columns or solution.recall("numeric", scene.data, lambda: numeric_names(scene.data))
+
+
+def complete_rows(solution: Solution, names: tuple[str, ...]) -> Rows:
+    """These columns, keeping the rows that have no gap in them."""
+    data = solution.scene.data
+    return solution.recall("pca cells", (data, names), lambda: Rows(data.parts(names), data.complete(names)))
 
 
 def _is_wide(names: tuple[str, ...]) -> bool:
@@ -53,7 +59,7 @@ def components_of(
     def source() -> Source:
         if not names:
             raise InputError("PCA needs at least one numeric column.")
-        rows = Rows(scene.data.parts(names), scene.data.complete(names))
+        rows = complete_rows(solution, names)
         if rows.count < 2:
             raise InputError("PCA needs at least two complete rows; there are {count}.", count=rows.count)
         # Large eigenvalues need no second pass over the rows, however small the last is.
@@ -61,11 +67,11 @@ def components_of(
 
     def compute() -> Components:
         if leading is None or not _is_wide(names):
-            return principal_components(rows.summary, standardize)
+            return principal_components(Deviations.summarised(rows.summary), standardize)
         whole = rows.source
-        tall = whole.rows.count > _MOST_UNREDUCED_ROWS_A_COLUMN * len(names)
-        summary = rows.summary if tall or scene.drag else unreduced(whole.rows, whole.basis)
-        return principal_components(summary, standardize, leading)
+        if scene.drag or whole.rows.count > _MOST_UNREDUCED_ROWS_A_COLUMN * len(names):
+            return principal_components(Deviations.summarised(rows.summary), standardize, leading)
+        return principal_components(Deviations.of_rows(whole.rows, whole.basis), standardize, leading)
 
     rows = Live(solution, slot, names, source)
     found = solution.recall((slot, "components"), (rows.key, standardize, leading), compute)
@@ -155,7 +161,7 @@ def covariances(solution: Solution) -> Covariances:
 def pca_notices(solution: Solution, found: Components) -> list[Message]:
     """Which rows and columns were left out."""
     notices = []
-    if len(solution.scene.data) > found.summary.count and not on_lesson_data(solution.scene):
+    if len(solution.scene.data) > found.count and not on_lesson_data(solution.scene):
         key = solution.scene.data, pca_columns(solution), language()
         for_gaps = later("Rows left out of PCA for a missing value: {count:,}, in {names}.")
         notices += solution.recall("pca gaps", key, lambda: rows_left_out(key[0], key[1], for_gaps))

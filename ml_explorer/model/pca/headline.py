@@ -64,6 +64,6 @@ def headline(solution: Solution) -> Message | None:
             count=kept_count(solution),
             all=len(components(solution).eigenvalues),
             share=percent(kept_share(solution)),
-            rows=components(solution).summary.count,
+            rows=components(solution).count,
         )
     return solution.refusals.get(components) or solution.refusals.get(pair)

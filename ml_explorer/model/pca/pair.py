@@ -138,9 +138,9 @@ def pair_is_everything(solution: Solution) -> bool:
 
 
 def pair_notices(solution: Solution) -> list[Message]:
-    count = pair(solution).found.summary.count
+    count = pair(solution).found.count
     others = solution.results.get(components)
-    if others is None or others.summary.count == count:
+    if others is None or others.count == count:
         return []
     return [Message("The axis uses all {count:,} rows that have its two columns.", count=count)]
 

@@ -54,7 +54,7 @@ def _symbol(solution: Solution, names: list[str]) -> str:
     columns = pca_columns(solution)
     if solution.problem([pca_rows]) or not all(name in columns for name in names):
         return ""
-    if len(pca_rows(solution)) != pair(solution).found.summary.count:
+    if len(pca_rows(solution)) != pair(solution).found.count:
         return ""
     numbers = [subscript(columns.index(name) + 1) for name in names]
     separator = "," if any(len(number) > 1 for number in numbers) else ""

@@ -1,6 +1,7 @@
 """A PCA's figures under their public names, for Python and the command line."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,13 @@ from ml_explorer.common.text import _
 from ml_explorer.model.core.left_out import left_out_of_pca
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Table
-from ml_explorer.model.pca.components import components, leading_components, pca_columns, pca_notices
+from ml_explorer.model.pca.components import (
+    complete_rows,
+    components,
+    leading_components,
+    pca_columns,
+    pca_notices,
+)
 from ml_explorer.model.results.result import Result
 
 
@@ -46,12 +53,12 @@ def pca_result(solution: Solution, count: int | None = None) -> PcaResult:
     names = pca_columns(solution)
     found = components(solution) if count is None else leading_components(solution, count)
     first = slice(count)
-    keep = data.complete(names)
-    scores = found.scores(data.parts(names), first)
+    rows = complete_rows(solution, names)
+    scores = found.scores(rows.parts, first)
     return PcaResult(
-        rows=found.summary.count,
-        dropped_rows=len(data) - found.summary.count,
-        columns=[name for name, varies in zip(names, found.varying, strict=True) if varies],
+        rows=found.count,
+        dropped_rows=len(data) - found.count,
+        columns=list(compress(names, found.varying.tolist())),
         eigenvalues=found.eigenvalues[first],
         explained_ratio=found.explained[first],
         components=found.vectors[first][:, found.varying],
@@ -60,7 +67,7 @@ def pca_result(solution: Solution, count: int | None = None) -> PcaResult:
         notices=list(
             map(str, (*data.notes, *left_out_of_pca(solution.scene), *pca_notices(solution, found)))
         ),
-        scores=scores if keep is None else scores[keep],
+        scores=scores if rows.keep is None else scores[rows.keep],
     )
 
 

@@ -1,6 +1,5 @@
 """The data as an editable table, linked to the plots. Only the cells in view are ever read."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -50,7 +49,7 @@ def with_cell(column: Column, row: int, text: str) -> Column:
     value: float = np.nan
     if text.strip() and column.kind == "text":
         labels = column.labels if text in column.labels else [*column.labels, text]
-        column = replace(column, labels=labels)
+        column = column.but(labels=labels)
         value = labels.index(text)
     elif text.strip():
         value = typed_value(text, column.kind)

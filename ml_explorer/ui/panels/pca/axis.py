@@ -160,7 +160,7 @@ class AxisPanel(ScatterPanel):
 
     def _products_caption(self) -> list[Span]:
         entry = chosen_entry(self.solution)
-        count = pair(self.solution).found.summary.count
+        count = pair(self.solution).found.count
         text = _("{entry}, the mean of {count:,} signed areas")
         if entry.is_variance:
             text = _("{entry}, the mean area of {count:,} squares")
@@ -173,7 +173,7 @@ class AxisPanel(ScatterPanel):
     def describe(self) -> str:
         shown = pair(self.solution)
         text = _("{count:,} points of {y} against {x}. They vary most along {angle}.").format(
-            count=shown.found.summary.count,
+            count=shown.found.count,
             x=self.scene.data.title(shown.names[0]),
             y=self.scene.data.title(shown.names[1]),
             angle=degrees(shown.best_angle),

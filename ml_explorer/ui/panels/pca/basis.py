@@ -167,7 +167,7 @@ class BasisPanel(FewRowsPanel):
         share = basis.covariance(settings.turn, settings.drop).trace() / basis.pair.eigenvalues.sum()
         kept = _("{share} of the variance is kept").format(share=percent(share))
         spans = [(turned, theme.best), (GAP + kept, theme.residual if settings.drop else theme.ink)]
-        if len(basis.rows) < basis.pair.found.summary.count:
+        if len(basis.rows) < basis.pair.found.count:
             spans.append((GAP + _("{count:,} rows are drawn").format(count=len(basis.rows)), theme.muted))
         return spans
 
