@@ -3,6 +3,8 @@
 The libraries are imported only once a failure to load them can be reported.
 """
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable, Sequence
 
@@ -62,6 +64,7 @@ def _explained(error: Exception) -> tuple[str, str]:
 
 def main(arguments: Sequence[str] | None = None, complain: Complain = _print_complaint) -> int:
     prepare_streams()
+    atexit.register(gc.freeze)  # Python would spend a tenth of a short command collecting on its way out
     try:
         with ending_on_interrupt():
             return _run(list(sys.argv[1:] if arguments is None else arguments))

@@ -14,7 +14,7 @@ from polars.exceptions import PanicException
 from ml_explorer.common import limits, progress
 from ml_explorer.common.reasons import reason
 from ml_explorer.common.text import InputError, Message
-from ml_explorer.files.tables import binary, kinds
+from ml_explorer.files.tables import kinds
 from ml_explorer.files.tables.body import data_rows
 from ml_explorer.files.tables.columns import type_columns
 from ml_explorer.files.tables.declared import declared_layout
@@ -70,16 +70,21 @@ class Reading:
                 raise InputError("The archive holds another archive. Unpack it first.")
             with tempfile.TemporaryDirectory() as folder:
                 return self._file(kinds.unpack(path, kind, Path(folder)), unpacked=True)
+        if kind == "text":
+            with path.open("rb") as file:
+                return self._text(file)
+        return self._binary(path, kind)
+
+    def _binary(self, path: Path, kind: str) -> Dataset:
+        from ml_explorer.files.tables import binary  # text need not wait for what watches a child process
+
         if kind == "workbook":
             text, stored = binary.sheet_text(path, self.findings, self.glance)
             as_tsv = self.given.but(encoding="utf_8", separator="\t")
             return self._table(TextGrid(io.BytesIO(text.encode()), as_tsv, glance=self.glance), stored)
         if kind == "parquet":
             return binary.read_parquet(path, self.findings, self.glance)
-        if kind == "mat":
-            return binary.read_mat(path, self.findings)
-        with path.open("rb") as file:
-            return self._text(file)
+        return binary.read_mat(path, self.findings)
 
     def _text(self, file: BinaryIO, pasted: bool = False) -> Dataset:
         grid = TextGrid(file, self.given, pasted, self.glance)

@@ -55,25 +55,37 @@ def _tsv(rows: Iterable[list[Any]]) -> tuple[str, set[int]]:
     stored = set[int]()
     writer = csv.writer(file, delimiter="\t", lineterminator="\n")
     for row in rows:
-        texts = [" ".join(cell_text(cell).splitlines()) for cell in row]
+        texts = []
+        for place, cell in enumerate(row):
+            if type(cell) is float:
+                texts.append(_number_text(cell))
+                if cell % 1:
+                    stored.add(place)
+            else:
+                text = cell if type(cell) is str else cell_text(cell)
+                texts.append(" ".join(text.splitlines()))
         writer.writerow(texts if any(texts) else ())
-        stored.update(place for place, cell in enumerate(row) if type(cell) is float and cell % 1)
     return file.getvalue(), stored
 
 
 def _promise(text: str) -> tuple[bool, bool]:
     """Whether a sheet has three rows with two numbers, and whether it has any number."""
-    counts = [len(_NUMBER.findall(line)) for line in text[:_JUDGED_CHARACTERS].split("\n")]
-    return sum(count >= 2 for count in counts) >= 3, any(counts)
+    lines = text[:_JUDGED_CHARACTERS].split("\n")
+    rows = (line for line in lines if len(_NUMBER.findall(line)) >= 2)
+    return len(list(islice(rows, 3))) == 3, any(map(_NUMBER.search, lines))
+
+
+def _number_text(number: float) -> str:
+    """Its point is beyond doubt: 1.2340, as 1.234 may be a thousand."""
+    text = str(number).removesuffix(".0")
+    return text + "0" if text[-4:-3] == "." and 1 <= abs(number) < 1000 else text
 
 
 def cell_text(cell: object) -> str:
-    """A stored number is written so that its point is beyond doubt: 1.2340, as 1.234 may be a thousand."""
     if isinstance(cell, timedelta):
         cell = cell / timedelta(days=1)
     if isinstance(cell, float):
-        text = str(cell).removesuffix(".0")
-        return text + "0" if text[-4:-3] == "." and 1 <= abs(cell) < 1000 else text
+        return _number_text(cell)
     text = "#N/A" if type(cell).__name__ == "CellError" else str(cell)
     return text.removesuffix(" 00:00:00") if isinstance(cell, datetime) else text
 
