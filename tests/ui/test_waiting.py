@@ -13,6 +13,8 @@ from PySide6.QtGui import QGuiApplication
 
 import ml_explorer as mx
 from ml_explorer.common.lazy import cached_property
+from ml_explorer.files import staging
+from ml_explorer.files.lessons import parse_lesson
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.model.core.solution import Solution, part
 from ml_explorer.ui.kit.stepping import Slices
@@ -319,3 +321,59 @@ raise SystemExit(app.run())
 def test_the_process_ends_without_waiting_for_a_long_call(code, status, said):
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=PATIENCE)
     assert (ended.returncode, ended.stdout) == (status, said), ended.stderr
+
+
+TWO_STEPS = """
+version = 2
+title = "Yours"
+own_table = true
+[[steps]]
+text = "The rate is {alpha}."
+view.panels = ["cost"]
+[[steps]]
+view.panels = ["fit"]
+[[steps.lines]]
+text = "Now it is {alpha}."
+descent.alpha = 0.1
+"""
+
+
+@pytest.fixture
+def handout(show, gate, until, tmp_path, monkeypatch):
+    """A window that is solving the first picture of a handout, and the handout's path."""
+    app, path = show(sample_scene("engel")), tmp_path / "handout.pdf"
+    monkeypatch.setattr(type(app.window.course), "own_table", True)
+
+    def solve_on_a_worker(scene, solve=staging.solve):
+        assert threading.current_thread() is not threading.main_thread()
+        assert scene.data is app.scene.data
+        return solve(scene)
+
+    monkeypatch.setattr(staging, "solve", solve_on_a_worker)
+    gate.opened.clear()
+    exporting.save_handout(app.window, parse_lesson("yours", TWO_STEPS.encode()), path, answers=True)
+    until(lambda: gate.inside and app.window.status.progress.isVisible())
+    return app, path
+
+
+@pytest.mark.parametrize("closing", [False, True])
+def test_a_handout_is_solved_on_a_worker_and_then_saved(handout, gate, until, closing):
+    app, path = handout
+    assert (gate.inside, gate.passed, path.exists()) == (1, 0, False)
+    gate.opened.set()
+    if closing:
+        app.window.close_now()
+    else:
+        until(path.exists)
+    assert path.read_bytes().startswith(b"%PDF")
+
+
+def test_a_handout_is_cancelled_without_waiting_for_its_solve(handout, gate, until):
+    app, path = handout
+    app.window.status.cancel.click()
+    until(lambda: not app.store.runner.jobs)
+    assert gate.passed == 0
+    gate.opened.set()
+    until(lambda: not app.store.runner.given_up)
+    app.settle()
+    assert not path.exists()

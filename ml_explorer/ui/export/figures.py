@@ -116,7 +116,10 @@ def can_be_drawn(solution: Solution | None, scene: Scene) -> TypeGuard[Solution]
 
 def solved_for_figure(scene: Scene, earlier: Solution | None) -> Solution:
     """This may take long, so a window calls it on a worker."""
-    return earlier if can_be_drawn(earlier, scene) else solve(scene, [*needs_of(scene), timeline], earlier)
+    if can_be_drawn(earlier, scene):
+        return earlier
+    with _drawing():
+        return solve(scene, [*needs_of(scene), timeline], earlier)
 
 
 class Figure:
@@ -139,8 +142,7 @@ class Figure:
         check_size(self.size)
         self.theme = theme or replace(look(), scale=1.0, touch=False)
         self.strokes: tuple[Stroke, ...] = ()  # of the pen
-        with _drawing():
-            solution = solved_for_figure(scene, solved)
+        solution = solved_for_figure(scene, solved)
         self.store = Store(scene, needs_of)
         self.store.step = stage.step
         self.store.selection = stage.selection

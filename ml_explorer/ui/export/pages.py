@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 
 from ml_explorer.files.staging import Stage
+from ml_explorer.model.core.solution import Solution
 from ml_explorer.ui.export.figures import Figure, Size
 from ml_explorer.ui.kit.formula import draw_formula, formula_size
 from ml_explorer.ui.kit.prose import Paragraph, Run, Style
@@ -105,6 +106,7 @@ class RuledLines:
 @dataclass(frozen=True)
 class Picture:
     stage: Stage
+    solution: Solution
 
     @property
     def _size(self) -> Size:
@@ -114,7 +116,7 @@ class Picture:
         return width * self._size[1] / self._size[0]
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
-        with Figure(self.stage, size=self._size, theme=look()) as figure:
+        with Figure(self.stage, size=self._size, solved=self.solution, theme=look()) as figure:
             figure.paint(painter, box)
 
 

@@ -11,6 +11,7 @@ from ml_explorer.common.text import InputError, _
 from ml_explorer.files.atomic import check_not_source
 from ml_explorer.files.scripts import write_script
 from ml_explorer.model.core.solution import Solution, solve
+from ml_explorer.model.lessons.lesson import Lesson
 from ml_explorer.ui.export import figures
 from ml_explorer.ui.export.figures import Figure, Size
 from ml_explorer.ui.kit.dialogs import choose_destination, show_dialog
@@ -132,27 +133,26 @@ def save_figure(window: Workbench, path: Path, panel: str = "", size: Size | Non
     _once_solved(window, panel, size, ("write", path), _saving(path), begin)
 
 
-def export_handout(window: Workbench, answers: bool = False) -> None:
+def save_handout(window: Workbench, lesson: Lesson, path: Path, answers: bool) -> None:
     from ml_explorer.ui.export.handout import Handout
 
-    lesson = window.course.lesson
-    if lesson is None:
-        return
-
-    def work(path: Path) -> Generator[None, None, None]:
+    def work() -> Generator[None, None, None]:
         handout = Handout(lesson, window.document.scene if window.course.own_table else None, answers)
-        yield from handout.steps()
+        yield from handout.steps(window.store.runner.waiting_for)
         content = handout.content
         _write(window, path, lambda: figures.write_bytes(path, content))
 
+    _draw_in_slices(window, path, work())
+
+
+def export_handout(window: Workbench, answers: bool = False) -> None:
+    lesson = window.course.lesson
+    if lesson is None:
+        return
     stem = (Path(lesson.name).stem or "lesson") + ("-answers" if answers else "")
     suggestion = window.document.suggestion(".pdf").with_name(f"{stem}.pdf")
     choose_destination(
-        window,
-        _("Export"),
-        suggestion,
-        "PDF",
-        lambda path: _draw_in_slices(window, path, work(path)),
+        window, _("Export"), suggestion, "PDF", lambda path: save_handout(window, lesson, path, answers)
     )
 
 

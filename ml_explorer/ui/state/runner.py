@@ -6,7 +6,7 @@ its lane at once, runs on to its next `progress.report`, and its result is throw
 
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Generator, Hashable
 from concurrent import futures
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -22,6 +22,7 @@ from ml_explorer.ui.state import collector
 T = TypeVar("T")
 SLOW = 0.2  # seconds before work gets a progress bar
 _MOST_THREADS = 32  # they are made only as needed; jobs that were given up keep theirs for a while
+_GLANCE = 0.002  # seconds that a slice waits for a worker before the window has its turn
 _GRACE = 0.3  # seconds that closing leaves cancelled jobs to stop
 
 
@@ -100,6 +101,24 @@ class Runner(QObject):
     def stop_following(self, job: Job) -> None:
         self._followed.remove(job)
         self.changed.emit()
+
+    def waiting_for(self, work: Callable[[], T]) -> Generator[None, None, T]:
+        """For work in slices: yields until `work` has ended on a worker. Closing the generator cancels it."""
+        outcome: Future[T] = Future()  # not `done`, since a closing window runs its slices without events
+
+        def run() -> None:
+            try:
+                outcome.set_result(work())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        self.submit(outcome, run)
+        try:
+            while not futures.wait([outcome], _GLANCE).done:
+                yield
+        finally:
+            self.cancel(outcome)
+        return outcome.result()
 
     def cancel(self, lane: Hashable) -> None:
         self._waiting.pop(lane, None)
