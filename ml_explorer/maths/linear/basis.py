@@ -117,6 +117,14 @@ class _SparseChange:
         return replace(self, weights=np.abs(self.weights))
 
 
+def _subtract(cells: Floats, nodes: Floats, out: Floats) -> None:
+    """Where `out` lies by columns and `cells` by rows, numpy is quickest to copy first and subtract after."""
+    if out.strides[0] < out.strides[1] and cells.strides[0] > cells.strides[1]:
+        out[:] = cells
+        cells = out
+    np.subtract(cells, nodes, out=out)
+
+
 @dataclass(frozen=True, eq=False)
 class Basis:
     layout: Layout
@@ -176,9 +184,7 @@ class Basis:
             first = 0
             for part in parts:
                 last = first + part.shape[1]
-                # Transposed, numpy runs down the columns when `part` and `out` lie differently in memory.
-                # Along short rows it is four times as slow.
-                np.subtract(part.T, self.nodes[first:last, :1], out=out.T[1 + first : 1 + last])
+                _subtract(part, self.nodes[first:last, 0], out=out[:, 1 + first : 1 + last])
                 first = last
             return out
         values = np.empty((len(out), layout.variables), order="F")
