@@ -17,9 +17,13 @@ from tests.benchmarks.measuring import median_ms, rng
 PEAK = "def peak(): return int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) / 1024\n"
 START = """
 import os, time
+from pathlib import Path
 from ml_explorer.cli import main
 from ml_explorer.ui import launch
-def report(): print([time.time(), peak()], flush=True); os._exit(0)
+def report():
+    print([time.time(), peak()], flush=True)
+    for log in Path(os.environ["ML_EXPLORER_HOME"]).rglob("crash-*.log"): log.unlink()  # as closing would
+    os._exit(0)
 def check_and_watch(check=launch.check_platform):  # the panels are imported when the program would do it
     check()
     from ml_explorer.ui.panels.regression.fit import FitPanel

@@ -33,6 +33,9 @@ def test_the_large_libraries_wait_until_after_the_first_paint():
     loaded = set(ended.stdout.split())
     assert "pyqtgraph" in loaded, ended.stderr
     later = {"scipy", "ziamath", "PIL", "chardet", "psutil", "numpy.random"}
+    later |= {
+        f"ml_explorer.ui.panels.{name}" for name in ("table", "pca.axis", "regression.bowl", "space.panel")
+    }
     if sys.platform != "win32":  # there the first job that may read a file loads it
         later.add("polars")
     assert loaded & later == set()

@@ -1,5 +1,8 @@
 """Every panel, by workspace. A new one is one module and one entry in its workspace's list."""
 
+from collections.abc import Iterator, Mapping
+from functools import cache
+
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.core.solution import Part
 from ml_explorer.model.core.topic import Topic
@@ -9,15 +12,20 @@ from ml_explorer.ui.controls.options import option_control
 from ml_explorer.ui.panels import clustering, matrices, pca, regression, tasks
 from ml_explorer.ui.panels.cost import CostPanel
 from ml_explorer.ui.panels.panel import Panel
+from ml_explorer.ui.panels.regression.classes.panel import ClassifyingFitPanel
+from ml_explorer.ui.panels.regression.contour import ContourPanel
 from ml_explorer.ui.panels.space.controls import CONTROLS as SPACE_CONTROLS
-from ml_explorer.ui.panels.space.panel import SpacePanel
-from ml_explorer.ui.panels.table import TablePanel
-from ml_explorer.ui.panels.workspace import Workspace
+from ml_explorer.ui.panels.workspace import Panels, Workspace
 
 
 def _with_space(workspace: Workspace) -> Workspace:
     """The panel `space` draws on two topics, so neither can list it."""
-    panels = (*workspace.panels, SpacePanel)
+
+    def panels() -> Panels:
+        from ml_explorer.ui.panels.space.panel import SpacePanel
+
+        return *workspace.panels, SpacePanel
+
     return Workspace(panels, (*workspace.controls, *SPACE_CONTROLS), workspace.views)
 
 
@@ -34,13 +42,41 @@ _OWN = {
 def _plain_workspace(topic: Topic) -> Workspace:
     """Any other has the cost curve of its timeline, and a control for each option."""
     options = topic.settings.options().values() if topic.settings else ()
-    return Workspace((CostPanel,), tuple(option_control(topic.name, topic.title, each) for each in options))
+    controls = tuple(option_control(topic.name, topic.title, each) for each in options)
+    return Workspace(lambda: (CostPanel,), controls)
 
 
 WORKSPACES = {name: _OWN.get(name) or _plain_workspace(topic) for name, topic in TOPICS.items()}
-SHARED_PANELS: tuple[type[Panel], ...] = (TablePanel,)
-PANELS = {panel.name: panel for space in WORKSPACES.values() for panel in (*space.panels, *SHARED_PANELS)}
 CONTROLS = {control.name: control for space in WORKSPACES.values() for control in space.controls}
+_FIRST_SCREEN = {panel.name: panel for panel in (ClassifyingFitPanel, ContourPanel, CostPanel)}
+
+
+def panels_of(workspace: str) -> Panels:
+    """Its own, and the table."""
+    from ml_explorer.ui.panels.table import TablePanel
+
+    return *WORKSPACES[workspace].panels, TablePanel
+
+
+@cache
+def _every_panel() -> dict[str, type[Panel]]:
+    return {panel.name: panel for workspace in WORKSPACES for panel in panels_of(workspace)}
+
+
+class _PanelsByName(Mapping[str, type[Panel]]):
+    """Those that the first screen lacks are imported when one of them is asked for."""
+
+    def __getitem__(self, name: str) -> type[Panel]:
+        return _FIRST_SCREEN.get(name) or _every_panel()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_every_panel())
+
+    def __len__(self) -> int:
+        return len(_every_panel())
+
+
+PANELS = _PanelsByName()
 
 
 def guests_of(workspace: str) -> list[str]:

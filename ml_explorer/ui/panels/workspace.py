@@ -7,6 +7,8 @@ from ml_explorer.model.core.scene import Scene
 from ml_explorer.ui.controls.field import Control
 from ml_explorer.ui.panels.panel import Panel
 
+Panels = tuple[type[Panel], ...]
+
 
 @dataclass(frozen=True)
 class NamedView:
@@ -24,6 +26,10 @@ def named_view(title: str, *panels: str, suits: Callable[[Scene], bool] = lambda
 
 @dataclass(frozen=True)
 class Workspace:
-    panels: tuple[type[Panel], ...]
+    load_panels: Callable[[], Panels]  # it imports them, which the first screen need not wait for
     controls: tuple[Control, ...]
     views: tuple[NamedView, ...] = ()
+
+    @property
+    def panels(self) -> Panels:
+        return self.load_panels()

@@ -13,7 +13,6 @@ from ml_explorer.files.tables.options import SUFFIXES
 from ml_explorer.model.regression.edits import add_point
 from ml_explorer.ui.kit.dialogs import choose_file
 from ml_explorer.ui.panels.plot_panel import PlotPanel
-from ml_explorer.ui.panels.regression.check_dialog import CheckDialog
 from ml_explorer.ui.panels.regression.fit import FitPanel
 from ml_explorer.ui.shell.workbench import Workbench
 
@@ -54,6 +53,8 @@ def choose_lesson(window: Workbench) -> None:
 
 
 def check_run(window: Workbench) -> None:
+    from ml_explorer.ui.panels.regression.check_dialog import CheckDialog
+
     CheckDialog(window, window.store)
 
 

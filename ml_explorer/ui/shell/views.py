@@ -15,7 +15,7 @@ from ml_explorer.model.topics import TOPICS
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import look
 from ml_explorer.ui.kit.widgets import menu_text
-from ml_explorer.ui.panels import SHARED_PANELS, WORKSPACES, guests_of
+from ml_explorer.ui.panels import WORKSPACES, guests_of, panels_of
 from ml_explorer.ui.panels.panel import Panel
 from ml_explorer.ui.panels.workspace import NamedView
 from ml_explorer.ui.shell.pictograms import draw_pictograms
@@ -118,7 +118,7 @@ def fill_with_views(menu: QMenu, store: Store) -> None:
     name = store.scene.view.workspace
     _offer_views(menu, store, WORKSPACES[name].views)
     singles = _submenu(menu, _("Add or remove a panel"))
-    _offer_panels(singles, store, (*WORKSPACES[name].panels, *SHARED_PANELS))
+    _offer_panels(singles, store, panels_of(name))
     for guest in guests_of(name):
         submenu = _submenu(menu, _(TOPICS[guest].title))
         _offer_views(submenu, store, WORKSPACES[guest].views)

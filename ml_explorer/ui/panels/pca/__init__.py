@@ -5,38 +5,43 @@ from functools import partial
 from ml_explorer.common.text import later
 from ml_explorer.model.core.defaults import pca_names
 from ml_explorer.model.pca.views import TITLES, topic_panels
-from ml_explorer.ui.panels.pca.axis import AxisPanel
-from ml_explorer.ui.panels.pca.axis_variance import AxisVariancePanel
-from ml_explorer.ui.panels.pca.basis import BasisPanel
-from ml_explorer.ui.panels.pca.classifier import ClassifierPanel
 from ml_explorer.ui.panels.pca.controls import CONTROLS
-from ml_explorer.ui.panels.pca.counts import AccuracyPanel, RebuildErrorPanel, ScreePanel
-from ml_explorer.ui.panels.pca.covariance import CovariancePanel
-from ml_explorer.ui.panels.pca.loadings import LoadingsPanel
-from ml_explorer.ui.panels.pca.projection import ProjectionPanel
-from ml_explorer.ui.panels.pca.rebuild import ComponentPicturesPanel, RebuildPanel, SynthesisPanel
-from ml_explorer.ui.panels.pca.row_lists import AnomaliesPanel, GuessesPanel
-from ml_explorer.ui.panels.workspace import NamedView, Workspace, named_view
+from ml_explorer.ui.panels.workspace import NamedView, Panels, Workspace, named_view
 
-_PANELS = (
-    AxisPanel,
-    AxisVariancePanel,
-    CovariancePanel,
-    BasisPanel,
-    ScreePanel,
-    ProjectionPanel,
-    LoadingsPanel,
-    RebuildPanel,
-    RebuildErrorPanel,
-    AnomaliesPanel,
-    ComponentPicturesPanel,
-    SynthesisPanel,
-    ClassifierPanel,
-    AccuracyPanel,
-    GuessesPanel,
-)
+
+def _panels() -> Panels:
+    from ml_explorer.ui.panels.pca.axis import AxisPanel
+    from ml_explorer.ui.panels.pca.axis_variance import AxisVariancePanel
+    from ml_explorer.ui.panels.pca.basis import BasisPanel
+    from ml_explorer.ui.panels.pca.classifier import ClassifierPanel
+    from ml_explorer.ui.panels.pca.counts import AccuracyPanel, RebuildErrorPanel, ScreePanel
+    from ml_explorer.ui.panels.pca.covariance import CovariancePanel
+    from ml_explorer.ui.panels.pca.loadings import LoadingsPanel
+    from ml_explorer.ui.panels.pca.projection import ProjectionPanel
+    from ml_explorer.ui.panels.pca.rebuild import ComponentPicturesPanel, RebuildPanel, SynthesisPanel
+    from ml_explorer.ui.panels.pca.row_lists import AnomaliesPanel, GuessesPanel
+
+    return (
+        AxisPanel,
+        AxisVariancePanel,
+        CovariancePanel,
+        BasisPanel,
+        ScreePanel,
+        ProjectionPanel,
+        LoadingsPanel,
+        RebuildPanel,
+        RebuildErrorPanel,
+        AnomaliesPanel,
+        ComponentPicturesPanel,
+        SynthesisPanel,
+        ClassifierPanel,
+        AccuracyPanel,
+        GuessesPanel,
+    )
+
+
 _VIEWS = (
     *(NamedView(title, partial(topic_panels, topic=topic)) for topic, title in TITLES.items()),
     named_view(later("Rows in 3-D"), "space", "pca", suits=lambda scene: len(pca_names(scene)) >= 3),
 )
-WORKSPACE = Workspace(_PANELS, CONTROLS, _VIEWS)
+WORKSPACE = Workspace(_panels, CONTROLS, _VIEWS)

@@ -3,28 +3,30 @@
 from ml_explorer.common.text import later
 from ml_explorer.model.regression.class_edits import CLASSIFYING_PANELS
 from ml_explorer.model.regression.classes import classifies
-from ml_explorer.ui.panels.cost import CostPanel
-from ml_explorer.ui.panels.pca.projection import ProjectionPanel
-from ml_explorer.ui.panels.regression.bowl import BowlPanel
-from ml_explorer.ui.panels.regression.check import CheckPanel
-from ml_explorer.ui.panels.regression.classes.confusion import ConfusionPanel
-from ml_explorer.ui.panels.regression.classes.panel import ClassifyingFitPanel
-from ml_explorer.ui.panels.regression.contour import ContourPanel, PinnedContourPanel
 from ml_explorer.ui.panels.regression.controls import CONTROLS
-from ml_explorer.ui.panels.regression.curves import DegreePanel, ExamplesPanel
-from ml_explorer.ui.panels.regression.errors import PredictedPanel, ResidualPanel
-from ml_explorer.ui.panels.regression.mathematics import MathematicsPanel
-from ml_explorer.ui.panels.regression.normal import NormalPanel
-from ml_explorer.ui.panels.regression.notation import NotationPanel
-from ml_explorer.ui.panels.regression.race import RacePanel
-from ml_explorer.ui.panels.regression.results import ResultsPanel
-from ml_explorer.ui.panels.regression.slice import SlicePanel
-from ml_explorer.ui.panels.regression.valleys import ValleysPanel
-from ml_explorer.ui.panels.regression.valleys_surface import ValleysSurfacePanel
-from ml_explorer.ui.panels.workspace import Workspace, named_view
+from ml_explorer.ui.panels.workspace import Panels, Workspace, named_view
 
-WORKSPACE = Workspace(
-    (
+
+def _panels() -> Panels:
+    from ml_explorer.ui.panels.cost import CostPanel
+    from ml_explorer.ui.panels.pca.projection import ProjectionPanel
+    from ml_explorer.ui.panels.regression.bowl import BowlPanel
+    from ml_explorer.ui.panels.regression.check import CheckPanel
+    from ml_explorer.ui.panels.regression.classes.confusion import ConfusionPanel
+    from ml_explorer.ui.panels.regression.classes.panel import ClassifyingFitPanel
+    from ml_explorer.ui.panels.regression.contour import ContourPanel, PinnedContourPanel
+    from ml_explorer.ui.panels.regression.curves import DegreePanel, ExamplesPanel
+    from ml_explorer.ui.panels.regression.errors import PredictedPanel, ResidualPanel
+    from ml_explorer.ui.panels.regression.mathematics import MathematicsPanel
+    from ml_explorer.ui.panels.regression.normal import NormalPanel
+    from ml_explorer.ui.panels.regression.notation import NotationPanel
+    from ml_explorer.ui.panels.regression.race import RacePanel
+    from ml_explorer.ui.panels.regression.results import ResultsPanel
+    from ml_explorer.ui.panels.regression.slice import SlicePanel
+    from ml_explorer.ui.panels.regression.valleys import ValleysPanel
+    from ml_explorer.ui.panels.regression.valleys_surface import ValleysSurfacePanel
+
+    return (
         ClassifyingFitPanel,
         ContourPanel,
         CostPanel,
@@ -45,7 +47,11 @@ WORKSPACE = Workspace(
         ExamplesPanel,
         RacePanel,
         CheckPanel,
-    ),
+    )
+
+
+WORKSPACE = Workspace(
+    _panels,
     CONTROLS,
     (
         named_view(later("Gradient descent"), "fit", "contour", "cost"),

@@ -7,12 +7,15 @@ from ml_explorer.model.core.defaults import pca_names
 from ml_explorer.model.core.points import first_among
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.ui.controls.field import Choice, Control, Options, Slider
-from ml_explorer.ui.panels.space.panel import in_pca
 from ml_explorer.ui.state.store import Store
 
 _SECTION = later("Rows in 3-D")
 _AXES = {"space-x": later("Across"), "space-y": later("Away"), "space-z": later("Up")}
 _FLATTENINGS = [step / 25 for step in range(51)]
+
+
+def in_pca(scene: Scene) -> bool:
+    return scene.view.workspace == "pca"
 
 
 def _offered(scene: Scene) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
 from ml_explorer.ui.panels.solid_panel import Pose, SolidPanel
 from ml_explorer.ui.panels.space.content import Content, Hides
+from ml_explorer.ui.panels.space.controls import in_pca
 from ml_explorer.ui.panels.space.ellipsoid import Ellipsoid
 from ml_explorer.ui.panels.space.fitted import Fitted
 from ml_explorer.ui.panels.tiling import Wish
@@ -38,10 +39,6 @@ _STEEPEST_DRAG = 80  # degrees of tilt; from higher up, a point's height can har
 _DENSITY_OPACITY = 0.3
 _CHUNK = 1 << 14
 _CHARACTER_WIDTH = 6.6
-
-
-def in_pca(scene: Scene) -> bool:
-    return scene.view.workspace == "pca"
 
 
 @part

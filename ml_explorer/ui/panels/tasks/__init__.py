@@ -2,12 +2,18 @@
 
 from ml_explorer.common.text import later
 from ml_explorer.ui.panels.tasks.controls import CONTROLS
-from ml_explorer.ui.panels.tasks.transcription import TranscriptionPanel
-from ml_explorer.ui.panels.tasks.translation import PairsPanel, TranslationPanel, WordMatrixPanel
-from ml_explorer.ui.panels.workspace import Workspace, named_view
+from ml_explorer.ui.panels.workspace import Panels, Workspace, named_view
+
+
+def _panels() -> Panels:
+    from ml_explorer.ui.panels.tasks.transcription import TranscriptionPanel
+    from ml_explorer.ui.panels.tasks.translation import PairsPanel, TranslationPanel, WordMatrixPanel
+
+    return (TranscriptionPanel, TranslationPanel, WordMatrixPanel, PairsPanel)
+
 
 _VIEWS = (
     named_view(later("Transcription"), "transcription"),
     named_view(later("Translation"), "translation", "word-matrix", "sentence-pairs"),
 )
-WORKSPACE = Workspace((TranscriptionPanel, TranslationPanel, WordMatrixPanel, PairsPanel), CONTROLS, _VIEWS)
+WORKSPACE = Workspace(_panels, CONTROLS, _VIEWS)
