@@ -50,7 +50,7 @@ def has_two_values(data: Dataset, name: str) -> bool:
     if column.kind not in ("number", "text"):
         return False
     some = column.values[spread(data.size, _GLANCED_ROWS)]
-    if not data.removed and len(np.unique(some[np.isfinite(some)])) > 2:
+    if not data.removed and len(set(some[np.isfinite(some)].tolist())) > 2:
         return False
     return len(cells_by_label(data, name)) == 2
 

@@ -68,6 +68,11 @@ def strokes_like(ink: Ink, lens: Lens, colour: str, symbol: str) -> list[Stroke]
     return [stroke for stroke in alike if stroke.radius == boldest]
 
 
+def _quantile(values: Floats, share: float) -> float:
+    """numpy's own would import its masked arrays, which delays the first paint."""
+    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
+
+
 def _anchors(strokes: list[Stroke], lens: Lens) -> tuple[Floats, Floats]:
     """(count, 2) places on the thing, and how far each is from the ideal one, from 0 to 1."""
     points = np.vstack([stroke.points(_ANCHOR_SPACING) for stroke in strokes])
@@ -75,9 +80,9 @@ def _anchors(strokes: list[Stroke], lens: Lens) -> tuple[Floats, Floats]:
     if not len(points):
         return points, np.empty(0)
     if strokes[0].is_dots:
-        astray = np.hypot(*(points - np.median(points, axis=0)).T)
+        astray = np.hypot(*(points - [_quantile(side, 0.5) for side in points.T]).T)
     else:
-        astray = np.abs(points[:, 0] - np.quantile(points[:, 0], _ALONG_A_LINE))
+        astray = np.abs(points[:, 0] - _quantile(points[:, 0], _ALONG_A_LINE))
     return points, astray / max(astray.max(), 1)
 
 
