@@ -18,13 +18,16 @@ WINDOWS_PYTHON := $(BIN)/python packaging/wine.py $(RIG)
 run: $(VENV)/.app | system
 	$(BIN)/ml-explorer $(ARGS)
 
+# Many tests start the program, which would compile it each time under PYTHONDONTWRITEBYTECODE.
+# With a thread for each core in each worker, BLAS and OpenMP spend most of their time waiting for each other.
 test: $(VENV)/.test | test-system
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check --quiet
 	$(BIN)/mypy
 	$(BIN)/mypy packaging
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/pytest --quiet --numprocesses 2 $(ARGS)
+	$(BIN)/python -m compileall -q ml_explorer
+	OMP_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses 2 --dist worksteal $(ARGS)
 
 bench: $(VENV)/.test | system
 	$(BIN)/python -m tests.benchmarks $(ARGS)
