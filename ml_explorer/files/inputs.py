@@ -166,7 +166,8 @@ def input_rows(inputs: Any, scene: Scene) -> Floats:
             values[name] = (
                 transformed(scene, name, source_of(column).values) if transform_of(column) else column.values
             )
-    return np.column_stack([values[name] for name in scene.model.inputs])[table.rows()]
+    rows = np.array([values[name] for name in scene.model.inputs]).T
+    return rows[table.rows()] if table.removed else rows
 
 
 def one_input_row(inputs: Any, scene: Scene) -> tuple[float, ...]:

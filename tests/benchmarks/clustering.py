@@ -6,7 +6,7 @@ from sklearn.preprocessing import StandardScaler
 import ml_explorer as mx
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.topics import TOPICS
-from tests.benchmarks.measuring import about, median_ms, rng
+from tests.benchmarks.measuring import about, rng, turn_about
 from tests.benchmarks.window import PLAIN, drag_frame, plain
 
 
@@ -28,8 +28,8 @@ def _compare(report, rows, columns, clusters):
     ours = mx.cluster(cells, start=start)
     assert (ours.labels == theirs().labels_).all()
     work = f"`cluster`, {rows:,} × {columns}, K = {clusters}, {ours.iterations} iterations from one start"
-    ours_ms = median_ms(lambda: mx.cluster(cells, start=start), 3)
-    report.faster(work, ours_ms, "`StandardScaler` + `KMeans`", median_ms(theirs, 3), 1)
+    ours_ms, theirs_ms = turn_about(lambda: mx.cluster(cells, start=start), theirs)
+    report.faster(work, ours_ms, "`StandardScaler` + `KMeans`", theirs_ms, 1)
 
 
 def _scene(rows):

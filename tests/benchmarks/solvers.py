@@ -16,8 +16,8 @@ import ml_explorer as mx
 from tests.benchmarks.measuring import about, median_ms, once, rng, table, turn_about, wide_table
 
 
-def their_scores(x, solver="auto"):
-    return PCA(2, svd_solver=solver).fit_transform(StandardScaler().fit_transform(x))
+def their_scores(x, solver="auto", count=2):
+    return PCA(count, svd_solver=solver).fit_transform(StandardScaler().fit_transform(x))
 
 
 def _compare(report, rows, features, order, least_for_fit, least_for_pca, mixed=False):
@@ -31,6 +31,15 @@ def _compare(report, rows, features, order, least_for_fit, least_for_pca, mixed=
     report.faster(f"`fit`, {shape}", ours, "`LinearRegression`", theirs, least_for_fit)
     ours, theirs = turn_about(lambda: mx.pca(x, components=2).scores, lambda: their_scores(x))
     report.faster(f"`pca`, {shape}", ours, "`StandardScaler` + `PCA`", theirs, least_for_pca)
+
+
+def _many_features(report, rows, features):
+    cells = table(about(rows), about(features), "C")
+    x, y = cells[:, :-1].copy(), cells[:, -1].copy()
+    ours, theirs = turn_about(lambda: mx.fit(x, y).theta, lambda: LinearRegression().fit(x, y))
+    report.faster(f"`fit`, {rows:,} × {features:,}", ours, "`LinearRegression`", theirs, 2)
+    ours, theirs = turn_about(lambda: mx.pca(x).scores, lambda: their_scores(x, count=None))
+    report.faster(f"all components, {rows:,} × {features:,}", ours, "`StandardScaler` + `PCA`", theirs, 2)
 
 
 def _agree(scores, others):
@@ -124,6 +133,8 @@ def solvers(report):
         for order in orders:
             _compare(report, rows, features, order, least_for_fit, least_for_pca)
     _compare(report, 100_000, 100, "C", 3, 2, mixed=True)
+    for rows, features in ((20_000, 300), (3000, 800), (200, 2000)):
+        _many_features(report, rows, features)
     x, y = table(about(1_000_000), 1).T
 
     def loop():

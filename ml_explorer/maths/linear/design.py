@@ -187,9 +187,12 @@ class Hypothesis:
         """θᵀx for such rows."""
         basis = self.design.basis
         count = len(inputs[0])
-        predictions = Rows([*inputs, np.broadcast_to(0.0, (count, 1))]).mixed(basis, self._weights[None])[0]
-        values: Floats = np.ldexp(predictions + basis.nodes[-1, 0], basis.exponents[-1])
-        return values
+        predictions: Floats = Rows([*inputs, np.broadcast_to(0.0, (count, 1))]).mixed(
+            basis, self._weights[None]
+        )[0]
+        predictions += basis.nodes[-1, 0]
+        predictions *= np.ldexp(1.0, basis.exponents[-1])
+        return predictions
 
     def at(self, row: Sequence[float]) -> float:
         return float(self(np.array([row]))[0])

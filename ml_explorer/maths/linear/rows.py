@@ -16,7 +16,7 @@ _HARMLESS_OFFSET_RATIO = 100  # it costs two digits
 _MOST_UNSHIFTED_PARTS = 5
 _SPREAD_ROWS = 15  # that a column's spread is judged from
 _PRODUCT_WORK = 64 * BLOCK_CELLS  # multiplications at a time: enough for BLAS to use all cores
-_FEWEST_PRODUCT_ROWS = 256
+_FEWEST_PRODUCT_ROWS = 2048
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,7 +51,10 @@ def pca_result(solution: Solution, count: int | None = None) -> PcaResult:
     """With the first `count` components, or all of them."""
     data = solution.scene.data
     names = pca_columns(solution)
-    found = components(solution) if count is None else leading_components(solution, count)
+    if count is None or components in solution.results:  # as when the count came from a share of them all
+        found = components(solution)
+    else:
+        found = leading_components(solution, count)
     first = slice(count)
     rows = complete_rows(solution, names)
     scores = found.scores(rows.parts, first)
