@@ -13,7 +13,7 @@ from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.lessons.text import pieces
 from ml_explorer.ui.kit.formula import typeset
 from tests.lessons.rules import all_faults
-from tests.lessons.walk import SCREENS, SUITE_PAIRS, on_every_projector, screen_faults
+from tests.lessons.walk import SCREENS, on_every_projector, screen_faults
 from tests.oracles import dataset
 
 
@@ -34,7 +34,7 @@ def test_every_state_is_whole_on_screen(show, name):
 
 def test_a_class_can_read_every_step_on_every_projector_and_the_plots_get_most_of_it(show):
     """For one lesson: python -m tests.lessons.check NAME."""
-    faults, shares = on_every_projector(show(), [built_in(name) for name in COURSE], SUITE_PAIRS)
+    faults, shares = on_every_projector(show(), [built_in(name) for name in COURSE])
     assert [f"{name}, {fault}" for name, found in faults.items() for fault in found] == []
     assert np.median(shares[1920, 1080]) >= 0.55
     assert np.median(shares[1024, 768]) >= 0.55

@@ -29,12 +29,6 @@ SMALLEST_TYPE = 12  # before the projector's enlargement
 MOST_FOR_WORDS = 0.3  # of the projector's height
 LEAST_FOR_PLOTS = 0.4  # of the projector's screen inside the axes, in a step that holds only plots
 PROJECTORS = ((1920, 1080), (1024, 768), (1366, 768))
-EVERY_PAIR = tuple(product(LANGUAGES, PROJECTORS))
-# The two wide projectors differ only in rounding, since all is scaled to the screen. So Chinese, which is
-# shorter than English, takes them in turn.
-SUITE_PAIRS = tuple(
-    pair for pair in EVERY_PAIR if pair not in (("zh_CN", (1366, 768)), ("zh_TW", (1920, 1080)))
-)
 # Language, size, and whether it is presented. Between them: each language, both shapes, both views.
 SCREENS = (("en", (1024, 768), True), ("zh_TW", (1366, 768), True), ("zh_CN", (1280, 720), False))
 
@@ -178,8 +172,8 @@ def _staged_once():
         yield
 
 
-def on_every_projector(app, lessons, pairs=EVERY_PAIR):
-    """Each step as it begins, for each pair of a language and a projector.
+def on_every_projector(app, lessons):
+    """Each step as it begins, in every language.
 
     Gives each lesson's faults by its name, and the shares inside the axes by the projector's size.
     """
@@ -189,7 +183,7 @@ def on_every_projector(app, lessons, pairs=EVERY_PAIR):
     window = app.window
     window.setUpdatesEnabled(False)  # what is drawn is recorded, so nothing need be painted
     with _staged_once():
-        for code, size in pairs:
+        for code, size in product(LANGUAGES, PROJECTORS):
             window.course.leave()
             window.appearance.preferences = replace(window.appearance.preferences, language=code)
             app.present(size)
