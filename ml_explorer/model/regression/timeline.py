@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ml_explorer.common.number_lists import in_a_row
 from ml_explorer.common.numbers import as_typed, short
 from ml_explorer.common.text import Message
 from ml_explorer.maths.optimisers.run import Run
@@ -37,7 +38,7 @@ def _differences(path: Run, runs: list[Run]) -> list[Message]:
 
 
 def _start_of(path: Run) -> Message:
-    return Message("from ({start})", start=", ".join(short(value, 2) for value in path.plan.start[:3]))
+    return Message("from ({start})", start=in_a_row(short(value, 2) for value in path.plan.start[:3]))
 
 
 def run_titles(runs: list[Run], scalings: Sequence[str] | None = None) -> list[Message]:

@@ -21,27 +21,33 @@ Index = QModelIndex | QPersistentModelIndex
 _RIGHT = Qt.AlignmentFlag.AlignRight
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
 _FONT_SIZE = 12.5
+_SMALLER_SIZES = (11, 10, 9)  # tried before a text is cut
+_TIGHTEST = 0.65  # of their widths, to which an export narrows its columns so as to show them all
 _CLEARING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 def _write(painter: QPainter, box: QRect, text: str, side: Qt.AlignmentFlag) -> None:
     theme = look()
     box = box.adjusted(theme.px(5), 0, -theme.px(5), 0)
-    font = theme.font(_FONT_SIZE)
-    wanted = max(map(QFontMetrics(font).horizontalAdvance, text.split("\n")))
-    if wanted > box.width():  # smaller before anything is cut
-        font = theme.font(max(_FONT_SIZE * box.width() / wanted - 0.6, 0.7 * _FONT_SIZE))
-        text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
+    for size in (_FONT_SIZE, *_SMALLER_SIZES):
+        font = theme.font(size)
+        metrics = QFontMetrics(font)
+        if max(map(metrics.horizontalAdvance, text.split("\n"))) <= box.width():
+            break
+    else:
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
     painter.setPen(QColor(theme.ink))
     painter.setFont(font)
     painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
 
 
-def _whole_sections(header: QHeaderView, start: int, end: int, mark: int) -> list[tuple[int, int, int]]:
+def _whole_sections(
+    header: QHeaderView, start: int, end: int, mark: int, squeeze: float = 1
+) -> list[tuple[int, int, int]]:
     """(index, position, size) of those in view; −1 is the header's own, and −2 marks that more follow."""
     sections = [(-1, 0, start)] if start else []
     for index in range(max(header.logicalIndexAt(0), 0), header.count()):
-        size = header.sectionSize(index)
+        size = int(header.sectionSize(index) * squeeze)
         if start + size > end - mark * (index + 1 < header.count()):
             return [*sections, (-2, start, end - start)]
         sections.append((index, start, size))
@@ -112,8 +118,12 @@ class TableView(QTableView):
         """For export. Rendering the widget needs clipping, which Qt gets wrong in SVG and PDF."""
         theme = look()
         model = self.model()
+        self.updateGeometries()  # a table that was never shown has made no room for its row numbers
         corner = self.viewport().pos()
-        columns = _whole_sections(self.horizontalHeader(), corner.x(), self.width(), theme.px(22))
+        share = (self.width() - corner.x() - 1) / max(self.horizontalHeader().length(), 1)
+        squeeze = share if _TIGHTEST <= share < 1 else 1
+        mark = theme.px(22) if squeeze == 1 else 0
+        columns = _whole_sections(self.horizontalHeader(), corner.x(), self.width(), mark, squeeze)
         for row, top, height in _whole_sections(
             self.verticalHeader(), corner.y(), self.height(), theme.px(14)
         ):

@@ -31,6 +31,12 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.splitlines()))
 
 
+def shortened(text: str, most: int) -> str:
+    """On one line of at most this many characters. An ellipsis shows that it was cut."""
+    text = one_line(text)
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
 def menu_text(text: str) -> str:
     """For a menu or a button, where & would mark a shortcut."""
     return one_line(text).replace("&", "&&")

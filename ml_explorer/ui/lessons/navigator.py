@@ -8,7 +8,7 @@ from ml_explorer.common.text import _
 from ml_explorer.model.lessons import wording
 from ml_explorer.ui.kit.icons import icon_button
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import button, menu_button, menu_text, row
+from ml_explorer.ui.kit.widgets import button, menu_button, menu_text, row, shortened
 from ml_explorer.ui.lessons.course import Course
 from ml_explorer.ui.lessons.glossary_view import GlossaryDialog
 from ml_explorer.ui.lessons.parts import target_side
@@ -36,9 +36,11 @@ def next_text(course: Course) -> str:
 def _fill_with_steps(course: Course, with_commands: bool, menu: QMenu) -> None:
     if course.lesson is None:
         return
-    menu.addAction(menu_text(wording.literal(course.lesson.title)[:_LONGEST_ENTRY])).setEnabled(False)
+    menu.addAction(menu_text(shortened(wording.literal(course.lesson.title), _LONGEST_ENTRY))).setEnabled(
+        False
+    )
     for place, step in enumerate(course.lesson.steps):
-        title = wording.plain(step.title or step.text)[:_LONGEST_ENTRY]
+        title = shortened(wording.plain(step.title or step.text), _LONGEST_ENTRY)
         action = menu.addAction(menu_text(f"{place + 1}. {title}"), partial(course.go_to, place))
         action.setCheckable(True)
         action.setChecked(place == course.place)

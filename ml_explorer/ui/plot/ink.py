@@ -99,7 +99,7 @@ class Ink:
 
     marks: list[Mark] = field(default_factory=list)
     texts: list[QRectF] = field(default_factory=list)
-    leaders: list[QRectF] = field(default_factory=list)  # round each thin line that ties a name to its thing
+    kept_clear: list[QRectF] = field(default_factory=list)  # of names: the leaders, and the list's place
 
     def strokes(self, lens: Lens, hue: str = "") -> list[Stroke]:
         """All in view, or those whose colour ends in these six digits."""
@@ -159,12 +159,12 @@ class InkMap:
         return found
 
     def is_blocked(self, boxes: Floats) -> np.ndarray:
-        """(count,): whether each leaves the plot or touches a text or a leader."""
+        """(count,): whether each leaves the plot or touches a text or what is kept clear."""
         left, top, right, bottom = boxes.T
         blocked: np.ndarray = (
             (left < 0) | (top < 0) | (right > self._lens.width) | (bottom > self._lens.height)
         )
-        for text in (*self._ink.texts, *self._ink.leaders):
+        for text in (*self._ink.texts, *self._ink.kept_clear):
             blocked |= (
                 (left < text.right()) & (right > text.left()) & (top < text.bottom()) & (bottom > text.top())
             )

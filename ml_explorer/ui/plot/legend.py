@@ -159,12 +159,14 @@ class Legend:
             placement.spots = {}
             placement.corner = None
         styles = [(colour[-6:], symbol) for _text, colour, symbol in keys]
+        ambiguous = {key for key, style in zip(keys, styles, strict=True) if styles.count(style) > 1}
+        if placement.free or not placement.spots:
+            self._keep_room_for_list(keys, ambiguous, preferred)
         spots: dict[Key, Spot | None] = {}
         placed = []
-        for key, style in zip(keys, styles, strict=True):
+        for key in keys:
             writing = self._writing((key,), is_list=False)
-            is_ambiguous = styles.count(style) > 1
-            spot = spots[key] = None if is_ambiguous else self._spot(key, _size(writing))
+            spot = spots[key] = None if key in ambiguous else self._spot(key, _size(writing))
             if spot:
                 box = self._kept_in_view(spot.box(_size(writing)))
                 placed.append(self._take(writing, box, spot.anchor if spot.has_leader else None))
@@ -174,6 +176,13 @@ class Legend:
             writing = self._writing(listed, is_list=True)
             placed.append(self._take(writing, self._list_box(_size(writing), preferred), None))
         return placed
+
+    def _keep_room_for_list(self, keys: tuple[Key, ...], ambiguous: set[Key], preferred: Corner) -> None:
+        """Or the names would take the empty corners, and leave it to lie on the data."""
+        ink = self._placement.ink
+        listed = tuple(key for key in keys if key in ambiguous or not strokes_like(ink, self._lens, *key[1:]))
+        if listed:
+            ink.kept_clear.append(self._list_box(_size(self._writing(listed, is_list=True)), preferred))
 
     def _writing(self, keys: tuple[Key, ...], is_list: bool) -> Writing:
         return Writing(keys, is_list, round(self._lens.width * _WIDEST), self._theme, language())
@@ -203,7 +212,7 @@ class Legend:
             right, bottom = corner
             left = self._lens.width - size.width() - margin if right else margin
             top = self._lens.height - size.height() - margin if bottom else margin
-            return QRectF(QPointF(left, top), size)
+            return self._clear_of_names(QRectF(QPointF(left, top), size), is_at_bottom=bottom)
 
         def hidden(corner: Corner) -> float:
             box = box_in(corner)
@@ -213,7 +222,7 @@ class Legend:
 
         if placement.free or placement.corner is None:
             placement.corner = min(_CORNERS, key=hidden)
-        return self._clear_of_names(box_in(placement.corner), is_at_bottom=placement.corner[1])
+        return box_in(placement.corner)
 
     def _clear_of_names(self, box: QRectF, is_at_bottom: bool) -> QRectF:
         """Slides the list up or down from its corner, if it would cover a name and there is room."""
@@ -228,6 +237,6 @@ class Legend:
     def _take(self, writing: Writing, box: QRectF, anchor: Floats | None) -> Placed:
         self._placement.ink.texts.append(box)
         if anchor is not None:
-            self._placement.ink.leaders.append(leader_box(QPointF(*anchor), box))
+            self._placement.ink.kept_clear.append(leader_box(QPointF(*anchor), box))
         self._placement.names.append((", ".join(key[0] for key in writing.keys), box))
         return Placed(writing, box, anchor)

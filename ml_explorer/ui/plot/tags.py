@@ -47,7 +47,7 @@ class Tags:
     def avoid_drawn(self, dots: bool) -> None:
         """All the text that the sketch has drawn so far, and perhaps its dots."""
         ink = self._sketch.placement.ink
-        self._taken += ink.texts + ink.leaders
+        self._taken += ink.texts + ink.kept_clear
         if dots:
             self._clear_points = np.vstack(
                 [self._clear_points, ink.dots(self._sketch.lens, _MOST_DOTS_AVOIDED)]
@@ -138,7 +138,7 @@ class Tags:
             min(max(origin.y(), box.top()), box.bottom()),
         )
         self._sketch.in_pixels.segments((origin.x(), origin.y()), nearest, faded(colour, 0.55), 0.8)
-        self._sketch.placement.ink.leaders.append(leader_box(origin, box))
+        self._sketch.placement.ink.kept_clear.append(leader_box(origin, box))
 
 
 def label(

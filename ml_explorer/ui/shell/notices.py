@@ -10,7 +10,18 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
 from ml_explorer.common.text import _
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import Caption, button, column, discard, disclosure, label, printable, row
+from ml_explorer.ui.kit.widgets import (
+    Caption,
+    button,
+    column,
+    discard,
+    disclosure,
+    label,
+    printable,
+    row,
+    shortened,
+    tip,
+)
 
 _TEXT_SIZE = 12.5
 _MOST_BUTTONS = 3  # on the closed line
@@ -26,13 +37,19 @@ class Entry:
     remedies: list[tuple[str, Callable[[], object]]]
 
     def buttons(self) -> list[QToolButton]:
-        return [button(text[:_LONGEST_BUTTON], pressed) for text, pressed in self.remedies]
+        return [self._button(text, pressed) for text, pressed in self.remedies]
+
+    def _button(self, text: str, pressed: Callable[[], object]) -> QToolButton:
+        made = button(shortened(text, _LONGEST_BUTTON), pressed)
+        made.setToolTip(tip(self.text))  # on the closed line its notice may be out of sight
+        return made
 
 
 class Notices(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._entries: list[Entry] = []
+        self._by_urgency: list[Entry] = []
         self.opener = disclosure(_("Show every note in full"), opens_upwards=True)
         self.opener.setFont(look().font(_TEXT_SIZE))
         self.opener.toggled.connect(self._rebuild)
@@ -44,7 +61,10 @@ class Notices(QWidget):
         self.hide()
 
     def show_entries(self, entries: list[Entry]) -> None:
+        known = {entry.text for entry in self._entries}
         self._entries = entries
+        # The closed line has room for one or two: the news, and then those whose buttons stand beside it.
+        self._by_urgency = sorted(entries, key=lambda entry: (entry.text in known, not entry.remedies))
         self._rebuild()
         self.setVisible(bool(entries))
 
@@ -59,9 +79,9 @@ class Notices(QWidget):
 
     def _on_one_line(self) -> QWidget:
         sentence = Caption(_TEXT_SIZE, shrinks=False)
-        sentence.show_spans([(" ".join(entry.text for entry in self._entries), look().muted)])
+        sentence.show_spans([(" ".join(entry.text for entry in self._by_urgency), look().muted)])
         sentence.setAccessibleName(sentence.text)
-        buttons = [each for entry in self._entries for each in entry.buttons()]
+        buttons = [each for entry in self._by_urgency for each in entry.buttons()]
         line = row(sentence, *buttons[:_MOST_BUTTONS])
         line.setStretch(0, 1)
         content = QWidget()

@@ -13,7 +13,7 @@ from ml_explorer.model.pca.basis import change_of_basis
 from ml_explorer.model.pca.pair import pair_is_everything
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import faded, look
-from ml_explorer.ui.kit.widgets import Span, one_line
+from ml_explorer.ui.kit.widgets import Span, shortened
 from ml_explorer.ui.panels.pca.few_rows import FewRowsPanel
 from ml_explorer.ui.panels.pca.shared import (
     GAP,
@@ -201,7 +201,7 @@ class BasisPanel(FewRowsPanel):
             second_name = _("{name}, dropped").format(name=second_name)
         tags.add(point_of(_SECOND_HANDLE * self._radius() * second), second_name, theme.best, point_of(first))
         for tip, name in zip(column_tips, self.scene.data.short_titles(basis.pair.names), strict=True):
-            tags.add(point_of(tip), one_line(name)[:_LONGEST_NAME], theme.muted, point_of(tip))
+            tags.add(point_of(tip), shortened(name, _LONGEST_NAME), theme.muted, point_of(tip))
 
     def _draw_points(self, sketch: Sketch) -> None:
         """With a trail from where each was before the drop: that is what is lost."""

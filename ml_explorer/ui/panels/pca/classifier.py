@@ -15,7 +15,7 @@ from ml_explorer.model.pca.classifying import (
 )
 from ml_explorer.model.pca.components import component_name
 from ml_explorer.ui.kit.theme import faded, look
-from ml_explorer.ui.kit.widgets import Span, one_line
+from ml_explorer.ui.kit.widgets import Span, one_line, shortened
 from ml_explorer.ui.panels.pca.few_rows import FewRowsPanel
 from ml_explorer.ui.panels.pca.projection import LONGEST_CLASS_NAME, group_styles
 from ml_explorer.ui.panels.pca.shared import GAP
@@ -140,7 +140,7 @@ class ClassifierPanel(FewRowsPanel):
             tags.avoid_dot(mean, _MEAN_RADIUS - 1)
         middle = model.mean_places.mean(axis=0)
         for mean, code in zip(model.mean_places, model.learned, strict=True):
-            name = one_line(str(model.classes.titles[code]))[:LONGEST_CLASS_NAME]
+            name = shortened(str(model.classes.titles[code]), LONGEST_CLASS_NAME)
             tags.add(point_of(mean), name, colours[code], point_of(mean - middle), size=12, solid=True)
 
     def landmarks(self) -> dict[str, Point]:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontMetricsF
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.numbers import short
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import one_line
+from ml_explorer.ui.kit.widgets import shortened
 from ml_explorer.ui.panels.pca.tiles import draw_pixels, outline, signed, write
 from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.sketch import Sketch
@@ -39,7 +39,7 @@ def hundredths(value: float, tight: bool) -> str:
 def name_margin(names: Sequence[str], size: float = 12) -> float:
     """The pixels that the widest of these row names takes."""
     metrics = QFontMetricsF(look().font(size))
-    return max(metrics.horizontalAdvance(one_line(name)[:_LONGEST_NAME]) for name in names) + look().px(8)
+    return max(metrics.horizontalAdvance(shortened(name, _LONGEST_NAME)) for name in names) + look().px(8)
 
 
 class HeatTable:
@@ -49,7 +49,7 @@ class HeatTable:
         """`headers` has the lines above each column. Without it the columns are the rows again, and where
         their names do not fit above them, they are numbered and the rows give the key."""
         px = look().px
-        self._names = [one_line(name)[:_LONGEST_NAME] for name in names]
+        self._names = [shortened(name, _LONGEST_NAME) for name in names]
         self.rows = len(names)
         self.columns = len(headers or names)
         header_height = px(_HEADER_LINE) * (len(headers[0]) if headers else 1) + px(2)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ml_explorer.common.arrays import Ints
 from ml_explorer.common.numbers import percent, short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.scatter import Bounds, Scatter
@@ -11,7 +12,7 @@ from ml_explorer.model.pca.classifying import class_means, scored_classifier
 from ml_explorer.model.pca.components import component_name, plane_components
 from ml_explorer.model.pca.projection import Groups, groups, loading_arrows, plane, projected
 from ml_explorer.ui.kit.theme import faded, look, mixed
-from ml_explorer.ui.kit.widgets import Span, one_line
+from ml_explorer.ui.kit.widgets import Span, shortened
 from ml_explorer.ui.panels.pca.shared import GAP, HANDLE_RADIUS, draw_handle, preview, round_scale
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.panels.scatter_panel import ScatterPanel
@@ -44,9 +45,14 @@ def group_styles(grouped: Groups) -> Styles:
     return Styles(colours, [*shapes, "cross"], grouped.codes)
 
 
-def group_keys(grouped: Groups, styles: Styles) -> list[Key]:
-    titles = [one_line(str(title))[:_LONGEST_NAME] for title in grouped.titles]
-    return list(zip([*titles, _("other")], styles.colours, styles.shapes, strict=False))
+def group_keys(grouped: Groups, styles: Styles, rows: Ints | None) -> list[Key]:
+    """For the groups of these rows, which are those in the plot. None: they are too many to look through."""
+    titles = [shortened(str(title), _LONGEST_NAME) for title in grouped.titles]
+    keys: list[Key] = list(zip([*titles, _("other")], styles.colours, styles.shapes, strict=False))
+    if rows is None:
+        return keys
+    drawn = set(grouped.codes[rows].tolist())
+    return [key for code, key in enumerate(keys) if code in drawn]
 
 
 class ProjectionPanel(ScatterPanel):
@@ -127,19 +133,21 @@ class ProjectionPanel(ScatterPanel):
         for _name, tip in arrows:
             tags.avoid_line((0, 0), tip)
         for name, tip in arrows:
-            tags.add(tip, one_line(name)[:_LONGEST_NAME], theme.ink, tip, size=10.5)
+            tags.add(tip, shortened(name, _LONGEST_NAME), theme.ink, tip, size=10.5)
         if point:
             sketch.dots(*point, theme.paper, HANDLE_RADIUS - 1)
             draw_handle(sketch, point, theme.current)
         if grouped and styles and class_means(self.solution) is None:  # the means are names already
-            sketch.legend(group_keys(grouped, styles), right=True)
+            scatter = self.scatter()
+            rows = None if scatter.large else np.flatnonzero(~np.isnan(scatter.positions.x))
+            sketch.legend(group_keys(grouped, styles, rows), right=True)
 
     def _draw_means(self, tags: Tags, grouped: Groups, styles: Styles) -> None:
         means = class_means(self.solution)
         if means is None:
             return
         for (x, y), title, colour in zip(means.tolist(), grouped.titles, styles.colours, strict=False):
-            tags.add((x, y), one_line(str(title))[:LONGEST_CLASS_NAME], colour, None, size=12, solid=True)
+            tags.add((x, y), shortened(str(title), LONGEST_CLASS_NAME), colour, None, size=12, solid=True)
 
     def _draw_arrows(self, sketch: Sketch, tags: Tags) -> list[tuple[str, Point]]:
         """All multiplied by one round number, which is written in a corner. Gives their names and tips."""

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.number_lists import in_a_row
 from ml_explorer.common.numbers import as_typed, short
 from ml_explorer.common.text import InputError, _, later
 from ml_explorer.maths.linear.design import Design
@@ -137,8 +138,8 @@ class ContourPanel(PlotPanel):
 
     def describe(self) -> str:
         path = self.path
-        start = ", ".join(map(short, path.plan.start[self.pair]))
-        best = ", ".join(map(short, path.objective.best[self.pair]))
+        start = in_a_row(map(short, path.plan.start[self.pair]))
+        best = in_a_row(map(short, path.objective.best[self.pair]))
         text = _("Contours of J. Descent starts at ({start}); the minimum is at ({best}).")
         if not path.objective.attained:
             text = _("Contours of J, which has no minimum. Descent starts at ({start}).")

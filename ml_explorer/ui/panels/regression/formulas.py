@@ -6,6 +6,7 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.notation import notation, rewritten, rewritten_tex
+from ml_explorer.common.number_lists import in_a_row
 from ml_explorer.common.numbers import short, subscript, superscript
 from ml_explorer.common.text import _
 from ml_explorer.maths.objectives import LOSSES
@@ -181,9 +182,9 @@ def _update_numbers(solution: Solution, step: int | None, rules: int) -> list[li
 
 def _vector(values: Floats, digits: list[int]) -> str:
     entries = list(map(short, values[:_MOST_LISTED].tolist(), digits))
-    return (
-        entries[0] if len(values) == 1 else f"({', '.join(entries + ['…'] * (len(values) > _MOST_LISTED))})"
-    )
+    if len(values) > _MOST_LISTED:
+        entries.append("…")
+    return entries[0] if len(values) == 1 else f"({in_a_row(entries)})"
 
 
 def _best(scene: Scene, values: Floats, digits: list[int]) -> str:

@@ -18,6 +18,7 @@ from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.state.store import Store
 
 _PITCH, _CLOSEST_PITCH = 30, 20  # pixels from one line to the next
+_SMALLEST_HEAD = 10.5  # the size of type to which a long name shrinks before it is cut
 
 
 @part
@@ -80,12 +81,16 @@ class NotationPanel(PlotPanel):
             cells = np.column_stack([np.ones(len(rows)), cells])
         across = width / len(symbols)
         size = min(15, across / theme.scale / 9)
-        for j, (symbol, name) in enumerate(zip(symbols, names, strict=True)):
+        pairs = zip(symbols, names, strict=True)
+        heads = [one_line(symbol if symbol == name else f"{symbol}: {name}") for symbol, name in pairs]
+        widest = max(sketch.measure(head, size) for head in heads)
+        head_size = min(max(size * (across - 10) / widest - 0.6, _SMALLEST_HEAD), size)
+        for j, head in enumerate(heads):
             sketch.text(
                 (j * across + 8, pitch / 2),
-                one_line(symbol if symbol == name else f"{symbol}: {name}"),
+                head,
                 theme.muted,
-                size,
+                head_size,
                 (0, 0.5),
                 most=across - 10,
             )

@@ -190,7 +190,8 @@ class Ellipsoid(Content):
         theme = sketch.theme
         settings = self._scene.pca
         flatten = pose.flatness
-        keys = group_keys(self._groups, self.styles()) if self._groups else []
+        rows = None if self.points.large else self.points.sample
+        keys = group_keys(self._groups, self.styles(), rows) if self._groups else []
         if settings.ellipse:
             self._draw_rings(sketch, camera, flatten, near=False)
         trails = self._draw_trails(sketch, camera, flatten) if flatten else 0

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from ml_explorer.common.arrays import NO_ROWS, Floats, Ints, spread
+from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _, later
 from ml_explorer.model.core.points import Points
 from ml_explorer.model.core.scatter import Positions, Scatter
@@ -38,6 +39,7 @@ _MOST_MARKED = 300  # selected rows that are drawn in every frame
 _STEEPEST_DRAG = 80  # degrees of tilt; from higher up, a point's height can hardly be seen
 _DENSITY_OPACITY = 0.3
 _CHUNK = 1 << 14
+_USUAL_DIGITS = 5  # that fit beside the upright axis
 _CHARACTER_WIDTH = 6.6
 
 
@@ -128,7 +130,12 @@ class SpacePanel(SolidPanel, ScatterPanel):
         return self.content.titles()
 
     def camera_for(self, box: Box, pose: Pose) -> Camera:
-        return self.content.camera(box, pose, self.lens)
+        """It draws back to the right, if the upright axis has long numbers."""
+        longest = max(len(short(end, 2)) for end in (box.low[2], box.high[2]))
+        extra = min(look().px(_CHARACTER_WIDTH) * max(longest - _USUAL_DIGITS, 0), self.lens.width / 4)
+        share = extra / max(self.lens.width, 1)
+        camera = self.content.camera(box, pose, self.lens)
+        return camera.magnified(1 - share, (extra, share * self.lens.height / 2))
 
     def turned(self, scene: Scene, turn: float, tilt: float) -> Scene:
         return scene.but(view={"turn": turn, "tilt": tilt, "best_view": False})

@@ -20,6 +20,7 @@ Title = tuple[str, Ticks]
 
 _NUMBER_SIZE = 11.5
 _NAME_SIZE = 12.5
+_SMALLEST_NAME = 10.5
 _TICK, _GAP = 4, 3  # pixels
 _FEWEST_TICKS = 2
 _STRETCHES = 1, 2, 4  # an edge with too few ticks is treated as this much longer
@@ -187,7 +188,13 @@ def _draw_name(sketch: Sketch, name: str, at: Floats, outward: Floats, length: f
     angle = (math.degrees(math.atan2(outward[1], outward[0])) + 0.01) % 180 - 90
     way = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     back, ahead = _room_along(sketch.lens, (x, y), way, inset)
+    if outward[1] > _SLIGHT and abs(way[1]) > _SLIGHT:  # the floor's two names would cross at its near corner
+        to_corner = length / 2 + inset
+        back, ahead = (back, min(ahead, to_corner)) if way[1] > 0 else (max(back, -to_corner), ahead)
     room = min(ahead - back, max(length, _NAME_ROOM * sketch.lens.height))
+    if (wanted := metrics.horizontalAdvance(name)) > room:  # smaller before anything is cut
+        painter.setFont(theme.font(max(_NAME_SIZE * room / wanted - 0.6, _SMALLEST_NAME)))
+        metrics = QFontMetricsF(painter.font())
     shown = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
     half = metrics.horizontalAdvance(shown) / 2
     slide = min(max(0, back + half), ahead - half)  # from the middle of the edge, so as to stay in view

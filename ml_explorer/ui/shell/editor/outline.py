@@ -10,7 +10,7 @@ from ml_explorer.model.lessons import wording
 from ml_explorer.model.lessons.editing import with_words, words_in
 from ml_explorer.model.lessons.text import words
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import button, column, label, one_line, row
+from ml_explorer.ui.kit.widgets import button, column, label, one_line, row, shortened
 from ml_explorer.ui.shell.editor.faults import FaultFinder
 from ml_explorer.ui.shell.editor.fields import named
 from ml_explorer.ui.shell.editor.session import Session
@@ -82,7 +82,7 @@ class Outline(QWidget):
                 self.steps.clear()
                 self.steps.addItems([""] * len(steps))
             for number, step in enumerate(steps):
-                title = one_line(wording.plain(step.title or step.text))[:_LONGEST_ENTRY]
+                title = shortened(wording.plain(step.title or step.text), _LONGEST_ENTRY)
                 mark = "⚠ " if self._faults.of(step) else ""
                 self.steps.item(number).setText(f"{number + 1}. {mark}{title}")
             self.steps.setCurrentRow(place)

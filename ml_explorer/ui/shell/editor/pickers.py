@@ -9,7 +9,7 @@ from ml_explorer.common.text import _, listed
 from ml_explorer.files.course import glossary
 from ml_explorer.model.lessons.editing import Address
 from ml_explorer.model.lessons.text import words
-from ml_explorer.ui.kit.widgets import menu_button, menu_text
+from ml_explorer.ui.kit.widgets import menu_button, menu_text, shortened
 from ml_explorer.ui.panels import CONTROLS, PANELS, controls_of
 from ml_explorer.ui.panels.plot_panel import PlotPanel
 from ml_explorer.ui.shell.editor.fields import named
@@ -29,8 +29,7 @@ def _entry(menu: QMenu, title: str, name: str, pick: Callable[[], object], on: b
 
 
 def _picker(caption: str, address: Address, fill: Callable[[QMenu], None]) -> QToolButton:
-    short = caption if len(caption) <= _LONGEST_CAPTION else caption[:_LONGEST_CAPTION] + "…"
-    made = named(menu_button(short, fill), address)
+    made = named(menu_button(shortened(caption, _LONGEST_CAPTION), fill), address)
     made.menu().setStyleSheet(_SCROLLING)
     return made
 

@@ -18,7 +18,7 @@ from ml_explorer.model.regression.fit import best_fit, classes
 from ml_explorer.model.regression.grouping import colour_names, grouping
 from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.kit.theme import look
-from ml_explorer.ui.kit.widgets import Span, menu_text
+from ml_explorer.ui.kit.widgets import Span, menu_text, shortened
 from ml_explorer.ui.panels.plot_panel import Titles
 from ml_explorer.ui.panels.regression.classes.confusion import accuracy_text
 from ml_explorer.ui.panels.regression.classes.curve import HIGH, LOW, curve_layers
@@ -104,9 +104,7 @@ class ClassifyingFitPanel(FitPanel):
         self.ask_tool.setChecked(self.ask_tool.isChecked() and asking)
         for side, brush in enumerate(self.brushes):
             if names:
-                name = (
-                    names[side] if len(names[side]) <= _LONGEST_LABEL else names[side][:_LONGEST_LABEL] + "…"
-                )
+                name = shortened(names[side], _LONGEST_LABEL)
                 brush.setText(f"{_SYMBOLS[side]} {menu_text(name)}")
                 brush.setStyleSheet(f"QToolButton {{ color: {class_colour(side)}; }}")
             self.header.offer_tool(brush, painting)
