@@ -108,6 +108,13 @@ def test_choosing_y_chooses_the_kind_of_model():
     assert best_fit(solve(offered)).theta == pytest.approx(THETA)
 
 
+def test_a_transform_of_two_values_is_fitted_as_a_number_and_an_indicator_is_classified():
+    scene = choose_target(scene_of(X, Y + 1), "log(y)")
+    assert (scene.model.target, scene.model.loss) == ("log(y)", "squared")
+    scene = choose_target(sample_scene("penguins"), "sex=male")
+    assert (scene.model.target, scene.model.loss) == ("sex=male", "logistic")
+
+
 def test_a_lesson_patch_may_name_a_text_target():
     scene = sample_scene("penguins").with_setup({"model": {"loss": "logistic", "target": "sex"}})
     solution = solve(checked_scene(scene))

@@ -7,6 +7,7 @@ import numpy as np
 from ml_explorer.common.arrays import Ints
 from ml_explorer.model.core.defaults import default_features
 from ml_explorer.model.core.scene import Scene
+from ml_explorer.model.data.cellwise import transform_of
 from ml_explorer.model.data.column import Column
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.regression.classes import (
@@ -24,13 +25,14 @@ CLASSIFYING_PANELS = ("fit", "contour", "cost", "confusion")
 
 
 def choose_target(scene: Scene, name: str) -> Scene:
-    """Text, or a column of two values, is classified. Any other column is fitted as a number."""
+    """Text, or a column of two values, is classified. Any other, or a transform, is fitted as a number."""
     data = scene.data
     model = scene.model
-    is_text = data.column(name).kind == "text"
-    if not (is_text or has_two_values(data, name)):
+    column = data.column(name)
+    if transform_of(column) or not (column.kind == "text" or has_two_values(data, name)):
         loss = Model().loss if classifies(model) else model.loss
         return _with_usual_panels(change_model(scene, target=name, loss=loss))
+    name = data.source_name(name)  # of an indicator
     last_label = next(reversed(cells_by_label(data, name)), None)
     features = tuple(each for each in model.features if data.source_name(each) != name)
     scene = change_model(
