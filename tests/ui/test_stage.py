@@ -15,6 +15,7 @@ from ml_explorer.common.text import verbatim
 from ml_explorer.files.lessons import built_in
 from ml_explorer.files.samples import opening_scene, sample_scene
 from ml_explorer.model.core.defaults import demo_scene, new_scene
+from ml_explorer.model.core.solution import solve
 from ml_explorer.model.data.column import Column
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.model.regression.runs import run
@@ -102,6 +103,34 @@ def test_each_view_shows_its_panels_and_each_panel_is_reachable(show, workspace)
 def test_a_view_is_offered_only_for_a_table_that_can_fill_it(sample, workspace, title, is_offered):
     view = next(view for view in WORKSPACES[workspace].views if view.title == title)
     assert view.suits(sample_scene(sample)) == is_offered
+
+
+@pytest.mark.parametrize("sample", ["city-profit", "penguins", "exam", "digits"])
+def test_no_view_opens_on_a_panel_that_only_asks_for_a_setting(sample):
+    asking = []
+    for name in ("regression", "pca", "clustering"):
+        scene = sample_scene(sample).but(view={"workspace": name})
+        for view in (view for view in WORKSPACES[name].views if view.suits(scene)):
+            opened = view.opened(scene)
+            solution = solve(opened)
+            for panel in opened.view.panels:
+                if problem := solution.problem(PANELS[panel].needs):
+                    asking.append((view.title, panel, str(problem)))
+    assert asking == []
+
+
+def test_overfitting_holds_rows_out_and_shows_how_many_and_one_undo_takes_it_back(show):
+    app = show(demo_scene())
+    menu = app.window.top_bar.views.menu()
+    menu.popup(QPoint())
+    card = next(card for card in menu.findChildren(ViewCard) if card.text() == "Overfitting")
+    QTest.mouseClick(card, LEFT)
+    app.settle()
+    assert all(panel.ready for panel in app.window.grid.shown)
+    assert app.scene.model.holdout == 0.3
+    assert app.window.sidebar.fields["holdout"].isVisible()
+    app.do("undo")
+    assert (app.scene.model.holdout, app.scene.view.panels) == (0, demo_scene().view.panels)
 
 
 def test_the_sidebar_offers_only_what_acts_on_the_panels_in_view_but_a_lesson_may_ask_for_more(show):

@@ -28,6 +28,20 @@ def topic_panels(scene: Scene, topic: str) -> tuple[str, ...]:
     }[topic]
 
 
+def suits_topic(scene: Scene, topic: str) -> bool:
+    if topic == "classify":
+        return bool(scene.pca.colour)
+    return len(pca_names(scene)) >= 2
+
+
+def prepared_for(scene: Scene, topic: str) -> Scene:
+    """Rows can be ranked by their errors only if a component is dropped."""
+    most = len(pca_names(scene)) - 1
+    if topic == "anomalies" and scene.pca.components > most > 0:
+        return scene.but(pca={"components": most})
+    return scene
+
+
 def first_panels(scene: Scene) -> tuple[str, ...]:
     """What the workspace opens with, to suit the table."""
     count = len(pca_names(scene))

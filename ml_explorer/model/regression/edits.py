@@ -7,6 +7,7 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, spread
 from ml_explorer.common.options import rounded_down
+from ml_explorer.model.core.defaults import default_features, most_correlated
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.data.cellwise import is_indicator, to_source, transform_of
 from ml_explorer.model.data.dataset import Dataset
@@ -19,6 +20,7 @@ from ml_explorer.model.settings.view import View
 MOST_PINS = 8
 _RACERS = ("batch", "momentum", "adagrad", "rmsprop", "adam")
 _CELLS_AVERAGED = 1_000_000
+_USUAL_HELD_OUT_SHARE = 0.3
 _LADDER = (0.01, 0.03, 0.1, 0.3, 1.0)
 
 
@@ -63,6 +65,27 @@ def use_features(scene: Scene, names: tuple[str, ...]) -> Scene:
     ]
     covered = set(map(data.source_name, kept))
     return change_model(scene, features=(*(name for name in names if name not in covered), *kept))
+
+
+def _spare_features(scene: Scene) -> tuple[str, ...]:
+    in_use = set(map(scene.data.source_name, scene.model.chosen))
+    return tuple(name for name in default_features(scene.data, scene.model.target) if name not in in_use)
+
+
+def can_have_two_features(scene: Scene) -> bool:
+    return len(scene.model.inputs) + len(_spare_features(scene)) >= 2
+
+
+def use_two_features(scene: Scene) -> Scene:
+    """A model that has fewer gains the columns that go most closely with its target."""
+    while len(scene.model.inputs) < 2 and (spare := _spare_features(scene)):
+        closest = most_correlated(scene.data, spare, scene.model.target)
+        scene = change_model(scene, features=(*scene.model.features, closest))
+    return scene
+
+
+def hold_some_out(scene: Scene) -> Scene:
+    return change_model(scene, holdout=scene.model.holdout or _USUAL_HELD_OUT_SHARE)
 
 
 def toggle_product(scene: Scene, pair: tuple[str, str]) -> Scene:

@@ -120,6 +120,10 @@ class Control:
     # If given, the sidebar offers it only beside one of these panels. A lesson may ask for it anywhere,
     # since its words can quote what no panel shows.
     seen_in: tuple[str, ...] = ()
+    main_beside: tuple[str, ...] = ()  # panels that bring it out from behind "More"
+
+    def is_advanced(self, scene: Scene) -> bool:
+        return self.advanced and not scene.view.shows(*self.main_beside)
 
 
 def shows(*panels: str) -> Callable[[Scene], bool]:

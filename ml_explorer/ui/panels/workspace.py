@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from ml_explorer.model.core.scene import Scene
 from ml_explorer.ui.controls.field import Control
@@ -16,12 +17,16 @@ class NamedView:
 
     title: str  # marked with `later`
     panels: Callable[[Scene], tuple[str, ...]]  # their names
-    suits: Callable[[Scene], bool] = lambda scene: True  # else it would open on an empty panel
+    suits: Callable[[Scene], bool] = lambda scene: True  # whether the table can fill them
+    prepare: Callable[[Scene], Scene] = lambda scene: scene  # sets what they would only ask for
+
+    def opened(self, scene: Scene) -> Scene:
+        return self.prepare(scene).but(view={"panels": self.panels(scene)})
 
 
-def named_view(title: str, *panels: str, suits: Callable[[Scene], bool] = lambda scene: True) -> NamedView:
-    """One that is the same for any table."""
-    return NamedView(title, lambda scene: panels, suits)
+def named_view(title: str, *panels: str, **conditions: Callable[[Scene], Any]) -> NamedView:
+    """One that has the same panels for any table."""
+    return NamedView(title, lambda scene: panels, **conditions)
 
 
 @dataclass(frozen=True)

@@ -70,13 +70,15 @@ class Sidebar(QScrollArea):
         """By section. Opening one adds to its end, so that nothing in sight moves."""
         relevant = controls_on_offer(scene)
         titles = list(dict.fromkeys(control.section for control in relevant))
-        relevant.sort(key=lambda control: (titles.index(control.section), control.advanced))
+        relevant.sort(key=lambda control: (titles.index(control.section), control.is_advanced(scene)))
         wanted = {}
         for title, members in groupby(relevant, lambda control: control.section):
             controls = list(members)
             more = self._section(title).more
-            more.setVisible(any(control.advanced for control in controls))
-            wanted[title] = [control for control in controls if more.isChecked() or not control.advanced]
+            more.setVisible(any(control.is_advanced(scene) for control in controls))
+            wanted[title] = [
+                control for control in controls if more.isChecked() or not control.is_advanced(scene)
+            ]
         return wanted
 
     def show_scene(self) -> None:

@@ -32,6 +32,7 @@ class ViewCard(QAbstractButton):
 
     def __init__(self, view: NamedView, scene: Scene) -> None:
         super().__init__()
+        self.view = view
         self.panels = view.panels(scene)
         self.setText(_(view.title))
         self.setAccessibleName(self.text())
@@ -71,24 +72,24 @@ class ViewCard(QAbstractButton):
             painter.drawText(card, Qt.AlignmentFlag.AlignCenter, self.text())
 
 
-def _show(menu: QMenu, store: Store, panels: tuple[str, ...]) -> None:
+def _show(menu: QMenu, store: Store, view: NamedView) -> None:
     opened: object = menu
     while isinstance(opened, QMenu):  # a menu closes by itself only for plain entries
         opened.close()
         opened = opened.parent()
-    store.edit(_("Panels"), store.scene.but(view={"panels": panels}))
+    store.edit(_(view.title), view.opened(store.scene))
 
 
 def _offer_views(menu: QMenu, store: Store, views: tuple[NamedView, ...]) -> None:
-    if not views:
+    cards = [ViewCard(view, store.scene) for view in views if view.suits(store.scene)]
+    if not cards:
         return
     sheet = QWidget()
     grid = QGridLayout(sheet)
     grid.setSpacing(look().px(6))
-    cards = [ViewCard(view, store.scene) for view in views if view.suits(store.scene)]
     across = math.ceil(len(cards) / math.ceil(len(cards) / _MOST_ACROSS))  # rows of about one length
     for place, card in enumerate(cards):
-        card.clicked.connect(lambda _on, panels=card.panels: _show(menu, store, panels))
+        card.clicked.connect(lambda _on, view=card.view: _show(menu, store, view))
         grid.addWidget(card, *divmod(place, across))
     sheet.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the arrow keys of the menu then reach the cards
     sheet.setFocusProxy(cards[0])

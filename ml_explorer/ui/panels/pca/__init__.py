@@ -4,7 +4,7 @@ from functools import partial
 
 from ml_explorer.common.text import later
 from ml_explorer.model.core.defaults import pca_names
-from ml_explorer.model.pca.views import TITLES, topic_panels
+from ml_explorer.model.pca.views import TITLES, prepared_for, suits_topic, topic_panels
 from ml_explorer.ui.panels.pca.controls import CONTROLS
 from ml_explorer.ui.panels.workspace import NamedView, Panels, Workspace, named_view
 
@@ -40,8 +40,17 @@ def _panels() -> Panels:
     )
 
 
+def _topic_view(topic: str) -> NamedView:
+    return NamedView(
+        TITLES[topic],
+        panels=partial(topic_panels, topic=topic),
+        suits=partial(suits_topic, topic=topic),
+        prepare=partial(prepared_for, topic=topic),
+    )
+
+
 _VIEWS = (
-    *(NamedView(title, partial(topic_panels, topic=topic)) for topic, title in TITLES.items()),
+    *map(_topic_view, TITLES),
     named_view(later("Rows in 3-D"), "space", "pca", suits=lambda scene: len(pca_names(scene)) >= 3),
 )
 WORKSPACE = Workspace(_panels, CONTROLS, _VIEWS)

@@ -1,10 +1,12 @@
 """The regression workspace."""
 
 from ml_explorer.common.text import later
+from ml_explorer.model.core.scene import Scene
 from ml_explorer.model.regression.class_edits import CLASSIFYING_PANELS
 from ml_explorer.model.regression.classes import classifies
+from ml_explorer.model.regression.edits import can_have_two_features, hold_some_out, use_two_features
 from ml_explorer.ui.panels.regression.controls import CONTROLS
-from ml_explorer.ui.panels.workspace import Panels, Workspace, named_view
+from ml_explorer.ui.panels.workspace import NamedView, Panels, Workspace, named_view
 
 
 def _panels() -> Panels:
@@ -50,6 +52,12 @@ def _panels() -> Panels:
     )
 
 
+def _overfitting_panels(scene: Scene) -> tuple[str, ...]:
+    """A few examples of two classes tend to be separable, and then have no fit to plot without ridge."""
+    has_curve = scene.model.ridge or not classifies(scene.model)
+    return ("fit", "degrees", "examples") if has_curve else ("fit", "degrees")
+
+
 WORKSPACE = Workspace(
     _panels,
     CONTROLS,
@@ -57,14 +65,20 @@ WORKSPACE = Workspace(
         named_view(later("Gradient descent"), "fit", "contour", "cost"),
         named_view(later("The bowl"), "bowl", "fit", "slice"),
         named_view(later("The mathematics"), "mathematics", "fit"),
-        named_view(later("Normal equation"), "normal-equation", "fit"),
+        named_view(
+            later("Normal equation"),
+            "normal-equation",
+            "fit",
+            suits=lambda scene: scene.model.loss == "squared",
+        ),
         named_view(later("How good is the fit?"), "results", "predicted", "residuals"),
-        named_view(later("Overfitting"), "fit", "degrees", "examples"),
+        NamedView(later("Overfitting"), _overfitting_panels, prepare=hold_some_out),
         named_view(
             later("Several features"),
             "space",
             "predicted",
-            suits=lambda scene: len(scene.data.columns) > 2 or len(scene.model.inputs) > 1,
+            suits=can_have_two_features,
+            prepare=use_two_features,
         ),
         named_view(later("Two classes"), *CLASSIFYING_PANELS, suits=lambda scene: classifies(scene.model)),
         named_view(later("Local minima"), "valleys", "cost"),

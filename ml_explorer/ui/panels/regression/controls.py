@@ -282,6 +282,7 @@ _CONTROLS = (
             s, later("Held out"), "model.holdout", _SHARES, lambda share: f"{100 * share:.0f} %"
         ),
         advanced=True,
+        main_beside=("degrees", "examples"),
     ),
     Control(
         "split-seed",

@@ -139,8 +139,7 @@ class Predict(Field):
             answers = answers_for(scene, scene.view.predict)
             words = (_spelled(scene, name, answer) for name, answer in zip(asked, answers, strict=False))
             self.typed.setText(", ".join(words))
-        for line in (self.exact, self.descended):
-            line.setVisible(bool(scene.view.predict))
+        self.exact.setVisible(bool(scene.view.predict))
         self.intervals.show_scene(scene)
 
     def show_solution(self, solution: Solution) -> None:
@@ -157,6 +156,7 @@ class Predict(Field):
         name = _("normal equation: {value}") if squared else _("best fit: {value}")
         self.exact.show_spans([(name.format(value=short(exact, 7)), theme.best)])
         self.intervals.show_solution(solution)
+        self.descended.setVisible(bool(wanted) and run in solution.results)
         self.descended.show_spans([(_("descent: {value}").format(value=short(descended, 7)), theme.current)])
 
 
