@@ -78,7 +78,7 @@ def _as_stored(name: str) -> str:
 def load_preferences() -> Preferences:
     """A portable copy in a read-only place gives its own, until the user has changed something."""
     for place in filter(None, (folder("config"), _portable_folder())):
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError, RecursionError):
             stored = msgspec.json.decode((place / _FILE).read_bytes(), type=Preferences)
             root = _carried_root() or Path()
             return msgspec.structs.replace(stored, recent=tuple(str(root / name) for name in stored.recent))

@@ -24,7 +24,7 @@ def _path() -> Path:
 def load_progress() -> Progress:
     try:
         return msgspec.json.decode(_path().read_bytes(), type=Progress)
-    except (OSError, ValueError):
+    except (OSError, ValueError, RecursionError):
         return {}
 
 

@@ -37,7 +37,7 @@ def read_origin(place: Path) -> Origin:
     try:
         name, source, *rest = json.loads((place / _ORIGIN).read_bytes())
         return Origin(str(name), str(source), Stamp(*rest[0]) if rest and rest[0] else _UNKNOWN_VERSION)
-    except (OSError, ValueError, TypeError):
+    except (OSError, ValueError, TypeError, RecursionError):
         return Origin(_("Untitled"), "", None)
 
 

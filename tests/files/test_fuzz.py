@@ -13,6 +13,8 @@ import tomli_w
 
 from ml_explorer.common.assets import ASSETS
 from ml_explorer.common.text import InputError
+from ml_explorer.files.preferences import Preferences, load_preferences
+from ml_explorer.files.progress import load_progress
 from ml_explorer.files.scene_file import open_scene
 from ml_explorer.files.tables import ImportOptions, preview, read_table, text_grid
 from ml_explorer.files.theta_history import history_from_text
@@ -195,3 +197,10 @@ def test_tables(tmp_path, monkeypatch):
         assert all(map(str, data.notes))
 
     assert min(outcomes(attempt, TABLE_CASES)) > 3
+
+
+def test_settings_that_are_nested_without_end_do_not_stop_the_start(tmp_path, monkeypatch):
+    monkeypatch.setenv("ML_EXPLORER_HOME", str(tmp_path))
+    for name in ("preferences.json", "progress.json"):
+        (tmp_path / name).write_text('{"a":' * 50_000)
+    assert (load_preferences(), load_progress()) == (Preferences(), {})

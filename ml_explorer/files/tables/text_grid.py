@@ -20,6 +20,7 @@ SLICE = 2 << 20
 _FIRST_SLICE = SLICE // 4  # all that a glance sees; later ones may be read as numbers, which is quicker
 _HEAD_CHARACTERS = 40_000
 _LONGEST_LINE = 32 << 20
+_MOST_LINES_IN_A_CELL = 1000
 _WRAPPED_LINE = re.compile(r'^"((?:[^"\n]++|"")*+)"$', re.MULTILINE)
 _WRAPPED_NAMES = re.compile(r'"[^\n]*[,;\t]"*[^\W\d]')
 _MARKUP = re.compile(r"(?i)\s*(?:<(?:!doctype|\?xml|html|head|meta|style|body|div|table)[\s>]|MIME-Version:)")
@@ -75,11 +76,11 @@ class TextGrid:
                 if not (text := stream.read(wanted)):
                     return
                 progress.report()
-                parts = [text, _line(stream)]
-                quotes = sum(part.count('"') for part in parts if '"' in part)
-                while quotes % 2 and len(parts) < 1000 and parts[-1]:
+                parts = [text + _line(stream)]
+                in_quotes = _ends_in_quotes(parts[0], began_in_quotes=False)
+                while in_quotes and len(parts) < _MOST_LINES_IN_A_CELL and parts[-1]:
                     parts.append(_line(stream))
-                    quotes += parts[-1].count('"')
+                    in_quotes = _ends_in_quotes(parts[-1], began_in_quotes=True)
                 text = "".join(parts).removeprefix("\ufeff")
                 if self._wrapped:
                     text = _WRAPPED_LINE.sub(lambda line: line[1].replace('""', '"'), text)
@@ -139,6 +140,19 @@ class TextGrid:
                 pointed = None  # there are words, so further tries would be wasted
             # Only a quoted cell can span lines, so without one there is no need to count them.
             first_line = first_line + text.count("\n") if '"' in text else int(block.lines[-1]) + 1
+
+
+def _ends_in_quotes(text: str, began_in_quotes: bool) -> bool:
+    """A stray quote, as in 5" nail, would upset a count, so the last quote decides where it can."""
+    if '"' not in text:
+        return began_in_quotes
+    text = text.replace('""', "")
+    before, quote, after = text.rpartition('"')
+    if quote and before[-1:].isalnum():
+        return False
+    if quote and after[:1].isalnum():
+        return True
+    return began_in_quotes != bool(text.count('"') % 2)
 
 
 def _in_double_quotes(cell: re.Match[str]) -> str:

@@ -4,6 +4,7 @@ import pytest
 from ml_explorer.common.progress import Cancelled, Progress
 from ml_explorer.common.text import InputError
 from ml_explorer.files.tables import Ambiguous, preview, read_pasted, text_grid
+from ml_explorer.files.tables.growing import Growing
 
 XY = {"x": [1, 3, 5], "y": [2, 4, 9]}
 ROWS = "1,2\n3,4\n5,9\n"
@@ -150,6 +151,36 @@ def test_slices_that_are_read_as_numbers_give_what_their_text_would(read, conten
     sliced = read(text)
     assert contents(sliced) == contents(whole)
     assert list(map(str, sliced.notes)) == list(map(str, whole.notes))
+
+
+@pytest.mark.parametrize("size", [60, 70, 83, 200])
+def test_a_stray_quote_does_not_make_a_slice_end_inside_a_cell(read, monkeypatch, size):
+    monkeypatch.setattr(text_grid, "SLICE", size)
+    labels = ['5" nail', "plain", *["one\nmore", "plain"] * 20]
+    cells = [f'"{label}"' if "\n" in label else label for label in labels]
+    data = read("x,n\n" + "".join(f"{row}.5,{cell}\n" for row, cell in enumerate(cells)))
+    assert [data.column("n").text(row) for row in range(len(data))] == labels
+
+
+def test_repeated_words_read_as_they_would_one_by_one(read, contents, monkeypatch):
+    words = ["NA", "$5", "7%", " 8", "oops", "1,234.5", "3"]
+    text = "x;y;n\n" + "".join(f"{row}.5;{words[row % 7]};{'ab'[row % 2]}\n" for row in range(70))
+    singly = read(text)
+    monkeypatch.setattr("ml_explorer.files.tables.cells._FEW_CELLS", 2)
+    together = read(text)
+    assert contents(together) == contents(singly)
+    assert list(map(str, together.notes)) == list(map(str, singly.notes))
+
+
+@pytest.mark.parametrize("expected", [0, 7, 40, 41, 1000])
+def test_rows_are_kept_whatever_number_was_expected(expected):
+    cells = np.random.default_rng(0).normal(size=(40, 3))
+    growing = Growing(3, np.float64)
+    for block in np.split(cells, [1, 10, 11, 30]):
+        growing.add(block, expected)
+    whole = growing.finished()
+    assert whole.flags.f_contiguous
+    assert np.array_equal(whole, cells)
 
 
 def test_large_table_is_exact_and_lies_in_one_sheet(read):

@@ -43,6 +43,14 @@ def repacked(archive, change):
     return file.getvalue()
 
 
+def test_a_text_file_past_the_limit_is_refused_before_its_cells_are_read(read, monkeypatch):
+    monkeypatch.setattr("ml_explorer.common.limits.CELLS", 1000)
+    assert len(read("x,y\n" + "".join(f"{row},{row % 7}\n" for row in range(500)))) == 500
+    monkeypatch.delattr("ml_explorer.files.tables.text_grid.split_blocks")
+    with pytest.raises(InputError, match="1,200 cells"):
+        read("x,y\n" + "".join(f"{row},{row % 7}\n" for row in range(600)))
+
+
 def test_paths_that_hold_no_table(tmp_path):
     with pytest.raises(InputError, match="folder"):
         read_table(tmp_path)
