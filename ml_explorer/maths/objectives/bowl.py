@@ -91,6 +91,8 @@ class Bowl(Objective):
         yardstick = self.variation or self.size or float(self.excess(start))
         near = excess <= max(tolerance**2 * yardstick, (256 * EPSILON) ** 2 * self.size)
         candidates = np.flatnonzero(near)
+        if not len(candidates):  # which spares finding the curvatures
+            return near
         away = thetas[candidates] - self.best
         if self.rank < len(self.best):
             away = away @ self.modes[1].T  # anywhere along a trough will do

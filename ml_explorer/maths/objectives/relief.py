@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml_explorer.common.arrays import Floats
+from ml_explorer.common.lazy import cached_property
 from ml_explorer.maths.linear.summary import lengths
 from ml_explorer.maths.objectives.bowl import Bowl
 from ml_explorer.maths.objectives.row_cost import RowCost
@@ -91,21 +92,29 @@ class Relief:
         log_radii = self.log_radii[after - 1] + share * (self.log_radii[1] - self.log_radii[0])
         log_radii = log_radii.clip(-30, self.log_radii[-1] + 5)  # along a trough J never rises
 
-        corners = len(rays) * -(-_FEWEST_CORNERS // len(rays))
-        turns = np.arange(corners) / corners
-        radii = np.exp([np.interp(turns, rays / len(rays), each, period=1) for each in log_radii])
+        corners_a_ray = -(-_FEWEST_CORNERS // len(rays))
+        corners = len(rays) * corners_a_ray
+        to_next_ray = log_radii[:, (rays + 1) % len(rays)] - log_radii
+        between = log_radii[:, :, None] + to_next_ray[:, :, None] * (np.arange(corners_a_ray) / corners_a_ray)
+        radii = np.exp(between).reshape(len(rises), corners)
         if not self.bottomed:  # a contour that does not enclose the centre cannot be found from there
             radii[levels[:, 0] < self.log_rises[:, 0].max()] = np.nan
         points: Floats = self.centre + radii[:, :, None] * (_circle(corners) @ self.axes)
         return points
 
+    @cached_property
+    def _to_plane(self) -> Floats:
+        return np.asarray(np.linalg.inv(self.axes))
+
     def rise_at(self, points: Floats) -> Floats:
         """J above its minimum at (…, 2) points, between the places where it was worked out."""
-        across, up = np.moveaxis((points - self.centre) @ np.linalg.inv(self.axes), -1, 0)
+        in_plane = (points - self.centre) @ self._to_plane
+        across, up = in_plane[..., 0], in_plane[..., 1]
         count = len(self.log_rises)
-        ray = np.nan_to_num(np.arctan2(up, across) / (2 * np.pi) % 1) * count
-        ring = (np.log(np.hypot(across, up) + 1e-300) - self.log_radii[0]) / np.diff(self.log_radii)[0]
-        inner = np.nan_to_num(ring).clip(0, len(self.log_radii) - 2).astype(np.intp)
+        ray = np.fmax(np.arctan2(up, across) / (2 * np.pi) % 1, 0) * count  # fmax makes NaN 0
+        nearest, second = self.log_radii[:2]
+        ring = (np.log(np.hypot(across, up) + 1e-300) - nearest) / (second - nearest)
+        inner = np.fmin(np.fmax(ring, 0), len(self.log_radii) - 2).astype(np.intp)
         first = ray.astype(np.intp)
 
         def along(rays: np.ndarray) -> Floats:
@@ -113,7 +122,8 @@ class Relief:
             values: Floats = low + (ring - inner) * (high - low)
             return values
 
-        rises: Floats = np.exp(along(first) + (ray - first) * (along(first + 1) - along(first)))
+        on_first = along(first)
+        rises: Floats = np.exp(on_first + (ray - first) * (along(first + 1) - on_first))
         return rises
 
 

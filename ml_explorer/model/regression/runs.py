@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ml_explorer.common.arrays import Floats, Ints
+from ml_explorer.common.arrays import Floats, Ints, positions_in
 from ml_explorer.maths.linear.design import Design, Hypothesis
 from ml_explorer.maths.objectives import LOSSES
 from ml_explorer.maths.objectives.bowl import Bowl
@@ -33,6 +33,7 @@ _LIGHT_STEP_CELLS, _MOST_HEAVY_STEPS = 1500, 128  # in a frame, steps that visit
 _MOST_BATCH_CELLS = 200_000  # that a run of mini-batches may fetch in a frame
 _FEWEST_BATCHES = 8
 _MOST_LIGHT_TERMS = 150  # with more, even a closed form's steps are heavy
+_SHARE_WORTH_KEEPING = 0.25  # of the rows; batches that take so many at once will soon want them all again
 _FARTHEST_START = 1e150
 
 
@@ -98,6 +99,28 @@ def padded_start(descent: Descent, terms: int) -> Floats:
     return start
 
 
+def _training_terms(solution: Solution, design: Design, places: Ints) -> Floats:
+    """A fresh (places, terms and then y) array of these training rows, in the data's units."""
+    scene = solution.scene
+    names = (*scene.model.inputs, scene.model.target)
+    training = split(solution).training_rows
+    rows = training[places]
+
+    def terms(cells: Floats) -> Floats:
+        return np.ascontiguousarray(np.column_stack([design.terms(cells[:, :-1]), cells[:, -1]]))
+
+    if len(places) < _SHARE_WORTH_KEEPING * len(training):
+        return terms(scene.take(names, rows))
+    at_rest = solution.recall(
+        "training terms", (scene.data, scene.model), lambda: terms(scene.data.take(names, training))
+    )
+    found: Floats = at_rest[places]
+    if scene.drag:
+        held = positions_in(scene.drag.grip.rows, rows)[1]
+        found[held] = terms(scene.take(names, rows[held]))
+    return found
+
+
 def run_with(
     solution: Solution,
     descent: Descent,
@@ -106,13 +129,13 @@ def run_with(
     earlier_alpha: float | None = None,
 ) -> Run:
     """A whole run on the table, however long it takes. `cost` may stand in for the model's own."""
-    scene = solution.scene
     design = squares_fit(solution, scaling).design
-    training_rows = split(solution)
 
     def scaled_rows(places: Ints) -> Floats:
-        cells = scene.take((*scene.model.inputs, scene.model.target), training_rows.training_rows[places])
-        return np.column_stack([design.scaled_terms(cells[:, :-1]), cells[:, -1]])
+        rows = _training_terms(solution, design, places)
+        rows -= np.append(design.centre, 0)
+        rows /= np.append(design.spread, 1)
+        return rows
 
     start = padded_start(descent, len(design.columns))
     return run_on(

@@ -83,7 +83,8 @@ class Store(QObject):
             scene = released(scene, shown)
         self.edit(label, scene, merge)
         self._refine()
-        self.view_changed.emit()
+        if self.up_to_date:  # or the outdated picture would be framed and named, only to be replaced
+            self.view_changed.emit()
 
     def hold(self, panel: str = "") -> None:
         """A gesture begins."""

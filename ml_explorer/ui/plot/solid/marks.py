@@ -21,6 +21,7 @@ _DISTANCES = 8
 _SIZES = np.linspace(0.72, 1.18, _DISTANCES).tolist()  # from the back to the front
 _HAZES = np.linspace(0.55, -0.1, _DISTANCES).clip(0).tolist()
 _LIGHT = np.array([-0.4, -0.6, 0.7]) / math.hypot(0.4, 0.6, 0.7)  # from the eye's upper left
+_QUAD = 4  # corners
 
 
 def draw_segments(
@@ -74,7 +75,11 @@ def draw_facets(sketch: Sketch, corners: Floats, counts: Sequence[int], colours:
         painter.setBrush(brush)
         if sketch.figure and brush.isOpaque():  # a vector file is smoothed anyway, so cover the seams
             painter.setPen(pen(colour, 0.7))
-        painter.drawPolygon(outlines.mid(first, count), Qt.FillRule.WindingFill)
+        outline = outlines.mid(first, count)
+        if count > _QUAD:  # it may lie over itself
+            painter.drawPolygon(outline, Qt.FillRule.WindingFill)
+        else:  # naming the rule takes longer than filling a small facet
+            painter.drawPolygon(outline)
         first += count
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 

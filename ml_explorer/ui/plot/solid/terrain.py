@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
-from ml_explorer.ui.kit.theme import Theme, mixed
+from ml_explorer.ui.kit.theme import mixed
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.solid.camera import Camera
 from ml_explorer.ui.plot.solid.marks import draw_facets, draw_segments, normals_of, quads_of, shadows_of
@@ -45,8 +45,8 @@ class Terrain:
 
 
 @lru_cache(4096)
-def _shaded(colour: str, shade: int, theme: Theme) -> str:
-    return mixed(colour, mixed(theme.ink, theme.data, 0.45), _DEEPEST_SHADE * shade / _SHADES)
+def _shaded(colour: str, shade: int, shadow: str) -> str:
+    return mixed(colour, shadow, _DEEPEST_SHADE * shade / _SHADES)
 
 
 def _looks_of_facets(terrain: Terrain, camera: Camera, seen: Floats) -> Ints:
@@ -86,8 +86,9 @@ def _draw_faces(sketch: Sketch, camera: Camera, terrain: Terrain) -> None:
     back = corner > lengths[strip]
     columns = firsts[strip] + np.where(back, counts[strip] - 1 - corner, corner)
     tones, shades = np.divmod(looks[rows, firsts] // 2, _SHADES)
+    shadow = mixed(sketch.theme.ink, sketch.theme.data, 0.45)
     colours = [
-        _shaded(terrain.colours[tone], shade, sketch.theme)
+        _shaded(terrain.colours[tone], shade, shadow)
         for tone, shade in zip(tones.tolist(), shades.tolist(), strict=True)
     ]
     draw_facets(sketch, seen[rows[strip] + back, columns, :2], counts.tolist(), colours)

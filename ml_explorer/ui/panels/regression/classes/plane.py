@@ -1,6 +1,6 @@
 """Two classes over two features: the boundary, on a wash of probability."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -69,25 +69,25 @@ def _grid(picture: FitPicture, hypothesis: Hypothesis, shape: tuple[int, int]) -
 
 
 @lru_cache(8)
-def _traced(
-    hypothesis: Hypothesis, bounds: Bounds, swapped: bool, shape: tuple[int, int], score: float
-) -> list[Floats]:
+def _tracer(
+    hypothesis: Hypothesis, bounds: Bounds, swapped: bool, shape: tuple[int, int]
+) -> Callable[[float], list[Floats]]:
+    """From a θᵀx to the pieces of its line."""
     import contourpy
 
     x, y = np.linspace(*bounds[:2], shape[0]), np.linspace(*bounds[2:], shape[1])
     tracer = contourpy.contour_generator(
         x, y, _scores(hypothesis, bounds, swapped, shape), line_type="Separate"
     )
-    return [np.asarray(piece) for piece in tracer.lines(score)]
+    return lru_cache(4)(lambda score: [np.asarray(piece) for piece in tracer.lines(score)])
 
 
 def contours(picture: FitPicture, hypothesis: Hypothesis, score: float = 0) -> list[Floats]:
     """The pieces in view of the line on which θᵀx is `score`, each as (corners, 2)."""
     scene = picture.scene
     shape = (2, 2) if is_straight(scene) else _GRID
-    return _traced(
-        hypothesis, picture.panel.lens.bounds, plane_names(scene) != scene.model.inputs, shape, score
-    )
+    swapped = plane_names(scene) != scene.model.inputs
+    return _tracer(hypothesis, picture.panel.lens.bounds, swapped, shape)(score)
 
 
 def spots_on(picture: FitPicture, pieces: list[Floats], shares: Sequence[float]) -> Floats:
