@@ -9,6 +9,8 @@ from ml_explorer.common.text import later
 from ml_explorer.maths.objectives.loss import Link, Loss
 from ml_explorer.maths.objectives.newton import least_cross_entropy
 
+_SUREST = 700  # |θᵀx|; beyond it e^−|θᵀx| is under 10⁻³⁰⁴, where arithmetic is ten times as slow
+
 
 @np.errstate(over="ignore")
 def _sigmoid(scores: Floats) -> Floats:
@@ -23,7 +25,7 @@ def _log_odds(probabilities: Floats) -> Floats:
 def _value(scores: Floats, y: Floats, options: Values) -> Floats:
     """Written so that a large θᵀx neither overflows nor takes the logarithm of 0."""
     values: Floats = np.maximum(scores * (1 - 2 * y), 0)
-    values += np.log1p(np.exp(-np.abs(scores)))
+    values += np.log1p(np.exp(-np.minimum(np.abs(scores), _SUREST)))
     return values
 
 

@@ -173,7 +173,10 @@ def run(solution: Solution) -> Run:
     descent = scene.descent if scene.view.path else scene.descent.but(iterations=0)
     if scene.view.exact and not scene.view.path:
         descent = descent.but(start=tuple(best_fit(solution).scaled.tolist()))
-    return _table_run(solution, "current", descent, scene.model.scaling)
+    path = _table_run(solution, "current", descent, scene.model.scaling)
+    if not scene.drag:  # α's slider goes by the default, whose curvatures are too slow for its thread
+        path.optimiser.default_alpha(path.plan)
+    return path
 
 
 def theta_at(solution: Solution, step: int | None) -> Floats:

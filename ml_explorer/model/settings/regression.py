@@ -54,7 +54,7 @@ class Model(Tunable, frozen=True):
     @property
     def chosen(self) -> tuple[str, ...]:
         """The columns as the user named them: the features, then those used only in products."""
-        return tuple(dict.fromkeys([*self.features, *(name for pair in self.products for name in pair)]))
+        return _chosen(self.features, self.products)
 
     @property
     def categories(self) -> dict[str, tuple[str, ...]]:
@@ -80,6 +80,11 @@ class Model(Tunable, frozen=True):
 
 
 @lru_cache(8)  # a frame asks dozens of times
+def _chosen(features: tuple[str, ...], products: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*features, *(name for pair in products for name in pair)]))
+
+
+@lru_cache(8)
 def _with_indicators(model: Model) -> tuple[str, ...]:
     expanded = (each for name in model.chosen for each in model.inputs_of(name))
     return tuple(dict.fromkeys([*model.numeric_features, *expanded]))

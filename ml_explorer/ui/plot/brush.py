@@ -165,7 +165,7 @@ class Brush:
         self._smooth()
 
     def image(self, corners: Floats, image: QImage) -> None:
-        first, second = corners.tolist()
+        first, second = corners.round(3).tolist()  # a rounding error would have Qt stretch it, slowly
         if all(abs(value) < FARTHEST_PIXEL for value in first + second):
             self._smooth(False)
             self._painter.drawImage(QRectF(QPointF(*first), QPointF(*second)).normalized(), image)

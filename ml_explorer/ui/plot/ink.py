@@ -21,6 +21,18 @@ _RIM = np.array(
 )
 
 
+def points_along(segments: Floats, spacing: float) -> Floats:
+    """(count, 2) places about `spacing` apart on (count, 4) segments."""
+    starts = segments[:, :2]
+    ways = segments[:, 2:] - segments[:, :2]
+    lengths = np.hypot(*ways.T)
+    counts = (lengths / max(spacing, lengths.sum() / _MOST_SAMPLES)).astype(np.intp) + 1
+    segment = np.repeat(np.arange(len(counts)), counts)
+    along = (np.arange(len(segment)) - (counts.cumsum() - counts)[segment] + 0.5) / counts[segment]
+    points: Floats = starts[segment] + along[:, None] * ways[segment]
+    return points
+
+
 @dataclass(frozen=True, eq=False)
 class Stroke:
     """Dots or lines in one style."""
@@ -36,16 +48,7 @@ class Stroke:
 
     def points(self, spacing: float) -> Floats:
         """(count, 2): the middles of its dots, or places along its lines about `spacing` apart."""
-        if self.is_dots:
-            return self.pixels
-        starts = self.pixels[:, :2]
-        ways = self.pixels[:, 2:] - self.pixels[:, :2]
-        lengths = np.hypot(*ways.T)
-        counts = (lengths / max(spacing, lengths.sum() / _MOST_SAMPLES)).astype(np.intp) + 1
-        segment = np.repeat(np.arange(len(counts)), counts)
-        along = (np.arange(len(segment)) - (counts.cumsum() - counts)[segment] + 0.5) / counts[segment]
-        points: Floats = starts[segment] + along[:, None] * ways[segment]
-        return points
+        return self.pixels if self.is_dots else points_along(self.pixels, spacing)
 
     def covered(self, spacing: float) -> Floats:
         """(count, 2) points that stand for all of its ink."""

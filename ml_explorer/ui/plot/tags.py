@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.ui.kit.theme import faded
-from ml_explorer.ui.plot.geometry import Point
-from ml_explorer.ui.plot.ink import leader_box
+from ml_explorer.ui.plot.geometry import Point, clipped
+from ml_explorer.ui.plot.ink import leader_box, points_along
 from ml_explorer.ui.plot.sketch import Sketch
 
 # Where a tag is tried: at each gap from its spot, in pixels, and each turn from the wanted side, in radians.
@@ -18,6 +19,15 @@ _TURNS = (0, 0.5, -0.5, 1, -1, 1.57, -1.57, 2.2, -2.2, math.pi)
 _GAP_WITH_LEADER = 18  # from here on, a thin line ties the tag to its spot
 _LINE_SAMPLING = 5  # pixels between the points at which a line is kept clear
 _MOST_DOTS_AVOIDED = 400  # the newest; a dense cloud has no gap to find
+
+
+@lru_cache(64)
+def _shifts(wanted: float, gap: float, width: float, height: float) -> Floats:
+    """(turns, 4): how far the sides of a box round a spot move, to lie `gap` from it at each turn."""
+    angles = wanted + np.array(_TURNS)
+    ways = np.column_stack([np.cos(angles), -np.sin(angles)])
+    to_edge = 1 / (2 * np.abs(ways) / (width, height)).max(axis=1, keepdims=True)
+    return np.tile((gap + to_edge) * ways, 2)
 
 
 class Tags:
@@ -54,11 +64,14 @@ class Tags:
             )
 
     def avoid_line(self, start: Point, end: Point) -> None:
+        self.avoid_lines([(start, end)])
+
+    def avoid_lines(self, lines: Sequence[tuple[Point, Point]]) -> None:
         lens = self._sketch.lens
-        length = lens.distance(start, end)
-        if length < 2 * (lens.width + lens.height):  # so neither huge nor NaN
-            points = np.linspace(lens.pixel(start), lens.pixel(end), int(length / _LINE_SAMPLING) + 2)
-            self._clear_points = np.vstack([self._clear_points, points])
+        ends = lens.pixels(*np.reshape(lines, (-1, 2)).T)
+        segments = clipped(ends.reshape(-1, 4), lens)
+        along = points_along(segments, _LINE_SAMPLING)
+        self._clear_points = np.vstack([self._clear_points, along, segments.reshape(-1, 2)])
 
     def add(
         self,
@@ -103,34 +116,33 @@ class Tags:
         """The first free one whose leader runs through no text, or else the first free one."""
         texts = [text for text in self._sketch.placement.ink.texts if not text.contains(origin)]
         first_free = None
-        for gap, box in self._places(origin, shape, side):
+        for gap, boxes in self._places(origin, shape, side):
             if gap > farthest:
                 break
-            if self._is_free(box):
+            for box in self._free(boxes):
                 if gap < _GAP_WITH_LEADER or not any(map(leader_box(origin, box).intersects, texts)):
                     return gap, box
                 first_free = first_free or (gap, box)
         return first_free
 
-    def _places(self, origin: QPointF, shape: QRectF, side: Point | None) -> Iterator[tuple[float, QRectF]]:
-        """Gaps and boxes, the best first."""
-        centred = shape.translated(origin - shape.center())
+    def _places(self, origin: QPointF, shape: QRectF, side: Point | None) -> Iterator[tuple[float, Floats]]:
+        """Each gap with its (count, 4) boxes, the best first: left, top, right and bottom."""
+        centred = np.array(shape.translated(origin - shape.center()).getCoords())
         if side is None:
-            yield 0, centred
+            yield 0, centred[None]
         wanted = math.atan2(side[1], side[0]) if side else math.pi / 2
         for gap in _GAPS:
-            for turn in _TURNS:
-                across = math.cos(wanted + turn)
-                down = -math.sin(wanted + turn)
-                to_edge = 1 / max(2 * abs(across) / shape.width(), 2 * abs(down) / shape.height())
-                reach = self._sketch.theme.px(gap) + to_edge
-                yield gap, centred.translated(reach * across, reach * down)
+            yield gap, centred + _shifts(wanted, self._sketch.theme.px(gap), shape.width(), shape.height())
 
-    def _is_free(self, box: QRectF) -> bool:
-        if not self._view.contains(box) or any(map(box.intersects, self._taken)):
-            return False
+    def _free(self, boxes: Floats) -> Iterator[QRectF]:
+        """Those that are in view and cover nothing."""
+        left, top, right, bottom = boxes.T[:, :, None]
         x, y = self._clear_points.T
-        return not ((x > box.left()) & (x < box.right()) & (y > box.top()) & (y < box.bottom())).any()
+        covers_a_point = ((x > left) & (x < right) & (y > top) & (y < bottom)).any(axis=1)
+        for corners in boxes[~covers_a_point].tolist():
+            box = QRectF(QPointF(*corners[:2]), QPointF(*corners[2:]))
+            if self._view.contains(box) and not any(map(box.intersects, self._taken)):
+                yield box
 
     def _draw_leader(self, origin: QPointF, box: QRectF, colour: str) -> None:
         nearest = (
@@ -160,8 +172,8 @@ def label(
     for choosy in (True, False):
         tags = Tags(sketch, bold=False)
         tags.avoid_drawn(dots=choosy)
-        for start, end in lines if choosy else ():
-            tags.avoid_line(start, end)
+        if choosy and lines:
+            tags.avoid_lines(lines)
         if any(tags.add((x, y), text, colour, side, size, farthest=close) for x, y in points.tolist()):
             return True
         if any(tags.add((x, y), text, colour, side, size) for x, y in points[:1].tolist()):

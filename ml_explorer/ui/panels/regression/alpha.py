@@ -86,7 +86,7 @@ class AlphaField(Slider):
         self.heading.setSpacing(look().px(2))
         self.heading.addWidget(self.auto)
         self.heading.addWidget(self.typed)
-        self._shown: tuple[float, float, float] | None = None
+        self._shown: tuple[float, float, float | None] | None = None
         policy = self.auto.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # or a flat field's bar would jump when it is first slid
         self.auto.setSizePolicy(policy)
@@ -123,16 +123,20 @@ class AlphaField(Slider):
         path = shown.lead if shown else None
         if not isinstance(path, Run) and solution.pending and not self.store.frozen:
             self._forget_last_run(solution.scene)
-        if not isinstance(path, Run) or (path.alpha, path.limit, largest_alpha(path)) == self._shown:
+        if not isinstance(path, Run):
             return
-        self._shown, bar = (path.alpha, path.limit, largest_alpha(path)), self._marked
+        largest = None if self.store.frozen or solution.scene.drag else largest_alpha(path)
+        if (path.alpha, path.limit, largest) == self._shown:
+            return
+        self._shown = path.alpha, path.limit, largest
+        bar = self._marked
         if not self.typed.isModified() and self.typed.text() != f"{path.alpha:.{TYPED_DIGITS}g}":
             self.typed.setText(f"{path.alpha:.{TYPED_DIGITS}g}")
             self.typed.setCursorPosition(0)
         limited = 1e-290 < path.limit < 1e290
-        if not self.store.frozen:
+        if largest is not None:
             # The range moves by half decades, so that it stays put while the limit drifts.
-            top = 10 ** (math.ceil(2 * math.log10(largest_alpha(path)) + 0.4) / 2)
+            top = 10 ** (math.ceil(2 * math.log10(largest) + 0.4) / 2)
             self.show_value(path.alpha, log_stops(top / 10**4.5, top, 40))
         below = sum(stop <= path.limit for stop in self.stops)
         share = min(max(below - 0.5, 0) / (len(self.stops) - 1), 1) if limited else None
