@@ -141,7 +141,7 @@ class AxisPanel(ScatterPanel):
         if not self.scene.pca.axis:
             text = _("mean ({mean})    covariance {covariance}    correlation {r}").format(
                 mean=in_a_row(map(short, shown.found.mean)),
-                covariance=short(shown.covariance[0, 1], 3),
+                covariance=short(shown.covariance[0, 1]),
                 r=short(shown.correlation, 3),
             )
             return [(text, theme.ink)]

@@ -24,7 +24,7 @@ def sign_colour(value: float) -> str:
 def entry_text(entry: Entry) -> str:
     """Such as "Σ₁₂ = 1.89"."""
     name = entry.symbol or (_("variance") if entry.is_variance else _("covariance"))
-    return f"{name} = {short(entry.value, 3)}"
+    return f"{name} = {short(entry.value)}"
 
 
 def draw_rectangles(sketch: Sketch, entry: Entry, mean: Floats, points: Floats) -> None:
@@ -65,7 +65,7 @@ def draw_mean_rectangle(sketch: Sketch, tags: Tags, entry: Entry, mean: Floats) 
     for start, end in zip(corners, np.roll(corners, 1, axis=0), strict=True):
         tags.avoid_line(point_of(start), point_of(end))
     name = _("mean area {value}") if entry.is_variance else _("mean signed area {value}")
-    text = name.format(value=short(entry.value, 3))
+    text = name.format(value=short(entry.value))
     outer_side = (corners[1] + corners[2]) / 2  # across an axis, it would name a rectangle of the other sign
     tags.add(point_of(outer_side), text, colour, (1, 0))
 

@@ -70,7 +70,7 @@ class AlphaField(Slider):
     def __init__(self, store: Store) -> None:
         self._marked = _MarkedBar(Qt.Orientation.Horizontal)
         self._marked.setStyleSheet(
-            f"QSlider {{ min-height: {look().px(42) + look().target(16) - look().px(16)}px; }}"
+            f"QSlider {{ min-height: {look().px(46) + look().target(16) - look().px(16)}px; }}"
         )
         super().__init__(
             store, later("Learning rate α"), "descent.alpha", log_stops(1e-4, 10), bar=self._marked

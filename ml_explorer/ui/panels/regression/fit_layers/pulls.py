@@ -47,7 +47,7 @@ def _sums(picture: FitPicture, ink: str) -> list[Key]:
         if term in names:
             penalised = model.ridge and term.factors  # then the pulls are not the whole slope
             slope = "" if penalised else f" = −∂J/∂{moved_symbol(model, place)}"
-            text = f"{names[term]}{slope} = {short(means[place], 3)}"
+            text = f"{names[term]}{slope} = {short(means[place])}"
             lines.append((text, ink, "dash" if term.factors else "line"))
     return lines
 

@@ -66,7 +66,7 @@ def _draw(sketch: Sketch, picture: MapPicture) -> list[Key]:
     if eigenvalues[0] > _SEEN_DIFFERENCE * eigenvalues[1] > 0:
         names = [_("eigenvalue {value}: steep, so short"), _("eigenvalue {value}: gentle, so long")]
     for name, eigenvalue, end in zip(names, eigenvalues.tolist(), ends, strict=True):
-        text = name.format(value=short(eigenvalue, 3))
+        text = name.format(value=short(eigenvalue))
         label(sketch, [end], text, theme.best, ((end[0] - centre[0]) * across, -(end[1] - centre[1]) * down))
     return [(_name(picture), theme.best, "line")]
 

@@ -81,7 +81,7 @@ def _draw_step(sketch: Sketch, picture: MapPicture) -> list[Key]:
     for place, value, (middle, side) in zip(picture.pair, change.tolist(), legs, strict=True):
         symbol = moved_symbol(picture.model, place)
         name = f"−α ∂J/∂{symbol}" if picture.path.optimiser is BATCH else f"Δ{symbol}"
-        label(sketch, middle, f"{name} = {short(value, 3)}", theme.residual, side, lines=arrows)
+        label(sketch, middle, f"{name} = {short(value)}", theme.residual, side, lines=arrows)
     magnified = _("next step, drawn {times}× as long").format(times=short(times))
     return [(_("next step") if times == 1 else magnified, theme.ink, "line")]
 
