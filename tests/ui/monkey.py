@@ -236,7 +236,8 @@ class Monkey(Hands):
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.app.window.repaint()
         # The window's own thread has not taken on any of the slow work.
-        assert [need.__name__ for need in partly.pending - partly.missing(partly.pending)] == []
+        taken_on = [need.__name__ for need in partly.pending - partly.missing(partly.pending)]
+        assert not taken_on, taken_on
         if "solve" in store.runner.running:
             self.random.choice([store.give_up, self.drag, self.key, self.control])()
 
@@ -366,9 +367,8 @@ class Monkey(Hands):
         ) == app.scene.but(drag=None)
         for part, figure in ((best_fit, "theta"), (run, "costs"), (components, "eigenvalues")):
             if part in shown.results and not (app.scene.drag or shown.provisional):
-                np.testing.assert_allclose(
-                    getattr(part(shown), figure), getattr(part(fresh), figure), rtol=1e-12
-                )
+                both = (getattr(part(each), figure) for each in (shown, fresh))
+                np.testing.assert_allclose(*both, rtol=1e-12, err_msg=str(app.scene.setup))
             elif part in shown.refusals:
                 assert fresh.problem([part])
 
@@ -409,7 +409,7 @@ def main(count, seed=0):
 
     warnings.simplefilter("error", RuntimeWarning)
     sys.excepthook = lambda kind, error, trace: fault(
-        "".join(traceback.format_tb(trace)[-12:]) + kind.__name__ + str(error)[:60]
+        "".join(traceback.format_tb(trace)[-12:]) + kind.__name__ + str(error)[:2000]
     )
     qInstallMessageHandler(lambda _kind, _where, text: "plugin does not support" in text or fault(text))
     with tempfile.TemporaryDirectory() as folder:
