@@ -21,10 +21,13 @@ def decode(content: bytes) -> str:
 
 def guess_encoding(file: BinaryIO) -> str:
     """The name of a Python codec. It is only a guess unless it starts with "utf"."""
+    lines = _telling_lines(file)
+    if not lines:  # all is ASCII, so there is nothing to guess
+        return "utf_8"
     import chardet
 
     local = [name for name in _LOCAL_CANDIDATES if name == locale.getencoding()]
-    found = chardet.detect(_telling_lines(file), include_encodings=[*_CANDIDATES, *local], compat_names=False)
+    found = chardet.detect(lines, include_encodings=[*_CANDIDATES, *local], compat_names=False)
     name = found["encoding"] or "utf-8"  # binary data has no encoding
     return _CODECS.get(name, name)
 
