@@ -31,6 +31,13 @@ def polygon_of(pixels: Floats) -> QPolygonF:
     return polygon
 
 
+@lru_cache(256)
+def reusable_polygon(count: int) -> tuple[QPolygonF, Floats]:
+    """A polygon, and its (count, 2) corners to be written over. Making one is slower than filling it."""
+    polygon = polygon_of(np.zeros((count, 2)))
+    return polygon, ndarray_from_qpolygonf(polygon)
+
+
 @lru_cache(16)
 def _buffer(kind: type, fields: int, capacity: int) -> tuple[Floats, Any]:
     """A (capacity, fields) array, and Qt's pointer to it, which is slow to make."""

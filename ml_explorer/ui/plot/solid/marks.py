@@ -12,7 +12,7 @@ from ml_explorer.common.arrays import Floats, Ints
 from ml_explorer.ui.kit.theme import Theme, mixed
 from ml_explorer.ui.plot.cloud import Styles
 from ml_explorer.ui.plot.geometry import FARTHEST_PIXEL
-from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen, polygon_of, primitives
+from ml_explorer.ui.plot.shapes import Shape, draw_shape, pen, primitives, reusable_polygon
 from ml_explorer.ui.plot.sketch import Sketch
 from ml_explorer.ui.plot.solid.camera import Camera
 
@@ -66,7 +66,7 @@ def _brush(colour: str) -> QBrush:
 def draw_facets(sketch: Sketch, corners: Floats, counts: Sequence[int], colours: Sequence[str]) -> None:
     """Polygons that meet edge to edge, in the order given. Each takes its count of the (total, 2) pixels."""
     painter = sketch.painter
-    outlines = polygon_of(np.nan_to_num(corners).clip(-FARTHEST_PIXEL, FARTHEST_PIXEL))
+    corners = np.nan_to_num(corners).clip(-FARTHEST_PIXEL, FARTHEST_PIXEL)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # smoothed edges would show as seams
     first = 0
@@ -75,7 +75,8 @@ def draw_facets(sketch: Sketch, corners: Floats, counts: Sequence[int], colours:
         painter.setBrush(brush)
         if sketch.figure and brush.isOpaque():  # a vector file is smoothed anyway, so cover the seams
             painter.setPen(pen(colour, 0.7))
-        outline = outlines.mid(first, count)
+        outline, cells = reusable_polygon(count)
+        cells[:] = corners[first : first + count]
         if count > _QUAD:  # it may lie over itself
             painter.drawPolygon(outline, Qt.FillRule.WindingFill)
         else:  # naming the rule takes longer than filling a small facet
