@@ -241,6 +241,9 @@ def costs_and_optimisers(report):
         scene = scene_with(100).but(view={"panels": ("valleys", "cost"), "landscape": "hills", **view})
         moved = drag_frame(scene, panel="valleys", landmark="start")
         report.within(f"the start on the {name}", moved, PLAIN, plain(), 2)
+    scene = scene_with(100).but(view={"panels": ("valleys-surface", "cost"), "landscape": "hills"})
+    turned = drag_frame(scene, panel="valleys-surface", at=(90, 90))
+    report.within("turning the hills in 3-D", turned, PLAIN, plain(), 2)
 
 
 def transition_frame(app, edited):

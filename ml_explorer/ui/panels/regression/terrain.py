@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QImage
 from ml_explorer.common.arrays import Floats
 from ml_explorer.maths.objectives.landscapes import Landscape
 from ml_explorer.model.core.scatter import Bounds
-from ml_explorer.model.regression.landscape import Basins
+from ml_explorer.model.core.solution import Solution, part
+from ml_explorer.model.regression.landscape import Basins, landscape_of
 from ml_explorer.ui.kit.theme import Theme, mixed
 from ml_explorer.ui.plot.geometry import straightened
 from ml_explorer.ui.plot.sketch import Sketch
@@ -59,6 +60,15 @@ def _bands(landscape: Landscape) -> np.ndarray:
     """For each pixel, from the top row down, how many contours lie below it."""
     heights = landscape.cost(landscape.grid(_IMAGE_SIDE))[::-1]
     return np.searchsorted(levels_of(landscape), heights).astype(np.uint8)
+
+
+@part
+def ground_work(solution: Solution) -> None:
+    """Fills those caches on the worker, since the first time takes several frames."""
+    landscape = landscape_of(solution.scene)
+    if len(landscape.box) == 2:
+        contour_segments(landscape)
+        _bands(landscape)
 
 
 def ground_colours(landscape: Landscape, by_basin: bool, count: int, theme: Theme) -> list[str]:

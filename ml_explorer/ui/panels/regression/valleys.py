@@ -27,7 +27,7 @@ from ml_explorer.model.regression.timeline import run_titles
 from ml_explorer.ui.kit.theme import faded, look
 from ml_explorer.ui.kit.widgets import Span
 from ml_explorer.ui.panels.plot_panel import PlotPanel, Titles
-from ml_explorer.ui.panels.regression.terrain import basin_colour, box_of, draw_terrain
+from ml_explorer.ui.panels.regression.terrain import basin_colour, box_of, draw_terrain, ground_work
 from ml_explorer.ui.panels.regression.trails import HEAD_RADIUS, START_REACH, draw_lead, draw_rival
 from ml_explorer.ui.plot.geometry import Point
 from ml_explorer.ui.plot.gesture import Gesture
@@ -47,6 +47,7 @@ class ValleysPanel(PlotPanel):
     title = later("Landscape")
     landmark_names: ClassVar[tuple[str, ...]] = ("start", "global-minimum", "local-minimum", "saddle")
     needs: ClassVar[tuple[Part, ...]] = (landscape_run, landscape_pins, basins)
+    extras = (ground_work,)
     can_be_rough = True
 
     @property

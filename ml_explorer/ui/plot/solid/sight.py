@@ -62,9 +62,9 @@ def hidden(camera: Camera, points: Floats, heights: Heights, looks: int = 10) ->
     enter, leave = _stay(points, camera.towards, camera.box)
     enter = np.maximum(enter, 0)
     shares = np.linspace(_FIRST_LOOK**0.5, 1, looks)[:, None] ** 2
-    distances = enter + shares * (leave - enter)
-    # Coordinate by coordinate: numpy is slow along an axis of three.
-    along = np.stack([points[:, axis] + distances * camera.towards[axis] for axis in range(3)])
+    # As (3, looks, count) at first, since numpy is slow along a last axis of three.
+    along = camera.towards[:, None, None] * (enter + shares * (leave - enter))
+    along += np.ascontiguousarray(points.T)[:, None]
     along = along.transpose(1, 2, 0)
     above = along[..., 2] > heights(along[..., :2])
     crosses: Mask = above.any(axis=0) & ~above.all(axis=0) & (enter < leave)

@@ -55,10 +55,17 @@ def is_straight(scene: Scene) -> bool:
     return scene.model.degree == 1 and not scene.model.products
 
 
+@lru_cache(4)
+def _mesh(bounds: Bounds, shape: tuple[int, int]) -> tuple[Floats, Floats]:
+    """x and y from corner to corner of the plot, each as (rows from the bottom, columns)."""
+    x, y = np.meshgrid(np.linspace(*bounds[:2], shape[0]), np.linspace(*bounds[2:], shape[1]))
+    return x, y
+
+
 @lru_cache(8)
 def _scores(hypothesis: Hypothesis, bounds: Bounds, swapped: bool, shape: tuple[int, int]) -> Floats:
-    """θᵀx on a grid from corner to corner of the plot, as (rows from the bottom, columns)."""
-    x, y = np.meshgrid(np.linspace(*bounds[:2], shape[0]), np.linspace(*bounds[2:], shape[1]))
+    """θᵀx on that mesh."""
+    x, y = _mesh(bounds, shape)
     columns = x.reshape(-1, 1), y.reshape(-1, 1)
     return hypothesis.scores(*columns[:: -1 if swapped else 1]).reshape(x.shape)
 
@@ -75,7 +82,7 @@ def _tracer(
     """From a θᵀx to the pieces of its line."""
     import contourpy
 
-    x, y = np.linspace(*bounds[:2], shape[0]), np.linspace(*bounds[2:], shape[1])
+    x, y = _mesh(bounds, shape)
     tracer = contourpy.contour_generator(
         x, y, _scores(hypothesis, bounds, swapped, shape), line_type="Separate"
     )
