@@ -92,16 +92,26 @@ def frame(app, act):
     return once(work)
 
 
+def point_off_the_line(app):
+    """The landmark, or another row like it: in a dense cloud a press near the line takes the line."""
+    fit, selection = app.panel("fit"), app.store.selection
+    rows = selection[:500] if len(selection) else fit.sample_rows(500)
+    others = sorted(zip(*fit.scatter().places(rows), strict=True), reverse=True)
+    return next(at for at in (fit.landmarks()["point"], *others) if fit.gesture_at(at).label == "Move points")
+
+
 def drag(app, panel="fit", landmark="point", count=150, reach=60, at=None):
     """(the frames, button down to first moved frame, release to settled)"""
     lens = app.panel(panel).lens
-    at = at or app.panel(panel).landmarks()[landmark]
+    of_rows = (panel, landmark, at) == ("fit", "point", None)
+    at = point_off_the_line(app) if of_rows else at or app.panel(panel).landmarks()[landmark]
     x, y = lens.pixel(at)
     path = [lens.data((x - reach * (1.2 - np.cos(i / 7)), y + reach * np.sin(i / 7))) for i in range(count)]
     paints = Paints([app.panel(panel).view.viewport()])
     down = once(lambda: app.send(QEvent.Type.MouseButtonPress, panel, at))
     times = [frame(app, lambda to=to: app.send(QEvent.Type.MouseMove, panel, to, NO_BUTTON)) for to in path]
     assert paints.count >= count // 3, "it was not painted"
+    assert app.scene.drag or not of_rows, "no point was held"
 
     def release():
         frame(app, lambda: app.send(QEvent.Type.MouseButtonRelease, panel, path[-1], buttons=NO_BUTTON))

@@ -75,11 +75,13 @@ class Cloud:
         lens = sketch.lens
         positions = scatter.positions
         selection = self._store.selection if len(self._store.selection) > _MOST_MOVING_DOTS else NO_ROWS
+        density = 1 if sketch.figure else self._view.devicePixelRatioF()
 
         def work() -> Raster:
             colours = list(styles.colours)
             reach = max(theme.px(2 * theme.weight), 1)
-            return rasterise(positions, lens, selection, colours, styles.groups, theme.selection, reach)
+            raster = rasterise(positions, lens, selection, colours, styles.groups, theme.selection, reach)
+            return raster.for_density(density)
 
         asked = (positions, lens, styles, id(selection), id(styles.groups), work)
         if asked[:-1] != self._asked[:-1]:  # `work` is kept so that those ids stay taken

@@ -1,6 +1,6 @@
 """A large cloud as an image: darker where rows crowd, with every lone row still a dot."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,12 @@ class Raster:
     unselected: QImage
     selected: QImage | None
     owners: NDArray[np.int32]  # a row in each pixel, or −1
+
+    def for_density(self, density: float) -> "Raster":
+        """With so many of the screen's pixels to each of ours, so that no frame has to stretch it."""
+        size = self.unselected.size() * density
+        selected = self.selected.scaled(size) if self.selected else None
+        return replace(self, unselected=self.unselected.scaled(size), selected=selected)
 
     def nearest(self, at: Point, reach: int) -> int | None:
         x, y = (round(value - 0.5) for value in self.lens.pixel(at))
