@@ -10,7 +10,7 @@ from ml_explorer import api
 from ml_explorer.cli.arguments import model_options, reading_options, topic_commands, topic_options
 from ml_explorer.cli.printing import print_json, print_lines, print_table
 from ml_explorer.common.libraries import loading
-from ml_explorer.common.text import InputError, _
+from ml_explorer.common.text import InputError, _, with_hints
 from ml_explorer.files import tables
 from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.left_out import left_out_of_fit
@@ -187,7 +187,7 @@ def export(options: Namespace) -> int:
     solution = solve(stage.scene, [fit_notices] if is_users_fit else [])
     has_notices = fit_notices in solution.results
     _write(options, stage, solution, out)
-    print_lines(stage.scene.data.notes)
+    print_lines(with_hints(stage.scene.data.notes))
     if has_notices:
         print_lines(left_out_of_fit(stage.scene))
         print_lines(notice.message for notice in fit_notices(solution))

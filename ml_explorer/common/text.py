@@ -48,6 +48,8 @@ def later(english: str) -> str:
 class Message:
     """An English template and its values. `str` gives the sentence in the current language."""
 
+    hint: "Message | None" = None  # the command line's option for what the window offers by a button
+
     def __init__(self, template: str, /, **values: object) -> None:
         self.template = template
         self.values = values
@@ -57,6 +59,12 @@ class Message:
 
     def __repr__(self) -> str:
         return repr(str(self))
+
+
+def with_hints(notes: Iterable[Message]) -> list[Message]:
+    """As the command line and Python word them."""
+    both = later("{doubt} {remedy}")
+    return [Message(both, doubt=note, remedy=note.hint) if note.hint else note for note in notes]
 
 
 def verbatim(text: str) -> Message:

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
+import ml_explorer as mx
 from ml_explorer.ui.document.import_dialog import ImportDialog
 
 ROWS = "n,x,y\n" + "".join(f"r{x},{x},{2 * x + x % 2}\n" for x in range(1, 9))
@@ -50,6 +51,14 @@ def test_one_click_reads_again_keeps_the_settings_and_can_be_undone(opened, more
     assert (complete_rows(app), app.scene.model.degree) == (after, 2)
     app.do("undo")
     assert complete_rows(app) == before
+
+
+def test_the_window_offers_a_button_where_python_names_an_option(opened):
+    app = opened(ROWS + "a,9,-999\n")
+    shown = " ".join(map(str, app.window.status.notices))
+    assert "-999" in shown
+    assert "--" not in shown
+    assert "--keep-values keeps it." in " ".join(mx.fit(app.scene).notices)
 
 
 def test_edited_cells_are_not_given_up_without_a_question(opened):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, spread
-from ml_explorer.common.text import Message, later, listed
+from ml_explorer.common.text import Message, listed
 from ml_explorer.files.tables.options import Findings
 from ml_explorer.files.tables.spellings import parse_number
 from ml_explorer.model.data.column import Column, Sheet
@@ -17,10 +17,6 @@ NINES = (*_SIZES, *(-size for size in _SIZES))
 _FEW_VALUES = 5  # fewer distinct values than this say little about a column's range
 _SAMPLE_ROWS = 200
 _MOST_NOTES = 3
-_TAKEN = later("{value} in {names} was read as a gap; --keep-values keeps it.")
-_DOUBTED = later(
-    "{value} lies far from the other values of {names}. If it marks gaps, give --missing {value}."
-)
 
 
 def without_gap_codes(data: Dataset, findings: Findings) -> Dataset:
@@ -41,10 +37,14 @@ def without_gap_codes(data: Dataset, findings: Findings) -> Dataset:
             (taken if value in gaps else doubted)[f"{value:.15g}"].append(column.name)
     others, findings.notes = findings.notes, []  # these can change a fit most, so they come first
     for text, names in taken.items():
-        note = Message(_TAKEN, value=text, names=listed(names))
+        note = Message("{value} in {names} was read as a gap.", value=text, names=listed(names))
+        note.hint = Message("--keep-values keeps it.")
         findings.offer(note, Message("Keep {value}", value=text), keep_values=(text,))
     for text in sorted(doubted, key=lambda text: -len(doubted[text]))[:_MOST_NOTES]:
-        note = Message(_DOUBTED, value=text, names=listed(doubted[text]))
+        note = Message(
+            "{value} lies far from the other values of {names}.", value=text, names=listed(doubted[text])
+        )
+        note.hint = Message("If it marks gaps, give --missing {value}.", value=text)
         findings.offer(note, Message("Treat {value} as missing", value=text), missing=(text,))
     findings.notes += others
     return data.with_columns(*changed) if changed else data

@@ -95,6 +95,7 @@ class Offer(Message):
         self, note: Message, label: Message, source: Source, options: ImportOptions, asks: str = ""
     ) -> None:
         super().__init__(note.template, **note.values)
+        self.hint = note.hint
         self.label = label
         self.source = source
         self.options = options

@@ -94,15 +94,15 @@ class Reading:
         change = Message("Change the encoding…")
         if grid.garbled_line is not None:
             doubt = Message(
-                "Line {line} has characters that are not valid in the encoding {name}; "
-                "--encoding names another.",
+                "Line {line} has characters that are not valid in the encoding {name}.",
                 line=grid.garbled_line,
                 name=grid.encoding,
             )
         elif not self.given.encoding and not grid.encoding.startswith("utf"):
-            doubt = Message("The encoding was guessed to be {name}; --encoding names another.", name=name)
+            doubt = Message("The encoding was guessed to be {name}.", name=name)
         else:
             return data
+        doubt.hint = Message("--encoding names another.")
         self.findings.offer(doubt, change, asks="encoding")
         return replace(data, notes=(self.findings.notes[-1], *data.notes))
 

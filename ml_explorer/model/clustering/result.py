@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints
-from ml_explorer.common.text import InputError, _
+from ml_explorer.common.text import InputError, _, with_hints
 from ml_explorer.model.clustering.notices import run_notices
 from ml_explorer.model.clustering.rows import settings_of, still_rows
 from ml_explorer.model.clustering.running import clustered, hand_start
@@ -85,5 +85,7 @@ def cluster_result(solution: Solution) -> ClusterResult:
         labels=shown.run.labels,
         cost=shown.run.cost,
         iterations=shown.run.iterations,
-        notices=list(map(str, (*scene.data.notes, *left_out_of_pca(scene), *run_notices(solution)))),
+        notices=list(
+            map(str, (*with_hints(scene.data.notes), *left_out_of_pca(scene), *run_notices(solution)))
+        ),
     )

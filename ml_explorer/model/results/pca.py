@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ml_explorer.common.arrays import Floats
-from ml_explorer.common.text import _
+from ml_explorer.common.text import _, with_hints
 from ml_explorer.model.core.left_out import left_out_of_pca
 from ml_explorer.model.core.solution import Solution
 from ml_explorer.model.core.topic import Table
@@ -68,7 +68,10 @@ def pca_result(solution: Solution, count: int | None = None) -> PcaResult:
         mean=found.mean[found.varying],
         scale=found.scale[found.varying],
         notices=list(
-            map(str, (*data.notes, *left_out_of_pca(solution.scene), *pca_notices(solution, found)))
+            map(
+                str,
+                (*with_hints(data.notes), *left_out_of_pca(solution.scene), *pca_notices(solution, found)),
+            )
         ),
         scores=scores if rows.keep is None else scores[rows.keep],
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.common.lazy import cached_property
+from ml_explorer.common.text import with_hints
 from ml_explorer.maths.linear.design import Hypothesis
 from ml_explorer.maths.linear.least_squares import r_squared
 from ml_explorer.maths.linear.uncertainty import Uncertainty
@@ -217,7 +218,7 @@ class FitResult(Result):
     @cached_property
     def notices(self) -> list[str]:
         solution = self.solution
-        sentences: list[object] = [*solution.scene.data.notes, *left_out_of_fit(solution.scene)]
+        sentences: list[object] = [*with_hints(solution.scene.data.notes), *left_out_of_fit(solution.scene)]
         sentences += [notice.message for notice in fit_notices(solution)]
         if self.at_minimum and (reason := solution.problem([uncertainty])):
             sentences.append(reason)
