@@ -9,7 +9,8 @@ from ml_explorer.common.text import later
 from ml_explorer.maths.objectives.loss import Link, Loss
 from ml_explorer.maths.objectives.newton import least_cross_entropy
 
-_SUREST = 700  # |θᵀx|; beyond it e^−|θᵀx| is under 10⁻³⁰⁴, where arithmetic is ten times as slow
+_SUREST = 700  # a row that is this right costs under 10⁻³⁰⁴, where arithmetic gets ten times as slow
+_STRAIGHT_FROM = 40  # from here on, log(1 + eᶻ) is z to the last digit
 
 
 @np.errstate(over="ignore")
@@ -24,8 +25,9 @@ def _log_odds(probabilities: Floats) -> Floats:
 
 def _value(scores: Floats, y: Floats, options: Values) -> Floats:
     """Written so that a large θᵀx neither overflows nor takes the logarithm of 0."""
-    values: Floats = np.maximum(scores * (1 - 2 * y), 0)
-    values += np.log1p(np.exp(-np.minimum(np.abs(scores), _SUREST)))
+    wrongness = scores * (1 - 2 * y)
+    curve = np.log1p(np.exp(wrongness.clip(-_SUREST, _STRAIGHT_FROM)))
+    values: Floats = np.maximum(curve, wrongness)
     return values
 
 

@@ -164,7 +164,9 @@ def _draw_names(sketch: Sketch, picture: FitPicture) -> list[Key]:
     ):
         spots = spots_on(picture, contours(picture, picture.now, score), _NAME_SHARES)
         pixels = lens.pixels(*spots.T)
-        clearances = np.abs((pixels[:, None] - taken) / (2, 1)).max(axis=2).min(axis=1, initial=np.inf)
+        across = np.abs(pixels[:, :1] - taken[:, 0])
+        down = np.abs(pixels[:, 1:] - taken[:, 1])
+        clearances = np.maximum(across / 2, down).min(axis=1, initial=np.inf)
         clearances[pixels[:, 1] < theme.px(_LEGEND_DEPTH)] = 0
         if len(spots):
             best = np.minimum(clearances, theme.px(_AMPLE_CLEARANCE)).argmax()
