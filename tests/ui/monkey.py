@@ -362,13 +362,14 @@ class Monkey(Hands):
 
     def _compare(self, shown, fresh):
         app = self.app
-        assert Scene(app.scene.data).with_setup(
-            msgspec.json.decode(msgspec.json.encode(app.scene.setup))
-        ) == app.scene.but(drag=None)
+        setup = app.scene.setup
+        reopened = Scene(app.scene.data).with_setup(msgspec.json.decode(msgspec.json.encode(setup)))
+        changed = [(setup[key], group) for key, group in reopened.setup.items() if group != setup[key]]
+        assert reopened == app.scene.but(drag=None), changed
         for part, figure in ((best_fit, "theta"), (run, "costs"), (components, "eigenvalues")):
             if part in shown.results and not (app.scene.drag or shown.provisional):
                 both = (getattr(part(each), figure) for each in (shown, fresh))
-                np.testing.assert_allclose(*both, rtol=1e-12, err_msg=str(app.scene.setup))
+                np.testing.assert_allclose(*both, rtol=1e-12, err_msg=str(setup))
             elif part in shown.refusals:
                 assert fresh.problem([part])
 
