@@ -132,6 +132,19 @@ def test_the_quick_panels_catch_up_with_a_slider_that_is_held_still(show, gate, 
     assert gate.passed == 0
 
 
+def test_a_slow_panel_is_solved_after_a_slider_is_let_go_where_it_began(show, gate, until):
+    app = show(slow_first("city-profit").but(descent={"alpha": 0.01}))
+    store = app.store
+    gate.opened.clear()
+    for alpha in (0.002, 0.01):
+        store.preview(app.scene.but(descent={"alpha": alpha}))
+        until(lambda: app.solution.pending and app.solution.scene == app.scene)
+    store.commit("α")
+    gate.opened.set()
+    until(lambda: store.up_to_date and not store.runner.running)
+    assert not store.by_hand
+
+
 def test_cancel_goes_back_without_waiting_for_the_worker(stuck, gate, until):
     until(lambda: stuck.solution.pending and stuck.window.status.cancel.isVisible())
     blocked, gate.opened = gate.opened, threading.Event()  # later solves are quick

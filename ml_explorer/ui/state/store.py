@@ -74,6 +74,8 @@ class Store(QObject):
             self.scene = scene
             self.resolve()
             self.edited.emit()
+        elif scene is self.history.scene:  # a gesture has ended where it began, so it is not `by_hand` now
+            self.scene = scene
 
     def commit(self, label: str, merge: bool = False) -> None:
         """Keeps what was previewed."""
@@ -192,7 +194,7 @@ class Store(QObject):
             return
         if shown.pending:
             if "solve" not in self.runner.running:
-                self.resolve()
+                self.resolve(Effort.QUICK)  # a frame would leave the same parts out again
             return
         self._last_whole = shown.scene
         if shown.provisional and not self._refining:
