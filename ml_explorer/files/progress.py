@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -14,23 +15,43 @@ from ml_explorer.files.preferences import folder
 from ml_explorer.files.spreadsheets import inert
 from ml_explorer.model.lessons import wording
 from ml_explorer.model.lessons.lesson import Lesson
-from ml_explorer.model.lessons.progress import KINDS, RESULTS, Progress, items_of
+from ml_explorer.model.lessons.progress import KINDS, RESULTS, Progress, Record, items_of
+
+_DAMAGE = ValueError, RecursionError
 
 
 def _path() -> Path:
     return folder("config") / "progress.json"
 
 
+def _records() -> dict[str, msgspec.Raw]:
+    return msgspec.json.decode(_path().read_bytes(), type=dict[str, msgspec.Raw])
+
+
 def load_progress() -> Progress:
+    """A damaged record costs only itself."""
+    progress: Progress = {}
+    with suppress(OSError, *_DAMAGE):
+        for key, record in _records().items():
+            with suppress(*_DAMAGE):
+                progress[key] = msgspec.json.decode(record, type=Record)
+    return progress
+
+
+def _set_aside_if_damaged() -> None:
+    """Nothing of such a file was loaded, so saving over it would lose all that could still be mended."""
     try:
-        return msgspec.json.decode(_path().read_bytes(), type=Progress)
-    except (OSError, ValueError, RecursionError):
-        return {}
+        _records()
+    except FileNotFoundError:
+        pass
+    except _DAMAGE:
+        _path().replace(_path().with_suffix(".damaged.json"))
 
 
 def save_progress(progress: Progress) -> None:
     try:
         _path().parent.mkdir(0o700, parents=True, exist_ok=True)
+        _set_aside_if_damaged()
     except OSError as error:
         raise InputError("Your progress could not be kept: {why}.", why=reason(error)) from None
     with replacing(_path()) as file:

@@ -14,10 +14,11 @@ import tomli_w
 from ml_explorer.common.assets import ASSETS
 from ml_explorer.common.text import InputError
 from ml_explorer.files.preferences import Preferences, load_preferences
-from ml_explorer.files.progress import load_progress
+from ml_explorer.files.progress import load_progress, save_progress
 from ml_explorer.files.scene_file import open_scene
 from ml_explorer.files.tables import ImportOptions, preview, read_table, text_grid
 from ml_explorer.files.theta_history import history_from_text
+from ml_explorer.model.lessons.progress import Record
 from ml_explorer.model.regression.check import with_student_run
 from ml_explorer.ui.lessons.checks import checked_lesson
 from tests.oracles import scene_of
@@ -204,3 +205,18 @@ def test_settings_that_are_nested_without_end_do_not_stop_the_start(tmp_path, mo
     for name in ("preferences.json", "progress.json"):
         (tmp_path / name).write_text('{"a":' * 50_000)
     assert (load_preferences(), load_progress()) == (Preferences(), {})
+
+
+def test_a_damaged_record_of_progress_costs_only_itself(tmp_path, monkeypatch):
+    monkeypatch.setenv("ML_EXPLORER_HOME", str(tmp_path))
+    (tmp_path / "progress.json").write_text('{"a": {"result": "aloe"}, "b": {"result": "alone"}}')
+    assert load_progress() == {"b": Record("alone")}
+
+
+def test_a_progress_file_that_cannot_be_read_is_not_saved_over(tmp_path, monkeypatch):
+    monkeypatch.setenv("ML_EXPLORER_HOME", str(tmp_path))
+    cut_short = '{"a": {"result": "alone"}, "b": {"res'
+    (tmp_path / "progress.json").write_text(cut_short)
+    save_progress({"c": Record("helped")})
+    assert load_progress() == {"c": Record("helped")}
+    assert (tmp_path / "progress.damaged.json").read_text() == cut_short
