@@ -199,7 +199,7 @@ def window(options: Namespace) -> int:
     from ml_explorer.files.lessons import find_lesson, is_lesson_file
     from ml_explorer.files.samples import opening_scene
     from ml_explorer.model.core.defaults import demo_scene
-    from ml_explorer.ui.launch import check_platform
+    from ml_explorer.ui.launch import check_platform, stop_watching_imports
 
     file = options.file and Path(options.file).expanduser()
     lesson = options.lesson
@@ -214,10 +214,11 @@ def window(options: Namespace) -> int:
     scene = opening_scene() if is_bare else demo_scene() if file else _adjusted(demo_scene(), options)
     with loading():
         check_platform()
+        stop_watching_imports()
         from ml_explorer.ui.shell import app
 
         shown = app.new_window(scene, language=options.language or "", notation=options.notation)
-        gc.freeze()  # going through all that the libraries hold would cost several frames now and then
+    gc.freeze()  # going through all that the libraries hold would cost several frames now and then
     if is_bare:
         shown.welcome.begin()
     if file:

@@ -1,5 +1,6 @@
 """Qt aborts without a word of help when a library or the display is missing, so look first."""
 
+import builtins
 import os
 import sys
 from pathlib import Path
@@ -34,3 +35,13 @@ def check_platform(window: bool = True) -> None:
             "There is no display to open a window on. Start ML Explorer from a desktop session "
             "(over ssh, use ssh -X). The commands fit, pca and export work without one."
         )
+
+
+def stop_watching_imports() -> None:
+    """PySide reads the source of every module that is imported after it, for `from __feature__ import`.
+
+    We use none. A process that is not ours may, so `explore` leaves that as it is.
+    """
+    import PySide6.QtCore  # noqa: F401
+
+    builtins.__import__ = vars(builtins).get("__orig_import__", builtins.__import__)

@@ -24,13 +24,13 @@ def report():
     print([time.time(), peak()], flush=True)
     for log in Path(os.environ["ML_EXPLORER_HOME"]).rglob("crash-*.log"): log.unlink()  # as closing would
     os._exit(0)
-def check_and_watch(check=launch.check_platform):  # the panels are imported when the program would do it
-    check()
+def prepare_and_watch(prepare=launch.stop_watching_imports):  # the panels come when the program's would
+    prepare()
     from ml_explorer.ui.panels.regression.fit import FitPanel
     from PySide6.QtCore import QTimer
     draw = FitPanel.draw
     FitPanel.draw = lambda *given: (draw(*given), QTimer.singleShot(0, report))
-launch.check_platform = check_and_watch
+launch.stop_watching_imports = prepare_and_watch
 main(["--language", "en", *sys.argv[1:]])
 """
 OPEN = """
