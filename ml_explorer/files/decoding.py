@@ -39,8 +39,9 @@ def _telling_lines(file: BinaryIO) -> bytes:
     a small one misses words further down, and a large one lets the digits in.
     """
     file.seek(0)
-    while piece := file.read(_PIECE_BYTES) + file.readline(_PIECE_BYTES):
+    while piece := file.read(_PIECE_BYTES):
         progress.report()
         if not piece.isascii():
-            return b"".join(line for line in piece.splitlines(keepends=True) if not line.isascii())
+            lines = (piece + file.readline(_PIECE_BYTES)).splitlines(keepends=True)
+            return b"".join(line for line in lines if not line.isascii())
     return b""

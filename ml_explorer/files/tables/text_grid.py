@@ -16,8 +16,8 @@ from ml_explorer.files.tables.options import ImportOptions
 from ml_explorer.files.tables.separator import choose_separator
 from ml_explorer.files.tables.splitting import is_spaces, split_blocks, split_rows
 
-SLICE = 2 << 20
-_FIRST_SLICE = SLICE // 4  # all that a glance sees; later ones may be read as numbers, which is quicker
+SLICE = 4 << 20
+_FIRST_SLICE = SLICE // 8  # all that a glance sees; later ones may be read as numbers, which is quicker
 _HEAD_CHARACTERS = 40_000
 _LONGEST_LINE = 32 << 20
 _MOST_LINES_IN_A_CELL = 1000
