@@ -365,7 +365,9 @@ class Monkey(Hands):
         setup = app.scene.setup
         reopened = Scene(app.scene.data).with_setup(msgspec.json.decode(msgspec.json.encode(setup)))
         changed = [(setup[key], group) for key, group in reopened.setup.items() if group != setup[key]]
-        assert reopened == app.scene.but(drag=None), changed
+        assert not changed, changed
+        if not app.scene.data.derived:  # those are worked out anew on the way, which makes another table
+            assert reopened == app.scene.but(drag=None)
         for part, figure in ((best_fit, "theta"), (run, "costs"), (components, "eigenvalues")):
             if part in shown.results and not (app.scene.drag or shown.provisional):
                 both = (getattr(part(each), figure) for each in (shown, fresh))

@@ -170,9 +170,10 @@ def _table_run(solution: Solution, slot: Hashable, descent: Descent, scaling: st
 def run(solution: Solution) -> Run:
     """The current run. Without a path it has no steps, and only holds the θ that the hand has set."""
     scene = solution.scene
+    fit = best_fit(solution)  # whatever shows a run asks for this too
     descent = scene.descent if scene.view.path else scene.descent.but(iterations=0)
     if scene.view.exact and not scene.view.path:
-        descent = descent.but(start=tuple(best_fit(solution).scaled.tolist()))
+        descent = descent.but(start=tuple(fit.scaled.tolist()))
     path = _table_run(solution, "current", descent, scene.model.scaling)
     if not scene.drag:  # α's slider goes by the default, whose curvatures are too slow for its thread
         path.optimiser.default_alpha(path.plan)

@@ -247,7 +247,7 @@ class PinnedContourPanel(ContourPanel):
 
     name = "pinned-contour"
     title = later("Pinned run's cost map")
-    needs = (_last_pin, shown_pair, _last_pin_relief)
+    needs = (_last_pin, shown_pair, _last_pin_relief, best_fit)
     extras = (best_fit,)
     all_layers = (FIELD, PATH, MINIMUM, BOWL_AXES, STEP_PARTS)
     landmark_names = ("start", *landmark_names_of(all_layers))

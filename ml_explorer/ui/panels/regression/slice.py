@@ -43,7 +43,7 @@ class SlicePanel(PlotPanel):
     name = "slice"
     title = later("One parameter")
     landmark_names = ("theta",)
-    needs = (run, quick_objective, best_fit)
+    needs = (run, quick_objective)
     can_be_rough = True
 
     @property
