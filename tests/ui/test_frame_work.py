@@ -1,5 +1,8 @@
 """What a frame does not do. Work is counted, never timed."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent
@@ -61,3 +64,17 @@ def test_letting_go_does_not_draw_the_outdated_picture_again(show, monkeypatch):
     app.settle()
     assert shown
     assert not any(solution.scene.drag for (solution,) in shown)
+
+
+def test_old_solutions_are_freed_without_waiting_for_the_collector(show):
+    """On a large table each holds tens of megabytes, and a full collection is rare."""
+    app = show()
+    usual = gc.get_threshold()
+    gc.set_threshold(0)
+    try:
+        first = weakref.ref(app.solution)
+        for alpha in (0.01, 0.02, 0.03):
+            app.change(descent={"alpha": alpha})
+        assert first() is None
+    finally:
+        gc.set_threshold(*usual)

@@ -99,11 +99,10 @@ def padded_start(descent: Descent, terms: int) -> Floats:
     return start
 
 
-def _training_terms(solution: Solution, design: Design, places: Ints) -> Floats:
-    """A fresh (places, terms and then y) array of these training rows, in the data's units."""
+def _training_terms(solution: Solution, design: Design, training: Ints, places: Ints) -> Floats:
+    """A fresh (places, terms and then y) array of `training[places]`, in the data's units."""
     scene = solution.scene
     names = (*scene.model.inputs, scene.model.target)
-    training = split(solution).training_rows
     rows = training[places]
 
     def terms(cells: Floats) -> Floats:
@@ -131,8 +130,12 @@ def run_with(
     """A whole run on the table, however long it takes. `cost` may stand in for the model's own."""
     design = squares_fit(solution, scaling).design
 
+    # The run keeps this function. If that held `solution`, neither would be freed before a full collection.
+    bare = Solution(solution.scene, solution)
+    in_use = split(solution)
+
     def scaled_rows(places: Ints) -> Floats:
-        rows = _training_terms(solution, design, places)
+        rows = _training_terms(bare, design, in_use.training_rows, places)
         rows -= np.append(design.centre, 0)
         rows /= np.append(design.spread, 1)
         return rows

@@ -83,12 +83,16 @@ class FitPicture:
         """Whatever the hypothesis gives has to pass through `up.shown` before it is drawn."""
         return fit_axes(self.scene)[1]
 
-    @cached_property
+    @property
     def lines(self) -> list["FitPicture"]:
         """One picture for each line: of each group, if the colours are those of the model's categories."""
+        return self._group_lines or [self]
+
+    @cached_property
+    def _group_lines(self) -> list["FitPicture"]:
         grouped = self.solution.results.get(grouping)
         if not grouped or not grouped.in_model:
-            return [self]
+            return []
         places = dict.fromkeys(place for place, _role in grouped.kinds if place < len(grouped.groups))
         return [FitPicture(self.panel, grouped.groups[place], look().serial(place)) for place in places]
 
