@@ -126,7 +126,7 @@ def sample_scene(name: str) -> Scene:
             names=listed([*SAMPLE_NAMES, *ANSCOMBE_SETS], most=99),
         )
     sample = REAL_SAMPLES[name]
-    scene = new_scene(replace(_table(name), name=sample_title(name)))
+    scene = new_scene(replace(_table(name), name=sample.title))
     return scene.but(
         model={"target": sample.target, "features": (sample.feature,)}, view={"colour": sample.colour}
     )

@@ -9,7 +9,7 @@ import numpy as np
 
 from ml_explorer.common.arrays import Floats, Ints, Mask, positions_in
 from ml_explorer.common.lazy import cached_property
-from ml_explorer.common.text import InputError, Message, listed
+from ml_explorer.common.text import InputError, Message, _, listed
 from ml_explorer.model.data import titles
 from ml_explorer.model.data.cellwise import (
     Indicator,
@@ -70,6 +70,11 @@ class Dataset:
 
     def __len__(self) -> int:
         return self.size - sum(map(len, self.removed))
+
+    @property
+    def shown_name(self) -> str:
+        """Only our own tables have a credit, and a name to translate."""
+        return _(self.name) if self.credit else self.name
 
     @property
     def names(self) -> list[str]:

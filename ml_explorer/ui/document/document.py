@@ -59,9 +59,7 @@ class Document(QObject):
     def name(self) -> str:
         if self.path:
             return self.path.name
-        data = self.scene.data
-        name = _(data.name) if data.credit else data.name  # only our own tables have translated names
-        return name or _("Untitled")
+        return self.scene.data.shown_name or _("Untitled")
 
     @property
     def unsaved(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFontMetricsF
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.ui.kit.theme import look, mixed
@@ -14,6 +14,7 @@ from ml_explorer.ui.plot.geometry import Lens, Point
 from ml_explorer.ui.plot.sketch import Sketch
 
 _LARGEST_CELL = 130, 64
+_NAME_SIZE = 14
 _STRONGEST_TINT = 0.55  # ink can still be read on it
 _LEAST_HEIGHT_FOR_TEXT = 10
 
@@ -28,11 +29,13 @@ class NumberGrid:
     names_width: float
 
     @classmethod
-    def fit(cls, lens: Lens, down: int, across: int, names_width: float) -> "NumberGrid":
+    def fit(cls, lens: Lens, row_names: Sequence[str], across: int) -> "NumberGrid":
         """As large as is useful, in the middle of the plot."""
         theme = look()
+        down = len(row_names)
+        widest = max(map(QFontMetricsF(theme.font(_NAME_SIZE)).horizontalAdvance, row_names))
         top = theme.px(24)
-        names_width = min(theme.px(names_width), lens.width / 3)
+        names_width = min(widest + theme.px(12), lens.width / 3)
         width = min(lens.width - names_width - 4, across * theme.px(_LARGEST_CELL[0]))
         height = max(min(lens.height - top - 4, down * theme.px(_LARGEST_CELL[1])), 1)
         corner = (lens.width + names_width - width) / 2, (lens.height + top - height) / 2
@@ -75,7 +78,7 @@ class NumberGrid:
         cell = self.cell(row, 0)
         box = QRectF(cell.left() - self.names_width, cell.top(), self.names_width - 6, cell.height())
         if box.height() >= sketch.theme.px(_LEAST_HEIGHT_FOR_TEXT):
-            write(sketch, box, one_line(text), colour, min(self._text_size + 1, 14), align=1)
+            write(sketch, box, one_line(text), colour, min(self._text_size + 1, _NAME_SIZE), align=1)
 
     def name_column(self, sketch: Sketch, column: int, text: str, colour: str, bold: bool = False) -> None:
         cell = self.cell(0, column)

@@ -12,6 +12,7 @@ from ml_explorer.common.numbers import short
 from ml_explorer.common.text import _
 from ml_explorer.model.core.scatter import Bounds, Scatter
 from ml_explorer.model.core.scene import Drag, Grip
+from ml_explorer.model.data.column import Column
 from ml_explorer.model.data.dataset import Dataset
 from ml_explorer.ui.kit.guard import guarded
 from ml_explorer.ui.kit.theme import faded
@@ -34,10 +35,15 @@ def delete_rows(store: Store, rows: Ints) -> None:
         store.select(NO_ROWS)
 
 
+def _label_of(data: Dataset, column: Column, row: int) -> str:
+    """A bare number would not say what it is."""
+    label = data.label_title(column.name, column.text(row))
+    return f"{data.title(column.name)} {label}" if label.isdecimal() else label
+
+
 def row_title(data: Dataset, row: int) -> str:
-    labels = [
-        data.label_title(c.name, c.text(row)) for c in data.columns[:200] if c.kind == "text" or c.identifier
-    ][:2]
+    naming = [column for column in data.columns[:200] if column.kind == "text" or column.identifier]
+    labels = [_label_of(data, column, row) for column in naming[:2]]
     number = _("Row {number:,}").format(number=data.place_of(row) + 1)
     return one_line(" · ".join(filter(None, [number, *labels])))
 

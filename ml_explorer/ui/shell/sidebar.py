@@ -111,6 +111,6 @@ class Sidebar(QScrollArea):
 
     def _show_credit(self, scene: Scene) -> None:
         data = scene.data
-        text = f"{_(data.name)}\n{data.credit}" if data.credit else data.name  # only samples have a credit
+        text = f"{data.shown_name}\n{data.credit}" if data.credit else data.name
         self.credit.setText(text[:_LONGEST_CREDIT])
         self.credit.setVisible(topic_of(scene).shows_table and scene.view.controls is None)

@@ -85,7 +85,7 @@ class CentresPanel(PlotPanel):
 
     def _grid(self) -> NumberGrid:
         names = self.scene.data.short_titles(self.moment.shown.measured.names[:_MOST_COLUMNS])
-        return NumberGrid.fit(self.lens, len(names), self._count, 12 + 7.5 * max(map(len, names)))
+        return NumberGrid.fit(self.lens, names, self._count)
 
     def draw(self, sketch: Sketch) -> None:
         moment = self.moment
@@ -147,8 +147,7 @@ class LabelCountsPanel(PlotPanel):
         titles = true_labels(self.solution).titles
         assert comparison
         counts = comparison.counts[:_MOST_CLUSTERS].T
-        names_width = 16 + 8 * max(len(str(title)) for title in titles)
-        return counts, NumberGrid.fit(self.lens, len(counts), counts.shape[1], names_width)
+        return counts, NumberGrid.fit(self.lens, list(map(str, titles)), counts.shape[1])
 
     def draw(self, sketch: Sketch) -> None:
         counts, grid = self._counts()

@@ -90,7 +90,7 @@ class CheckPanel(PlotPanel):
         return "✓ " + _("It matches"), theme.best
 
     def caption(self) -> list[Span]:
-        return [self._verdict(), ("    " + self.scene.data.name, look().muted)]
+        return [self._verdict(), ("    " + self.scene.data.shown_name, look().muted)]
 
     def describe(self) -> str:
         found, is_example = diagnosis(self.solution), self.scene.check.example

@@ -156,13 +156,14 @@ class ContourPanel(PlotPanel):
         rings = picture.rings(sketch)
         rings.draw()
         has_bold_ring = view.path and view.step_parts and term_count(self.model) == 2
+        has_own_ring = has_bold_ring or not view.path
         if BOWL_AXES not in self.layers():  # the steep axis runs where the numbers would stand
-            bold_through = picture.spot(picture.theta) if has_bold_ring else None
+            bold_through = picture.spot(picture.theta) if has_own_ring else None
             rings.label(picture.spot(self.path.plan.start), bold_through)
         self._draw_stretch(sketch)
         # With more parameters θ is off the slice, so the ring through its shadow is not its own.
         keys: list[Key] = []
-        if not view.path or has_bold_ring:
+        if has_own_ring:
             # In the colour of a path it would pass for part of one.
             colour, width = (theme.data, 2.5) if view.path else (theme.current, 0)
             is_drawn = rings.draw_through(picture.spot(picture.theta), colour, width)

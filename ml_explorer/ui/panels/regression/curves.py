@@ -69,7 +69,7 @@ class _CurvePanel(PlotPanel):
 
     def titles(self) -> Titles:
         up = _("J without the penalty") if self.scene.model.ridge else _("cost J")
-        return (_(self.across), "count"), (up, "log")
+        return (_(self.across), "count"), (_("{title}, log scale").format(title=up), "log")
 
     def bounds(self) -> Bounds | None:
         curve = self.curve()

@@ -47,21 +47,25 @@ def row_styles(solution: Solution) -> Styles:
     return Styles([theme.data, theme.serial(1), waiting], ["dot", "diamond", "dot"], groups)
 
 
+def _has_waiting_rows(solution: Solution) -> bool:
+    examples = solution.scene.model.examples
+    return examples is not None and examples < split(solution).available
+
+
 def split_keys(solution: Solution, held_out: str, held_out_shape: Shape, waiting: str) -> list[Key]:
     """For those of the held-out and the waiting rows that there are, in these colours."""
-    rows = split(solution)
-    examples = solution.scene.model.examples
     keys: list[Key] = []
-    if rows.held_out is not None:
+    if split(solution).held_out is not None:
         keys.append((_("held out"), held_out, held_out_shape))
-    if examples is not None and examples < rows.available:
+    if _has_waiting_rows(solution):
         keys.append((_("not used yet"), waiting, "dot"))
     return keys
 
 
 def row_keys(solution: Solution) -> list[Key]:
-    """For the rows that `row_styles` sets apart from the training rows."""
-    return split_keys(solution, look().serial(1), "diamond", row_styles(solution).colours[-1])
+    """For the rows that `row_styles` sets apart, and the training rows if they are only some of the rest."""
+    keys = split_keys(solution, look().serial(1), "diamond", row_styles(solution).colours[-1])
+    return [(_("training"), look().data, "dot"), *keys] if _has_waiting_rows(solution) else keys
 
 
 def rounded_up(value: float) -> float:

@@ -208,7 +208,7 @@ class Fitted(Content):
         if view.residuals != "none":
             name = _("squared errors") if self._shows_squares else _("errors")
             if self.points.count > _MOST_ERRORS:
-                name = _("errors of {count} rows").format(count=errors)
+                name = _("errors ({count} drawn)").format(count=errors)
             keys.append((name, theme.residual, "square" if self._shows_squares else "line"))
         if self._is_slice:
             keys.append((_("each row's own prediction"), theme.current, "cross"))

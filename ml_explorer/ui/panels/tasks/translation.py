@@ -100,7 +100,7 @@ class WordMatrixPanel(PlotPanel):
 
     @property
     def grid(self) -> NumberGrid:
-        return NumberGrid.fit(self.lens, len(ENGLISH), len(CHINESE), 52)
+        return NumberGrid.fit(self.lens, ENGLISH, len(CHINESE))
 
     def caption(self) -> list[Span]:
         count = word_matrix(self.solution).pairs

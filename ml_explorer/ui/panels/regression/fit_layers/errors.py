@@ -170,7 +170,7 @@ def _draw_errors(sketch: Sketch, picture: FitPicture) -> list[Key]:
         if not misses.training.all():
             _draw_lines(sketch, misses.only(~misses.training), theme.serial(1))
         if not misses.complete:
-            name = _("errors of {count} rows").format(count=len(misses.x))
+            name = _("errors ({count} drawn)").format(count=len(misses.x))
         if as_areas or _any_is_seen(sketch, summed):
             keys.append((name, theme.residual, "square" if as_areas else "line"))
         if not misses.training.all():
