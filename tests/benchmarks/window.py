@@ -95,13 +95,14 @@ def frame(app, act):
 def point_off_the_line(app):
     """The landmark, or another row like it: in a dense cloud a press near the line takes the line."""
     fit, selection = app.panel("fit"), app.store.selection
-    rows = selection[:500] if len(selection) else fit.sample_rows(500)
+    rows = selection[:500] if len(selection) > 1 else fit.sample_rows(500)  # a drag selects its one row
     others = sorted(zip(*fit.scatter().places(rows), strict=True), reverse=True)
     return next(at for at in (fit.landmarks()["point"], *others) if fit.gesture_at(at).label == "Move points")
 
 
 def drag(app, panel="fit", landmark="point", count=150, reach=60, at=None):
     """(the frames, button down to first moved frame, release to settled)"""
+    app.settle()
     lens = app.panel(panel).lens
     of_rows = (panel, landmark, at) == ("fit", "point", None)
     at = point_off_the_line(app) if of_rows else at or app.panel(panel).landmarks()[landmark]

@@ -4,6 +4,7 @@ import pytest
 
 from ml_explorer.files.samples import sample_scene
 from ml_explorer.model.core.defaults import demo_scene
+from ml_explorer.model.regression.runs import run
 from ml_explorer.ui.panels.scatter_panel import row_title
 from tests.recording import record
 
@@ -36,13 +37,11 @@ def test_a_few_training_examples_are_named_among_the_rest(show):
 
 
 def test_no_other_rings_number_lies_on_the_ring_through_the_dot(show):
-    app = show(
-        demo_scene().but(view={"panels": ("contour",), "path": False, "map_corners": ((-20, -20), (40, 30))})
-    )
-    drawing = record(app.panel("contour"))
-    number = next(text for text in drawing.texts if text.text[0].isdecimal())
-    spot = drawing.lens.data(number.box.center().toTuple())
-    app.change(descent={"start": tuple(spot)})
-    boxes = [text.box for text in record(app.panel("contour")).texts if text.text[0].isdecimal()]
-    assert boxes
-    assert not any(box.intersects(number.box) for box in boxes)
+    view = {"panels": ("contour",), "path": False, "map_corners": ((-20, -20), (40, 30))}
+    app = show(demo_scene().but(view=view))
+    for height in range(10, 30):
+        app.change(descent={"start": (9, height)})
+        dots_cost = run(app.solution).costs[0]
+        numbers = [float(word) for word in record(app.panel("contour")).words if word[0].isdecimal()]
+        assert numbers
+        assert all(abs(number / dots_cost - 1) > 0.1 for number in numbers)
