@@ -14,8 +14,10 @@ from ml_explorer.files.samples import sample_scene
 from ml_explorer.files.scene_file import save_scene
 from ml_explorer.files.spreadsheets import write_data
 from ml_explorer.files.tables import ImportOptions
+from ml_explorer.model.core.defaults import new_scene
 from ml_explorer.model.core.scene import Drag, Grip
 from ml_explorer.model.core.solution import Effort, solve
+from ml_explorer.model.pca.component_features import with_component_features
 from ml_explorer.model.regression.class_edits import choose_target, switch_class
 from ml_explorer.model.regression.confusion import resting_confusions
 from ml_explorer.model.regression.edits import pin_scalings
@@ -113,6 +115,14 @@ def test_a_transform_of_two_values_is_fitted_as_a_number_and_an_indicator_is_cla
     assert (scene.model.target, scene.model.loss) == ("log(y)", "squared")
     scene = choose_target(sample_scene("penguins"), "sex=male")
     assert (scene.model.target, scene.model.loss) == ("sex=male", "logistic")
+
+
+def test_the_class_of_a_derived_target_is_switched_in_the_cells_behind_it():
+    table = mx.load({"a": Y, "b": 2 * Y, "y": X})
+    scene = choose_target(with_component_features(new_scene(table).but(pca={"columns": ("a", "b")})), "PC1")
+    edited = switch_class(scene, np.array([0]))
+    assert edited.data["a"][0] != 0
+    assert edited.data["PC1"][0] != scene.data["PC1"][0]
 
 
 def test_a_lesson_patch_may_name_a_text_target():

@@ -269,6 +269,8 @@ class Monkey(Hands):
         if len(scene.data) and not self.app.store.frozen:
             name = scene.model.target if self.random.random() < 0.5 else ""
             column = source_of(scene.data.column(name or scene.data.names[0]))  # log(y) has no cells
+            if column in scene.data.derived:  # which the table does not let anyone type in
+                return
             value = (
                 self.random.choice([np.nan, 0, 1e300, -1e120, 1e-300, 7]) if column.kind != "text" else np.nan
             )

@@ -75,7 +75,7 @@ def switch_class(scene: Scene, rows: Ints) -> Scene:
     sides = data[scene.model.target][rows]
     known = np.isfinite(sides)
     cells = np.where(sides[known] == 1, other, positive)
-    return scene.but(data=data.with_columns(data.column(classes.column).assigned(rows[known], cells)))
+    return scene.but(data=data.with_cells(data.column(classes.column), rows[known], cells))
 
 
 def as_classifier(scene: Scene, degree: int = 1) -> Scene:
