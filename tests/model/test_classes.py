@@ -125,6 +125,16 @@ def test_the_class_of_a_derived_target_is_switched_in_the_cells_behind_it():
     assert edited.data["PC1"][0] != scene.data["PC1"][0]
 
 
+def test_a_long_run_that_settles_in_a_quick_solve_is_still_made_exact():
+    """Only some of its steps are recorded, and which they are depends on how many it may make."""
+    scene = sample_scene("exam").but(descent={"iterations": 15_000, "alpha": 1.0})
+    quick = solve(scene, [run], effort=Effort.QUICK)
+    assert run(quick).status == "converged"
+    assert run(quick).last_step != run(solve(scene)).last_step
+    assert (quick.provisional, quick.rough) == (True, False)
+    assert run(solve(scene, previous=quick)).last_step == run(solve(scene)).last_step
+
+
 def test_a_lesson_patch_may_name_a_text_target():
     scene = sample_scene("penguins").with_setup({"model": {"loss": "logistic", "target": "sex"}})
     solution = solve(checked_scene(scene))

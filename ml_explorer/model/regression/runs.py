@@ -13,7 +13,7 @@ from ml_explorer.maths.objectives.objective import Objective
 from ml_explorer.maths.objectives.row_cost import RowCost
 from ml_explorer.maths.optimisers import OPTIMISERS
 from ml_explorer.maths.optimisers.optimiser import Plan
-from ml_explorer.maths.optimisers.run import Run, default_alpha, descend
+from ml_explorer.maths.optimisers.run import MOST_RECORDED, Run, default_alpha, descend
 from ml_explorer.model.core.solution import Effort, Solution, part
 from ml_explorer.model.regression.fit import (
     best_fit,
@@ -89,6 +89,8 @@ def run_in_time(
         # A short run of batches has not seen those that could lower the default α.
         if path.last_step == most or (path.optimiser.random and descent.alpha is None):
             solution.mark_rough()
+        # A long run records only some steps, and which they are depends on its length.
+        solution.provisional |= descent.iterations >= MOST_RECORDED
         return path
     return solution.remember(slot, (objective, descent), make(descent))
 
