@@ -27,7 +27,8 @@ def freeze(into: Path, work: Path) -> None:
     command += ["--distpath", str(into), "--workpath", str(work), str(_HERE / "ml-explorer.spec")]
     # Afresh, since PyInstaller does not notice every change to the recipe or the libraries.
     shutil.rmtree(work / PROGRAM, ignore_errors=True)
-    subprocess.run(command, check=True)
+    # Inflating each module would add a tenth to the start, and the download is compressed as a whole.
+    subprocess.run(command, check=True, env=os.environ | {"PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "0"})
     print(f"Made {into / PROGRAM}")
 
 
