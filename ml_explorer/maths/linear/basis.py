@@ -163,6 +163,11 @@ class Basis:
     def column_exponents(self) -> Ints:
         return self.layout.over_factors(self.exponents)
 
+    def inputs_at(self, offsets: Floats) -> Floats:
+        """(variables,) in the data's units, where their first powers in this basis are `offsets`."""
+        inputs: Floats = np.ldexp(self.nodes[:, 0] + offsets, self.exponents)
+        return inputs
+
     def following(self, shift: Floats) -> Self:
         """Gives on the old rows what this basis gives on the rows moved by `shift`."""
         step = np.ldexp(shift, -self.exponents)

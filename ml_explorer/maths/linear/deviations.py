@@ -50,5 +50,4 @@ class Deviations:
     @property
     def mean(self) -> Floats:
         """(columns,), in the data's units."""
-        mean: Floats = np.ldexp(self.basis.nodes[:, 0] + self.rest_of_mean, self.basis.exponents)
-        return mean
+        return self.basis.inputs_at(self.rest_of_mean)

@@ -55,8 +55,7 @@ class Summary:
 
     def input_means(self) -> Floats:
         offsets = self.factor[0, 1 : 1 + self.basis.layout.variables] / self.factor[0, 0]
-        means: Floats = np.ldexp(self.basis.nodes[:, 0] + offsets, self.basis.exponents)
-        return means
+        return self.basis.inputs_at(offsets)
 
 
 def combined(summaries: Sequence[Summary]) -> Summary:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QFontMetricsF
+from PySide6.QtGui import QColor
 
 from ml_explorer.common.arrays import Floats
 from ml_explorer.ui.kit.theme import look, mixed
@@ -33,7 +33,7 @@ class NumberGrid:
         """As large as is useful, in the middle of the plot."""
         theme = look()
         down = len(row_names)
-        widest = max(map(QFontMetricsF(theme.font(_NAME_SIZE)).horizontalAdvance, row_names))
+        widest = max(theme.text_width(name, _NAME_SIZE) for name in row_names)
         top = theme.px(24)
         names_width = min(widest + theme.px(12), lens.width / 3)
         width = min(lens.width - names_width - 4, across * theme.px(_LARGEST_CELL[0]))
